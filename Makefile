@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench gallery setup setup-dev
+
+demo: setup
+	$(BIN)/lightrender fade-motion
+
+test: lint
+	$(BIN)/pytest -n 2 -q
+
+lint: setup-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# `make bench ONLY=fade_motion` runs one part.
+bench: setup-dev
+	$(BIN)/python -m bench $(ONLY)
+
+gallery: setup
+	$(BIN)/python tools/gallery.py
+
+setup: .venv/installed
+	@sh tools/system-packages.sh gl
+
+setup-dev: .venv/installed-dev
+	@sh tools/system-packages.sh gl chromium
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lightrender needs Python 3.11 or newer: make PYTHON=...")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh tools/system-packages.sh venv
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@ .venv/installed

@@ -1,0 +1,1 @@
+"""Ready scenes, a folder for each effect."""

@@ -1,0 +1,42 @@
+"""Render light effects to video, GIF and posters. A frame is a function of the scene and a time in seconds."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import InputError, LightrenderError, RenderError
+
+if TYPE_CHECKING:
+    from .jobs.render import Result, render
+    from .jobs.renderer import Renderer
+    from .jobs.scenes import build_scene, load_scene
+    from .scene.scene import Scene
+
+__all__ = [
+    "InputError",
+    "LightrenderError",
+    "RenderError",
+    "Renderer",
+    "Result",
+    "Scene",
+    "build_scene",
+    "load_scene",
+    "render",
+]
+
+# Imported on first use, so that `--help` does not wait for numpy and GL.
+_HOMES = {
+    "Renderer": ".jobs.renderer",
+    "Result": ".jobs.render",
+    "Scene": ".scene.scene",
+    "build_scene": ".jobs.scenes",
+    "load_scene": ".jobs.scenes",
+    "render": ".jobs.render",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("lightrender")
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name], __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

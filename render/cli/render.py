@@ -1,0 +1,78 @@
+"""`lightrender EFFECT` and `lightrender run PRESET`."""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..effects import params_class
+from ..jobs.scenes import scene_from
+from ..scene.files import read_table
+from ..scene.options import Options
+from ..scene.presets import find_preset
+from ..scene.problems import Origin
+from ..scene.scene import Scene
+from .console import Console
+from .flags import JsonFlag, QuietFlag, first_positional, params_of_preset, with_flags
+
+if TYPE_CHECKING:
+    from ..jobs.render import Result
+
+OutputFlag = Annotated[
+    list[str] | None,
+    typer.Option(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="The extension picks the format; frames/%04d.png is a sequence. Repeatable. [default: out/EFFECT.mp4]",
+    ),
+]
+
+
+def effect_command(arguments: Sequence[str]) -> Callable[..., None]:
+    effect = arguments[0]
+
+    def command(
+        output: OutputFlag = None, as_json: JsonFlag = False, quiet: QuietFlag = False, **settings: Any
+    ) -> None:
+        _render(scene_from({"effect": effect}, settings, Origin(as_flags=True)), output, as_json, quiet)
+
+    return with_flags(command, params_class(effect), Options, positional=True)
+
+
+def run_command(arguments: Sequence[str]) -> Callable[..., None]:
+    def command(
+        preset: Annotated[str, typer.Argument(metavar="PRESET", help="A .toml or .json file, or a name from `list`.")],
+        output: OutputFlag = None,
+        as_json: JsonFlag = False,
+        quiet: QuietFlag = False,
+        **settings: Any,
+    ) -> None:
+        path = find_preset(preset)
+        _render(scene_from(read_table(path), settings, Origin(path, as_flags=True)), output, as_json, quiet)
+
+    return with_flags(command, params_of_preset(first_positional(arguments)), Options)
+
+
+def _render(scene: Scene, outputs: list[str] | None, as_json: bool, quiet: bool) -> None:
+    from ..jobs.render import render
+
+    with Console(quiet) as console:
+        result = render(scene, [Path(output).expanduser() for output in outputs or []], progress=console.progress)
+    console.say(_summary(result))
+    if as_json:
+        print(json.dumps(result.as_json() | {"notices": console.notices}))
+
+
+def _summary(result: "Result") -> str:
+    lines = [
+        f"{output.path}  {output.bytes / 1e6:.2f} MB"
+        if output.bytes >= 1e6
+        else f"{output.path}  {output.bytes / 1e3:.0f} kB"
+        for output in result.outputs
+    ]
+    drawn = f"{result.frames} frames of {result.size}, {result.seconds:.2f} s," if result.seconds else f"{result.size}"
+    kind = "software renderer" if result.software else "GPU"
+    return "\n".join([*lines, f"{drawn} in {result.elapsed_seconds:.1f} s on {result.renderer} ({kind})"])

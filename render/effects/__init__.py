@@ -1,0 +1,41 @@
+"""The effects, found by name.
+
+The effect `some-name` is the folder `some_name`. Its `__init__.py` holds only a one-line docstring, `params.py` holds
+`SomeNameParams`, and `effect.py` holds `SomeName`. They load one by one, so that help never waits for GL.
+"""
+
+import pkgutil
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ..errors import InputError, suggestion
+
+if TYPE_CHECKING:
+    from ..scene.fields import Params
+    from .kit.effect import Effect
+
+
+def effect_names() -> list[str]:
+    return sorted(found.name.replace("_", "-") for found in pkgutil.iter_modules(__path__) if found.name != "kit")
+
+
+def effect_summary(name: str) -> str:
+    return _load(name, "").__doc__ or ""
+
+
+def params_class(name: str) -> "type[Params]":
+    return getattr(_load(name, ".params"), _class_name(name) + "Params")  # type: ignore[no-any-return]
+
+
+def effect_class(name: str) -> "type[Effect[Any, Any]]":
+    return getattr(_load(name, ".effect"), _class_name(name))  # type: ignore[no-any-return]
+
+
+def _load(name: str, part: str) -> object:
+    if name not in effect_names():
+        raise InputError(f"unknown effect {name!r}. {suggestion(name, effect_names())}")
+    return import_module(f".{name.replace('-', '_')}{part}", __name__)
+
+
+def _class_name(name: str) -> str:
+    return name.title().replace("-", "")

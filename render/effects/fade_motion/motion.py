@@ -1,0 +1,80 @@
+"""How the word and its trail answer the pointer. Places are in frame heights from the word's centre, with y down."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...scene.pointer import Floats, PointerPath, Steering
+from ...scene.scene import Scene
+
+CENTRE = np.array([0.5, 0.42])
+GHOST_BOX = np.array([0.20, 0.13])
+GHOST_WEIGHTS = np.array([0.55, 0.30, 0.15])
+GHOST_RATES = ((2.3, 3.7, 6.1), (1.9, 4.3, 7.3))
+SHAKE_RATES = (1.25, -0.71)
+LEAN_RATE, REEL_RATE = 16, 12
+FAR_DISTANCE, FAR_REEL, NEAR_REEL = 0.62, 1.15, 0.55
+TAP_ATTACK_SECONDS, TAP_SECONDS = 0.12, 0.9
+
+# Easing at a rate is a weighted mean of the recent past, which needs no earlier frame. After a second, e^-12 is left.
+AGES = (np.arange(240) + 0.5) / 240
+
+
+class Pose(NamedTuple):
+    pointer: Floats
+    strength: float  # 0 with no pointer at all
+    lean: Floats  # each from -1 to 1
+    reel: float  # times the trail's length
+    shake_phases: Floats
+
+
+class Motion:
+    def __init__(self, scene: Scene) -> None:
+        self._clock, self._aspect = scene.clock, scene.size.aspect
+        self._still = scene.reduced_motion
+        self._haunted = scene.ghost
+        self._ghost_rates = np.array([[self._clock.fit(rate) for rate in axis] for axis in GHOST_RATES])
+        self._shake_rates = np.array([self._clock.fit(rate) for rate in SHAKE_RATES])
+        random = np.random.default_rng(scene.seed)
+        self._ghost_phases, self._shake_phases = random.uniform(0, 2 * np.pi, (2, 3)), random.uniform(0, 2 * np.pi, 2)
+        self._steering = Steering(PointerPath(scene.pointer), self._ghost, self._clock)
+        self._taps = np.array([(tap.at, tap.x, tap.y) for tap in scene.tap]).reshape(-1, 3)
+
+    def at(self, time: float) -> Pose:
+        if self._still:
+            return Pose(np.zeros(2), 0.0, np.zeros(2), 1.0, self._shake_phases)
+        times = time - AGES
+        steered = self._with_taps(times, self._steering.at(times))
+        offset, strength = steered[:, :2] - CENTRE, np.clip(steered[:, 2], 0, 1)
+        pointer = offset * (self._aspect, 1)
+        nearness = np.clip(1 - np.hypot(*pointer.T) / FAR_DISTANCE, 0, 1)
+        reel = 1 + strength * (FAR_REEL + (NEAR_REEL - FAR_REEL) * nearness - 1)
+        lean = np.clip(2 * offset, -1, 1) * strength[:, None]
+        return Pose(
+            _eased(pointer, LEAN_RATE),
+            float(_eased(strength, LEAN_RATE)),
+            _eased(lean, LEAN_RATE),
+            float(_eased(reel, REEL_RATE)),
+            self._shake_phases + self._shake_rates * time,
+        )
+
+    def _ghost(self, times: Floats) -> Floats:
+        waves = np.sin(self._ghost_rates * times[:, None, None] + self._ghost_phases) @ GHOST_WEIGHTS
+        rows: Floats = np.c_[CENTRE + GHOST_BOX * waves * self._haunted, np.full(len(times), float(self._haunted))]
+        return rows
+
+    def _with_taps(self, times: Floats, steered: Floats) -> Floats:
+        """A tap tugs as a pointer would, and lets go."""
+        times = self._clock.wrap(times)
+        ages = times[:, None] - self._taps[:, 0]
+        if self._clock.loop:
+            ages %= self._clock.span
+        for tap in np.flatnonzero(((ages > 0) & (ages < TAP_SECONDS)).any(axis=0)):
+            hold = np.interp(ages[:, tap], [0, TAP_ATTACK_SECONDS, TAP_SECONDS], [0, 1, 0])[:, None]
+            steered = steered + (np.r_[self._taps[tap, 1:], 1] - steered) * hold * hold * (3 - 2 * hold)
+        return steered
+
+
+def _eased(history: Floats, rate: float) -> Floats:
+    mean: Floats = np.average(history, axis=0, weights=np.exp(-rate * AGES))
+    return mean

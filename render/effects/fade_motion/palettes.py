@@ -1,0 +1,128 @@
+"""The seven palettes, users' own, and those derived from one brand colour."""
+
+import colorsys
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, model_validator
+
+from ...errors import suggestion
+from ...scene.color import Color
+from ...scene.fields import REQUIRED, Model, color, number, setting
+
+Triple = tuple[float, float, float]
+
+
+def hsl_of(css: Color) -> Triple:
+    hue, lightness, saturation = colorsys.rgb_to_hls(*css.rgb)
+    return hue * 360, saturation * 100, lightness * 100
+
+
+def rgb_of(hsl: Triple) -> Triple:
+    return colorsys.hls_to_rgb(hsl[0] / 360 % 1, hsl[2] / 100, hsl[1] / 100)
+
+
+def _as_hsl(value: Any) -> Any:
+    return hsl_of(Color.parse(value)) if isinstance(value, str) else value
+
+
+Hsl = Annotated[Triple, BeforeValidator(_as_hsl, json_schema_input_type=Triple | str)]
+
+
+class Palette(Model):
+    mode: Literal["add", "ink"] = setting("add", "Light adds to a dark ground; ink multiplies a light one.")
+    ground: Color = color(REQUIRED, "The background.")
+    head: Hsl = setting(REQUIRED, "The trail at the word: a CSS colour, or [hue, saturation, lightness].")
+    tail: Triple = setting(REQUIRED, "The change in hue, saturation and lightness from head to tail.")
+    bleed: Hsl = setting(REQUIRED, "The word's widest layer.")
+    halo: Hsl = setting(REQUIRED, "The word's rim, and the trail's leading edge.")
+    core: Hsl = setting(REQUIRED, "The word itself.")
+    pool: Color = color(REQUIRED, "The pool of light under it all.")
+    pool_strength: float = number(0.2, 0, 1, "How much the pool shows.")
+    vignette: Color = color(REQUIRED, "What the corners are multiplied by.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _complete(cls, value: Any) -> Any:
+        """A name, a brand colour, or a table that gives a `color` or `head` and leaves the rest to follow from it."""
+        if isinstance(value, str):
+            name = value.strip().lower()
+            if name in BUILT_IN:
+                return dict(zip(cls.model_fields, BUILT_IN[name], strict=True))
+            try:
+                value = {
+                    "color": Color.parse(name.removeprefix("ink ")),
+                    "mode": "ink" if name[:4] == "ink " else "add",
+                }
+            except ValueError:
+                raise ValueError(f"{value!r} is not a palette or a CSS colour. {suggestion(name, BUILT_IN)}") from None
+        if isinstance(value, dict) and (brand := value.get("color", value.get("head"))) is not None:
+            hsl = brand if type(brand) in (list, tuple) else hsl_of(Color.parse(brand))
+            if len(hsl) == 3 and all(isinstance(part, int | float) for part in hsl):
+                given = {key: item for key, item in value.items() if key != "color"}
+                return _derive(hsl[0], hsl[1], ink=value.get("mode") == "ink") | given
+        return value
+
+    @model_validator(mode="after")
+    def _can_be_seen(self) -> Self:
+        for name in ("head", "bleed", "halo", "core"):
+            if not all(0 <= part <= 100 for part in getattr(self, name)[1:]):
+                raise ValueError(f"{name}: saturation and lightness run from 0 to 100")
+        light = hsl_of(self.ground)[2] > 50
+        if self.mode == "add" and light:
+            raise ValueError(f'light cannot show on the light ground {self.ground.hex}. Use mode = "ink"')
+        if self.mode == "ink" and hsl_of(self.ground)[2] < 25:
+            raise ValueError(f'ink cannot show on the dark ground {self.ground.hex}. Use mode = "add"')
+        return self
+
+
+def _derive(hue: float, saturation: float, ink: bool) -> dict[str, Any]:
+    """The built-in palettes' proportions round another hue. Greys stay grey."""
+
+    def tone(share: float, lightness: float) -> Triple:
+        return hue, min(saturation, 85) * share, lightness
+
+    def css(share: float, lightness: float) -> Color:
+        return Color(*rgb_of(tone(share, lightness)))
+
+    # Darkened, orange and yellow turn olive unless they drift towards red.
+    drift = -14 if 10 < hue % 360 < 75 else 16
+    if ink:
+        values = ("ink", css(1, 99.5), tone(0.8, 34), (drift, -saturation / 5, 48), tone(0.7, 57), tone(0.9, 36))
+        return dict(zip(Palette.model_fields, (*values, tone(1, 20), css(0.7, 54), 0.1, css(0.6, 96)), strict=True))
+    values = ("add", css(0.4, 4), tone(0.95, 53), (drift, -saturation / 6, -27), tone(0.85, 43), tone(1, 63))
+    return dict(zip(Palette.model_fields, (*values, tone(0.6, 94), css(1, 62), 0.2, css(0.2, 44)), strict=True))
+
+
+def _as_list(value: Any) -> Any:
+    if isinstance(value, str):
+        return re.split(r",(?![^(]*\))", value)
+    if value in ([], ()):
+        raise ValueError("needs at least one palette")
+    return value if type(value) in (list, tuple) else [value]
+
+
+Palettes = Annotated[
+    tuple[Palette, ...],
+    BeforeValidator(_as_list, json_schema_input_type=str | dict[str, Any] | list[str | dict[str, Any]]),
+]
+
+# fmt: off
+BUILT_IN: dict[str, tuple[Any, ...]] = {
+    # mode, ground, head, tail, bleed, halo, core, pool, its strength, vignette
+    "afterglow": ("add", "#0b0e0c", (132, 46, 52), (26, -14, -26), (150, 45, 40), (146, 60, 62), (140, 34, 93),
+                  "#5ed68a", 0.2, "#6b7a70"),
+    "graphite": ("ink", "#ffffff", (250, 14, 26), (8, -8, 54), (250, 16, 58), (252, 24, 34), (254, 46, 13),
+                 "#7878aa", 0.09, "#f6f5fa"),
+    "amber": ("add", "#0d0906", (32, 78, 52), (-14, -18, -28), (28, 70, 42), (36, 88, 62), (44, 60, 94),
+              "#ffa842", 0.2, "#7a6a56"),
+    "cyanotype": ("ink", "#fdfeff", (205, 58, 30), (-12, -18, 52), (205, 46, 56), (206, 64, 32), (210, 82, 15),
+                  "#4084c4", 0.1, "#f2f7fb"),
+    "ultramarine": ("add", "#07090f", (224, 64, 54), (26, -16, -30), (228, 58, 44), (220, 78, 66), (210, 46, 94),
+                    "#6096ff", 0.2, "#606a86"),
+    "rust": ("ink", "#fffdfa", (16, 52, 32), (16, -20, 52), (20, 42, 58), (16, 56, 34), (10, 66, 17),
+             "#c66e46", 0.1, "#fbf3ec"),
+    "split": ("add", "#0a070c", (318, 62, 54), (-132, -8, -26), (320, 56, 44), (318, 76, 66), (300, 34, 94),
+              "#e860d0", 0.19, "#786080"),
+}
+# fmt: on

@@ -1,0 +1,1 @@
+"""The GL context, shaders, targets and the finishing pass."""

@@ -1,0 +1,98 @@
+"""One GL context, and what is made in it."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import RenderError
+from ..scene.units import Size
+from . import source
+from .devices import open_device
+from .shader import Shader
+from .target import NUMPY_TYPES, Target
+
+COVER = "lib/cover.vert"
+
+
+class Gpu:
+    """Use inside `with gpu:`, which makes it current, so that two in one process do not read each other's pixels.
+
+    Textures, targets and buffers are freed once nothing refers to them, at the end of that block.
+    """
+
+    def __init__(self, device: str = "auto") -> None:
+        opened = open_device(device)
+        assert opened.context
+        self.context = opened.context
+        self.name, self.software = opened.name, opened.software
+        self.context.gc_mode = "context_gc"
+        self._shaders: dict[tuple[Any, ...], Shader] = {}
+        self._scratch: dict[tuple[Any, ...], Target] = {}
+        with self:
+            self.largest_texture: int = self.context.info["GL_MAX_TEXTURE_SIZE"]
+
+    def __enter__(self) -> Self:
+        self.context.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.context.gc()
+        self.context.__exit__(None, None, None)
+
+    def close(self) -> None:
+        with self:
+            self._shaders.clear()
+            self._scratch.clear()
+        self.context.release()
+
+    def check(self) -> None:
+        """moderngl reports no GL error by itself, and a failed call would go on to give black frames."""
+        if (error := self.context.error) != "GL_NO_ERROR":
+            raise RenderError(f"the GL driver ({self.name}) reported {error}")
+
+    def shader(self, fragment: str, vertex: str = COVER, **constants: bool | int | float) -> Shader:
+        """A program from files under shaders/, compiled once. `constants` are declared ahead of both stages."""
+        key = (fragment, vertex, *constants.items())
+        if key not in self._shaders:
+            head = source.generated(
+                f"const {type(v).__name__} {name} = {str(v).lower()};" for name, v in constants.items()
+            )
+            stages = (head + source.load(source.shader_folder() / name) for name in (fragment, vertex))
+            self._shaders[key] = self.compile(*stages)
+        return self._shaders[key]
+
+    def compile(self, fragment: Sequence[source.Line], vertex: Sequence[source.Line] | None = None) -> Shader:
+        version = source.generated(["#version 330 core"])
+        vertex = vertex or source.load(source.shader_folder() / COVER)
+        return Shader(self.context, [*version, *vertex], [*version, *fragment])
+
+    def texture(self, pixels: NDArray[Any], *, smooth: bool = True) -> moderngl.Texture:
+        """From (height, width) or (height, width, 1 to 4) of uint8, uint16, float16 or float32. Edges clamp."""
+        dtype = next(name for name, kind in NUMPY_TYPES.items() if kind == pixels.dtype)
+        height, width, components = np.atleast_3d(pixels).shape
+        return self._texture(Size(width, height), components, dtype, smooth, np.ascontiguousarray(pixels))
+
+    def target(self, size: Size, components: int = 4, dtype: str = "f4", *, smooth: bool = False) -> Target:
+        """Not cleared. `dtype` is moderngl's: f1, nu2, f2 or f4."""
+        return Target(self._texture(size, components, dtype, smooth, None))
+
+    def scratch(self, name: str, size: Size, components: int = 4, dtype: str = "f4") -> Target:
+        """The same target again for as long as the same size is asked for under this name."""
+        key = (name, components, dtype)
+        if key not in self._scratch or self._scratch[key].size != size:
+            self._scratch.pop(key, None)
+            self.context.gc()
+            self._scratch[key] = self.target(size, components, dtype)
+        return self._scratch[key]
+
+    def _texture(self, size: Size, components: int, dtype: str, smooth: bool, pixels: Any) -> moderngl.Texture:
+        if max(size) > self.largest_texture:
+            raise RenderError(f"a {size} texture is needed, but {self.name} allows {self.largest_texture} a side")
+        texture = self.context.texture(size, components, pixels, dtype=dtype)
+        texture.filter = (moderngl.LINEAR,) * 2 if smooth else (moderngl.NEAREST,) * 2
+        texture.repeat_x = texture.repeat_y = False
+        self.check()
+        return texture

@@ -1,0 +1,67 @@
+"""Something to draw on. Row 0 is the top row everywhere: in targets, in textures and in arrays."""
+
+import math
+from typing import Any, NamedTuple
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from ..scene.units import Size
+
+NUMPY_TYPES = {"f1": np.uint8, "nu2": np.uint16, "f2": np.float16, "f4": np.float32}
+
+
+class Box(NamedTuple):
+    """Whole pixels; right and bottom are outside it."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def around(cls, left: float, top: float, right: float, bottom: float) -> "Box":
+        return cls(math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom))
+
+    @property
+    def size(self) -> Size:
+        return Size(self.right - self.left, self.bottom - self.top)
+
+    @property
+    def empty(self) -> bool:
+        return min(self.size) <= 0
+
+    def within(self, other: "Box") -> "Box":
+        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def without(self, hole: "Box") -> list["Box"]:
+        """What is left of this box, as up to four boxes."""
+        hole = hole.within(self)
+        if hole.empty:
+            return [] if self.empty else [self]
+        parts = (
+            self._replace(bottom=hole.top),
+            self._replace(top=hole.bottom),
+            hole._replace(left=self.left, right=hole.left),
+            hole._replace(left=hole.right, right=self.right),
+        )
+        return [part for part in parts if not part.empty]
+
+
+class Target:
+    def __init__(self, texture: moderngl.Texture) -> None:
+        self.texture = texture
+        self.size = Size(*texture.size)
+        self.framebuffer = texture.ctx.framebuffer(texture)
+
+    def clear(self, color: tuple[float, ...] = (0, 0, 0, 0)) -> None:
+        self.framebuffer.scissor = (0, 0, *self.size)
+        self.framebuffer.clear(color=color)
+
+    def read(self) -> NDArray[Any]:
+        """(height, width, components), in the texture's own type."""
+        components, dtype = self.texture.components, self.texture.dtype
+        pixels: NDArray[Any] = np.empty((self.size.height, self.size.width, components), NUMPY_TYPES[dtype])
+        self.framebuffer.read_into(pixels, components=components, dtype=dtype)
+        return pixels

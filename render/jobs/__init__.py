@@ -1,0 +1,1 @@
+"""Whole pieces of work: a render, a timing check, a batch."""

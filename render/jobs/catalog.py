@@ -1,0 +1,71 @@
+"""What there is to render, and the preset format: a listing, a preset to start from, and the schema."""
+
+from typing import Any, NamedTuple
+
+from ..effects import effect_names, effect_summary, params_class
+from ..errors import InputError, suggestion
+from ..scene.describe import Described, as_toml, describe
+from ..scene.files import read_text
+from ..scene.options import Options
+from ..scene.presets import builtin_presets
+from ..scene.scene import Preset
+
+TIMELINE_EXAMPLE = """
+# Scripted input. Places run from 0 to 1, from the top left.
+# [[pointer]]
+# at = 0.5
+# x = 0.2
+# y = 0.4
+"""
+
+
+class Catalog(NamedTuple):
+    effects: dict[str, str]
+    presets: dict[str, str]
+
+
+def catalog() -> Catalog:
+    """Names with a line about each; a preset's is its opening comment."""
+    return Catalog(
+        {name: effect_summary(name) for name in effect_names()},
+        {name: read_text(path).partition("\n")[0].lstrip("# ") for name, path in builtin_presets().items()},
+    )
+
+
+def starter_preset(name: str) -> str:
+    presets = builtin_presets()
+    if name in presets:
+        return read_text(presets[name])
+    if name not in effect_names():
+        raise InputError(f"no effect or built-in preset {name!r}. {suggestion(name, [*effect_names(), *presets])}")
+    return "\n".join(
+        [
+            f"# {effect_summary(name)}",
+            "# Every setting is shown at its default: remove the # before those you change.",
+            "version = 1",
+            f'effect = "{name}"',
+            f'# outputs = ["{name}.mp4", "{name}.png"]',
+            *map(_commented, describe(Options)),
+            "\n[params]",
+            *map(_commented, describe(params_class(name))),
+            TIMELINE_EXAMPLE,
+        ]
+    )
+
+
+def _commented(field: Described) -> str:
+    value = "..." if field.default is None else as_toml(field.default)
+    return f"\n# {field.help}{field.allowed and f' ({field.allowed})'}\n# {field.name} = {value}"
+
+
+def preset_schema() -> dict[str, Any]:
+    schema = Preset.model_json_schema()
+    schema["properties"]["effect"]["enum"] = effect_names()
+    schema["allOf"] = []
+    for name in effect_names():
+        params = params_class(name).model_json_schema(ref_template=f"#/$defs/{name}.{{model}}")
+        schema["$defs"] |= {f"{name}.{model}": part for model, part in params.pop("$defs", {}).items()}
+        schema["allOf"].append(
+            {"if": {"properties": {"effect": {"const": name}}}, "then": {"properties": {"params": params}}}
+        )
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "title": "lightrender preset"}

@@ -1,0 +1,90 @@
+"""Tries everything that a render needs."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..effects import effect_names
+from ..errors import LightrenderError, RenderError
+from ..export.encoder import Clip
+from ..export.formats import FORMATS
+from ..gpu.context import Gpu
+from ..gpu.devices import CURE, devices
+from ..media.ffmpeg import ffmpeg_path, run_ffmpeg
+from ..media.text import Text, font_file
+from ..scene.fields import BUNDLED_FONTS, Params
+from ..scene.scene import Scene
+from ..scene.units import Size
+
+FFMPEG_CURE = "Run pip install --force-reinstall imageio-ffmpeg, and unset IMAGEIO_FFMPEG_EXE if it is set."
+
+
+class Finding(NamedTuple):
+    name: str
+    ok: bool
+    detail: str
+    cure: str = ""
+
+
+def examine() -> tuple[bool, list[Finding]]:
+    """Healthy means that one GL device and everything else works."""
+    gl = list(_gl_findings())
+    rest = [_tried("ffmpeg", _ffmpeg_version, FFMPEG_CURE), _tried("encoders", _encode_each_format, FFMPEG_CURE)]
+    rest += [_tried(f"font {font}", partial(_draw_text, font), "Reinstall lightrender.") for font in BUNDLED_FONTS]
+    return any(finding.ok for finding in gl) and all(finding.ok for finding in rest), gl + rest
+
+
+def _tried(name: str, attempt: Callable[[], str], cure: str) -> Finding:
+    try:
+        return Finding(name, True, attempt())
+    except (LightrenderError, OSError) as error:
+        return Finding(name, False, str(error), cure)
+
+
+def _gl_findings() -> Iterator[Finding]:
+    for device in devices():
+        name = f"GL device {device.index}"
+        device.release()
+        yield (
+            _tried(name, partial(_draw, device.index), CURE)
+            if device.context
+            else Finding(name, False, device.name, CURE)
+        )
+
+
+def _draw(index: int) -> str:
+    gpu = Gpu(str(index))
+    try:
+        with gpu:
+            target = gpu.target(Size(2, 2))
+            colour = gpu.texture(np.full((2, 2, 4), 0.25, np.float32))
+            gpu.shader("finish/show.frag").draw(target, layer=colour, pixel_scale=1.0)
+            if not np.allclose(target.read(), 0.25):
+                raise RenderError(f"{gpu.name} drew the wrong colour")
+    finally:
+        gpu.close()
+    return f"{gpu.name}, {'software' if gpu.software else 'hardware'}"
+
+
+def _ffmpeg_version() -> str:
+    version = run_ffmpeg(["-version"])[0].decode(errors="replace").partition(" Copyright")[0]
+    return f"{version} at {ffmpeg_path()}"
+
+
+def _encode_each_format() -> str:
+    scene = Scene(effect=effect_names()[0], params=Params(), size=Size(64, 64), seconds=1 / 30)
+    encoders = {suffix: format.encoder for suffix, format in FORMATS.items() if format.encoder}
+    for suffix, kind in encoders.items():
+        with tempfile.TemporaryDirectory() as folder, kind(Path(folder, f"trial{suffix}"), Clip(scene)) as encoder:
+            encoder.write(np.full((64, 64, 4), 255, f"uint{kind.bits(scene)}"))
+            encoder.finish()
+    return " ".join(encoders)
+
+
+def _draw_text(font: str) -> str:
+    Text("Façade", font).mask(32)
+    return font_file(font).name

@@ -1,0 +1,1 @@
+"""Users' text, fonts, images and audio as arrays."""

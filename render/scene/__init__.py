@@ -1,0 +1,1 @@
+"""What to render: parameters, presets, timelines and the clock."""

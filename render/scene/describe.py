@@ -1,0 +1,48 @@
+"""Declarations in words, for help, starter presets and the docs."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple, get_args, get_origin
+
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+
+from .fields import Use, range_of, use_of
+
+
+class Described(NamedTuple):
+    name: str
+    help: str
+    default: Any  # None when there is none
+    allowed: str  # the range with its unit, or the choices
+    switch: bool
+    use: Use
+
+    @property
+    def shown_default(self) -> str:
+        if self.default is None or self.default in ((), {}, []):
+            return ""
+        return self.default if isinstance(self.default, str) else as_toml(self.default)
+
+
+def describe(kind: type[BaseModel]) -> Iterator[Described]:
+    for name, field in kind.model_fields.items():
+        default = None if field.is_required() else field.default
+        yield Described(
+            name, field.description or "", default, _allowed(field), field.annotation is bool, use_of(field)
+        )
+
+
+def as_toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {as_toml(item)}" for key, item in value.items()) + " }"
+    if isinstance(value, tuple | list):
+        return "[" + ", ".join(map(as_toml, value)) + "]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _allowed(field: FieldInfo) -> str:
+    if bounds := range_of(field):
+        return f"{bounds[0]:.10g} to {bounds[1]:.10g} {use_of(field).unit}".strip()
+    literals = [kind for kind in (field.annotation, *get_args(field.annotation)) if get_origin(kind) is Literal]
+    return ", ".join(str(choice) for literal in literals for choice in get_args(literal))

@@ -1,0 +1,67 @@
+"""The way into a key, by its CSS name."""
+
+import re
+from bisect import bisect_left
+from functools import lru_cache
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from ..errors import suggestion
+
+Handles = tuple[float, ...]
+
+# The CSS Easing Functions specification's control points. `spline` is a path for the pointer; a lone value eases in and out.
+NAMED: dict[str, Handles] = {
+    "linear": (0, 0, 1, 1),
+    "ease": (0.25, 0.1, 0.25, 1),
+    "ease-in": (0.42, 0, 1, 1),
+    "ease-out": (0, 0, 0.58, 1),
+    "ease-in-out": (0.42, 0, 0.58, 1),
+    "spline": (1 / 3, 0, 2 / 3, 1),
+}
+JUMPS = {"hold": 0.0, "step-end": 0.0, "step-start": 1.0}
+SAMPLES = 2048
+
+
+def _handles(name: str) -> Handles:
+    if name in NAMED:
+        return NAMED[name]
+    match = re.fullmatch(r"cubic-bezier\(" + ",".join([r"(-?\d*\.?\d+)"] * 4) + r"\)", name)
+    if not match:
+        raise ValueError(f"unknown ease {name!r}. {suggestion(name, [*NAMED, *JUMPS, 'cubic-bezier(x1, y1, x2, y2)'])}")
+    x1, y1, x2, y2 = map(float, match.groups())
+    if not (0 <= x1 <= 1 and 0 <= x2 <= 1 and abs(y1) <= 10 and abs(y2) <= 10):
+        raise ValueError(f"in {name}, x1 and x2 must be from 0 to 1, and y1 and y2 from -10 to 10")
+    return x1, y1, x2, y2
+
+
+@lru_cache(maxsize=256)
+def curve(name: str) -> tuple[list[float], list[float]]:
+    """Progress in time and in value along the ease, to interpolate in. Swapped, they are its inverse."""
+    if name in JUMPS:
+        return [0.0, 1.0], [JUMPS[name]] * 2
+    if name == "linear":
+        return [0.0, 1.0], [0.0, 1.0]
+    x1, y1, x2, y2 = _handles(name)
+    steps = [i / SAMPLES for i in range(SAMPLES + 1)]
+    times, values = ([3 * s * (1 - s) * ((1 - s) * a + s * b) + s**3 for s in steps] for a, b in ((x1, x2), (y1, y2)))
+    return times, values
+
+
+def eased(name: str, progress: float) -> float:
+    if not 0 <= progress < 1:
+        return float(progress >= 1)
+    times, values = curve(name)
+    i = max(1, bisect_left(times, progress))
+    return values[i - 1] + (values[i] - values[i - 1]) * (progress - times[i - 1]) / (times[i] - times[i - 1])
+
+
+def _check(name: str) -> str:
+    name = "".join(name.lower().split())
+    if name not in JUMPS:
+        _handles(name)
+    return name
+
+
+Ease = Annotated[str, AfterValidator(_check)]

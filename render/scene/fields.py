@@ -1,0 +1,141 @@
+"""How a setting is declared. Flags, help, checks, the schema and the docs' tables all read these declarations."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
+from pydantic.fields import FieldInfo
+from pydantic_core import PydanticCustomError
+
+from ..errors import suggestion
+
+REQUIRED: Any = ...
+
+
+class Model(BaseModel):
+    """An immutable table in which a key that nobody reads is an error."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        validate_default=True,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any) -> Any:
+        if isinstance(data, dict) and not data.keys() <= cls.model_fields.keys():
+            key = next(key for key in data if key not in cls.model_fields)
+            context = {"key": key, "hint": suggestion(str(key), cls.model_fields)}
+            raise PydanticCustomError("unknown_key", "unknown key. {hint}", context)
+        return data
+
+
+class Params(Model):
+    """The base of every effect's parameters."""
+
+
+@dataclass(frozen=True)
+class Use:
+    """What a declaration says beyond type, default and range."""
+
+    unit: str = ""
+    metavar: str = ""
+    keyframes: bool = False
+    flag: bool = True
+    repeatable: bool = False
+    positional: bool = False
+
+
+def use_of(field: FieldInfo) -> Use:
+    return next((item for item in field.metadata if isinstance(item, Use)), Use(flag=False))
+
+
+def range_of(field: FieldInfo) -> tuple[float, float] | None:
+    bounds = [getattr(item, side) for side in ("ge", "le") for item in field.metadata if hasattr(item, side)]
+    return (bounds[0], bounds[1]) if len(bounds) == 2 else None
+
+
+def number(default: float | None, least: float, most: float, help: str, *, unit: str = "", fixed: bool = False) -> Any:
+    """A number in a range. It can be keyframed unless it is `fixed`, which is for what an effect bakes at the start."""
+
+    def check(value: Any) -> Any:
+        if value is None:
+            return None
+        try:
+            in_range = not isinstance(value, bool) and least <= float(value) <= most
+        except (TypeError, ValueError, OverflowError):
+            in_range = False
+        if not in_range:
+            raise ValueError(f"must be a number from {least:.10g} to {most:.10g}{unit and ' ' + unit}, not {value!r}")
+        return value
+
+    field = Field(default, ge=least, le=most, description=help)
+    field.metadata += [BeforeValidator(check), Use(unit=unit, metavar="N", keyframes=not fixed)]
+    return field
+
+
+def color(default: str | None, help: str, *, fixed: bool = False) -> Any:
+    """A CSS colour, for a field of type `Color`."""
+    return setting(default, help, metavar="COLOR", keyframes=not fixed)
+
+
+def setting(default: Any, help: str, **use: Any) -> Any:
+    """Anything else: a switch, a choice, text, a file or a table. `use` takes the fields of `Use`."""
+    field = Field(default, description=help)
+    field.metadata.append(Use(**use))
+    return field
+
+
+def find_file(path: Path, info: ValidationInfo) -> Path:
+    """A path in a preset counts from the preset's folder; one from a flag or a program, from the working folder."""
+    context = info.context or {}
+    folder = Path() if info.field_name in context.get("overridden", ()) else context.get("folder", Path())
+    found: Path = (folder / path.expanduser()).absolute()
+    if not found.is_file():
+        raise ValueError(f"no such file: {found}")
+    return found
+
+
+InputFile = Annotated[Path, AfterValidator(find_file)]
+
+BUNDLED_FONTS = {"pixel": "Jersey15-Regular.ttf", "sans": "Geist-Medium.ttf", "sans-bold": "Geist-Bold.ttf"}
+
+
+def _find_font(font: str | Path, info: ValidationInfo) -> str | Path:
+    if font in BUNDLED_FONTS:
+        return font
+    try:
+        return find_file(Path(font), info)
+    except ValueError as error:
+        raise ValueError(f"{error}. Give a .ttf or .otf file, or one of {', '.join(BUNDLED_FONTS)}") from None
+
+
+Font = Annotated[str | Path, AfterValidator(_find_font)]
+
+
+def _visible(word: str) -> str:
+    if not word.strip():
+        raise ValueError("is empty: give some text to draw")
+    if len(word) > 200:
+        raise ValueError(f"has {len(word)} characters; the limit is 200")
+    return word
+
+
+Word = Annotated[str, AfterValidator(_visible)]
+
+
+def files_in(value: Any) -> Iterator[Path]:
+    """Every input file named anywhere inside checked settings."""
+    if isinstance(value, Path):
+        yield value
+    elif isinstance(value, BaseModel | dict):
+        yield from files_in(tuple(dict(value).values()))
+    elif isinstance(value, tuple | list):
+        for item in value:
+            yield from files_in(item)

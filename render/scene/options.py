@@ -1,0 +1,45 @@
+"""The options of every render: top-level keys of a preset, and flags of the same name."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator
+
+from .fields import InputFile, Model, number, setting
+from .units import NAMED_SIZES, Rate, Size
+
+LATEST_SECONDS = 86400
+
+Quality = Literal["draft", "standard", "best"]
+
+
+def _check_device(device: str) -> str:
+    if not re.fullmatch(r"auto|gpu|cpu|\d{1,3}", device):
+        raise ValueError(f"must be auto, gpu, cpu or an index from `lightrender doctor`, not {device!r}")
+    return device
+
+
+Device = Annotated[str, BeforeValidator(str, json_schema_input_type=str | int), AfterValidator(_check_device)]
+
+
+class Options(Model):
+    seconds: float = number(5, 0.001, 3600, "Length of a clip.", unit="s")
+    fps: Rate = setting(30, "Frame rate: 60, 30000/1001, or 29.97 for that NTSC rate.", metavar="RATE")
+    size: Size = setting("1280x720", f"Frame size in pixels, or one of {', '.join(NAMED_SIZES)}.", metavar="WxH")
+    start: float = number(0, 0, LATEST_SECONDS, "Scene time of the first frame.", unit="s")
+    at: float | None = number(None, 0, LATEST_SECONDS, "Scene time of a still; unset, the best moment.", unit="s")
+    speed: float = number(1, 0.001, 100, "Scene seconds per output second: 0.1 is slow motion.")
+    seed: int = number(0, 0, 2**32 - 1, "Chooses all randomness.")
+    timeline: InputFile | None = setting(None, "Scripted input: TOML, JSON or a recorded CSV trace.", metavar="FILE")
+    trace_size: Size | None = setting(None, "The window that a trace in pixels was recorded in.", metavar="WxH")
+    ghost: bool = setting(True, "The automatic pointer, wanderers and messages. Off, only the timeline acts.")
+    cursor: bool = setting(False, "Draw the pointer, for demos.")
+    reduced_motion: bool = setting(False, "The effect's still version.")
+    quality: Quality = setting("standard", "Trades encoding time and file size for fidelity; draft has no dither.")
+    loop: bool = setting(False, "Make the last frame lead into the first.")
+    transparent: bool = setting(False, "Leave out the ground and keep alpha.")
+    supersample: int = number(1, 1, 8, "Draw N x N samples a pixel.")
+    motion_blur: int = number(1, 1, 64, "Average N moments a frame.")
+    shutter: float = number(180, 0, 360, "How much of a frame's time motion blur spans.", unit="degrees")
+    dots: int | None = number(None, 2, 1000, "Turn the picture into a grid of round dots, N across.")
+    device: Device = setting("auto", "auto prefers hardware, gpu insists on it; or cpu, or an index.", metavar="NAME")

@@ -1,0 +1,77 @@
+"""Turns a failed check into a line that names the file, the key or flag, and what was wrong."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from ..errors import InputError, suggestion
+
+M = TypeVar("M", bound=BaseModel)
+Location = tuple[str | int, ...]
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where settings came from: a file, with some keys overridden by flags or by a program."""
+
+    file: Path | None = None
+    overridden: Collection[str] = ()
+    as_flags: bool = False
+
+    def name(self, within: Location, location: Location) -> str:
+        if location and location[0] in self.overridden:
+            first = flag_of(str(location[0])) if self.as_flags else location[0]
+            return _path((first, *location[1:]))
+        return ": ".join(str(part) for part in (self.file, _path((*within, *location))) if part)
+
+
+def validate(kind: type[M], data: Any, origin: Origin | None = None, within: Location = ()) -> M:
+    origin = origin or Origin()
+    context = {"folder": origin.file.parent if origin.file else Path(), "overridden": origin.overridden}
+    try:
+        return kind.model_validate(data, context=context)
+    except ValidationError as error:
+        # Of a union's complaints, the deepest is about the branch that the user meant.
+        first = error.errors()[0]["loc"][:1]
+        problem = max((e for e in error.errors() if e["loc"][:1] == first), key=lambda e: len(e["loc"]))
+        location = tuple(part for part in problem["loc"] if not re.search(r"[\[(]", str(part)))
+        if problem["type"] == "unknown_key":
+            location = (*location, problem["ctx"]["key"])
+        place = origin.name(within, location)
+        raise InputError(f"{place and place + ': '}{_explain(problem)}") from None
+
+
+def _path(location: Location) -> str:
+    """`pointer entry 3, x`, counting from 1 as people do."""
+    text = "".join(f" entry {part + 1}, " if isinstance(part, int) else f".{part}" for part in location)
+    return text.replace(", .", ", ").strip("., ")
+
+
+def _explain(problem: ErrorDetails) -> str:
+    given = problem["input"]
+    match problem["type"]:
+        case "value_error":
+            return str(problem["ctx"]["error"])
+        case "unknown_key":
+            return problem["msg"]
+        case "missing":
+            return "is missing"
+        case "literal_error" if isinstance(given, str) and "'" in problem["ctx"]["expected"]:
+            choices = re.findall(r"'([^']*)'", problem["ctx"]["expected"])
+            return f"{given!r} is not a choice. {suggestion(given, choices)}"
+        case "tuple_type" if isinstance(given, dict):
+            return "must be a list of entries: in TOML, write its header in [[double brackets]]"
+        case "tuple_type":
+            return f"must be a list, not {given!r:.60}"
+        case "model_type" | "dict_type":
+            return f"must be a table, not {given!r:.60}"
+    return f"{problem['msg'].replace('Input should', 'must').split(', ')[0]}, not {given!r:.60}"

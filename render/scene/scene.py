@@ -1,0 +1,51 @@
+"""A scene: everything that a frame depends on, besides the time."""
+
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import SerializeAsAny, model_validator
+
+from .clock import Clock, exact
+from .fields import REQUIRED, Params, setting
+from .options import Options
+from .problems import validate
+from .timeline import Expect, Timeline
+
+
+class Preset(Timeline, Options):
+    """The preset format."""
+
+    version: Literal[1] = setting(1, "The version of this format.")
+    effect: str = setting(REQUIRED, "The effect to draw.")
+    outputs: tuple[str, ...] = setting((), "The files to write; the extension picks the format.")
+    params: Any = setting({}, "The effect's parameters.")
+    expect: tuple[Expect, ...] = setting((), "Timings that `timing` and `batch` check.")
+
+
+class Scene(Preset):
+    """Checked, immutable and picklable. Its timeline lists are in time order and include the `timeline` file's."""
+
+    params: SerializeAsAny[Params]
+    source: Path | None = None  # the preset file, which `outputs` count from
+
+    @model_validator(mode="after")
+    def _has_a_frame(self) -> Self:
+        if self.clock.frames < 1:
+            raise ValueError(f"{self.seconds:g} seconds at {self.fps} fps is less than one frame")
+        return self
+
+    @property
+    def clock(self) -> Clock:
+        frames = round(exact(self.seconds) * self.fps)
+        return Clock(self.fps, frames, exact(self.start), exact(self.speed), self.loop)
+
+    def replace(self, **changes: Any) -> "Scene":
+        """A checked copy with other options or parameters."""
+        if read_once := changes.keys() & {"effect", "timeline", "trace_size", *Timeline.model_fields}:
+            raise TypeError(f"build a new scene to change its {read_once.pop()}")
+        kind = type(self.params)
+        params = {name: changes.pop(name) for name in list(changes) if name in kind.model_fields}
+        if params:
+            given = {name: getattr(self.params, name) for name in self.params.model_fields_set}
+            changes["params"] = validate(kind, given | params)
+        return validate(Scene, {name: getattr(self, name) for name in self.model_fields_set} | changes)

@@ -1,0 +1,121 @@
+"""Recorded pointer traces, as CSV."""
+
+import csv
+import math
+import re
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from ..errors import InputError, suggestion
+from .files import read_text
+from .options import LATEST_SECONDS
+from .timeline import PointerKey
+from .units import Size
+
+SECONDS_PER_UNIT = {"t": 1.0, "time": 1.0, "t_s": 1.0, "t_ms": 0.001, "time_ms": 0.001}
+PRESSED = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False, "": False}
+# Further outside the frame than this, a point is a recorder's glitch.
+STRAY = 0.5
+# No clip starts three years in: such times are dates, and count from the first row.
+DATE_SECONDS = 1e8
+
+
+class Row(NamedTuple):
+    time: float
+    x: float
+    y: float
+    down: bool | None
+
+
+def read_trace(path: Path, size: Size | None) -> tuple[PointerKey, ...]:
+    time_name, rows = _read_rows(path)
+    rows = sorted({row.time: row for row in rows}.values())  # of a repeated time, the last row counts
+    times = _seconds(path, time_name, [row.time for row in rows])
+
+    if size and len(rows) > 2 and all(abs(row.x) <= 1 and abs(row.y) <= 1 for row in rows):
+        raise InputError(f"{path}: x and y are already fractions of the frame. Leave out --trace-size")
+    width, height = size or (1, 1)
+    keys = tuple(
+        PointerKey(at=time, x=row.x / width, y=row.y / height, down=row.down)
+        for time, row in zip(times, rows, strict=True)
+        if max(abs(row.x / width - 0.5), abs(row.y / height - 0.5)) <= 0.5 + STRAY
+    )
+    if len(keys) * 2 <= len(rows):
+        cause = f"most points are far outside {size}. Check" if size else "x and y look like pixels. Give"
+        raise InputError(f"{path}: {cause} --trace-size WxH, the window that it was recorded in")
+    return keys
+
+
+def _read_rows(path: Path) -> tuple[str, list[Row]]:
+    lines = read_text(path).splitlines()
+    # The header is the first line that names x and y; it also shows which delimiter the file uses.
+    for start, line in enumerate(lines):  # noqa: B007
+        delimiter = max(",;\t", key=line.count)
+        header = [re.sub(r"^[#\s\"]+|[\s\"]+$", "", name).lower() for name in line.split(delimiter)]
+        if {"x", "y"} <= set(header):
+            break
+    else:
+        raise InputError(f"{path}: no header line. A trace needs the columns t, x and y")
+    time_names = [name for name in header if name in SECONDS_PER_UNIT]
+    if len(time_names) != 1:
+        other = next((name for name in header if name not in ("x", "y", "down")), "")
+        raise InputError(f"{path}: line {start + 1} must name one time column. {suggestion(other, SECONDS_PER_UNIT)}")
+    if repeated := [name for name in ("x", "y", "down") if header.count(name) > 1]:
+        raise InputError(f"{path}: line {start + 1} has two columns named {repeated[0]}")
+
+    rows = []
+    reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells) and not cells[0].startswith("#"):
+                rows.append(_parse_row(header, cells, time_names[0]))
+    except (ValueError, csv.Error) as error:
+        raise InputError(f"{path}: line {start + 1 + reader.line_num}: {error}") from error
+    if not rows:
+        raise InputError(f"{path}: has a header but no points")
+    return time_names[0], rows
+
+
+def _parse_row(header: list[str], cells: list[str], time_name: str) -> Row:
+    if any(cell.strip() for cell in cells[len(header) :]):
+        raise ValueError(
+            f"{len(cells)} values under {len(header)} columns. Decimal commas need semicolons between values"
+        )
+    row = dict(zip(header, map(str.strip, cells), strict=False))
+    time, x, y = (_parse_number(name, row.get(name, "")) for name in (time_name, "x", "y"))
+    if time < 0:
+        raise ValueError(f"{time_name} is negative: {row[time_name]}")
+    if "down" not in header:
+        return Row(time, x, y, None)
+    pressed = re.sub(r"[.,]0+$", "", row.get("down", "").lower())
+    if pressed not in PRESSED:
+        raise ValueError(f"down must be 1, 0, true or false, not {row['down']!r}")
+    return Row(time, x, y, PRESSED[pressed])
+
+
+def _parse_number(name: str, text: str) -> float:
+    if name.endswith("_ms") and re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        raise ValueError(f"{name} {text!r} may hold a decimal comma or a thousands separator. Write it without")
+    try:
+        number = float(text.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise ValueError(f"{name} is not a number: {text!r}")
+    return number
+
+
+def _seconds(path: Path, name: str, times: list[float]) -> list[float]:
+    steps = [later - earlier for earlier, later in pairwise(times)]
+    if name in ("t", "time") and steps and median(steps) >= 4:
+        raise InputError(
+            f"{path}: {name} rises by about {median(steps):g} a row, which looks like milliseconds. "
+            "Name the column t_ms if so, or t_s if these are seconds"
+        )
+    unit = SECONDS_PER_UNIT[name]
+    origin = times[0] if times[0] * unit > DATE_SECONDS else 0.0
+    if (times[-1] - origin) * unit > LATEST_SECONDS:
+        raise InputError(f"{path}: {name} reaches {times[-1]:g}, past the limit of {LATEST_SECONDS} s")
+    return [round((time - origin) * unit, 9) for time in times]

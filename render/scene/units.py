@@ -1,0 +1,68 @@
+"""Frame sizes, frame rates and file sizes as people type them."""
+
+import re
+from fractions import Fraction
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import GetCoreSchemaHandler, PlainSerializer, PlainValidator
+from pydantic_core import CoreSchema, core_schema
+
+LARGEST_SIDE = 32768
+NAMED_SIZES = {
+    "360p": (640, 360),
+    "720p": (1280, 720),
+    "1080p": (1920, 1080),
+    "1440p": (2560, 1440),
+    "4k": (3840, 2160),
+    "8k": (7680, 4320),
+    "square": (1080, 1080),
+    "story": (1080, 1920),
+    "og": (1200, 630),
+}
+NTSC_RATES = {"23.976": 24, "23.98": 24, "29.97": 30, "47.952": 48, "59.94": 60, "119.88": 120}
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+    @classmethod
+    def parse(cls, value: Any) -> Self:
+        text = "x".join(map(str, value)) if isinstance(value, tuple | list) else str(value).strip().lower()
+        if text in NAMED_SIZES:
+            return cls(*NAMED_SIZES[text])
+        if not (match := re.fullmatch(r"(\d+) *[x\N{MULTIPLICATION SIGN}] *(\d+)", text)):
+            raise ValueError(f"{value!r} is not a size. Give WIDTHxHEIGHT or one of {', '.join(NAMED_SIZES)}")
+        size = cls(int(match[1]), int(match[2]))
+        if min(size) < 1 or max(size) > LARGEST_SIDE:
+            raise ValueError(f"each side must be from 1 to {LARGEST_SIDE} pixels, not {size}")
+        return size
+
+    @property
+    def aspect(self) -> float:
+        return self.width / self.height
+
+    def scaled(self, factor: float) -> "Size":
+        return Size(max(1, round(self.width * factor)), max(1, round(self.height * factor)))
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height}"
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.no_info_plain_validator_function(
+            cls.parse, json_schema_input_schema=core_schema.str_schema()
+        )
+
+
+def parse_rate(value: Any) -> Fraction:
+    text = str(value).strip()
+    if text in NTSC_RATES:
+        return Fraction(NTSC_RATES[text] * 1000, 1001)
+    rate = Fraction(text) if re.fullmatch(r"\d+(\.\d*|/0*[1-9]\d*)?", text) else None
+    if rate is None or not 1 <= rate <= 240:
+        raise ValueError(f"must be from 1 to 240 frames a second, such as 30, 29.97 or 30000/1001, not {value!r}")
+    return rate.limit_denominator(100_000)
+
+
+Rate = Annotated[Fraction, PlainValidator(parse_rate, json_schema_input_type=float | str), PlainSerializer(str)]

@@ -1,0 +1,1 @@
+"""GLSL: includes in lib/, then a folder for each effect."""

@@ -1,0 +1,96 @@
+// A long exposure of a word: ground, pool of light, trail, and the word in three layers.
+// Places are in frame heights from the word's centre, y down. All mixing is on sRGB-encoded values, as in a 2D canvas.
+// The including file supplies trail_sums(). WITH_TRAIL, WITH_WORD and WASHING leave out what a region does not need.
+#include "lib/color.glsl"
+#include "lib/finish.glsl"
+
+struct Palette {
+    float ink;  // 0 adds light, 1 multiplies
+    float density, soft, grain, pool_strength;
+    vec3 head, change;  // HSL
+    vec3 bleed, halo, core, ground, pool, vignette;
+};
+
+uniform Palette going, coming;
+uniform float wash;
+uniform float fringe;
+uniform float transparent;
+uniform vec2 centre_pixel, pool_centre;
+uniform mat3 word_from_frame;
+uniform sampler2D bleed_mask, halo_mask, core_mask;
+uniform vec2 bleed_size, halo_size, core_size, bleed_shift, halo_shift;
+out vec4 result;
+
+const float POOL_RADIUS = 0.52;
+const float WASH_WIDTH = 0.6;  // of the frame
+const float EDGE_STRENGTH = 0.5;
+const vec3 WORD_WEIGHTS = vec3(0.16, 0.32, 0.95);  // bleed, halo, core
+
+// Over the copies that cover a place: density, density times u, and the leading edge.
+vec3 trail_sums(vec2 place);
+
+struct Shapes {
+    float pool, vignette, grain;
+    vec3 trail, word;
+};
+
+// One formula for both kinds: light adds `color`, and ink multiplies by it.
+vec3 lay(vec3 under, vec3 color, float amount, float ink) {
+    return under + amount * (color + ink * (under * (color - 1.0) - color));
+}
+
+vec4 paint(Palette palette, Shapes shapes) {
+    vec3 color = lay(palette.ground, palette.pool, shapes.pool * palette.pool_strength, palette.ink);
+    float coverage = 0.0;
+    if (WITH_TRAIL) {
+        coverage = 1.0 - exp(-shapes.trail.x * palette.density);
+        vec3 u = clamp(shapes.trail.y / max(shapes.trail.x, 1e-4) + fringe * vec3(1.0, 0.0, -1.0), 0.0, 1.0);
+        vec3 ramp = srgb_from_hsl(
+            palette.head.x + palette.change.x * u, palette.head.y + palette.change.y * u, palette.head.z + palette.change.z * u);
+        color = lay(color, ramp, coverage, palette.ink);
+        color = lay(color, palette.halo, EDGE_STRENGTH * palette.soft * shapes.trail.z * shapes.trail.z, palette.ink);
+    }
+    color *= mix(vec3(1.0), palette.vignette, shapes.vignette);
+    color += shapes.grain * palette.grain * mix(0.25 * (1.0 - transparent), 1.0, coverage);
+    if (WITH_WORD) {
+        vec3 word = shapes.word * WORD_WEIGHTS;
+        color = lay(color, palette.bleed, word.x * palette.soft, palette.ink);
+        color = lay(color, palette.halo, word.y * palette.soft, palette.ink);
+        // The core covers what is under it: added, it would clip to plain white and lose its tint and its smooth edge.
+        color = mix(clamp(color, 0.0, 1.0), palette.core, word.z);
+    }
+    // Without a ground: the least alpha that gives the same picture over black, or for ink over white.
+    vec3 mark = abs(clamp(color, 0.0, 1.0) - palette.ink);
+    float alpha = mix(1.0, max(mark.r, max(mark.g, mark.b)), transparent);
+    return vec4(color - palette.ink * (1.0 - alpha), alpha);
+}
+
+float mask_at(sampler2D mask, vec2 place, vec2 size) {
+    return textureLod(mask, place / size + 0.5, 0.0).r;
+}
+
+void main() {
+    vec2 pixel = pixel_from_fragment(gl_FragCoord);
+    vec2 in_frame = (pixel - centre_pixel) / frame_size.y;
+    vec3 turned = word_from_frame * vec3(in_frame, 1.0);
+    vec2 place = turned.xy / max(turned.z, 1e-3);
+
+    Shapes shapes;
+    float pool = max(1.0 - distance(in_frame, pool_centre) / POOL_RADIUS, 0.0);
+    shapes.pool = pool * pool;
+    shapes.vignette = smoothstep(0.16, 0.72, length(pixel / frame_size - 0.5));
+    shapes.grain = pixel_noise().z - 0.5;
+    shapes.trail = WITH_TRAIL ? max(trail_sums(place), 0.0) : vec3(0.0);
+    shapes.word = !WITH_WORD ? vec3(0.0) : vec3(
+        mask_at(bleed_mask, place - bleed_shift, bleed_size),
+        mask_at(halo_mask, place - halo_shift, halo_size),
+        mask_at(core_mask, place, core_size));
+
+    vec4 color = paint(going, shapes);
+    if (WASHING) {
+        // The wash runs across the frame. All at once, light to ink would pass through an even grey that hides the word.
+        float ahead = dot(pixel / frame_size, vec2(0.8, 0.2));
+        color = mix(color, paint(coming, shapes), smoothstep(0.0, WASH_WIDTH, wash * (1.0 + WASH_WIDTH) - ahead));
+    }
+    result = finish(color, 1.0);
+}

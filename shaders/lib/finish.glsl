@@ -1,0 +1,24 @@
+// The last step before 8 bits. Colours are sRGB-encoded. On a float canvas the dither is 0, and comes later.
+// The noise is triangular, grey and fixed to the pixel: a video encoder erases noise that moves, and the bands return.
+#include "lib/frame.glsl"
+#include "lib/hash.glsl"
+
+uniform float dither_levels;
+
+// The dither takes x and y; z and w are free for an effect's grain.
+vec4 pixel_noise() {
+    return units_from_hash(hash(ivec2(pixel_from_fragment(gl_FragCoord) / pixel_scale)));
+}
+
+// For a shader that knows where its gradients are: `amount` is 1 there and 0 where it is flat.
+vec4 finish(vec4 color, float amount) {
+    vec4 noise = pixel_noise();
+    return vec4(color.rgb + (noise.x - noise.y) * amount * dither_levels / 255.0, color.a);
+}
+
+// Dithers gentle gradients only: a flat wall stays exactly its colour, and edges cannot band.
+vec4 finish(vec4 color) {
+    vec3 levels = 255.0 * fwidth(color.rgb);
+    float slope = max(levels.r, max(levels.g, levels.b));
+    return finish(color, smoothstep(0.3, 1.5, slope * frame_size.y) * (1.0 - smoothstep(2.0, 5.0, slope)));
+}

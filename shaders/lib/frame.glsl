@@ -1,0 +1,14 @@
+// Where a fragment is. A large frame is drawn in tiles, so gl_FragCoord alone does not say.
+// A "pixel" here is a sample of the whole frame, counted from its top left, with y down.
+uniform vec2 frame_size;
+uniform vec2 tile_origin;
+uniform vec2 tile_size;
+uniform float pixel_scale;  // samples for each output pixel
+
+vec2 pixel_from_fragment(vec4 frag_coord) {
+    return frag_coord.xy + tile_origin;
+}
+
+vec4 clip_from_pixel(vec2 pixel) {
+    return vec4((pixel - tile_origin) / tile_size * 2.0 - 1.0, 0.0, 1.0);
+}

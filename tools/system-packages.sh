@@ -1,0 +1,29 @@
+#!/bin/sh
+# Makes sure of what pip cannot install. Usage: system-packages.sh [gl] [chromium] [venv]
+set -eu
+
+has_library() { PATH="$PATH:/sbin:/usr/sbin" ldconfig -p 2>/dev/null | grep -q "$1"; }
+
+missing=""
+for need in "$@"; do
+  case "$need" in
+    gl)
+      # macOS and Windows bring their own OpenGL.
+      [ "$(uname)" = Linux ] || continue
+      has_library 'libEGL\.so\.1' && has_library 'libGL\.so\.1' && has_library 'libEGL_\(mesa\|nvidia\)' ||
+        missing="$missing libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri libfribidi0" ;;
+    chromium) command -v chromium >/dev/null || command -v google-chrome >/dev/null || missing="$missing chromium" ;;
+    venv) missing="$missing python3-venv" ;;
+  esac
+done
+[ -n "$missing" ] || exit 0
+
+if ! command -v apt-get >/dev/null; then
+  echo "Please install your system's equivalent of these Debian packages:$missing" >&2
+  echo "(Fedora: mesa-libEGL mesa-libGL mesa-dri-drivers chromium. Arch: mesa chromium.)" >&2
+  exit 1
+fi
+echo "Missing system packages, installing with apt:$missing" >&2
+[ "$(id -u)" = 0 ] && as_root="" || as_root=sudo
+$as_root apt-get update -qq
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
