@@ -54,7 +54,8 @@ def first_positional(arguments: Sequence[str]) -> str | None:
     """The command's own argument, found before parsing, since a preset's effect decides which flags there are."""
     rest = list(arguments[1:])
     if rest and rest[0].startswith("-"):
-        fields = [field for kind in (Options, *map(params_class, effect_names())) for field in describe(kind)]
+        kinds: list[type[BaseModel]] = [Options, *map(params_class, effect_names())]
+        fields = [field for kind in kinds for field in describe(kind)]
         switches = {"--json", "--quiet", "--help", "-h", "--", *(flag_of(f.name) for f in fields if f.switch)}
         while rest and rest[0].startswith("-"):
             flag = rest[0].replace("--no-", "--")

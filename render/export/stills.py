@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import ClassVar
 
 from PIL import Image, PngImagePlugin
 
@@ -40,7 +41,7 @@ class Png(Still):
 
 
 class Jpeg(Still):
-    QUALITY = {"draft": 85, "standard": 95, "best": 98}
+    QUALITY: ClassVar = {"draft": 85, "standard": 95, "best": 98}
 
     def save(self, frame: Pixels, path: Path) -> None:
         image = Image.frombuffer("RGBX", self.scene.size, frame, "raw", "RGBX", 0, 1)

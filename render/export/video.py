@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from pathlib import Path
+from typing import ClassVar
 
 from ..media.ffmpeg import Ffmpeg, url_of
 from .encoder import Clip, Encoder, Pixels
@@ -51,9 +52,9 @@ class Piped(Encoder):
 
 
 class Mp4(Piped):
-    X264 = {
+    X264: ClassVar = {
         "draft": "-preset veryfast -crf 18",
-        "standard": "-preset veryfast -crf 14 -x264-params aq-mode=3",
+        "standard": "-preset veryfast -crf 14 -x264-params aq-mode=3:chroma-qp-offset=-5",
         "best": "-preset slow -crf 12 -x264-params aq-mode=3",
     }
 

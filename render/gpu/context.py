@@ -1,6 +1,7 @@
 """One GL context, and what is made in it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Self
 
 import moderngl
@@ -10,8 +11,9 @@ from numpy.typing import NDArray
 from ..errors import RenderError
 from ..scene.units import Size
 from . import source
+from .carry import carry_uniforms
 from .devices import open_device
-from .shader import Shader
+from .shader import CompileError, Shader
 from .target import NUMPY_TYPES, Target
 
 COVER = "lib/cover.vert"
@@ -35,12 +37,12 @@ class Gpu:
             self.largest_texture: int = self.context.info["GL_MAX_TEXTURE_SIZE"]
 
     def __enter__(self) -> Self:
-        self.context.__enter__()
+        self.context.__enter__()  # type: ignore[no-untyped-call]
         return self
 
     def __exit__(self, *_: object) -> None:
         self.context.gc()
-        self.context.__exit__(None, None, None)
+        self.context.__exit__(None, None, None)  # type: ignore[no-untyped-call]
 
     def close(self) -> None:
         with self:
@@ -53,21 +55,25 @@ class Gpu:
         if (error := self.context.error) != "GL_NO_ERROR":
             raise RenderError(f"the GL driver ({self.name}) reported {error}")
 
-    def shader(self, fragment: str, vertex: str = COVER, **constants: bool | int | float) -> Shader:
+    def shader(self, fragment: str, vertex: str | None = None, **constants: bool | int | float) -> Shader:
         """A program from files under shaders/, compiled once. `constants` are declared ahead of both stages."""
         key = (fragment, vertex, *constants.items())
         if key not in self._shaders:
-            head = source.generated(
-                f"const {type(v).__name__} {name} = {str(v).lower()};" for name, v in constants.items()
-            )
-            stages = (head + source.load(source.shader_folder() / name) for name in (fragment, vertex))
+            head = [f"const {type(value).__name__} {name} = {str(value).lower()};" for name, value in constants.items()]
+            files = filter(None, (fragment, vertex))
+            stages = (source.generated(head) + source.load(source.shader_folder() / name) for name in files)
             self._shaders[key] = self.compile(*stages)
         return self._shaders[key]
 
     def compile(self, fragment: Sequence[source.Line], vertex: Sequence[source.Line] | None = None) -> Shader:
-        version = source.generated(["#version 330 core"])
-        vertex = vertex or source.load(source.shader_folder() / COVER)
-        return Shader(self.context, [*version, *vertex], [*version, *fragment])
+        """Without a vertex stage, the program covers its target."""
+        if vertex is None:
+            vertex = source.load(source.shader_folder() / COVER)
+            if self.software:
+                # There may be more uniforms than varyings allow; and a real error is best told of the text as written.
+                with suppress(CompileError):
+                    return Shader(self.context, *carry_uniforms(vertex, fragment))
+        return Shader(self.context, vertex, fragment)
 
     def texture(self, pixels: NDArray[Any], *, smooth: bool = True) -> moderngl.Texture:
         """From (height, width) or (height, width, 1 to 4) of uint8, uint16, float16 or float32. Edges clamp."""

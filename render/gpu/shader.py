@@ -7,9 +7,11 @@ import moderngl
 import numpy as np
 
 from ..errors import RenderError
-from .source import Line, explain
+from .carry import PREFIX
+from .source import Line, explain, generated, text_of
 from .target import Box, Target
 
+VERSION = generated(["#version 330 core"])
 # Colours are premultiplied, so one pair of factors serves colour and alpha alike.
 BLENDS = {"over": (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA), "add": (moderngl.ONE, moderngl.ONE)}
 
@@ -21,11 +23,12 @@ class CompileError(RenderError):
 class Shader:
     def __init__(self, context: moderngl.Context, vertex: Sequence[Line], fragment: Sequence[Line]) -> None:
         self._context = context
+        vertex, fragment = [*VERSION, *vertex], [*VERSION, *fragment]
         try:
-            self.program = context.program(*("\n".join(line.code for line in stage) for stage in (vertex, fragment)))
+            self.program = context.program(vertex_shader=text_of(vertex), fragment_shader=text_of(fragment))
         except moderngl.Error as error:
             raise CompileError(explain(str(error), vertex if "vertex_shader" in str(error) else fragment)) from None
-        members = {name: self.program[name] for name in self.program}
+        members = {name.removeprefix(PREFIX): self.program[name] for name in self.program}
         self.uniforms = {name: member for name, member in members.items() if isinstance(member, moderngl.Uniform)}
         self._textures: dict[str, moderngl.Texture] = {}
         self._geometry = context.vertex_array(self.program, [])

@@ -54,6 +54,10 @@ def generated(code: Iterable[str]) -> list[Line]:
     return [Line(line, written=line) for line in code]
 
 
+def text_of(lines: Iterable[Line]) -> str:
+    return "\n".join(line.code for line in lines)
+
+
 def explain(log: str, lines: Sequence[Line]) -> str:
     """A compiler's log, with each error at its author's file and line."""
     errors = []

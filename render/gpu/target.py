@@ -57,7 +57,7 @@ class Target:
 
     def clear(self, color: tuple[float, ...] = (0, 0, 0, 0)) -> None:
         self.framebuffer.scissor = (0, 0, *self.size)
-        self.framebuffer.clear(color=color)
+        self.framebuffer.clear(color[0], color[1], color[2], color[3])
 
     def read(self) -> NDArray[Any]:
         """(height, width, components), in the texture's own type."""

@@ -75,7 +75,7 @@ def number(default: float | None, least: float, most: float, help: str, *, unit:
             raise ValueError(f"must be a number from {least:.10g} to {most:.10g}{unit and ' ' + unit}, not {value!r}")
         return value
 
-    field = Field(default, ge=least, le=most, description=help)
+    field: Any = Field(default, ge=least, le=most, description=help)
     field.metadata += [BeforeValidator(check), Use(unit=unit, metavar="N", keyframes=not fixed)]
     return field
 

@@ -17,8 +17,8 @@ uniform float fringe;
 uniform float transparent;
 uniform vec2 centre_pixel, pool_centre;
 uniform mat3 word_from_frame;
-uniform sampler2D bleed_mask, halo_mask, core_mask;
-uniform vec2 bleed_size, halo_size, core_size, bleed_shift, halo_shift;
+uniform sampler2D soft_masks, core_mask;  // bleed and halo; the word itself
+uniform vec2 soft_size, soft_shift, core_size;
 out vec4 result;
 
 const float POOL_RADIUS = 0.52;
@@ -31,7 +31,7 @@ vec3 trail_sums(vec2 place);
 
 struct Shapes {
     float pool, vignette, grain;
-    vec3 trail, word;
+    vec3 tint, trail, word;
 };
 
 // One formula for both kinds: light adds `color`, and ink multiplies by it.
@@ -51,7 +51,7 @@ vec4 paint(Palette palette, Shapes shapes) {
         color = lay(color, palette.halo, EDGE_STRENGTH * palette.soft * shapes.trail.z * shapes.trail.z, palette.ink);
     }
     color *= mix(vec3(1.0), palette.vignette, shapes.vignette);
-    color += shapes.grain * palette.grain * mix(0.25 * (1.0 - transparent), 1.0, coverage);
+    color += palette.grain * (shapes.grain * mix(0.25 * (1.0 - transparent), 1.0, coverage) + shapes.tint);
     if (WITH_WORD) {
         vec3 word = shapes.word * WORD_WEIGHTS;
         color = lay(color, palette.bleed, word.x * palette.soft, palette.ink);
@@ -65,8 +65,8 @@ vec4 paint(Palette palette, Shapes shapes) {
     return vec4(color - palette.ink * (1.0 - alpha), alpha);
 }
 
-float mask_at(sampler2D mask, vec2 place, vec2 size) {
-    return textureLod(mask, place / size + 0.5, 0.0).r;
+vec4 mask_at(sampler2D mask, vec2 place, vec2 size) {
+    return texture(mask, place / size + 0.5);
 }
 
 void main() {
@@ -80,11 +80,12 @@ void main() {
     shapes.pool = pool * pool;
     shapes.vignette = smoothstep(0.16, 0.72, length(pixel / frame_size - 0.5));
     shapes.grain = pixel_noise().z - 0.5;
+    // Video keeps one colour for each 2 x 2 pixels, and the grey dither leaves that to form coloured rings in the pool.
+    vec2 chroma = units_from_hash(hash(ivec2(pixel / (2.0 * pixel_scale)) + 40000)).xy - 0.5;
+    shapes.tint = (chroma.x * vec3(0.0, -0.085, 0.85) + chroma.y * vec3(0.72, -0.21, 0.0)) * (1.0 - transparent);
     shapes.trail = WITH_TRAIL ? max(trail_sums(place), 0.0) : vec3(0.0);
-    shapes.word = !WITH_WORD ? vec3(0.0) : vec3(
-        mask_at(bleed_mask, place - bleed_shift, bleed_size),
-        mask_at(halo_mask, place - halo_shift, halo_size),
-        mask_at(core_mask, place, core_size));
+    shapes.word = !WITH_WORD ? vec3(0.0) :
+        vec3(mask_at(soft_masks, place - soft_shift, soft_size).rg, mask_at(core_mask, place, core_size).r);
 
     vec4 color = paint(going, shapes);
     if (WASHING) {

@@ -5,5 +5,5 @@ uniform sampler2D field;
 uniform vec2 field_origin, field_size;
 
 vec3 trail_sums(vec2 place) {
-    return textureLod(field, (place - field_origin) / field_size, 0.0).rgb;
+    return texture(field, (place - field_origin) / field_size).rgb;
 }

@@ -10,11 +10,11 @@ uint hash(uint x) {
 
 // Odd multipliers spread a cell's coordinates over all 32 bits, so one round of mixing is enough.
 uint hash(ivec2 cell) {
-    return hash(uint(cell.x) * 0x9e3779b1u + uint(cell.y) * 0x85ebca77u + hash(seed));
+    return hash(uint(cell.x) * 0x9e3779b1u + uint(cell.y) * 0x85ebca77u + seed * 0x27d4eb2fu);
 }
 
 uint hash(ivec3 cell) {
-    return hash(uint(cell.x) * 0x9e3779b1u + uint(cell.y) * 0x85ebca77u + uint(cell.z) * 0xc2b2ae3du + hash(seed));
+    return hash(uint(cell.x) * 0x9e3779b1u + uint(cell.y) * 0x85ebca77u + uint(cell.z) * 0xc2b2ae3du + seed * 0x27d4eb2fu);
 }
 
 // From 0 up to 1.

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
 from ...gpu.canvas import Canvas
@@ -22,8 +23,9 @@ from .wash import palette_uniforms, palettes_at
 WIDEST, TALLEST = 0.72, 0.6  # of the frame
 YAW, PITCH, SHIFT = 0.2, 0.12, np.array([0.014, 0.009])
 EYE_DISTANCE = 2.2  # frame heights, for the word's turn
-# The bleed and the halo: scale, blur (in font sizes) and shift away from the pointer (in frame heights).
-SOFT_LAYERS = ((1.055, 0.05, 0.012), (1.018, 0.012, 0.004))
+# The bleed and the halo: scale, and blur in ems. Unblurred, they would be two more ghosts.
+SOFT_LAYERS = ((1.055, 0.05), (1.018, 0.014))
+SOFT_SHIFT = 0.006  # frame heights, away from the pointer
 SOFT_EM_PIXELS = 240
 # The outline that the trail is summed from: its pixels an em, and how many of them an edge may stray.
 OUTLINE_EM_PIXELS, OUTLINE_TOLERANCE = 1000, 6
@@ -50,22 +52,17 @@ class FadeMotion(Effect[FadeMotionParams, State]):
         self._corners: dict[bool, Corners] = {}
 
         core = text.mask(min(em * size.height, (gpu.largest_texture - 4) / max(text.size)))
+        soft, soft_ems = _soft_layers(text)
+        self._soft_half_size = soft_ems * em / 2
         self._baked: dict[str, Any] = {
-            "core_mask": gpu.texture(np.pad(core, 1)),
+            # llvmpipe filters 16 bits faster than 8.
+            "core_mask": gpu.texture(np.pad(core, 1) * np.uint16(257)),
             "core_size": 2 * self._half_size * (1 + 2 / np.array(core.shape[::-1])),
+            "soft_masks": gpu.texture(soft * np.uint16(257)),
+            "soft_size": 2 * self._soft_half_size,
             "centre_pixel": self._centre,
             "transparent": float(scene.transparent),
         }
-        small = text.mask(min(SOFT_EM_PIXELS, 4096 / max(text.size)))
-        em_pixels = small.shape[1] / text.size[0]
-        margin = int(3 * SOFT_LAYERS[0][1] * em_pixels) + 2
-        padded = Image.fromarray(np.pad(small, margin))
-        self._soft_half_size = self._half_size * padded.size / small.shape[::-1]
-        for name, (scale, blur, _) in zip(("bleed", "halo"), SOFT_LAYERS, strict=True):
-            self._baked[f"{name}_mask"] = gpu.texture(
-                np.asarray(padded.filter(ImageFilter.GaussianBlur(blur * em_pixels)))
-            )
-            self._baked[f"{name}_size"] = 2 * self._soft_half_size * scale
 
     @classmethod
     def check(cls, scene: Scene) -> None:
@@ -88,7 +85,7 @@ class FadeMotion(Effect[FadeMotionParams, State]):
         copies = copies_of(params, pose)
         going, coming, wash = palettes_at(self.scene, params, time)
         frame_from_word = _turned(pose)
-        word_from_frame = np.linalg.inv(frame_from_word)
+        word_from_frame = np.linalg.inv(frame_from_word).astype(np.float64)
         uniforms = {
             **self._baked,
             **palette_uniforms("going", going, params, self.scene.transparent),
@@ -97,8 +94,7 @@ class FadeMotion(Effect[FadeMotionParams, State]):
             "fringe": params.fringe,
             "word_from_frame": word_from_frame.T,
             "pool_centre": pose.lean * 3 * SHIFT + (0, 0.04),
-            "bleed_shift": -pose.lean * SOFT_LAYERS[0][2],
-            "halo_shift": -pose.lean * SOFT_LAYERS[1][2],
+            "soft_shift": -pose.lean * SOFT_SHIFT,
         }
         least, most = copies.bounds(self._half_size)
         if params.exact:
@@ -111,7 +107,7 @@ class FadeMotion(Effect[FadeMotionParams, State]):
             uniforms |= self._summed(params, copies, (np.maximum(least, seen[0]), np.minimum(most, seen[1])))
             margin = 2 * SMOOTH_CELL
             trail = self._box(frame_from_word, np.maximum(least, seen[0]) - margin, np.minimum(most, seen[1]) + margin)
-        reach = self._soft_half_size * SOFT_LAYERS[0][0] + SOFT_LAYERS[0][2]
+        reach = self._soft_half_size + np.abs(pose.lean) * SOFT_SHIFT
         return State(uniforms, wash > 0, trail, self._box(frame_from_word, -reach, reach))
 
     def draw(self, state: State, canvas: Canvas) -> None:
@@ -140,6 +136,24 @@ class FadeMotion(Effect[FadeMotionParams, State]):
     def _box(self, frame_from_word: Floats, least: Floats, most: Floats) -> Box:
         least, most = (self._centre + side * self.size.height for side in _mapped_bounds(frame_from_word, least, most))
         return Box.around(*least - 2, *most + 2)
+
+
+def _soft_layers(text: Text) -> tuple[NDArray[np.uint8], Floats]:
+    """Bleed and halo as two channels of one picture, and its size in ems."""
+    em_pixels = min(SOFT_EM_PIXELS, 4096 / max(text.size))
+    widest_scale, widest_blur = SOFT_LAYERS[0]
+    ems = np.array(text.size) * widest_scale + 5 * widest_blur
+    width, height = (ems * em_pixels).astype(int).tolist()
+    margin = int(max(ems - text.size) * em_pixels) + 2
+    ink = text.mask(em_pixels)
+    padded = Image.fromarray(np.pad(ink, margin))
+    layers = []
+    for scale, blur in SOFT_LAYERS:
+        reach = ems / scale / text.size * ink.shape[::-1] / 2
+        middle = np.array(padded.size) / 2
+        layer = padded.resize((width, height), Image.Resampling.BILINEAR, box=(*middle - reach, *middle + reach))
+        layers.append(np.pad(np.asarray(layer.filter(ImageFilter.GaussianBlur(blur * em_pixels)))[1:-1, 1:-1], 1))
+    return np.dstack(layers), ems
 
 
 def _turned(pose: Pose) -> Floats:

@@ -22,7 +22,7 @@ class Corners(NamedTuple):
 
 
 class Field(NamedTuple):
-    sums: NDArray[np.float32]  # (rows, columns, 3)
+    sums: NDArray[np.float32]  # (rows, columns, 4), the last unused
     origin: Floats
     size: Floats
 
@@ -33,7 +33,8 @@ def corners_of(mask: NDArray[np.uint8], tolerance: float, along_rows: bool) -> C
     starts = [0]
     edges = np.count_nonzero(np.diff(ink, axis=1, prepend=False, append=False), axis=1)
     for row in range(1, len(ink)):
-        if np.count_nonzero(ink[row] ^ ink[starts[-1]]) > tolerance * min(edges[row], edges[starts[-1]]):
+        strays = np.diff(np.flatnonzero(np.diff(ink[row] ^ ink[starts[-1]], prepend=False, append=False)))[::2]
+        if strays.sum() > tolerance * min(edges[row], edges[starts[-1]]) or strays.max(initial=0) > 4 * tolerance:
             starts.append(row)
     cuts = np.array([*starts, len(ink)])
     bands = np.add.reduceat(ink, starts, axis=0, dtype=np.int32) * 2 > np.diff(cuts)[:, None]
@@ -48,7 +49,7 @@ def sum_copies(
 ) -> Field:
     """On cells that are fixed to the word, so the same place has the same value whatever the window."""
     first = np.floor(window[0] / cell) - 1
-    columns, rows = np.maximum(np.ceil(window[1] / cell) + 1 - first, 1).astype(int)
+    columns, rows = np.maximum(np.ceil(window[1] / cell) + 1 - first, 1).astype(int).tolist()
     stride = columns + 2
     sums = np.zeros((3, rows + 2, stride), np.float32)
     centres = (copies.centres / cell - first).astype(np.float32)
@@ -74,6 +75,6 @@ def sum_copies(
 
     for row in range(1, rows):  # several times faster than cumsum down an axis
         sums[:, row] += sums[:, row - 1]
-    field = np.empty((rows, columns, 3), np.float32)
-    np.cumsum(sums[:, :rows, :columns], axis=2, out=field.transpose(2, 0, 1))
+    field = np.zeros((rows, columns, 4), np.float32)  # four channels are read faster than three
+    np.cumsum(sums[:, :rows, :columns], axis=2, out=field.transpose(2, 0, 1)[:3])
     return Field(field, first * cell, cell * (columns, rows))

@@ -63,10 +63,10 @@ class Dots(Effect[Params, Target]):
                 top + (row + 0.5) * pitch + 1.5 * box,
                 0,
                 (diameter - box) / 2,
-                Color(*(channel / alpha for channel in rgb), alpha),
+                Color(red / alpha, green / alpha, blue / alpha, alpha),
             )
             for row, colors in enumerate(state.read().tolist())
-            for column, (*rgb, alpha) in enumerate(colors)
+            for column, (red, green, blue, alpha) in enumerate(colors)
             if alpha > 0.5 / 255
         ]
         return Stack(self.scene.size, self._ground(state), (-2 * box, -2 * box, box, box), box / 2, shadows)

@@ -48,7 +48,7 @@ class Effect(ABC, Generic[P, S]):
         """Covers the whole tile. Opaque, unless `scene.transparent`, which leaves out the ground."""
 
     @classmethod
-    def check(cls, scene: Scene) -> None:  # noqa: B027
+    def check(cls, scene: Scene) -> None:
         """Raises `InputError` for what only opening the user's files shows. Runs before any GL."""
 
     @classmethod

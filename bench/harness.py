@@ -1,0 +1,72 @@
+"""Whole processes, timed in turn. Absolute times drift, so what counts is the median ratio within a round."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+
+PEERS = Path(__file__).parent / "peers"
+ROUNDS = int(os.environ.get("ROUNDS", "3"))
+
+Command = Sequence[object]
+
+
+class Run(NamedTuple):
+    seconds: float
+    output: str
+
+    @property
+    def result(self) -> Any:
+        return json.loads(self.output)
+
+
+def ours(*arguments: object) -> Command:
+    return [sys.executable, "-m", "lightrender", *arguments, "--json", "--quiet"]
+
+
+def peer(script: str, *arguments: object) -> Command:
+    return [sys.executable, PEERS / script, *arguments]
+
+
+def timed(command: Command) -> Run:
+    began = time.perf_counter()
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
+    if done.returncode:
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr[-2000:]}")
+    return Run(time.perf_counter() - began, done.stdout)
+
+
+def race(commands: Mapping[str, Command]) -> dict[str, list[Run]]:
+    runs: dict[str, list[Run]] = {name: [] for name in commands}
+    for _ in range(ROUNDS):
+        for name, command in commands.items():
+            runs[name].append(timed(command))
+    for name, own in runs.items():
+        show(name, f"{seconds(own):.2f} s")
+    return runs
+
+
+def seconds(runs: Sequence[Run]) -> float:
+    return median(run.seconds for run in runs)
+
+
+def ratio(above: Sequence[Run], below: Sequence[Run]) -> float:
+    return median(a.seconds / b.seconds for a, b in zip(above, below, strict=True))
+
+
+def show(label: str, figure: str) -> None:
+    print(f"{label:52}{figure}", flush=True)
+
+
+def show_clip(runs: Sequence[Run]) -> None:
+    """Speed against real time, and where the time went."""
+    result = runs[0].result
+    show("time taken / length of the clip", f"{seconds(runs) / result['seconds']:.2f}")
+    stages = {stage: median(run.result["stage_seconds"][stage] for run in runs) for stage in result["stage_seconds"]}
+    split = ", ".join(f"{stage} {1000 * spent / result['frames']:.1f}" for stage, spent in stages.items())
+    show("ms a frame", split)

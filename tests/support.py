@@ -1,0 +1,87 @@
+"""What tests share: frames, the command line, decoding, and measures of pictures."""
+
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import lightrender
+import numpy as np
+import psutil
+from lightrender.media.ffmpeg import run_ffmpeg, url_of
+
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-m", "lightrender"]
+
+
+def frame(scene, time=None, **renderer_options):
+    with lightrender.Renderer(scene, **renderer_options) as renderer:
+        return renderer.frame(time)
+
+
+def frames(scene):
+    with lightrender.Renderer(scene) as renderer:
+        return list(renderer.frames())
+
+
+def most_difference(a, b):
+    return int(np.abs(np.asarray(a, int) - b).max())
+
+
+def mean_difference(a, b):
+    return float(np.abs(np.asarray(a, float) - b).mean())
+
+
+def psnr(a, b):
+    return float(10 * np.log10(255**2 / max(np.mean((np.asarray(a, float) - b) ** 2), 1e-10)))
+
+
+def process(*arguments, **options):
+    """The command in a process of its own. The `cli` fixture is quicker."""
+    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, check=False, **options)
+
+
+def peak_megabytes(*arguments):
+    """Of the command and its ffmpeg together."""
+    child = psutil.Popen([*COMMAND, *map(str, arguments), "--quiet"])
+    peak = 0
+    while True:
+        try:
+            peak = max(peak, sum(one.memory_info().rss for one in [child, *child.children(recursive=True)]))
+            assert child.wait(0.02) == 0
+            return peak / 1e6
+        except (psutil.TimeoutExpired, psutil.NoSuchProcess):
+            continue
+
+
+class Decoded(NamedTuple):
+    frames: np.ndarray  # (n, height, width, 3 or 4)
+    times: list[float]
+    seconds: float
+    stream: str  # ffmpeg's line about the video stream
+
+
+def decode(path, alpha=False, decoder=()):
+    layout = "rgba" if alpha else "rgb24"
+    chain = f"showinfo,scale=flags=accurate_rnd+full_chroma_int,format={layout}"
+    arguments = [*decoder, "-i", url_of(Path(path)), "-vf", chain, "-fps_mode", "passthrough", "-f", "rawvideo", "-"]
+    data, log = run_ffmpeg(arguments, log="info")
+    width, height = map(int, re.search(r" s:(\d+)x(\d+)", log).groups())
+    shown = [
+        tuple(map(float, pair)) for pair in re.findall(r"pts_time:(\S+)\s+duration:\s*\d+ duration_time:(\S+)", log)
+    ]
+    pixels = np.frombuffer(data, np.uint8).reshape(-1, height, width, 4 if alpha else 3)
+    return Decoded(pixels, [time for time, _ in shown], sum(shown[-1]), re.search(r"Stream.*Video: (.*)", log)[1])
+
+
+def cambi(path, every=5):
+    """The banding score of every so many frames; under 3 is none to see."""
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder, "cambi.json")
+        score = f"libvmaf=model=:feature=name=cambi:log_fmt=json:log_path={log}"
+        graph = f"select='not(mod(n,{every}))',split[a][b];[a][b]{score}"
+        run_ffmpeg(["-i", url_of(Path(path)), "-filter_complex", graph, "-f", "null", "-"])
+        return [scored["metrics"]["cambi"] for scored in json.loads(log.read_text())["frames"]]
