@@ -1,0 +1,175 @@
+"""The pointer's trail: a small field over the frame, from 0 to 1, that a stroke wakes and time puts back to sleep.
+
+    trail = Trail(scene)
+    texture = gpu.texture(trail.at(time))    # read it at pixel / frame_size
+
+On each tick of its own the field fades, and every recent point adds a soft round stamp. Lengths are in the frame's short
+sides, from its centre.
+"""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...scene.pointer import Floats, PointerPath
+from ...scene.scene import Scene
+
+Field = NDArray[np.float32]
+
+POINTS_A_WIDTH = 30  # that a moving pointer adds
+MOST_POINTS = 200
+MOST_STAMPS_A_POINT = 8  # a point is split up where a small brush would leave gaps
+SAMPLES_A_TICK = 4  # of the pointer's path, so that a quick curve stays a curve
+TAP_POINTS = 6
+FORGOTTEN = 1e-4
+TICKS_A_BLOCK = 64
+# For each of the two wanderers: radians a second round the centre, and in and out.
+WANDER_RATES = np.array([[0.83, 1.31], [-0.61, 0.97]])
+
+
+class TrailStyle(NamedTuple):
+    persistence: float = 0.85  # what is left after 1/60 s
+    life_seconds: float = 2.0
+    strength: float = 0.13
+    brush: float = 0.1
+    rate: float = 44.0  # ticks a second; this and what follows are read once
+    columns: int = 216
+    wanderers: float = 0.3  # the weight of their points, beside the pointer's 1
+    roam: tuple[float, float] = (0.4, 0.4)  # how far they go, across and down
+
+
+class Points(NamedTuple):
+    """In the order they were made."""
+
+    ticks: NDArray[np.int64]
+    places: Floats
+    weights: Floats
+
+
+class Trail:
+    """Repeats exactly in a loop, and gives the same bits in whatever order times are asked for."""
+
+    def __init__(self, scene: Scene, style_at: Callable[[float], TrailStyle] = lambda _: TrailStyle()) -> None:
+        self._clock, self._style_at, self._path = scene.clock, style_at, PointerPath(scene.pointer)
+        self._style = style = style_at(0.0)
+        self._extent = np.array(scene.size) / min(scene.size)
+        rows = int(np.clip(round(style.columns / scene.size.aspect), 2, 4 * style.columns))
+        self._cells = [
+            ((np.arange(count, dtype=np.float32) + 0.5) / count - 0.5) * float(extent)
+            for count, extent in zip((style.columns, rows), self._extent, strict=True)
+        ]
+        self._rate = self._clock.fit(style.rate, cycle=1)
+        self._origin = float(self._clock.start) if scene.loop else 0.0
+        self._ghost = scene.ghost
+        self._phases = np.random.default_rng(scene.seed).uniform(0, math.tau, WANDER_RATES.shape)
+
+        end = self._origin + self._clock.span if scene.loop else math.inf
+        taps = np.array([(tap.at, tap.x, tap.y) for tap in scene.tap if self._origin <= tap.at < end]).reshape(-1, 3)
+        self._tap_ticks = np.ceil((taps[:, 0] - self._origin) * self._rate).astype(np.int64)
+        self._tap_places = (taps[:, 1:] - 0.5) * self._extent
+
+        styles = [style, *(style_at(keyframe.at) for keyframe in scene.keyframe)]
+        self._life_ticks = math.ceil(max(one.life_seconds for one in styles) * self._rate)
+        slowest = max(FORGOTTEN, *(one.persistence for one in styles))
+        self._memory_ticks = math.ceil(math.log(FORGOTTEN, slowest) * self._rate / 60)
+        self._fields = np.zeros((2, rows, style.columns), np.float32)
+        self._tick: int | None = None
+        self._field_at = lru_cache(3)(self._step_to)
+        self._points_of = lru_cache(2)(self._block_points)
+
+    def at(self, time: float) -> Field:
+        """(rows, columns), top row first."""
+        tick, part = divmod((self._clock.wrap(time) - self._origin) * self._rate, 1)
+        before, after = self._field_at(int(tick)), self._field_at(int(tick) + 1)
+        return before + np.float32(part) * (after - before)
+
+    def wanderers(self, times: Floats) -> Floats:
+        """(times, 2 wanderers, 2). They circle in opposite ways, each swinging in towards the centre and out again."""
+        rates = np.vectorize(self._clock.fit)(WANDER_RATES)
+        angle, swing = np.moveaxis((times - self._origin)[:, None, None] * rates + self._phases, 2, 0)
+        return (0.58 + 0.36 * np.sin(swing))[..., None] * np.dstack([np.cos(angle), np.sin(angle)]) * self._style.roam
+
+    def _step_to(self, tick: int) -> Field:
+        """Two fields run side by side, and take turns to start again from nothing.
+
+        The one that is shown began at a tick that depends only on this one, and long enough ago not to matter.
+        """
+        first = (tick // self._memory_ticks - 1) * self._memory_ticks
+        if self._tick is None or not first <= self._tick <= tick:
+            self._fields[:], self._tick = 0, first - 1
+        for now in range(self._tick + 1, tick + 1):
+            if now % self._memory_ticks == 0:
+                self._fields[0], self._fields[1] = self._fields[1], 0
+            style = self._style_at(self._origin + now / self._rate)
+            self._fields *= style.persistence ** (60 / self._rate)
+            self._fields += self._stamps(now, style)
+            np.minimum(self._fields, 1, out=self._fields)
+        self._tick = tick
+        return np.array(self._fields[0])
+
+    def _stamps(self, tick: int, style: TrailStyle) -> Field:
+        """A Gaussian is a column times a row, so the sum of all stamps is one matrix product."""
+        living = []
+        for points in self._points_of(tick // TICKS_A_BLOCK):
+            first, last = np.searchsorted(points.ticks, [tick - style.life_seconds * self._rate, tick], side="right")
+            first += np.count_nonzero(np.cumsum(points.weights[first:last][::-1]) > MOST_POINTS)
+            living.append([column[first:last] for column in points])
+        ticks, places, weights = map(np.concatenate, zip(*living, strict=True))
+        age = (tick - ticks) / (style.life_seconds * self._rate)
+        radius = style.brush * (0.8 + 0.5 * np.sin(np.pi * age))
+        across, down = (
+            _bell((cells - place[:, None]) / radius.astype(np.float32)[:, None])
+            for cells, place in zip(self._cells, places.T.astype(np.float32), strict=True)
+        )
+        opacity = (style.strength * weights * (1 - age) ** 2).astype(np.float32)
+        return (down.T * opacity) @ across
+
+    def _block_points(self, block: int) -> list[Points]:
+        """All that are alive during one block of ticks."""
+        ticks = np.arange(block * TICKS_A_BLOCK - self._life_ticks, (block + 1) * TICKS_A_BLOCK)
+        points = [self._stroke(ticks), self._taps(ticks)]
+        if self._ghost:
+            weights = np.full(len(ticks), self._style.wanderers)
+            points += [
+                Points(ticks, way, weights) for way in self.wanderers(self._origin + ticks / self._rate).swapaxes(0, 1)
+            ]
+        return points
+
+    def _stroke(self, ticks: NDArray[np.int64]) -> Points:
+        steps = np.arange((ticks[0] - 1) * SAMPLES_A_TICK, ticks[-1] * SAMPLES_A_TICK + 1)
+        times = self._clock.wrap(self._origin + steps / SAMPLES_A_TICK / self._rate)
+        place, present, _ = self._path.at(times)
+        place = (place - 0.5) * self._extent
+        drawn = present[:-1] & present[1:] & (np.diff(times) > 0)  # a loop's jump back is no stroke
+        lengths = np.hypot(*np.diff(place, axis=0).T) * drawn
+        distances = lengths.reshape(-1, SAMPLES_A_TICK).sum(axis=1)
+        points = np.ceil(POINTS_A_WIDTH * distances / self._extent[0] - 1e-6)
+        needed = np.ceil(distances / (0.4 * self._style.brush))
+        stamps = np.clip(needed, points, MOST_STAMPS_A_POINT * points).astype(np.intp)
+
+        owner = np.repeat(np.arange(len(ticks)), stamps)
+        share = (np.arange(len(owner)) - (np.cumsum(stamps) - stamps)[owner] + 0.5) / stamps[owner]
+        ends = np.cumsum(lengths)
+        travelled = ends[SAMPLES_A_TICK - 1 :: SAMPLES_A_TICK][owner] - (1 - share) * distances[owner]
+        step = np.searchsorted(ends, travelled)
+        back = (ends[step] - travelled) / lengths[step]
+        places = place[step + 1] + back[:, None] * (place[step] - place[step + 1])
+        return Points(ticks[owner], places, points[owner] / stamps[owner])
+
+    def _taps(self, ticks: NDArray[np.int64]) -> Points:
+        offsets = [0]
+        if self._clock.loop:
+            period = round(self._clock.span * self._rate)
+            offsets = [lap * period for lap in range(ticks[0] // period - 1, ticks[-1] // period + 1)]
+        made = np.add.outer(offsets, self._tap_ticks)
+        lap, tap = np.nonzero((made >= ticks[0]) & (made <= ticks[-1]))
+        return Points(made[lap, tap], self._tap_places[tap], np.full(len(tap), float(TAP_POINTS)))
+
+
+def _bell(radii: Field) -> Field:
+    """A Gaussian that ends at 0, since tails too small for a float would slow the product a hundredfold."""
+    return np.maximum(np.exp(-1.5 * np.minimum(radii * radii, 9)) - np.float32(FORGOTTEN), 0)
