@@ -14,6 +14,7 @@ from ..scene.options import Options
 from ..scene.presets import find_preset
 from ..scene.problems import Origin
 from ..scene.scene import Scene
+from ..scene.units import show_bytes
 from .console import Console
 from .flags import JsonFlag, QuietFlag, first_positional, params_of_preset, with_flags
 
@@ -67,12 +68,10 @@ def _render(scene: Scene, outputs: list[str] | None, as_json: bool, quiet: bool)
 
 
 def _summary(result: "Result") -> str:
-    lines = [
-        f"{output.path}  {output.bytes / 1e6:.2f} MB"
-        if output.bytes >= 1e6
-        else f"{output.path}  {output.bytes / 1e3:.0f} kB"
-        for output in result.outputs
-    ]
+    lines = [f"{output.path}  {show_bytes(output.bytes)}  {output.traded}".rstrip() for output in result.outputs]
+    if seam := result.seam:
+        how = "cross-faded" if seam.cross_faded else "closed exactly"
+        lines.append(f"loop {how}: the seam's step is {seam.ratio:.2f} times its neighbours'")
     drawn = f"{result.frames} frames of {result.size}, {result.seconds:.2f} s," if result.seconds else f"{result.size}"
     kind = "software renderer" if result.software else "GPU"
     return "\n".join([*lines, f"{drawn} in {result.elapsed_seconds:.1f} s on {result.renderer} ({kind})"])

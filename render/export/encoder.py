@@ -1,10 +1,11 @@
 """What every encoder is given, and what it does."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from numpy.typing import NDArray
 
@@ -17,21 +18,34 @@ Pixels = NDArray[Any]  # (height, width, 4) of uint8 or uint16; sRGB with straig
 class Clip:
     scene: Scene  # for its size, clock and encoding options
     sound: Path | None = None
+    squeeze: float = 0.0  # from the scene's own quality, 0, to the least that is worth watching, 1
+
+    def squeezed(self, usual: float, least: float) -> float:
+        return usual + (least - usual) * self.squeeze
 
 
 class Encoder(ABC):
     """Takes frames one at a time and keeps none for long. Use in a `with` block; the file is whole after `finish`."""
 
+    squeezes: ClassVar = False  # whether `Clip.squeeze` changes the file
+
     def __init__(self, path: Path, clip: Clip) -> None:
         """`path` is alone in a scratch folder, which the encoder may use."""
         self.path, self.clip, self.scene = path, clip, clip.scene
         self.resources = ExitStack()
+        self.setting = ""  # its quality, in words
+        self.traded = ""  # what it gave up to fit a size
+        self.frames = self.scene.clock.frames  # in the file
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.resources.close()
+
+    @classmethod
+    def check(cls, scene: Scene) -> None:
+        """Raises `InputError` if the scene cannot go into this format."""
 
     @classmethod
     def bits(cls, scene: Scene) -> int:
@@ -41,5 +55,5 @@ class Encoder(ABC):
     @abstractmethod
     def write(self, frame: Pixels) -> None: ...
 
-    def finish(self) -> None:  # noqa: B027
+    def finish(self, progress: Callable[[float], None] = lambda _: None) -> None:
         pass

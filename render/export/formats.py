@@ -5,9 +5,12 @@ from pathlib import Path
 
 from ..errors import InputError, suggestion
 from ..scene.scene import Scene
-from .encoder import Encoder
+from .animated import Apng, Webp
+from .budget import Budgeted, check_budget
+from .encoder import Clip, Encoder
+from .gif import Gif
 from .stills import FRAME_NUMBER, Jpeg, Png
-from .video import Mp4
+from .video import Mp4, ProRes, Webm
 
 LARGEST_VIDEO_SIDE = 8192
 
@@ -18,11 +21,15 @@ class Format:
     encoder: type[Encoder] | None  # a page is not made of pixels
     animated: bool
     alpha: bool
-    even_sides: bool = False
 
 
 FORMATS = {
-    ".mp4": Format("mp4", Mp4, animated=True, alpha=False, even_sides=True),
+    ".mp4": Format("mp4", Mp4, animated=True, alpha=False),
+    ".webm": Format("webm", Webm, animated=True, alpha=True),
+    ".mov": Format("prores", ProRes, animated=True, alpha=True),
+    ".gif": Format("gif", Gif, animated=True, alpha=True),
+    ".webp": Format("webp", Webp, animated=True, alpha=True),
+    ".apng": Format("apng", Apng, animated=True, alpha=True),
     ".png": Format("png", Png, animated=False, alpha=True),
     ".jpg": Format("jpeg", Jpeg, animated=False, alpha=False),
     ".jpeg": Format("jpeg", Jpeg, animated=False, alpha=False),
@@ -43,23 +50,39 @@ class Output:
     def animated(self) -> bool:
         return self.format.animated or self.sequence
 
+    @property
+    def still(self) -> bool:
+        return not self.animated and self.format.encoder is not None
+
+    def bits(self, scene: Scene) -> int:
+        return self.format.encoder.bits(scene) if self.format.encoder else 8
+
+    def open(self, path: Path, clip: Clip) -> Encoder:
+        assert self.format.encoder
+        if self.format.animated and clip.scene.max_size:
+            return Budgeted(self.format.encoder, path, clip, clip.scene.max_size)
+        return self.format.encoder(path, clip)
+
 
 def plan_output(path: Path, scene: Scene) -> Output:
+    try:
+        return _checked(path, scene)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _checked(path: Path, scene: Scene) -> Output:
     suffix = path.suffix.lower()
     if suffix not in FORMATS:
-        raise InputError(
-            f"{path}: the extension picks the format, and {suffix!r} is none. {suggestion(suffix, FORMATS)}"
-        )
+        raise InputError(f"the extension picks the format, and {suffix!r} is none. {suggestion(suffix, FORMATS)}")
     output = Output(path, FORMATS[suffix])
     if scene.transparent and not output.format.alpha:
         able = ", ".join(suffix for suffix, format in FORMATS.items() if format.alpha)
-        raise InputError(f"{path}: {suffix} cannot be transparent. These can: {able}")
+        raise InputError(f"{suffix} cannot be transparent. These can: {able}")
     if output.animated and max(scene.size) > LARGEST_VIDEO_SIDE:
-        raise InputError(f"{path}: size {scene.size} is past the limit for video, {LARGEST_VIDEO_SIDE} pixels a side")
-    width, height = scene.size
-    if output.format.even_sides and (width % 2 or height % 2):
-        nearest = {f"{max(2, width + way * (width % 2))}x{max(2, height + way * (height % 2))}" for way in (-1, 1)}
-        raise InputError(
-            f"{path}: {suffix} needs even sides, not size {scene.size}. Use {' or '.join(sorted(nearest))}"
-        )
+        raise InputError(f"size {scene.size} is past the limit for video, {LARGEST_VIDEO_SIDE} pixels a side")
+    if output.format.animated and scene.max_size:
+        check_budget(scene)
+    if output.format.encoder:
+        output.format.encoder.check(scene)
     return output

@@ -1,14 +1,21 @@
-"""PNG and JPEG files, alone or as a numbered sequence."""
+"""PNG and JPEG files, alone or as a numbered sequence. All are tagged as sRGB."""
 
 import re
+from abc import abstractmethod
+from functools import cache
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from PIL import Image, PngImagePlugin
 
+from ..errors import InputError
+from ..media.ffmpeg import Ffmpeg, url_of
+from ..scene.scene import Scene
+from .animated import AS_SRGB
 from .encoder import Clip, Encoder, Pixels
 
 FRAME_NUMBER = re.compile(r"%(0\d{1,2})?d")
+MOST_DEEP_PIXELS = 200_000_000  # ffmpeg, which writes them, takes no frame of 2 GB
 
 
 def numbered(name: str, frame: int) -> str:
@@ -18,31 +25,67 @@ def numbered(name: str, frame: int) -> str:
 class Still(Encoder):
     def __init__(self, path: Path, clip: Clip) -> None:
         super().__init__(path, clip)
-        self._written = 0
+        self.frames = 0
+        self._dpi: dict[str, Any] = {"dpi": (self.scene.dpi,) * 2} if self.scene.dpi else {}
 
     def write(self, frame: Pixels) -> None:
-        self.save(frame, self.path.with_name(numbered(self.path.name, self._written)))
-        self._written += 1
+        self.save(frame, self.path.with_name(numbered(self.path.name, self.frames)))
+        self.frames += 1
 
-    def save(self, frame: Pixels, path: Path) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def save(self, frame: Pixels, path: Path) -> None: ...
 
 
 class Png(Still):
+    @classmethod
+    def check(cls, scene: Scene) -> None:
+        if scene.bits == 16 and scene.size.width * scene.size.height > MOST_DEEP_PIXELS:
+            raise InputError(
+                f"a 16-bit PNG is limited to {MOST_DEEP_PIXELS // 10**6} megapixels, and {scene.size} is more"
+            )
+
+    @classmethod
+    def bits(cls, scene: Scene) -> int:
+        return scene.bits
+
     def save(self, frame: Pixels, path: Path) -> None:
+        # Past level 3, zlib takes several times as long over dithered pixels to save a tenth.
+        level = 6 if self.scene.quality == "best" else 3
+        if frame.itemsize == 2:
+            self._save_deep(frame, path, level)
+            return
         tags = PngImagePlugin.PngInfo()
         tags.add(b"sRGB", b"\0")
         image = Image.fromarray(frame)
-        # Past level 3, zlib takes several times as long over dithered pixels to save a tenth.
-        level = 6 if self.scene.quality == "best" else 3
-        (image if self.scene.transparent else image.convert("RGB")).save(
-            path, "PNG", pnginfo=tags, compress_level=level
+        image = image if self.scene.transparent else image.convert("RGB")
+        image.save(path, "PNG", pnginfo=tags, compress_level=level, **self._dpi)
+
+    def _save_deep(self, frame: Pixels, path: Path, level: int) -> None:
+        """Pillow has no 16-bit colour."""
+        layout = "rgba64be" if self.scene.transparent else "rgb48be"
+        arguments = (
+            f"-f rawvideo -pixel_format rgba64le -video_size {frame.shape[1]}x{frame.shape[0]} -i pipe:0 "
+            f"-vf format={layout},{AS_SRGB} -c:v png -pred sub -compression_level {level} "
+            f"-dpi {round(self.scene.dpi or 0)} -f image2pipe"
         )
+        with Ffmpeg([*arguments.split(), url_of(path)], feed=True) as ffmpeg:
+            ffmpeg.write(frame.data)
+            ffmpeg.wait()
 
 
 class Jpeg(Still):
     QUALITY: ClassVar = {"draft": 85, "standard": 95, "best": 98}
 
     def save(self, frame: Pixels, path: Path) -> None:
-        image = Image.frombuffer("RGBX", self.scene.size, frame, "raw", "RGBX", 0, 1)
-        image.save(path, "JPEG", quality=self.QUALITY[self.scene.quality], subsampling="4:4:4")
+        image = Image.frombuffer("RGBX", frame.shape[1::-1], frame, "raw", "RGBX", 0, 1)
+        quality = self.QUALITY[self.scene.quality]
+        image.save(path, "JPEG", quality=quality, subsampling="4:4:4", icc_profile=_srgb_profile(), **self._dpi)
+
+
+@cache
+def _srgb_profile() -> bytes:
+    from PIL import ImageCms
+
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    # The header's date is set to 2000-01-01, so that the same picture is the same bytes.
+    return profile[:24] + bytes.fromhex("07d000010001000000000000") + profile[36:]

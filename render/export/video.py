@@ -1,63 +1,137 @@
-"""Video through ffmpeg."""
+"""MP4, WebM and ProRes."""
 
-from abc import abstractmethod
-from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
-from ..media.ffmpeg import Ffmpeg, url_of
-from .encoder import Clip, Encoder, Pixels
+from ..errors import InputError
+from ..scene.scene import Scene
+from .piped import Piped
 
 # Untagged video is shown as BT.601, up to 26 levels off. The tags stick only when set by a filter.
 TO_BT709 = (
     "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,format={},"
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
 )
-SAMPLE_RATE = 48000
 
 
-class Piped(Encoder):
-    """Streams raw frames into an ffmpeg."""
+class Codec(NamedTuple):
+    arguments: str
+    qualities: dict[str, tuple[float, str]]  # the rate factor, and more arguments
+    squeezed_crf: int
+    most_crf: int
+    ten_bits_at_best: bool = False
+    whole_crf: bool = False
 
-    def __init__(self, path: Path, clip: Clip) -> None:
-        super().__init__(path, clip)
+
+# aq-mode 3 spends bits on dark flat areas, and the chroma offset on their colour: that is where the dither must survive.
+KEEP_DITHER = "-x264-params aq-mode=3:chroma-qp-offset=-5"
+CODECS = {
+    "h264": Codec(
+        "-c:v libx264",
+        {
+            "draft": (18, "-preset veryfast"),
+            "standard": (14, f"-preset veryfast {KEEP_DITHER}"),
+            "best": (11, f"-preset slow {KEEP_DITHER}"),
+        },
+        squeezed_crf=34,
+        most_crf=51,
+    ),
+    "h265": Codec(
+        "-c:v libx265 -tag:v hvc1 -x265-params log-level=error:aq-mode=3:no-sao=1",  # Apple plays only the hvc1 tag
+        {"draft": (22, "-preset ultrafast"), "standard": (14, "-preset veryfast"), "best": (12, "-preset medium")},
+        squeezed_crf=36,
+        most_crf=51,
+        ten_bits_at_best=True,
+    ),
+    "av1": Codec(
+        "-c:v libsvtav1",
+        {"draft": (30, "-preset 11"), "standard": (12, "-preset 9"), "best": (12, "-preset 6")},
+        squeezed_crf=55,
+        most_crf=63,
+        ten_bits_at_best=True,
+        whole_crf=True,
+    ),
+    "vp9": Codec(
+        "-c:v libvpx-vp9 -b:v 0 -row-mt 1",
+        {
+            "draft": (28, "-deadline realtime -cpu-used 8"),
+            "standard": (10, "-deadline good -cpu-used 5"),
+            "best": (6, "-deadline good -cpu-used 2"),
+        },
+        squeezed_crf=52,
+        most_crf=63,
+        whole_crf=True,
+    ),
+}
+
+
+class Compressed(Piped):
+    squeezes = True
+    codecs: ClassVar[tuple[str, ...]]  # the first is the default
+    container: ClassVar[str]
+    sound_codec: ClassVar[str]
+
+    @classmethod
+    def codec_name(cls, scene: Scene) -> str:
+        """One `--codec` serves all outputs, so a container that cannot hold it keeps its own."""
+        return scene.codec if scene.codec and scene.codec in cls.codecs else cls.codecs[0]
+
+    @classmethod
+    def check(cls, scene: Scene) -> None:
+        name = cls.codec_name(scene)
+        if (scene.crf or 0) > CODECS[name].most_crf:
+            raise InputError(f"crf must be from 0 to {CODECS[name].most_crf} for {name}, not {scene.crf:g}")
+        if scene.transparent and name != "vp9":
+            raise InputError(f"{name} cannot be transparent; vp9 can")
+        if name != "vp9":
+            _check_sides(scene, name, least=2 if name == "h264" else 16)
+
+    @classmethod
+    def bits(cls, scene: Scene) -> int:
+        return 16 if scene.quality == "best" and CODECS[cls.codec_name(scene)].ten_bits_at_best else 8
+
+    def arguments(self) -> list[str]:
         scene = self.scene
-        layout = "rgba64le" if self.bits(scene) == 16 else "rgba" if scene.transparent else "rgb0"
-        source = f"-f rawvideo -pixel_format {layout} -video_size {scene.size} -framerate {scene.fps} -i pipe:0"
-        arguments = [*source.split(), *self.arguments(), "-fflags", "+bitexact", url_of(path)]
-        self._ffmpeg = self.resources.enter_context(Ffmpeg(arguments, feed=True))
-
-    @abstractmethod
-    def arguments(self) -> list[str]:
-        """All that stands between the frames and the file's name."""
-
-    def write(self, frame: Pixels) -> None:
-        self._ffmpeg.write(frame.data)
-
-    def finish(self) -> None:
-        self._ffmpeg.wait()
-
-    def sound(self, codec: str) -> list[str]:
-        """The stretch of the soundtrack that the clip covers; at another speed, it runs like tape."""
-        if not self.clip.sound:
-            return []
-        clock = self.scene.clock
-        first, last = (round(clock.time_of(frame) * SAMPLE_RATE) for frame in (0, clock.frames))
-        chain = (
-            f"asetpts=N/SR/TB,aresample={SAMPLE_RATE},aformat=channel_layouts=mono|stereo,apad,"
-            f"atrim=start_sample={first}:end_sample={last},asetpts=N/SR/TB,"
-            f"asetrate={round(SAMPLE_RATE * clock.speed)},aresample={SAMPLE_RATE}"
+        codec = CODECS[self.codec_name(scene)]
+        crf, effort = codec.qualities[scene.quality]
+        crf = crf if scene.crf is None else scene.crf
+        # SVT-AV1 takes a rate factor of 0 for none given.
+        crf = max(
+            round(self.clip.squeezed(crf, max(crf, codec.squeezed_crf)), 0 if codec.whole_crf else 1), codec.whole_crf
         )
-        mapping = f"-map 0:v -map 1:a:0 -map_metadata -1 -af {chain} -c:a {codec}"
-        return ["-protocol_whitelist", "file", "-i", url_of(self.clip.sound), *mapping.split()]
+        self.setting = f"CRF {crf:g}"
+        layout = "yuva420p" if scene.transparent else "yuv420p10le" if self.bits(scene) == 16 else "yuv420p"
+        video = f"-vf {TO_BT709.format(layout)} {codec.arguments} {effort} -crf {crf:g} {self.container}"
+        return [*self.sound(f"{self.sound_codec} -b:a {round(self.clip.squeezed(160, 48))}k"), *video.split()]
 
 
-class Mp4(Piped):
-    X264: ClassVar = {
-        "draft": "-preset veryfast -crf 18",
-        "standard": "-preset veryfast -crf 14 -x264-params aq-mode=3:chroma-qp-offset=-5",
-        "best": "-preset slow -crf 12 -x264-params aq-mode=3",
-    }
+class Mp4(Compressed):
+    codecs = ("h264", "h265", "av1")
+    container = "-movflags +faststart -f mp4"
+    sound_codec = "aac"
+
+
+class Webm(Compressed):
+    codecs = ("vp9", "av1")
+    container = "-cues_to_front 1 -f webm"
+    sound_codec = "libopus"
+
+
+class ProRes(Piped):
+    """4444 with alpha, and otherwise 422 HQ."""
+
+    @classmethod
+    def bits(cls, scene: Scene) -> int:
+        return 16 if scene.quality == "best" else 8
 
     def arguments(self) -> list[str]:
-        video = f"-vf {TO_BT709.format('yuv420p')} -c:v libx264 {self.X264[self.scene.quality]}"
-        return [*self.sound("aac"), *video.split(), "-movflags", "+faststart", "-f", "mp4"]
+        layout, profile = ("yuva444p10le", "4444") if self.scene.transparent else ("yuv422p10le", "hq")
+        # A fixed quantiser spares the encoder's slow search for a bit rate.
+        video = f"-vf {TO_BT709.format(layout)} -c:v prores_ks -profile:v {profile} -vendor apl0 -qscale:v 2 -f mov"
+        return [*self.sound("pcm_s16le"), *video.split()]
+
+
+def _check_sides(scene: Scene, codec: str, least: int) -> None:
+    if any(side % 2 or side < least for side in scene.size):
+        nearest = {"x".join(str(max(least, side + way * (side % 2))) for side in scene.size) for way in (-1, 1)}
+        needs = "even sides" if min(scene.size) >= least else f"even sides of at least {least}"
+        raise InputError(f"{codec} needs {needs}, not size {scene.size}. Use {' or '.join(sorted(nearest))}")

@@ -1,25 +1,27 @@
 """One render: a scene into files."""
 
-import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass
-from pathlib import Path
+from functools import partial
 from typing import Any
 
-from ..effects import effect_class
-from ..errors import InputError, RenderError, notice
-from ..export.encoder import Clip
-from ..export.formats import Output, plan_output
+from ..errors import RenderError
+from ..export.encoder import Clip, Encoder
 from ..export.page import write_page
 from ..export.staging import Staged
 from ..scene.scene import Scene
-from .renderer import Renderer
+from .outputs import Paths, clip_depths, note_unused_settings, plan_outputs
+from .renderer import Pixels, Renderer
+from .seam import Seam, SeamWatch
+from .sheet import contact_sheet
+
+__all__ = ["Progress", "Result", "Written", "clip_depths", "plan_outputs", "render"]
 
 # Told what is being done, and how much of it is, from 0 to 1.
 Progress = Callable[[str, float], None]
-PathLike = str | os.PathLike[str]
+Pictures = Mapping[int, Pixels]  # one frame, by bit depth
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Written:
     format: str
     bytes: int
     frames: int
+    traded: str = ""  # what was given up to fit `max_size`
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Result:
     frames: int  # of the clip; 1 when only stills were asked for
     seconds: float
     outputs: list[Written]
+    seam: Seam | None
     renderer: str
     software: bool
     elapsed_seconds: float
@@ -49,38 +53,38 @@ class Result:
         return {"ok": True, **fields.pop("details"), **fields}
 
 
-def render(scene: Scene, outputs: PathLike | Iterable[PathLike] = (), *, progress: Progress | None = None) -> Result:
+def render(
+    scene: Scene, outputs: Paths = (), *, progress: Progress | None = None, frames: Iterable[Pictures] | None = None
+) -> Result:
     """Draws once for all outputs: those given, or else the scene's own, or else `out/EFFECT.mp4`.
 
-    If anything fails, no output is touched.
+    If anything fails, no output is touched. `frames` gives the clip's pictures when they were drawn elsewhere.
     """
     began = time.perf_counter()
     planned = plan_outputs(scene, outputs)
-    progress = progress or (lambda *_: None)
     with ExitStack() as resources:
         renderer = resources.enter_context(Renderer(scene))
         staged = [resources.enter_context(Staged(output)) for output in planned]
-        for unread in {"pointer", "tap", "message"} - {*effect_class(scene.effect).reads}:
-            if getattr(scene, unread) and not (scene.cursor and unread != "message"):
-                notice(f"{scene.effect} does not answer to the timeline's {unread} entries")
-        if clips := [one for one in staged if one.output.animated]:
-            times = map(scene.clock.time_of, range(scene.clock.frames))
-            _encode(renderer, clips, times, scene.clock.frames, lambda done: progress("frames", done))
-        if stills := [one for one in staged if not one.output.animated and one.output.format.encoder]:
-            _encode(renderer, stills, [renderer.still_time], 1, lambda done: progress("still", done))
+        note_unused_settings(scene, planned)
+        job = _Job(renderer, progress or (lambda *_: None))
+        clips = [one for one in staged if one.output.animated]
+        seam = job.write_clips(clips, frames) if clips else None
+        if stills := [one for one in staged if one.output.still]:
+            job.write_stills(stills)
         for page in (one for one in staged if not one.output.format.encoder):
             with _blamed_on(page):
                 write_page(page.path, renderer.stack(renderer.still_time), page.output.path.stem)
 
-        frames = scene.clock.frames if clips else 1
+        count = scene.clock.frames if clips else 1
         return Result(
             effect=scene.effect,
             size=str(scene.size),
             fps=str(scene.fps),
-            frames=frames,
-            seconds=float(frames / scene.fps) if clips else 0.0,
+            frames=count,
+            seconds=float(count / scene.fps) if clips else 0.0,
             details=renderer.effect.report(),
-            outputs=[_publish(one, frames if one.output.animated else 1) for one in staged],
+            outputs=[job.publish(one) for one in staged],
+            seam=seam,
             renderer=renderer.device,
             software=renderer.software,
             elapsed_seconds=round(time.perf_counter() - began, 3),
@@ -88,50 +92,62 @@ def render(scene: Scene, outputs: PathLike | Iterable[PathLike] = (), *, progres
         )
 
 
-def plan_outputs(scene: Scene, outputs: PathLike | Iterable[PathLike] = ()) -> list[Output]:
-    """Checks that the scene can go into these files, and touches nothing."""
-    paths = [Path(outputs)] if isinstance(outputs, str | os.PathLike) else [Path(path) for path in outputs]
-    folder = scene.source.parent if scene.source else Path()
-    paths = (
-        paths or [folder / Path(name).expanduser() for name in scene.outputs] or [Path("out", f"{scene.effect}.mp4")]
-    )
-    inputs = {path.resolve() for path in effect_class(scene.effect).input_files(scene)}
-    planned = {}
-    for path in paths:
-        if "\0" in str(path):
-            raise InputError(f"{str(path)!r}: a file's name cannot hold a null character")
-        if (real := Path(os.path.realpath(path))) in inputs:
-            raise InputError(f"{path}: is an input of this scene, and would be overwritten")
-        planned[real] = plan_output(path, scene)
-    return list(planned.values())
+class _Job:
+    def __init__(self, renderer: Renderer, progress: Progress) -> None:
+        self._renderer, self._scene, self._progress = renderer, renderer.scene, progress
+        self._finished: dict[Staged, Encoder] = {}
 
+    def write_clips(self, staged: Sequence[Staged], frames: Iterable[Pictures] | None) -> Seam | None:
+        clock, depths, watch = self._scene.clock, self._depths(staged), SeamWatch()
 
-def _encode(
-    renderer: Renderer, staged: Sequence[Staged], times: Iterable[float], count: int, progress: Callable[[float], None]
-) -> None:
-    scene = renderer.scene
-    clip = Clip(scene, renderer.effect.soundtrack())
-    with ExitStack() as resources:
-        encoders = []
-        for one in staged:
-            assert one.output.format.encoder
-            with _blamed_on(one):
-                encoders.append(resources.enter_context(one.output.format.encoder(one.path, clip)))
-        depths = {encoder.bits(scene) for encoder in encoders}
-        for done, moment in enumerate(times):
-            pictures = renderer.pictures(moment, depths, lambda part: progress((done + part) / count))  # noqa: B023
-            for one, encoder in zip(staged, encoders, strict=True):
-                with _blamed_on(one), renderer.seconds_spent.timing("encode"):
-                    encoder.write(pictures[encoder.bits(scene)])
-            progress((done + 1) / count)
-        for one, encoder in zip(staged, encoders, strict=True):
-            with _blamed_on(one), renderer.seconds_spent.timing("encode"):
-                encoder.finish()
+        def tell(done: int, part: float) -> None:
+            self._progress("frames", (done + part) / clock.frames)
 
+        drawn = (self._renderer.pictures(clock.time_of(n), depths, partial(tell, n)) for n in range(clock.frames))
+        with self._encoding(staged) as write:
+            for done, pictures in zip(range(clock.frames), drawn if frames is None else frames, strict=True):
+                write(pictures)
+                if clock.loop:
+                    watch.see(pictures[min(depths)])
+                tell(done, 1)
+        return watch.seam(self._renderer.cross_fades) if clock.loop else None
 
-def _publish(staged: Staged, frames: int) -> Written:
-    with _blamed_on(staged):
-        return Written(str(staged.output.path), staged.output.format.name, staged.publish(frames), frames)
+    def write_stills(self, staged: Sequence[Staged]) -> None:
+        renderer, depths, tell = self._renderer, self._depths(staged), partial(self._progress, "still")
+        with self._encoding(staged) as write:
+            if self._scene.sheet:
+                write(dict.fromkeys(depths, contact_sheet(renderer, self._scene.sheet, tell)))
+            else:
+                write(renderer.pictures(renderer.still_time, depths, tell))
+
+    def publish(self, staged: Staged) -> Written:
+        encoder = self._finished.get(staged)
+        frames, traded = (encoder.frames, encoder.traded) if encoder else (1, "")
+        with _blamed_on(staged):
+            return Written(str(staged.output.path), staged.output.format.name, staged.publish(frames), frames, traded)
+
+    def _depths(self, staged: Sequence[Staged]) -> set[int]:
+        return {one.output.bits(self._scene) for one in staged}
+
+    @contextmanager
+    def _encoding(self, staged: Sequence[Staged]) -> Iterator[Callable[[Pictures], None]]:
+        clip, timing = Clip(self._scene, self._renderer.effect.soundtrack()), self._renderer.seconds_spent.timing
+        encoders: dict[Staged, Encoder] = {}
+
+        def write(pictures: Pictures) -> None:
+            for one, encoder in encoders.items():
+                with _blamed_on(one), timing("encode"):
+                    encoder.write(pictures[one.output.bits(self._scene)])
+
+        with ExitStack() as resources:
+            for one in staged:
+                with _blamed_on(one):
+                    encoders[one] = resources.enter_context(one.output.open(one.path, clip))
+            yield write
+            for one, encoder in encoders.items():
+                with _blamed_on(one), timing("encode"):
+                    encoder.finish(partial(self._progress, f"fitting {one.output.path.name}"))
+        self._finished |= encoders
 
 
 @contextmanager

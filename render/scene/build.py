@@ -19,6 +19,8 @@ def build(kind: type[Params], table: Mapping[str, Any], overrides: Mapping[str, 
     origin = replace(origin, overridden=overrides.keys())
     options = {key: value for key, value in overrides.items() if key in Preset.model_fields}
     preset = validate(Preset, {**table, **options}, origin)
+    if preset.matrix:
+        raise InputError(f"{origin.name((), ('matrix',))}: makes several scenes. Render it with `lightrender batch`")
     if not isinstance(preset.params, dict):
         raise InputError(f"{origin.name((), ('params',))}: must be a table")
     given = preset.params | {key: value for key, value in overrides.items() if key not in options}

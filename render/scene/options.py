@@ -1,14 +1,15 @@
 """The options of every render: top-level keys of a preset, and flags of the same name."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from .fields import InputFile, Model, number, setting
-from .units import NAMED_SIZES, Rate, Size
+from .units import NAMED_SIZES, Bytes, Rate, Size, paper_size
 
 LATEST_SECONDS = 86400
+PRINT_DPI = 300
 
 Quality = Literal["draft", "standard", "best"]
 
@@ -21,11 +22,15 @@ def _check_device(device: str) -> str:
 
 Device = Annotated[str, BeforeValidator(str, json_schema_input_type=str | int), AfterValidator(_check_device)]
 
+Bits = Annotated[Literal[8, 16], BeforeValidator(lambda bits: int(bits) if bits in ("8", "16") else bits)]
+
 
 class Options(Model):
     seconds: float = number(5, 0.001, 3600, "Length of a clip.", unit="s")
     fps: Rate = setting(30, "Frame rate: 60, 30000/1001, or 29.97 for that NTSC rate.", metavar="RATE")
-    size: Size = setting("1280x720", f"Frame size in pixels, or one of {', '.join(NAMED_SIZES)}.", metavar="WxH")
+    size: Size = setting(
+        "1280x720", f"In pixels; or {', '.join(NAMED_SIZES)}; or paper: a0 to a5, letter, a2-landscape.", metavar="WxH"
+    )
     start: float = number(0, 0, LATEST_SECONDS, "Scene time of the first frame.", unit="s")
     at: float | None = number(None, 0, LATEST_SECONDS, "Scene time of a still; unset, the best moment.", unit="s")
     speed: float = number(1, 0.001, 100, "Scene seconds per output second: 0.1 is slow motion.")
@@ -38,8 +43,24 @@ class Options(Model):
     quality: Quality = setting("standard", "Trades encoding time and file size for fidelity; draft has no dither.")
     loop: bool = setting(False, "Make the last frame lead into the first.")
     transparent: bool = setting(False, "Leave out the ground and keep alpha.")
+    max_size: Bytes | None = setting(None, "Fit each animated output under this, such as 5MB.", metavar="SIZE")
+    codec: Literal["h264", "h265", "av1", "vp9"] | None = setting(None, "Unset, h264 in .mp4 and vp9 in .webm.")
+    crf: float | None = number(
+        None, 0, 63, "The video codec's rate factor, in place of the quality's: higher is smaller."
+    )
+    bits: Bits = setting(8, "Depth of PNG files.", metavar="N")
+    dpi: float | None = number(None, 1, 10000, f"Print resolution of stills; {PRINT_DPI} with a paper size.")
+    sheet: int | None = number(None, 1, 100, "Write a contact sheet of N moments, to choose a still from.")
     supersample: int = number(1, 1, 8, "Draw N x N samples a pixel.")
     motion_blur: int = number(1, 1, 64, "Average N moments a frame.")
     shutter: float = number(180, 0, 360, "How much of a frame's time motion blur spans.", unit="degrees")
     dots: int | None = number(None, 2, 1000, "Turn the picture into a grid of round dots, N across.")
     device: Device = setting("auto", "auto prefers hardware, gpu insists on it; or cpu, or an index.", metavar="NAME")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _size_from_paper(cls, data: Any) -> Any:
+        if isinstance(data, dict) and isinstance(size := data.get("size"), str) and paper_size(size, PRINT_DPI):
+            dpi = Options(dpi=data.get("dpi")).dpi or PRINT_DPI
+            return data | {"size": paper_size(size, dpi), "dpi": dpi}
+        return data

@@ -19,6 +19,7 @@ class Preset(Timeline, Options):
     effect: str = setting(REQUIRED, "The effect to draw.")
     outputs: tuple[str, ...] = setting((), "The files to write; the extension picks the format.")
     params: Any = setting({}, "The effect's parameters.")
+    matrix: dict[str, list[Any]] = setting({}, "For `batch`: a job for each combination of these settings' values.")
     expect: tuple[Expect, ...] = setting((), "Timings that `timing` and `batch` check.")
 
 

@@ -19,6 +19,16 @@ NAMED_SIZES = {
     "story": (1080, 1920),
     "og": (1200, 630),
 }
+PAPER_MILLIMETRES = {
+    "a0": (841, 1189),
+    "a1": (594, 841),
+    "a2": (420, 594),
+    "a3": (297, 420),
+    "a4": (210, 297),
+    "a5": (148, 210),
+    "letter": (215.9, 279.4),
+}
+BYTE_UNITS = {"": 1, "b": 1, "k": 10**3, "kb": 10**3, "m": 10**6, "mb": 10**6, "gb": 10**9, "kib": 2**10, "mib": 2**20}
 NTSC_RATES = {"23.976": 24, "23.98": 24, "29.97": 30, "47.952": 48, "59.94": 60, "119.88": 120}
 
 
@@ -55,6 +65,28 @@ class Size(NamedTuple):
         )
 
 
+def paper_size(name: str, dpi: float) -> tuple[int, ...] | None:
+    """`a2` or `a2-landscape` in pixels."""
+    paper = name.strip().lower()
+    if sides := PAPER_MILLIMETRES.get(paper.removesuffix("-landscape")):
+        return tuple(round(side / 25.4 * dpi) for side in (sides[::-1] if paper.endswith("-landscape") else sides))
+    return None
+
+
+def parse_bytes(value: Any) -> int:
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) *([a-z]*)", str(value).strip().lower())
+    if not match or match[2] not in BYTE_UNITS:
+        raise ValueError(f"{value!r} is not a file size. Give one such as 5MB or 500kB")
+    count = int(Fraction(match[1]) * BYTE_UNITS[match[2]])
+    if not 10**3 <= count <= 10**12:
+        raise ValueError(f"must be from 1kB to 1000GB, and {value!r} is {count} bytes")
+    return count
+
+
+def show_bytes(count: int) -> str:
+    return f"{count / 1e6:.2f} MB" if count >= 10**6 else f"{count / 1e3:.1f} kB"
+
+
 def parse_rate(value: Any) -> Fraction:
     text = str(value).strip()
     if text in NTSC_RATES:
@@ -66,3 +98,4 @@ def parse_rate(value: Any) -> Fraction:
 
 
 Rate = Annotated[Fraction, PlainValidator(parse_rate, json_schema_input_type=float | str), PlainSerializer(str)]
+Bytes = Annotated[int, PlainValidator(parse_bytes, json_schema_input_type=int | str)]

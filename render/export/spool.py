@@ -1,0 +1,42 @@
+"""Frames kept on disk without loss, to be encoded later or elsewhere."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from ..media.ffmpeg import Ffmpeg, url_of
+from ..scene.scene import Scene
+from ..scene.units import Size
+from .encoder import Clip, Pixels
+from .piped import Piped
+
+
+class Spool(Piped):
+    def arguments(self) -> list[str]:
+        return f"-c:v utvideo -pix_fmt {'gbrap' if self.scene.transparent else 'gbrp'} -f nut".split()
+
+
+class DeepSpool(Piped):
+    @classmethod
+    def bits(cls, scene: Scene) -> int:
+        return 16
+
+    def arguments(self) -> list[str]:
+        return ["-c:v", "ffv1", "-pix_fmt", "gbrap16le", "-f", "nut"]
+
+
+def open_spool(path: Path, scene: Scene, bits: int) -> Piped:
+    return (DeepSpool if bits == 16 else Spool)(path, Clip(scene))
+
+
+def replay(path: Path, size: Size, bits: int, *, resized: bool = False) -> Iterator[Pixels]:
+    """The frames again. `size` is theirs unless `resized`. Close the iterator if it is left early."""
+    scale = f"format=gbrap16le,premultiply=inplace=1,scale={size}:flags=area+accurate_rnd,unpremultiply=inplace=1"
+    layout = "rgba64le" if bits == 16 else "rgba"
+    output = f"-vf {scale if resized else 'null'} -fps_mode passthrough -pix_fmt {layout} -f rawvideo -"
+    with Ffmpeg(["-f", "nut", "-i", url_of(path), *output.split()], drain=True) as ffmpeg:
+        length = size.width * size.height * bits // 2
+        while len(data := ffmpeg.read(length)) == length:
+            yield np.frombuffer(data, f"uint{bits}").reshape(size.height, size.width, 4)
+        ffmpeg.wait()
