@@ -1,0 +1,129 @@
+"""`lightrender timing PRESET_OR_CLIP`."""
+
+import json
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..effects import effect_names, params_class
+from ..errors import InputError, notice
+from ..jobs.scenes import effect_of, load_scene, scene_from
+from ..scene.fields import Params
+from ..scene.files import read_table
+from ..scene.options import Options
+from ..scene.presets import find_preset
+from ..scene.problems import Origin, flag_of
+from ..scene.units import parse_rate
+from .console import Console
+from .flags import JsonFlag, QuietFlag, first_positional, with_flags
+
+if TYPE_CHECKING:
+    from ..jobs.timing import Report
+
+
+def _option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help, show_default=False)
+
+
+def timing_command(arguments: Sequence[str]) -> Callable[..., None]:
+    def command(
+        subject: Annotated[
+            str, typer.Argument(metavar="PRESET_OR_CLIP", help="A preset, an effect, a video or a GIF.")
+        ],
+        probe: Annotated[str | None, _option("X,Y", "The place to watch. [default: the expected, or 0.5,0.5]")] = None,
+        fps: Annotated[str | None, _option("RATES", "The rates to render at. [default: 24,30,60]")] = None,
+        expect: Annotated[str | None, _option("PRESET", "Hold a clip to this preset's [[expect]] entries.")] = None,
+        plot: Annotated[str | None, _option("FILE", "Draw the signal against seconds, as .png or .jpg.")] = None,
+        as_json: JsonFlag = False,
+        quiet: QuietFlag = False,
+        **settings: Any,
+    ) -> None:
+        from ..jobs.timing.plot import plot_file
+
+        with ExitStack() as resources:
+            console = resources.enter_context(Console(quiet))
+            write_plot = resources.enter_context(plot_file(Path(plot).expanduser())) if plot else None
+            report = _measure(subject, _probe(probe), fps, expect, settings, console)
+            if all(own.peak_at is None for own in next(iter(report.figures.values())).values()):
+                notice("nothing changes at the probe. Give --probe X,Y a place that the trail passes")
+            if write_plot:
+                write_plot(report, Path(subject).name if Path(subject).suffix else subject)
+        if as_json:
+            print(json.dumps(report.as_json() | {"notices": console.notices}))
+        else:
+            if not quiet:
+                print(_table(report))
+            for failure in report.failures:
+                print(f"failed: {failure}")
+        if not report.ok:
+            raise typer.Exit(1)
+
+    preset = _preset(first_positional(arguments))
+    return with_flags(command, params_class(effect_of(*preset)) if preset else Params, Options, without=("fps", "at"))
+
+
+def _preset(subject: str | None) -> tuple[dict[str, Any], Origin] | None:
+    """None for a clip."""
+    if subject in effect_names():
+        return {"effect": subject}, Origin(as_flags=True)
+    if subject is None or Path(subject).suffix.lower() not in ("", ".toml", ".json"):
+        return None
+    path = find_preset(subject)
+    return read_table(path), Origin(path, as_flags=True)
+
+
+def _measure(
+    subject: str,
+    probe: tuple[float, float] | None,
+    fps: str | None,
+    expect: str | None,
+    settings: dict[str, Any],
+    console: Console,
+) -> "Report":
+    from ..jobs.timing import check_clip_timing, check_timing
+    from ..jobs.timing.scene import RATES
+
+    if preset := _preset(subject):
+        if expect:
+            raise InputError("--expect: is for a finished clip. A preset is held to its own [[expect]] entries")
+        scene = scene_from(preset[0], settings, preset[1])
+        return check_timing(scene, RATES if fps is None else _rates(fps), probe, progress=console.progress)
+    if given := [*settings, *["fps"] * (fps is not None)]:
+        raise InputError(f"{flag_of(given[0])}: is for a preset. {subject} is measured as it is")
+    expected = load_scene(expect).expect if expect else ()
+    if expect and not expected:
+        raise InputError(f"--expect: {expect} has no [[expect]] entries")
+    return check_clip_timing(Path(subject).expanduser(), probe, expected)
+
+
+def _probe(text: str | None) -> tuple[float, float] | None:
+    if text is None:
+        return None
+    try:
+        x, y = map(float, text.split(","))
+    except ValueError:
+        raise InputError(f"--probe: must be X,Y in fractions of the frame, such as 0.5,0.5, not {text!r}") from None
+    return x, y
+
+
+def _rates(text: str) -> list[Fraction]:
+    try:
+        return [parse_rate(rate) for rate in text.split(",")]
+    except ValueError as error:
+        raise InputError(f"--fps: each rate {error}") from None
+
+
+def _table(report: "Report") -> str:
+    from ..jobs.timing.report import shown_probe, shown_rate, shown_seconds
+
+    rows = [("probe", "fps", "peak at", "half-life", "fade")] + [
+        (shown_probe(probe), str(shown_rate(rate)), *map(shown_seconds, figures))
+        for probe, rates in report.figures.items()
+        for rate, figures in rates.items()
+    ]
+    width = max(len(row[0]) for row in rows)
+    return "\n".join(row[0].ljust(width) + "".join(cell.rjust(11) for cell in row[1:]) for row in rows)

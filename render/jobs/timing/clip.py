@@ -1,0 +1,92 @@
+"""Timing a finished video or GIF, by the file's own timestamps."""
+
+import os
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+
+from ...errors import InputError, RenderError
+from ...gpu.target import Box
+from ...media.ffmpeg import Ffmpeg, run_ffmpeg, url_of
+from ...scene.pointer import Floats
+from ...scene.timeline import Expect
+from ...scene.units import Size
+from .report import Report, probes_of
+from .signal import Probe, Signal, level_between, patch_of
+
+EVERY_FRAME = ("-map", "0:v:0", "-fps_mode", "passthrough")
+
+
+def check_clip_timing(
+    clip: str | os.PathLike[str], probe: Probe | None = None, expect: Sequence[Expect] = ()
+) -> Report:
+    path, probes = Path(clip), probes_of(probe, expect)
+    if not path.is_file():
+        raise InputError(f"{path}: no such file")
+    source = ["-protocol_whitelist", "file", "-i", url_of(path)]
+    try:
+        _, log = run_ffmpeg([*source, *EVERY_FRAME, "-vf", "showinfo", "-frames:v", 1, "-f", "null", "-"], "info")
+        if not (shown := re.search(r"showinfo.* s:(\d+)x(\d+)", log)):
+            raise RenderError("it has no frames")
+        if "Video: vp9" in log:
+            source = ["-c:v", "libvpx-vp9", *source]  # the default decoder drops alpha
+        signals = {probe: _decode(source, patch_of(probe, Size(int(shown[1]), int(shown[2])))) for probe in probes}
+    except RenderError as error:
+        raise InputError(f"{path}: is not a video or a GIF that can be read, nor a .toml or .json preset") from error
+    times = signals[probes[0]].times
+    if len(times) < 2 or times[-1] <= 0:
+        raise InputError(f"{path}: is a still. Timing needs a video, a GIF or a preset")
+    rate = _rate_of(times)
+    return Report({probe: {rate: _topped(_held(own, 1 / float(rate)))} for probe, own in signals.items()}, expect)
+
+
+def _decode(source: list[str], patch: Box) -> Signal:
+    width, height = patch.size
+    chain = (
+        "showinfo=checksum=0,scale=flags=accurate_rnd+full_chroma_int,format=rgba,"
+        f"crop={width}:{height}:{patch.left}:{patch.top}"
+    )
+    first, levels = None, []
+    with Ffmpeg([*source, *EVERY_FRAME, "-vf", chain, "-f", "rawvideo", "-"], drain=True, log="info") as ffmpeg:
+        while len(data := ffmpeg.read(width * height * 4)) == width * height * 4:
+            pixels = np.frombuffer(data, np.uint8).reshape(height, width, 4)
+            first = pixels if first is None else first
+            levels.append(level_between(first, pixels))
+        times = np.array(re.findall(r"showinfo.* pts_time:(-?[\d.e-]+)", ffmpeg.wait()), np.float64)
+    if not levels or len(times) != len(levels):
+        raise RenderError("its frames have no timestamps")
+    return Signal(times - times[0], np.array(levels))
+
+
+def _rate_of(times: Floats) -> Fraction:
+    """GIF and WebM round each frame's time, and a GIF shows equal frames as one long one, which is left out here."""
+    steps = np.diff(times)
+    steps = steps[steps > 0]
+    steps = steps[steps < 1.75 * np.median(steps)]
+    rate = float(1 / steps.mean())
+    # Whole when the clip's length cannot tell the two apart, to the precision of its timestamps.
+    precision = 0.01 if np.allclose(times, times.round(2), atol=1e-6, rtol=0) else 0.001
+    whole = round(rate) and abs(len(steps) / round(rate) - steps.sum()) <= 2 * precision
+    return Fraction(round(rate)) if whole else Fraction(f"{rate:.4g}")
+
+
+def _held(signal: Signal, frame_seconds: float) -> Signal:
+    """A long frame stays as it is until shortly before the next, and must not be read as a slow change."""
+    long = np.flatnonzero(np.diff(signal.times) > 1.75 * frame_seconds)
+    return signal.including((signal.times[long + 1] - frame_seconds).tolist(), signal.levels[long].tolist())
+
+
+def _topped(signal: Signal) -> Signal:
+    """After a sudden rise the highest frame may still have been rising. The fall after it shows where the top was."""
+    peak, levels = signal.peak, signal.levels.copy()
+    if 0 < peak < len(levels) - 2 and levels[peak - 1] < levels[peak] / 2:
+        (now, next_time, after), (next_level, level_after) = signal.times[peak : peak + 3], levels[peak + 1 : peak + 3]
+        # Only a gentle fall can be followed back.
+        if level_after > 0.6 * levels[peak]:
+            levels[peak] = max(
+                levels[peak], next_level * (next_level / level_after) ** ((next_time - now) / (after - next_time))
+            )
+    return Signal(signal.times, levels)

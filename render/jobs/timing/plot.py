@@ -1,0 +1,117 @@
+"""The signal against seconds: a chart for each probe, with a line for each rate."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from itertools import cycle
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from ...errors import InputError, RenderError
+from ...export.formats import FORMATS, Output
+from ...export.staging import Staged
+from ...media.text import font_file
+from .report import Report, shown_probe, shown_rate, shown_seconds
+from .signal import FAINTEST, SHARES, Probe, Signal
+
+WIDTH, HEIGHT = 1200, 600  # of one chart; every length here is in its pixels
+LEFT, TOP, RIGHT, BOTTOM = 72, 112, 1160, 532
+SCALE = 2  # Pillow's lines are not smooth, so they are drawn larger and reduced
+PAPER, GRID, RULE, FAINT, INK, FAILED = "#0e0f12", "#1e2026", "#555a66", "#8b909c", "#eceef2", "#ff6b6b"
+LINES = ("#ffb454", "#59b8ff", "#ff7ab8", "#6fdca0", "#b79bff", "#e8e36b")
+LEGEND_COLUMNS = {"fps": 760, "peak at": 870, "half-life": 980, "fade": 1090}
+
+
+@contextmanager
+def plot_file(path: Path) -> Iterator[Callable[[Report, str], None]]:
+    """Refuses a bad name at once, and gives what writes a report and its title there."""
+    if path.suffix.lower() not in (".png", ".jpg", ".jpeg"):
+        raise InputError(f"{path}: a plot is a .png or a .jpg")
+
+    def write(report: Report, title: str) -> None:
+        try:
+            draw_plot(report, title).save(staged.path, quality=92, subsampling=0)
+            staged.publish(1)
+        except OSError as error:
+            raise RenderError(f"{path}: not written: {error.strerror or error}") from error
+
+    with Staged(Output(path, FORMATS[path.suffix.lower()])) as staged:
+        yield write
+
+
+def draw_plot(report: Report, title: str) -> Image.Image:
+    sheet = Image.new("RGB", (WIDTH, HEIGHT * len(report.signals)))
+    for row, (probe, signals) in enumerate(report.signals.items()):
+        chart = Chart(list(signals.values()))
+        chart.text((LEFT, 44), title if len(title) < 48 else f"\N{HORIZONTAL ELLIPSIS}{title[-46:]}", INK, "lm", 24)
+        chart.text(
+            (LEFT, 76), f"Difference from the first frame at {shown_probe(probe)}, in levels of 255", FAINT, "lm"
+        )
+        chart.text((RIGHT, 44), "passed" if report.ok else "failed", FAINT if report.ok else FAILED, "rm", 18)
+        chart.axes()
+        chart.signals(signals)
+        _legend(chart, report, probe)
+        sheet.paste(chart.image.reduce(SCALE), (0, row * HEIGHT))
+    return sheet
+
+
+class Chart:
+    def __init__(self, signals: list[Signal]) -> None:
+        self.image = Image.new("RGB", (WIDTH * SCALE, HEIGHT * SCALE), PAPER)
+        self.draw = ImageDraw.Draw(self.image)
+        self._font: Path = font_file("sans")
+        self._peak = max(float(signal.levels.max()) for signal in signals)
+        self._seconds = max(0.01, *(float(signal.times[-1]) for signal in signals)) * 1.01
+        self._levels = max(self._peak, FAINTEST) * 1.05
+
+    def text(self, place: tuple[float, float], text: str, color: str, anchor: str, size: int = 15) -> None:
+        font = ImageFont.truetype(self._font, size * SCALE)
+        self.draw.text((place[0] * SCALE, place[1] * SCALE), text, color, font, anchor)
+
+    def line(self, points: list[tuple[float, float]], color: str, width: float = 1) -> None:
+        self.draw.line([(x * SCALE, y * SCALE) for x, y in points], color, round(width * SCALE), "curve")
+
+    def axes(self) -> None:
+        for seconds in _ticks(self._seconds, 10):
+            x, _ = self._place(seconds, 0)
+            self.line([(x, TOP), (x, BOTTOM)], GRID)
+            self.text((x, BOTTOM + 22), f"{seconds:g} s", FAINT, "mm")
+        for level in _ticks(self._levels, 6):
+            _, y = self._place(0, level)
+            self.line([(LEFT, y), (RIGHT, y)], GRID)
+            self.text((LEFT - 12, y), f"{level:g}", FAINT, "rm")
+        for share in SHARES.values() if self._peak >= FAINTEST else ():
+            _, y = self._place(0, share * self._peak)
+            for x in range(LEFT, RIGHT - 5, 12):
+                self.line([(x, y), (x + 5, y)], RULE)
+            self.text((RIGHT, y - 12), f"{share:.0%} of the peak", FAINT, "rm", 13)
+
+    def signals(self, signals: dict[Fraction, Signal]) -> None:
+        # Rates that agree lie on one another, so each line is thinner than the one under it.
+        widths = np.linspace(min(2 * len(signals), 7), 1.5, len(signals))
+        for signal, color, width in zip(signals.values(), cycle(LINES), widths, strict=False):
+            self.line([self._place(*point) for point in zip(*signal, strict=True)], color, width)
+
+    def _place(self, seconds: float, level: float) -> tuple[float, float]:
+        return LEFT + (RIGHT - LEFT) * seconds / self._seconds, BOTTOM + (TOP - BOTTOM) * level / self._levels
+
+
+def _legend(chart: Chart, report: Report, probe: Probe) -> None:
+    rows = [(FAINT, list(LEGEND_COLUMNS))] + [
+        (color, [str(shown_rate(rate)), *map(shown_seconds, figures)])
+        for (rate, figures), color in zip(report.figures[probe].items(), cycle(LINES), strict=False)
+    ]
+    box = (700, TOP + 10, 1114, TOP + 26 + 24 * len(rows))
+    chart.draw.rounded_rectangle([edge * SCALE for edge in box], 8 * SCALE, PAPER, GRID, SCALE)
+    for index, (color, cells) in enumerate(rows):
+        for x, cell in zip(LEGEND_COLUMNS.values(), cells, strict=True):
+            chart.text((x, TOP + 30 + 24 * index), cell, color, "rm")
+
+
+def _ticks(end: float, most: int) -> Iterator[float]:
+    power = 10 ** math.floor(math.log10(end / most))
+    step = next(power * factor for factor in (1, 2, 5, 10) if end / (power * factor) <= most)
+    return (round(index * step, 9) for index in range(int(end / step) + 1))
