@@ -1,0 +1,94 @@
+"""The `blocks` mode: squares of colour set like cut paper, all shadows of one div."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ...gpu.context import Gpu
+from ...media.stack import Square, Stack, stack_of_squares
+from ...scene.color import Color
+from ...scene.pointer import Floats
+from ...scene.scene import Scene
+from ...scene.units import Size
+from .mode import Mode, smooth
+from .params import BoxShadowsParams
+
+MOST_CELLS = 12  # along the largest block
+FULLNESS, NESTING_ODDS = 0.8, 0.45
+MARGIN = 0.11  # of the frame's short side
+SLIDE_SECONDS, STAGGER_SECONDS = 0.7, 0.3
+SHADE = Color(0.16, 0.1, 0.04, 0.3)
+
+
+class Blocks(Mode):
+    def __init__(self, scene: Scene, gpu: Gpu, size: Size) -> None:
+        super().__init__(scene, gpu, size)
+        # The largest lie lowest, so none hides another.
+        blocks = sorted(self.params.blocks, key=lambda block: -block[0])
+        self._colors = [color for _, color in blocks]
+        sizes = np.array([size for size, _ in blocks])
+        # The coarsest lattice that the sizes fit, so that edges line up.
+        fits = (sizes / sizes[0] * cells for cells in range(4, MOST_CELLS + 1))
+        self._sides: Floats = min(fits, key=lambda sides: round(np.abs(sides - sides.round()).mean(), 6))
+        self._spans = np.ceil(self._sides - 1e-6).astype(int).clip(1)
+        self._room = np.array(scene.size) - 2 * MARGIN * min(scene.size)
+        area, largest = (self._spans**2).sum() / FULLNESS, self._spans[0]
+        rows = int(
+            np.clip(round(np.sqrt(area * self._room[1] / self._room[0])), largest, max(largest, area // largest))
+        )
+        self._board = max(largest, int(np.ceil(area / rows))), rows
+        self._cell = float((self._room / self._board).min())
+        self._layout = lru_cache(maxsize=32)(self._laid_out)
+
+    def picture_key(self, time: float) -> object:
+        deal, changes = self.taps.at(time, SLIDE_SECONDS + STAGGER_SECONDS)
+        return time if changes else ("resting", self.taps.number(deal))
+
+    def picture(self, time: float, params: BoxShadowsParams) -> Stack:
+        deal, changes = self.taps.at(time, SLIDE_SECONDS + STAGGER_SECONDS)
+        places, lifts = self._layout(deal).copy(), np.zeros(len(self._sides))
+        for change in changes:
+            before, after = self._layout(change.deal - 1), self._layout(change.deal)
+            distances = np.hypot(*(before - np.multiply(change.place, self.scene.size)).T)
+            progress = (change.age - STAGGER_SECONDS * distances / max(distances.max(), 1e-9)) / SLIDE_SECONDS
+            places += (after - before) * smooth(smooth(progress))[:, None]
+            lifts = np.maximum(lifts, smooth(3 * progress) * smooth(3 * (1 - progress)))
+
+        unit = min(self.scene.size)
+        squares = []
+        for (x, y), side, lift, color in zip(
+            places.tolist(), self._sides * self._cell, lifts, self._colors, strict=True
+        ):
+            height, side = unit * (0.003 + 0.02 * lift), float(side * (1 + 0.03 * lift))
+            shade = SHADE._replace(alpha=SHADE.alpha * color.alpha)
+            squares += [Square(x + 0.4 * height, y + height, side, 2.4 * height, shade), Square(x, y, side, 0, color)]
+        return stack_of_squares(self.scene.size, self.ground(params), squares[::-1], self._cell, 0)
+
+    def _laid_out(self, deal: int) -> Floats:
+        """Each block's centre in pixels. A block nests in a larger one of another colour, or leans on its neighbours."""
+        random = self.taps.random(deal)
+        owners = np.full(self._board, -1)
+        # Of the ground too, which is owner -1.
+        rgb = np.array([color.rgb for color in (*self._colors, self.ground(self.params))])
+        corners = []
+        for index, span in enumerate(self._spans):
+            unlike = np.linalg.norm(rgb - rgb[index], axis=1) > 0.25
+            framed = np.pad(owners, 1, constant_values=-1)
+            under, around = sliding_window_view(owners, (span, span)), sliding_window_view(framed, (span + 2,) * 2)
+            lowest, highest = under.min((2, 3)), under.max((2, 3))
+            larger = self._spans[highest] > span + 1
+            nests = (lowest == highest) & (lowest >= 0) & larger & (around == highest[..., None, None]).all((2, 3))
+            scores = (
+                random.random(lowest.shape) * 0.35
+                + (around >= 0).sum((2, 3)) / (4 * span + 4) * (highest < 0)
+                - 2.0 * (highest >= 0) * ~nests * (1 + (under >= 0).mean((2, 3)))
+                + 2.0 * nests * (1 if random.random() < NESTING_ODDS or not unlike[-1] else -0.5)
+                - 3.0 * (~unlike[around] & (around >= 0)).any((2, 3))
+            )
+            column, row = np.unravel_index(scores.argmax(), scores.shape)
+            owners[column : column + span, row : row + span] = index
+            corners.append((column, row))
+        least, spans = np.array(corners), self._spans[:, None]
+        middle = (least.min(axis=0) + (least + spans).max(axis=0)) / 2
+        return np.asarray((least + spans / 2 - middle) * self._cell + np.array(self.scene.size) / 2)

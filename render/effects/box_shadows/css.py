@@ -1,0 +1,153 @@
+"""Shadows as pasted from a stylesheet."""
+
+import re
+from dataclasses import dataclass
+from itertools import groupby, zip_longest
+from typing import Any, Self
+
+import tinycss2
+from pydantic import GetCoreSchemaHandler
+from pydantic_core import CoreSchema, core_schema
+
+from ...errors import notice
+from ...media.stack import CLEAR, Shadow
+from ...scene.color import Color
+
+Token = Any  # one of tinycss2's nodes
+
+MOST_CHARACTERS, MOST_PIXELS = 2_000_000, 100_000
+PIXELS_A_UNIT = {"px": 1, "rem": 16, "em": 16, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
+PROPERTY = re.compile(r"(-\w+-)?(box-shadow|text-shadow|filter)|--.*")
+CURRENT_COLOR = Color(0, 0, 0)  # a page's text is black unless it says otherwise
+
+
+@dataclass(frozen=True)
+class Shadows:
+    layers: tuple[Shadow, ...]  # the first is on top
+
+    @classmethod
+    def parse(cls, css: Any) -> Self:
+        """A value, a declaration, or a rule that holds one. A list is a shadow an item."""
+        if isinstance(css, cls):
+            return css
+        if isinstance(css, list | tuple) and all(isinstance(item, str) for item in css):
+            css = ", ".join(css)
+        if not isinstance(css, str):
+            raise ValueError(f"must be CSS text such as '0 4px 12px #0006', not {css!r:.60}")
+        if len(css) > MOST_CHARACTERS:
+            raise ValueError(f"has {len(css)} characters; the limit is {MOST_CHARACTERS}")
+        tokens = _significant(tinycss2.parse_component_value_list(css))
+        if tokens and tokens[-1].type == "{} block":
+            tokens = _significant(tokens[-1].content)
+        # The same value under several vendors' names is one value.
+        values = {_layers(_value(list(part))) for ends, part in groupby(tokens, lambda token: token == ";") if not ends}
+        if not values:
+            raise ValueError("is empty. Give shadows such as '0 4px 12px #0006', or none")
+        if len(values) > 1:
+            raise ValueError(f"has {len(values)} declarations, and a browser uses only the last. Join them with commas")
+        return cls(values.pop())
+
+    def blend(self, other: Self, amount: float) -> Self:
+        """As a CSS transition does: the shorter stack is padded with clear shadows, and inset never blends with outer."""
+        layers = []
+        for pair in zip_longest(self.layers, other.layers):
+            a, b = (one or Shadow(0, 0, 0, 0, CLEAR, partner.inset) for one, partner in (pair, pair[::-1]))
+            if a.inset != b.inset:
+                return self if amount < 0.5 else other
+            x, y, blur, spread = (start + (end - start) * amount for start, end in zip(a[:4], b[:4], strict=True))
+            layers.append(Shadow(x, y, max(blur, 0), spread, a.color.blend(b.color, amount), a.inset))
+        return type(self)(tuple(layers))
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        text = core_schema.str_schema()
+        either = core_schema.union_schema([text, core_schema.list_schema(text)])
+        return core_schema.no_info_plain_validator_function(cls.parse, json_schema_input_schema=either)
+
+
+def pixels_of(length: Any) -> Any:
+    """A length typed with its unit, as a number. Anything else is left to the field's own check."""
+    token = tinycss2.parse_one_component_value(length) if isinstance(length, str) else None
+    return _length(token) if token and token.type == "dimension" else length
+
+
+def _significant(tokens: list[Token]) -> list[Token]:
+    return [token for token in tokens if token.type not in ("whitespace", "comment")]
+
+
+def _shown(*tokens: Token) -> str:
+    return repr(" ".join(token.message if token.type == "error" else token.serialize() for token in tokens)[:80])
+
+
+def _is_word(token: Token, word: str) -> bool:
+    return bool(token.type == "ident" and token.lower_value == word)
+
+
+def _value(tokens: list[Token]) -> list[Token]:
+    if len(tokens) > 1 and tokens[0].type == "ident" and tokens[1] == ":":
+        if not PROPERTY.fullmatch(tokens[0].lower_value):
+            raise ValueError(
+                f"{tokens[0].value!r} is not a shadow property. Leave it out; --radius and --fill style the box"
+            )
+        tokens = tokens[2:]
+    return tokens[:-2] if len(tokens) > 1 and tokens[-2] == "!" and _is_word(tokens[-1], "important") else tokens
+
+
+def _layers(tokens: list[Token]) -> tuple[Shadow, ...]:
+    if len(tokens) == 1 and _is_word(tokens[0], "none"):
+        return ()
+    filters = [token for token in tokens if token.type == "function" and token.lower_name == "drop-shadow"]
+    if filters and len(filters) == len(tokens):
+        if len(filters) > 1:
+            notice("each drop-shadow() is cast by the outline alone; in a browser it is also cast by those before it")
+        # In a filter, the third length is the Gaussian's sigma, which is half a shadow's blur.
+        shadows = (_shadow(_significant(token.arguments), number) for number, token in enumerate(filters, 1))
+        return tuple(shadow._replace(blur=2 * shadow.blur) for shadow in shadows)
+    parts: list[list[Token]] = [[]]
+    for token in tokens:
+        if token == ",":
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return tuple(_shadow(part, number) for number, part in enumerate(parts, 1))
+
+
+def _shadow(tokens: list[Token], number: int) -> Shadow:
+    if not tokens:
+        raise ValueError(f"shadow {number} is empty. Look for a stray comma")
+    try:
+        lengths = [_length(token) for token in tokens if token.type in ("dimension", "number", "percentage")]
+        others = [token for token in tokens if token.type not in ("dimension", "number", "percentage")]
+        colors = [_color(token) for token in others if not _is_word(token, "inset")]
+        if len(colors) > 1 or len(lengths) > 4:
+            raise ValueError("has more than one colour or four lengths. Is a comma missing?")
+        if len(lengths) < 2:
+            raise ValueError("needs at least an x and a y offset")
+        x, y, blur, spread = [*lengths, 0, 0][:4]
+        if blur < 0:
+            raise ValueError("the blur cannot be negative")
+    except ValueError as error:
+        raise ValueError(f"shadow {number}, {_shown(*tokens)}: {error}") from None
+    return Shadow(x, y, blur, spread, colors[0] if colors else CURRENT_COLOR, len(others) > len(colors))
+
+
+def _length(token: Token) -> float:
+    if token.type == "number":
+        if token.value:
+            raise ValueError(f"{_shown(token)} needs a unit: {token.representation}px")
+        return 0.0
+    if token.type == "percentage" or token.lower_unit not in PIXELS_A_UNIT:
+        raise ValueError(f"{_shown(token)} is not in one of {', '.join(PIXELS_A_UNIT)}")
+    if not abs(pixels := float(token.value * PIXELS_A_UNIT[token.lower_unit])) <= MOST_PIXELS:
+        raise ValueError(f"{_shown(token)} is past the limit of {MOST_PIXELS} px")
+    return pixels
+
+
+def _color(token: Token) -> Color:
+    if token.type not in ("ident", "hash", "function"):
+        raise ValueError(f"{_shown(token)} is not a length, a colour or inset")
+    if computed := re.search(r"\b(var|env|calc|min|max|clamp|color-mix)\(", token.serialize(), re.IGNORECASE):
+        raise ValueError(
+            f"{computed[1]}() is not worked out here. Paste the computed value from the browser's inspector"
+        )
+    return CURRENT_COLOR if _is_word(token, "currentcolor") else Color.parse(token)

@@ -1,0 +1,105 @@
+"""The `grid` mode: waves of focus and colour through about a hundred shadows of one div."""
+
+import numpy as np
+
+from ...gpu.context import Gpu
+from ...media.stack import Square, Stack, stack_of_squares
+from ...scene.color import Color
+from ...scene.pointer import Floats
+from ...scene.scene import Scene
+from ...scene.units import Size
+from .colors import RAMPS, palette_of
+from .mode import Mode, lattice, smooth
+from .params import BoxShadowsParams
+
+REMIX_SECONDS, RING_SECONDS = 0.3, 1.4
+HISTORY = 10
+# In short sides of the frame.
+MARGIN, HISTORY_WIDTH, SWATCH = 0.085, 0.16, 0.02
+RING_SPEED, RING_WIDTH, LENS_RADIUS = 1.3, 0.16, 0.2
+TILE, LEAST_TILE = 0.82, 0.3  # of the pitch, on a crest and in a trough
+
+
+class Grid(Mode):
+    def __init__(self, scene: Scene, gpu: Gpu, size: Size) -> None:
+        super().__init__(scene, gpu, size)
+        assert self.params.count
+        self._unit = min(scene.size)
+        self._frame = width, height = np.array(scene.size) / self._unit
+        columns, rows, self._pitch = lattice(width - 2 * MARGIN - HISTORY_WIDTH, height - 2 * MARGIN, self.params.count)
+        cells = np.indices((columns, rows)).reshape(2, -1).T - (np.array([columns, rows]) - 1) / 2
+        self._from_middle = cells * self._pitch
+        self._places = self._from_middle + self._frame / 2 + (HISTORY_WIDTH / 2, 0)
+        self._history_left = (width - HISTORY_WIDTH - columns * self._pitch) / 2
+        self._history_step = max((rows - 1) * self._pitch, 0.4) / (HISTORY - 1)
+        self._ramps = np.roll([palette_of(ramp) for ramp in RAMPS], -scene.seed % len(RAMPS), axis=0)
+        self._phases = self.taps.random(0, purpose=2).uniform(0, np.pi * 2, 4)
+
+    def best_moment(self) -> float:
+        return 0.5
+
+    def picture(self, time: float, params: BoxShadowsParams) -> Stack:
+        focus, shade = self._waves(time)
+        ((*pointer, presence),) = self.pointer.at(time)
+        focus += (1 - focus) * presence * np.exp(-((self._distances(pointer) / LENS_RADIUS) ** 2))
+        deal, changes = self.taps.at(time, RING_SECONDS)
+
+        for change in changes:
+            ring = np.exp(-(((self._distances(change.place) - RING_SPEED * change.age) / RING_WIDTH) ** 2))
+            focus += (1 - focus) * ring * smooth(change.age / 0.1) * smooth(2 * (1 - change.age / RING_SECONDS))
+        colors, newest = self._colors(deal, focus, shade), float(deal)
+        for change in changes:
+            # The remix leaves the tap and has reached every cell when its time is up.
+            distances, progress = self._distances(change.place), change.age / REMIX_SECONDS
+            amounts = smooth(1.6 * progress - 0.6 * distances / max(distances.max(), 1e-9))
+            colors += (self._colors(change.deal, focus, shade) - colors) * amounts[:, None]
+            newest += float(smooth(progress))
+
+        pitch = self._pitch * self._unit
+        sides = pitch * (LEAST_TILE + (TILE - LEAST_TILE) * (0.35 + 0.65 * focus))
+        blurs = pitch * params.blur * (1 - focus) ** 1.6
+        table = np.column_stack([self._places * self._unit, sides, blurs, colors.clip(0, 1)])
+        cells = [Square(x, y, side, blur, Color(*color)) for x, y, side, blur, *color in table.tolist()]
+        squares = [*self._history(newest), *cells]
+        return stack_of_squares(self.scene.size, self.ground(params), squares, TILE * pitch, params.roundness)
+
+    def _distances(self, place: tuple[float, float] | list[float]) -> Floats:
+        return np.asarray(np.hypot(*(self._places - self._frame * place).T))
+
+    def _waves(self, time: float) -> tuple[Floats, Floats]:
+        """How sharp each cell is, and a slower swell of colour, each from 0 to 1."""
+        x, y = self._from_middle.T
+        a, b, c, d = self._phases + [self.phase(rate, time) for rate in (1.9, 0.9, -1.1, 0.7)]
+        bend = 1.1 * np.sin(3.1 * y - 1.3 * x + b)
+        focus = 0.5 + 0.5 * np.sin(5.2 * x + 3.4 * y + bend - a)
+        return focus, 0.5 + 0.5 * np.sin(2.3 * x - 2.6 * y + 0.6 * np.sin(2.9 * x + d) + c)
+
+    def _palette(self, deal: int) -> Floats:
+        number = self.taps.number(deal)
+        if not self.params.palette:
+            return np.asarray(self._ramps[number % len(self._ramps)])
+        # Turned by one each time and reversed every lap, so no remix is the one before it.
+        laps, turn = divmod(number, len(self.params.palette))
+        turned = np.roll(self.params.palette, turn, axis=0)
+        return turned[::-1] if laps % 2 and len(turned) > 3 else turned
+
+    def _colors(self, deal: int, focus: Floats, shade: Floats) -> Floats:
+        palette = self._palette(deal)
+        along = (0.55 * focus + 0.45 * shade) * (len(palette) - 1)
+        return np.column_stack([np.interp(along, range(len(palette)), channel) for channel in palette.T])
+
+    def _history(self, newest: float) -> list[Square]:
+        """A strip of swatches for each palette, the newest at the top. `newest` is between deals while they slide."""
+        count = min(HISTORY, self.taps.cycle or HISTORY)
+        squares = []
+        for deal in range(int(newest // 1) + 1, int(newest // 1) - count, -1):
+            row = newest - deal
+            opacity = float(smooth(1 + 2 * row) * smooth(2 * (count - row) - 1)) * (1 - 0.07 * max(row, 0))
+            palette = self._palette(deal).tolist()
+            side = min(SWATCH, 5 * SWATCH / len(palette))
+            y = self._frame[1] / 2 + (row - (count - 1) / 2) * self._history_step
+            for index, (red, green, blue, alpha) in enumerate(palette * (opacity > 0)):
+                x = self._history_left + (index + 0.5) * side * 1.15
+                color = Color(red, green, blue, alpha * opacity)
+                squares.append(Square(x * self._unit, y * self._unit, side * self._unit, 0, color))
+        return squares

@@ -1,0 +1,131 @@
+"""The `mixer` mode: boxes and circles, each with a hard pastel shadow over a soft dark one."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ...gpu.context import Gpu
+from ...scene.pointer import Floats
+from ...scene.scene import Scene
+from ...scene.units import Size
+from .mode import Mode, lattice, smooth
+from .painter import Shapes
+from .params import BoxShadowsParams
+
+CELL_PX, GAP_PX = 44, 10  # so a px grows with the frame
+SOFT_COLOR = (0, 0, 0, 0.4)
+SOFT_DROP_PX, SOFT_BLUR_PX = (2, 5), (8, 19)
+# Cells across and down, and how often each is tried.
+SPANS, SPAN_ODDS = [(1, 1), (2, 1), (1, 2), (2, 2)], [0.6, 0.14, 0.1, 0.16]
+# A tap's wave crosses the frame, and as it passes a tile shrinks away and a new one springs up.
+WAVE_SECONDS, SHRINK_SECONDS, SPRING_SECONDS = 0.45, 0.2, 0.45
+SPRING_DELAY = 0.1
+DEAL_SECONDS = WAVE_SECONDS + SPRING_DELAY + SPRING_SECONDS
+
+
+class Deal(NamedTuple):
+    """A row for each tile, in px from the middle of the frame."""
+
+    centres: Floats
+    half_sizes: Floats
+    radii: Floats
+    offsets: Floats  # of the hard shadow
+    spreads: Floats
+    pastels: Floats  # premultiplied
+    tints: Floats  # what the fill leans to
+    heights: Floats  # from 0 to 1, for the soft shadow
+
+
+class Mixer(Mode):
+    def __init__(self, scene: Scene, gpu: Gpu, size: Size) -> None:
+        super().__init__(scene, gpu, size)
+        assert self.params.count
+        margin = 0.1 * min(scene.size)
+        *self._cells, pitch = lattice(scene.size.width - margin, scene.size.height - margin, self.params.count)
+        self._px = pitch / CELL_PX
+        self._frame = np.array(scene.size) / self._px
+        self._deal = lru_cache(maxsize=32)(self._dealt)
+
+    def picture(self, time: float, params: BoxShadowsParams) -> list[Shapes]:
+        first, changes = self.taps.at(time, DEAL_SECONDS)
+        layers = []
+        for index in range(len(changes) + 1):
+            deal = self._deal(first + index)
+            scales = np.ones(len(deal.radii))
+            for later, change in enumerate(changes):
+                reached = change.age - WAVE_SECONDS * np.minimum(
+                    self._distances(deal, change.place) / max(self._frame), 1
+                )
+                if later >= index:
+                    scales *= 1 - smooth(reached / SHRINK_SECONDS)
+                elif later == index - 1:
+                    scales *= _spring((reached - SPRING_DELAY) / SPRING_SECONDS)
+            layers.append(self._layers(deal, scales, time, params))
+        soft, hard = (np.concatenate(rows) for rows in zip(*layers, strict=True))
+        for rows in (soft, hard):
+            rows[:, :2] += self._frame / 2
+            rows[:, :6] *= self._px
+        return [Shapes(soft), Shapes(hard)]
+
+    def _distances(self, deal: Deal, place: tuple[float, float] | list[float]) -> Floats:
+        return np.asarray(np.hypot(*(deal.centres - (np.array(place) - 0.5) * self._frame).T))
+
+    def _layers(self, deal: Deal, scales: Floats, time: float, params: BoxShadowsParams) -> tuple[Floats, Floats]:
+        """The soft shadows; and the hard ones with the tiles."""
+        assert params.fill
+        ((*pointer, presence),) = self.pointer.at(time)
+        hover = presence * np.exp(-((self._distances(deal, pointer) / CELL_PX) ** 2))
+        swell = 0.5 + 0.5 * np.sin(deal.centres @ (0.014, 0.009) - self.phase(2.2, time))
+        heights = np.maximum(0.4 * deal.heights + 0.6 * swell, hover)
+        scales = scales * (1 + 0.07 * hover)
+        drops, blurs = (np.interp(heights, (0, 1), bounds) for bounds in (SOFT_DROP_PX, SOFT_BLUR_PX))
+        centres = deal.centres - np.outer(drops - np.mean(SOFT_DROP_PX), (0, 1))  # a tile rises; its shadow stays
+
+        def rows(offsets: Floats, spreads: Floats, sigmas: Floats, colors: Floats) -> Floats:
+            lengths = np.column_stack([offsets, deal.half_sizes + spreads[:, None], deal.radii + spreads, sigmas])
+            lengths *= scales[:, None]
+            lengths[:, :2] += centres
+            return np.c_[lengths, colors][scales > 0]
+
+        none = np.zeros(len(scales))
+        fills = params.fill.premultiplied * (1 - deal.tints[:, 3:]) + deal.tints
+        soft = rows(np.c_[none, drops], none, blurs / 2, np.tile(SOFT_COLOR, (len(none), 1)))
+        return soft, np.r_[
+            rows(deal.offsets, deal.spreads, none, deal.pastels), rows(np.c_[none, none], none, none, fills)
+        ]
+
+    def _dealt(self, number: int) -> Deal:
+        assert self.params.palette
+        random = self.taps.random(number)
+        taken = np.zeros(self._cells, bool)
+        tiles = []
+        for column, row in random.permutation(np.argwhere(~taken)):
+            if not taken[column, row]:
+                across, down = SPANS[random.choice(len(SPANS), p=SPAN_ODDS)]
+                if (~taken[column : column + across, row : row + down]).sum() < across * down:
+                    across = down = 1
+                taken[column : column + across, row : row + down] = True
+                tiles.append((column + across / 2, row + down / 2, across, down))
+        table, count = np.array(tiles), len(tiles)
+        half_sizes = (table[:, 2:] * CELL_PX - GAP_PX) / 2
+        palette = np.array([color.premultiplied for color in self.params.palette])
+        inks = random.integers(len(palette), size=count)
+        others = (inks + random.integers(1, len(palette), count)) % len(palette)
+        ringed = random.random(count) < 0.2
+        return Deal(
+            centres=(table[:, :2] - np.array(self._cells) / 2) * CELL_PX,
+            half_sizes=half_sizes,
+            radii=np.where(random.random(count) < 0.5, half_sizes.min(axis=1), 6),
+            offsets=np.where(ringed[:, None], 0, random.choice([-3.0, -2.0, 2.0, 3.0], (count, 2))),
+            spreads=2.0 * ringed,
+            pastels=palette[inks],
+            tints=palette[others] * (random.random((count, 1)) < 0.45),
+            heights=random.random(count),
+        )
+
+
+def _spring(progress: Floats) -> Floats:
+    """From 0 to 1 with a small overshoot: Robert Penner's ease-out-back."""
+    left = 1 - np.clip(progress, 0, 1)
+    return np.asarray(1 - left * left * (2.4 * left - 1.4))

@@ -1,0 +1,66 @@
+"""What the modes share."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+
+from ...gpu.canvas import Canvas
+from ...gpu.context import Gpu
+from ...media.stack import CLEAR, Stack
+from ...scene.color import Color
+from ...scene.pointer import Floats, PointerPath, Steering
+from ...scene.scene import Scene
+from ...scene.units import Size
+from .painter import Shapes, paint, shapes_of
+from .params import BoxShadowsParams
+from .taps import Taps
+
+
+class Mode(ABC):
+    def __init__(self, scene: Scene, gpu: Gpu, size: Size) -> None:
+        assert isinstance(scene.params, BoxShadowsParams)
+        self.scene, self.params = scene, scene.params
+        self.taps = Taps(scene, self.params.tap_seconds)
+        # Rows are x, y and how present the scripted pointer is.
+        path = PointerPath(() if scene.reduced_motion else scene.pointer)
+        self.pointer = Steering(path, lambda times: np.c_[path.at(times).place, np.zeros(len(times))], scene.clock)
+
+    @abstractmethod
+    def picture(self, time: float, params: BoxShadowsParams) -> Any:
+        """A `Stack` where one div can paint it, and otherwise whatever `draw` takes."""
+
+    def draw(self, picture: Stack | list[Shapes], canvas: Canvas) -> None:
+        """Over the ground."""
+        for shapes in shapes_of(picture) if isinstance(picture, Stack) else picture:
+            paint(shapes, canvas)
+
+    def picture_key(self, time: float) -> object:
+        return time
+
+    def best_moment(self) -> float:
+        return 0.0
+
+    def ground(self, params: BoxShadowsParams) -> Color:
+        assert params.ground
+        if self.scene.transparent:
+            return CLEAR
+        return Color(1, 1, 1).blend(params.ground._replace(alpha=1.0), params.ground.alpha)  # a browser's page is white
+
+    def phase(self, rate: float, time: float) -> float:
+        """Of a motion of about `rate` radians a second."""
+        clock = self.scene.clock
+        return 0.0 if self.scene.reduced_motion else clock.fit(rate * self.params.flow) * clock.wrap(time)
+
+
+def lattice(width: float, height: float, count: int) -> tuple[int, int, float]:
+    """Columns, rows and pitch of about `count` square cells that fit."""
+    rows = min(max(round((count * height / width) ** 0.5), 1), count)
+    columns = max(1, round(count / rows))
+    return columns, rows, min(width / columns, height / rows)
+
+
+def smooth(progress: Any) -> Floats:
+    """From 0 to 1 with no jolt at either end, and held outside them."""
+    s = np.clip(progress, 0.0, 1.0)
+    return np.asarray(s * s * (3 - 2 * s))

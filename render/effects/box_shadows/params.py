@@ -1,0 +1,91 @@
+from functools import cache
+from typing import Any, Literal, Self
+
+from pydantic import field_validator, model_validator
+
+from ...media.stack import Shadow
+from ...scene.color import Color
+from ...scene.fields import Font, InputFile, Params, Word, color, number, setting
+from ...scene.units import Size
+from .colors import BLOCKS, PASTELS, BlockList, Palette, palette_of
+from .css import Shadows, pixels_of
+
+Mode = Literal["css", "drop", "mixer", "blocks", "grid"]
+
+# What each mode reads besides `mode` and `ground`.
+USED: dict[Mode, set[str]] = {
+    "css": {"css", "box", "radius", "fill", "zoom", "viewport"},
+    "drop": {"css", "word", "font", "image", "scale", "fill", "zoom", "viewport", "flow"},
+    "mixer": {"count", "palette", "fill", "tap_seconds", "flow"},
+    "blocks": {"blocks", "tap_seconds"},
+    "grid": {"count", "palette", "blur", "roundness", "tap_seconds", "flow"},
+}
+# With no `mode`, the first of these that is given picks it.
+IMPLIED: dict[str, Mode] = {"image": "drop", "word": "drop", "css": "css", "box": "css", "blocks": "blocks"}
+
+
+@cache
+def _defaults(mode: Mode) -> dict[str, Any]:
+    """Of the parameters whose default depends on the mode."""
+    match mode:
+        case "css":
+            css = ", ".join(f"0 {depth}px {depth}px #1e29591a" for depth in (1, 2, 4, 8, 16, 32))
+            return {"ground": Color.parse("#eef0f6"), "fill": Color.parse("white"), "css": Shadows.parse(css)}
+        case "drop":
+            inks = enumerate(("#ffc233", "#ff7a2e", "#f0366b", "#9c2a9e", "#3d1d7a"), 1)
+            css = "".join(f"{5 * depth}px {6 * depth}px {ink}, " for depth, ink in inks) + "45px 54px 40px #05021ab0"
+            colors = {"ground": Color.parse("#21164a"), "fill": Color.parse("#fff6e3")}
+            return {**colors, "css": Shadows.parse(css), "viewport": Size(1280, 720)}
+        case "mixer":
+            colors = {"ground": Color.parse("#f3eee8"), "fill": Color.parse("white")}
+            return {**colors, "palette": palette_of(PASTELS), "count": 60}
+        case "blocks":
+            return {"ground": Color.parse("#efe8da")}
+        case "grid":
+            return {"ground": Color.parse("#0a0912"), "count": 100}
+
+
+class BoxShadowsParams(Params):
+    mode: Mode = setting("grid", "What to show. Giving css, word, image or blocks picks its mode.")
+    ground: Color | None = color(None, "The background; unset, the mode's own.")
+    css: Shadows | None = setting(
+        None, "css, drop: the shadows, as pasted from a stylesheet.", metavar="TEXT", keyframes=True
+    )
+    box: Size = setting("320x200", "css: the box's size in px.", metavar="WxH", keyframes=True)
+    radius: float = number(16, 0, 100_000, "css: rounds the corners, up to a pill or circle.", unit="px")
+    fill: Color | None = color(None, "css, drop, mixer: the colour of the box, word or tiles.")
+    zoom: float = number(1, 0.01, 100, "css, drop: enlarges a px.")
+    viewport: Size | None = setting(
+        None, "css, drop: scale a px so that a page of this size fits the frame. 1280x720 in drop.", metavar="WxH"
+    )
+    word: Word = setting("shadow", "drop: the text that casts the shadows.", metavar="TEXT")
+    font: Font = setting("sans-bold", "drop: a .ttf or .otf file, or pixel, sans or sans-bold.", metavar="FONT")
+    image: InputFile | None = setting(None, "drop: a picture to use instead; its alpha is the outline.", metavar="FILE")
+    scale: float = number(0.7, 0.05, 1, "drop: the share of the frame that the word or image spans.", fixed=True)
+    blocks: BlockList = setting(BLOCKS, "blocks: a size and a colour each. Sizes are relative.", metavar="LIST")
+    count: int | None = number(None, 1, 2000, "grid, mixer: about how many cells; unset, 100 and 60.", fixed=True)
+    palette: Palette | None = setting(None, "grid, mixer: your own colours, with commas between.", metavar="LIST")
+    blur: float = number(0.6, 0, 2, "grid: softens the troughs of the waves.", unit="cells")
+    roundness: float = number(0.5, 0, 1, "grid: from squares to circles.")
+    flow: float = number(1, 0, 10, "grid, mixer, drop: quickens the waves or the circling lamp.", fixed=True)
+    tap_seconds: float = number(2, 0.2, 3600, "grid, mixer, blocks: the ghost taps less often.", unit="s", fixed=True)
+
+    _with_unit = field_validator("radius", mode="before")(pixels_of)
+
+    @model_validator(mode="after")
+    def _follow_the_mode(self) -> Self:
+        """What is filled in here does not count as given, so it follows a later change of mode."""
+        given = {name for name in self.model_fields_set if getattr(self, name) is not None}
+        mode = self.mode if "mode" in given else next((IMPLIED[name] for name in IMPLIED if name in given), self.mode)
+        vars(self).update({name: value for name, value in _defaults(mode).items() if name not in given}, mode=mode)
+        if mode == "drop" and any(shadow.spread or shadow.inset for shadow in self.shadows):
+            raise ValueError("css: a drop shadow has an offset, a blur and a colour, but no spread or inset")
+        return self
+
+    @property
+    def shadows(self) -> tuple[Shadow, ...]:
+        return self.css.layers if self.css else ()
+
+    def pixels_a_px(self, size: Size) -> float:
+        page = self.viewport or size
+        return self.zoom * min(size.width / page.width, size.height / page.height)
