@@ -1,0 +1,107 @@
+"""Draws raking-light: the relief is carved and surveyed once, and a frame only lights it."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...gpu.canvas import Canvas
+from ...gpu.context import Gpu
+from ...gpu.target import Box
+from ...media.text import Text
+from ...scene.color import Color
+from ...scene.pointer import Floats
+from ...scene.scene import Scene
+from ...scene.units import Size
+from ..kit.effect import Effect
+from .artwork import Artwork
+from .carve import carve
+from .params import RakingLightParams
+from .survey import Survey
+from .waking import Switched, Touched
+
+SIDE = 0.86  # the relief's side, of the frame's short side
+SIDES_A_DEPTH = 0.05 / 9  # at the usual depth of 9, a height of 1 stands a twentieth of the side off the wall
+STRAIGHT_LIGHT_HEIGHT = 1.4
+EYE_DISTANCE = 2.5  # of the frame's long side
+
+
+class State(NamedTuple):
+    uniforms: dict[str, Any]
+    shaded: Box
+
+
+class RakingLight(Effect[RakingLightParams, State]):
+    def __init__(self, scene: Scene, gpu: Gpu, size: Size) -> None:
+        super().__init__(scene, gpu, size)
+        side = SIDE * self.params.scale
+        self._side_pixels = side * min(size)
+        room = np.array(scene.size) / min(scene.size)
+        relief = carve(gpu, self.params, scene.seed, np.minimum(room, 4), self._side_pixels)
+        self._survey = Survey(relief, self._side_pixels, self.params.exact)
+        self._waking = (
+            Switched(scene) if scene.reduced_motion else Touched(scene, self.params_at, side, relief.sheet.relief_size)
+        )
+
+    @classmethod
+    def check(cls, scene: Scene) -> None:
+        assert isinstance(params := scene.params, RakingLightParams)
+        if params.word:
+            Text(params.word, params.font)
+        if params.relief:
+            Artwork(params.relief, params.relief_kind)
+
+    @classmethod
+    def closes_loop(cls, scene: Scene) -> bool:
+        return not scene.keyframe and not (scene.reduced_motion and scene.tap)
+
+    def best_moment(self) -> float:
+        return self._waking.best_moment()
+
+    def picture_key(self, time: float) -> object:
+        return self._waking.key(time)
+
+    def state(self, time: float) -> State:
+        params = self.params_at(time)
+        wakefulness, lean = self._waking.at(time)
+        to_light = np.array([math.cos(math.radians(params.light_angle)), math.sin(math.radians(params.light_angle))])
+        pixel_from_place = self._tilted(lean * math.radians(params.tilt))
+        uniforms = {
+            **self._survey.uniforms(to_light),
+            **_color_uniforms(params.wall),
+            "wakefulness": self.gpu.texture(np.rint(wakefulness * 65535).astype(np.uint16)),
+            "place_from_pixel": np.linalg.inv(pixel_from_place).T,
+            "depths": (SIDES_A_DEPTH * params.depth_asleep, SIDES_A_DEPTH * params.depth_awake),
+            "light_heights": (STRAIGHT_LIGHT_HEIGHT, params.light_height),
+            "ambient": params.ambient,
+            "transparent": float(self.scene.transparent),
+        }
+        corners = pixel_from_place @ np.c_[self._survey.corners(to_light), np.ones(4)].T
+        pixels = corners[:2] / corners[2]
+        return State(uniforms, Box.around(*pixels.min(axis=1) - 2, *pixels.max(axis=1) + 2))
+
+    def draw(self, state: State, canvas: Canvas) -> None:
+        canvas.clear((0, 0, 0, 0) if self.scene.transparent else (*state.uniforms["wall"], 1))
+        shader = self.gpu.shader("raking_light/plaster.frag", EXACT=self.params.exact)
+        canvas.draw(shader, None if self.params.exact else state.shaded, **state.uniforms)
+
+    def _tilted(self, angles: Floats) -> Floats:
+        """The wall, turned to face a point, as a homography from relief sides into the frame."""
+        eye_sides = EYE_DISTANCE * max(self.size) / min(self.size) / SIDE
+        turn = np.diag([*np.cos(angles) * self._side_pixels, 1])
+        turn[2, :2] = np.sin(angles) / eye_sides
+        turn[:2] += np.outer(np.array(self.size) / 2, turn[2])
+        return turn
+
+
+def _color_uniforms(color: Color) -> dict[str, Floats]:
+    # Whole levels, so that a cleared pixel and a shaded flat one round alike.
+    wall = np.rint(np.array(color.rgb) * 255) / 255
+    # Light in a shadow has bounced off the plaster, so it has more of the plaster's hue. Grey shadows look like metal.
+    hue = (wall.mean() - wall) / max(wall.max(), 0.1)
+    return {
+        "wall": wall,
+        "shade_powers": 1 + 0.25 * np.tanh(16 * hue),
+        # These would meet the shadows' curve without a corner, but for the limits: near white, that leaves no modelling.
+        "highlight_rates": np.clip(wall / np.maximum(1 - wall, 1e-3), 0.12, 4.5),
+    }

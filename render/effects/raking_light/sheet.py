@@ -1,0 +1,55 @@
+"""The sheet that a relief is carved on, and blurs of what is on it. Lengths are in relief sides."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ...gpu.context import Gpu
+from ...gpu.target import Box, Target
+from ...scene.pointer import Floats
+from ...scene.units import Size
+
+MARGIN = 0.125  # around the relief, for its shadows
+# Texels a side. All are powers of two, so a level of a blur has the same radius whatever the frame's size.
+COARSEST, LEAST_DENSITY, MOST_DENSITY = 16, 1024, 4096
+MOST_TEXELS = 36_000_000
+TEXELS_A_DRAW = 2_000_000
+
+
+class Sheet:
+    def __init__(self, gpu: Gpu, relief_size: Floats, side_pixels: float) -> None:
+        self.gpu, self.relief_size = gpu, relief_size
+        self.size = np.ceil((relief_size + 2 * MARGIN) * COARSEST) / COARSEST
+        allowed = min(MOST_DENSITY, math.sqrt(MOST_TEXELS / self.size.prod()), gpu.largest_texture / self.size.max())
+        finest = max(COARSEST, 2 ** int(math.log2(allowed)))
+        self.shown_density = min(finest, max(COARSEST, 2 ** math.ceil(math.log2(1.08 * side_pixels))))
+        self.density = min(finest, max(LEAST_DENSITY, self.shown_density))
+
+    def filled(self, density: int, components: int, shader: str, dtype: str = "f4", **uniforms: Any) -> Target:
+        """A new texture of the sheet, drawn by a shader of shaders/raking_light. Names in capitals are its constants."""
+        size = Size(*np.rint(self.size * density).astype(int).tolist())
+        target = self.gpu.target(size, components, dtype, smooth=True)
+        constants = {name: uniforms.pop(name) for name in list(uniforms) if name.isupper()}
+        program = self.gpu.shader(f"raking_light/{shader}.frag", **constants)
+        program.set(**uniforms | {"sheet_size": self.size, "target_size": size})
+        width, height = size
+        rows = max(1, TEXELS_A_DRAW // width)
+        for top in range(0, height, rows):
+            program.draw(target, Box(0, top, width, top + rows))
+        return target
+
+    def blurred(self, layer: Target, weights: Mapping[int, float]) -> Target:
+        """A weighted sum of blurs. Each is named by a density, and its radius is about one texel of that."""
+        density, components = round(layer.size.width / self.size[0]), layer.texture.components
+        levels = {density: layer}
+        while density > min(weights):
+            finer, density = levels[density], density // 2
+            levels[density] = self.filled(density, components, "halve", finer=finer)
+        total, share = levels[density], weights[density]
+        while density < min(max(weights), max(levels)):
+            density *= 2
+            step = {"coarser_weight": share, "level": levels[density], "level_weight": weights.get(density, 0.0)}
+            total, share = self.filled(density, components, "double", coarser=total, **step), 1.0
+        return total

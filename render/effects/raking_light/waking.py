@@ -1,0 +1,86 @@
+"""How awake the plaster is across the frame, from 0 to 1, and which way the wall leans."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ...scene.pointer import Floats
+from ...scene.scene import Scene
+from ..kit.trail import Field, Trail, TrailStyle
+from .params import RakingLightParams
+
+HALF_LOW, SWITCH_SECONDS = 0.6, 0.6
+# A trail that covers this much of the frame turns the wall half as far as it can go.
+HALF_LEAN_COVER = 0.03
+TOUCH = {"rate": 36.0, "columns": 128, "wanderers": 0.6}
+
+
+def smoothstep(x: Any) -> Any:
+    x = np.clip(x, 0, 1)
+    return x * x * (3 - 2 * x)
+
+
+class Touched:
+    """By the trail. The wall leans towards the trail's middle, so it settles as the plaster does."""
+
+    def __init__(
+        self, scene: Scene, params_at: Callable[[float], RakingLightParams], side: float, size: Floats
+    ) -> None:
+        """`side` is the relief's side in the frame's short sides, and `size` the relief's own in relief sides."""
+        self._scene, first = scene, params_at(0.0)
+        roam = np.minimum(size * side, np.array(scene.size) / min(scene.size)) / 2
+        base = TrailStyle(roam=(roam[0], roam[1]))._replace(**(TOUCH if first.touch else {}))  # type: ignore[arg-type]
+        base = base._replace(rate=first.trail_rate or base.rate)
+
+        def style_at(time: float) -> TrailStyle:
+            now = params_at(time)
+            return base._replace(
+                persistence=now.persistence,
+                life_seconds=now.life_seconds,
+                strength=now.strength,
+                brush=now.brush * side,
+            )
+
+        self._trail = Trail(scene, style_at)
+
+    def at(self, time: float) -> tuple[Field, Floats]:
+        trail = self._trail.at(time)
+        wakefulness = (smoothstep(trail / 0.3) * smoothstep(trail)) ** 0.7
+        profiles = trail.mean(axis=0), trail.mean(axis=1)
+        pull = np.array([(profile * np.linspace(-1, 1, len(profile))).mean() for profile in profiles])
+        return wakefulness, pull / (trail.mean() + HALF_LEAN_COVER)
+
+    def key(self, time: float) -> object:
+        return time if self._trail.at(time).any() else None
+
+    def best_moment(self) -> float:
+        """When most is awake, of the first few seconds of the script or else of the clip."""
+        entries = [*self._scene.pointer[:1], *self._scene.tap[:1]]
+        begin = min((entry.at for entry in entries), default=self._scene.start)
+        return float(max(begin + np.arange(1, 17) / 4, key=lambda time: self.at(time)[0].sum()))
+
+
+class Switched:
+    """With reduced motion: evenly. The first tap lowers the light, the next straightens it, and so on."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._times = [tap.at for tap in scene.tap]
+        self._levels = [HALF_LOW]  # as each tap finds it
+        for tap, at in enumerate(self._times[1:]):
+            self._levels.append(self._after(tap, at))
+
+    def at(self, time: float) -> tuple[Field, Floats]:
+        return np.full((1, 1), self.key(time), np.float32), np.zeros(2)
+
+    def key(self, time: float) -> float:
+        taps = bisect_right(self._times, time)
+        return self._after(taps - 1, time) if taps else HALF_LOW
+
+    def best_moment(self) -> float:
+        return self._times[0] + SWITCH_SECONDS if self._times else 0.0
+
+    def _after(self, tap: int, time: float) -> float:
+        done = float(smoothstep((time - self._times[tap]) / SWITCH_SECONDS))
+        return self._levels[tap] * (1 - done) + (tap % 2 == 0) * done

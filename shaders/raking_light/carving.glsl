@@ -1,0 +1,63 @@
+// The shapes that an ornament is made of. Each gives the height of its top at a place, and falls away steeply outside
+// its outline, so that `joined` lays one over another. Lengths and heights are in the rosette's radii.
+const float TAU = 6.2831853;
+
+float square(float x) {
+    return x * x;
+}
+
+// The higher of two surfaces, with the little fillet that wet plaster leaves. Inigo Quilez's quadratic blend.
+float joined(float a, float b) {
+    const float FILLET = 0.005;
+    return max(a, b) + square(max(FILLET - abs(a - b), 0.0)) / (4.0 * FILLET);
+}
+
+// An absolute value whose crease is `width` wide.
+float folded(float x, float width) {
+    return sqrt(x * x + width * width) - width;
+}
+
+float bell(float x) {
+    return exp(-x * x);
+}
+
+// How far a top has dropped at this distance inside its outline: a rounded arris, and then a steep side.
+float arris(float inside) {
+    return square(max(0.005 - inside, 0.0)) / 0.006;
+}
+
+// A half round at this distance from its middle. Past the steepest slope a mould would release, it runs on straight.
+float half_round(float away, float radius) {
+    float near = min(abs(away), 0.97 * radius);
+    return sqrt(radius * radius - near * near) - 4.0 * (abs(away) - near);
+}
+
+// A flat band between two radii.
+float band(float radius, float inner, float outer) {
+    return -arris(min(radius - inner, outer - radius));
+}
+
+// A place seen from a piece that points away from the centre at `angle`: along it, and across it.
+vec2 turned(vec2 place, float angle) {
+    vec2 way = vec2(cos(angle), sin(angle));
+    return vec2(dot(place, way), way.x * place.y - way.y * place.x);
+}
+
+// Half the width of a blade at `u` of its length, from 0 to 1 at its widest, and that width's slope.
+// A lower `fullness` blunts the tip, and a higher `skew` moves the widest part towards it.
+vec2 blade_width(float u, float skew, float fullness) {
+    float part = clamp(u, 0.002, 0.998), bent = pow(part, skew);
+    float width = pow(4.0 * bent * (1.0 - bent), fullness);
+    return vec2(width, width * fullness * skew * (1.0 - 2.0 * bent) / (part * (1.0 - bent)));
+}
+
+// About how far a place is inside a blade of this length and half width.
+float inside_blade(vec2 place, vec2 size, vec2 width) {
+    float beyond = max(max(-place.x, place.x - size.x), 0.0);
+    return (size.y * width.x - abs(place.y)) * inversesqrt(1.0 + square(width.y * size.y / size.x)) - beyond;
+}
+
+// Rounded ridges with a sharp valley at each whole number: 0 there, and about 1 between.
+float reeds(float phase) {
+    return folded(sin(0.5 * TAU * phase), 0.12);
+}

@@ -1,0 +1,24 @@
+// The faint tooth of cast plaster, as a height. It belongs to the relief, so a poster shows more of it than a video.
+#include "lib/hash.glsl"
+
+uniform float grain, texels_a_side;
+
+float bumps(vec2 place, int octave) {
+    ivec2 cell = ivec2(floor(place));
+    vec2 f = smoothstep(0.0, 1.0, fract(place));
+    vec4 corners = vec4(
+        unit_from_hash(hash(ivec3(cell, octave))), unit_from_hash(hash(ivec3(cell + ivec2(1, 0), octave))),
+        unit_from_hash(hash(ivec3(cell + ivec2(0, 1), octave))), unit_from_hash(hash(ivec3(cell + 1, octave))));
+    return mix(mix(corners.x, corners.y, f.x), mix(corners.z, corners.w, f.x), f.y) - 0.5;
+}
+
+float with_grain(float height, vec2 place) {
+    float sum = 0.0, cells = 70.0;
+    // Octaves are equally steep, turned so that their grids never line up, and end where the texels do.
+    for (int octave = 0; octave < 4 && cells < 0.4 * texels_a_side; octave++) {
+        place = mat2(0.8, 0.6, -0.6, 0.8) * place;
+        sum += bumps(place * cells, octave) / cells;
+        cells *= 2.6;
+    }
+    return height + grain * sum * smoothstep(0.03, 0.15, abs(height));
+}

@@ -1,0 +1,19 @@
+// A picture, laid on the sheet. A small mark is enlarged smoothly and CUT again at one half, so that its edges come out
+// clean instead of blurred.
+#include "sheet.glsl"
+#include "smooth_read.glsl"
+
+uniform sampler2D picture;
+uniform vec2 picture_size;
+out vec4 result;
+
+const float EDGE_TEXELS = 1.5;
+
+void main() {
+    result = smooth_read(picture, place_from_fragment(gl_FragCoord) / picture_size + 0.5);
+    if (CUT) {
+        vec4 across = dFdx(result), down = dFdy(result);
+        vec4 slope = max(sqrt(across * across + down * down), 1e-4);
+        result = clamp((result - 0.5) / (EDGE_TEXELS * slope) + 0.5, 0.0, 1.0);
+    }
+}

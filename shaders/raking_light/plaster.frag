@@ -1,0 +1,48 @@
+// Plaster under a light that drops where the trail is. Brightness is measured against the flat wall under the same
+// light, so the wall keeps exactly its colour. It scales sRGB-encoded colour, as an exposure in a photograph would look.
+#include "survey.glsl"
+#include "lib/finish.glsl"
+
+uniform sampler2D forms, horizons, wakefulness;
+uniform mat3 place_from_pixel;
+uniform vec2 depths, light_heights;  // asleep and awake; a depth is in relief sides
+uniform vec3 wall, shade_powers, highlight_rates;
+uniform float ambient, transparent;
+out vec4 result;
+
+const float PENUMBRA = 0.22;  // half the light's height, as a slope
+const float FOLD_DEPTH = 0.034;  // a place this far below its surroundings gets half the room's light
+const float BOUNCE = 0.1;  // of the light, returned by the room from the other side
+
+float brightness(vec4 form, vec3 horizon, float awake) {
+    float depth = mix(depths.x, depths.y, awake), light_height = mix(light_heights.x, light_heights.y, awake);
+    vec3 normal = normalize(vec3(-depth * form.xy, 1.0));
+    vec3 light = normalize(vec3(to_light, light_height));
+
+    float penumbra = min(PENUMBRA, 0.9 * light_height);
+    float lit = dot(smoothstep(-penumbra, penumbra, light_height - depth * horizon), vec3(1.0 / 3.0));
+    float direct = lit * max(dot(normal, light), 0.0);
+
+    float sunk = max(depth * form.z, 0.0) / FOLD_DEPTH;
+    float open = 1.0 / (1.0 + sunk);
+    float room = mix(0.8, 1.0, normal.z) - 0.1 * dot(normal.xy, vec2(-to_light)) + BOUNCE * max(-dot(normal.xy, to_light), 0.0);
+    return (ambient * room * open + direct * mix(open, 1.0, 0.5)) / (ambient + light.z);
+}
+
+void main() {
+    vec2 pixel = pixel_from_fragment(gl_FragCoord);
+    vec3 tilted = place_from_pixel * vec3(pixel, 1.0);
+    vec2 place = tilted.xy / tilted.z;
+    vec4 form = EXACT ? surveyed_form(place) : sheet_at(forms, place);
+    vec3 horizon = EXACT ? surveyed_horizons(place) : sheet_at(horizons, place).rgb;
+    float level = brightness(form, horizon, texture(wakefulness, pixel / frame_size).r);
+
+    vec3 color = wall * pow(vec3(clamp(level, 1e-3, 1.0)), shade_powers);
+    color += (1.0 - wall) * (1.0 - exp(-max(level - 1.0, 0.0) * highlight_rates));
+
+    // Without the wall: solid plaster, and around it the least alpha that gives the same picture over the wall's colour.
+    vec3 change = max((wall - color) / max(wall, 1e-3), (color - wall) / max(1.0 - wall, 1e-3));
+    float alpha = max(max(change.r, change.g), max(change.b, smoothstep(0.02, 0.08, abs(form.w))));
+    alpha = mix(1.0, alpha, transparent);
+    result = finish(vec4(color - wall * (1.0 - alpha), alpha));
+}

@@ -1,0 +1,13 @@
+// The sheet that the relief is carved on. Places are in relief sides from its centre, y down.
+// A height of 0 is the wall and 1 the top of a deep relief. Every texture of the sheet spans all of it, however fine.
+uniform vec2 sheet_size;
+uniform vec2 target_size;
+
+vec4 sheet_at(sampler2D layer, vec2 place) {
+    return textureLod(layer, place / sheet_size + 0.5, 0.0);
+}
+
+// For a shader that fills a texture of the sheet.
+vec2 place_from_fragment(vec4 frag_coord) {
+    return (frag_coord.xy / target_size - 0.5) * sheet_size;
+}
