@@ -1,7 +1,7 @@
 """GLSL text with includes, in which every line remembers where it was written."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -10,6 +10,8 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..scene.files import read_text
 
+# While lines are joined, this stands for a line break that does not end its line. Reading text leaves none behind.
+JOINT = "\r"
 COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]\s*')
 # Mesa writes `0:12(5): error`, NVIDIA `0(12) : error`, Apple and AMD `ERROR: 0:12:`.
@@ -36,9 +38,8 @@ def load(path: Path, included: set[Path] | None = None) -> list[Line]:
 
 def expand(text: str, file: str, folder: Path, included: set[Path]) -> list[Line]:
     """An include is looked for beside the file, then in shaders/. Each file comes in once, and is added to `included`."""
-    code = COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text)
     lines = []
-    for number, (bare, written) in enumerate(zip(code.split("\n"), text.split("\n"), strict=True), 1):
+    for number, (bare, written) in enumerate(zip(_bare_lines(text), text.split("\n"), strict=True), 1):
         if not (include := INCLUDE.fullmatch(bare)):
             lines.append(Line(bare, file, number, written))
             continue
@@ -48,6 +49,19 @@ def expand(text: str, file: str, folder: Path, included: set[Path]) -> list[Line
         if found[0].resolve() not in included:
             lines += load(found[0], included)
     return lines
+
+
+def _bare_lines(text: str) -> Iterator[str]:
+    """As many lines as the text has, with no comments and no continuations, which GLSL 3.30 lacks.
+
+    A backslash or a comment can carry a directive over line breaks, and then all of it moves up to its first line.
+    """
+    code = text.replace("\\\n", JOINT).replace("\N{NO-BREAK SPACE}", " ")  # which code copied from a web page has
+    code = COMMENT.sub(lambda comment: f" {JOINT}" * len(re.findall(f"[\n{JOINT}]", comment[0])) + " ", code)
+    for line in code.split("\n"):
+        if line.lstrip().startswith("#") or re.search(rf"\S{JOINT}+\S", line):  # or a word is split
+            line = line.replace(JOINT, "") + JOINT * line.count(JOINT)
+        yield from line.split(JOINT)
 
 
 def generated(code: Iterable[str]) -> list[Line]:
@@ -62,7 +76,8 @@ def explain(log: str, lines: Sequence[Line]) -> str:
     """A compiler's log, with each error at its author's file and line."""
     errors = []
     for entry in log.splitlines():
-        if (match := COMPLAINT.match(entry)) and not match[3].startswith("warning"):
+        if (match := COMPLAINT.match(entry)) and not re.match("(preprocessor )?warning", match[3]):
             line = lines[min(max(int(match[1] or match[2]), 1), len(lines)) - 1]
             errors.append(f"{line.file}:{line.number}: {match[3]}\n    {line.written.strip()}")
-    return "\n".join(errors[:3]) or " ".join(log.split())
+    # moderngl heads the log with a title, underlined.
+    return "\n".join(list(dict.fromkeys(errors))[:3]) or " ".join(log.rpartition("=====\n")[2].split())

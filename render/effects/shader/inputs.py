@@ -1,0 +1,99 @@
+"""What a shader is told about a moment: Shadertoy's uniforms, those of plain WebGL shaders, and lib/inputs.glsl's."""
+
+import math
+from collections.abc import Callable, Collection
+from datetime import timedelta
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...gpu.context import Gpu
+from ...scene.scene import Scene
+from ..kit.fronts import MOST_FRONTS, Fronts
+from ..kit.trail import Trail, TrailStyle
+from .mouse import Mouse
+from .params import ShaderParams
+
+SAMPLE_RATE = 44100.0
+# Plain shaders declare what they use: The Book of Shaders' names, and GLSL Sandbox's.
+ALIASES = {
+    "iGlobalTime": "iTime",
+    "u_time": "iTime",
+    "time": "iTime",
+    "u_resolution": "iResolution",
+    "resolution": "iResolution",
+    "u_delta": "iTimeDelta",
+    "u_frame": "iFrame",
+    "u_date": "iDate",
+}
+SUPPLIED = {
+    *ALIASES,
+    *ALIASES.values(),
+    *("iFrameRate", "iSampleRate", "iMouse", "u_mouse", "mouse", "iChannelTime", "iChannelResolution"),
+    *(f"u_tex{index}Resolution" for index in range(4)),
+}
+
+
+def step_of(time: float, rate: float) -> int:
+    """The margin keeps 0.1 s at 60 a second from rounding down to step 5."""
+    return math.floor(time * rate + 1e-6)
+
+
+class Inputs:
+    def __init__(self, scene: Scene, gpu: Gpu, params_at: Callable[[float], ShaderParams]) -> None:
+        self._scene, self._gpu, self._params_at = scene, gpu, params_at
+        self._params, self._mouse = params_at(0), Mouse(scene)
+
+    def for_theirs(self, time: float, wanted: Collection[str]) -> dict[str, Any]:
+        """Those of the wanted names that we know."""
+        rate, size = self._params.buffer_rate, self._scene.size
+        known: dict[str, Callable[[], Any]] = {
+            "iResolution": lambda: (*size, 1),
+            "iTime": lambda: time,
+            "iTimeDelta": lambda: 1 / rate,
+            "iFrame": lambda: step_of(time, rate),
+            "iFrameRate": lambda: rate,
+            "iSampleRate": lambda: SAMPLE_RATE,
+            "iDate": lambda: self._date(time),
+            "iMouse": lambda: self._mouse.dragged(time, 1 / rate),
+            "u_mouse": lambda: self._mouse.hovering(time),
+            "mouse": lambda: np.divide(self._mouse.hovering(time), size),
+        }
+        return {name: value() for name in wanted if (value := known.get(ALIASES.get(name, name)))}
+
+    def for_ours(self, time: float, wanted: Collection[str]) -> dict[str, Any]:
+        """The uniforms of lib/inputs.glsl. The trail and the fronts cost nothing unless the shader reads them."""
+        scene = self._scene
+        values: dict[str, Any] = {
+            "output_size": scene.size,
+            "picture_size": scene.size,
+            "loop_seconds": scene.clock.span * scene.loop,
+        }
+        if "trail_field" in wanted:
+            values["trail_field"] = self._gpu.texture(self._trail.at(time))
+        if "message_strip" in wanted or "front_places" in wanted:
+            crossings = self._fronts.at(time)
+            places = crossings.on_card.places
+            values["message_strip"] = self._gpu.texture(crossings.strip[None].astype(np.float32), smooth=False)
+            values["front_places"] = np.pad(places, (0, MOST_FRONTS - len(places)), constant_values=1e3)
+        return values
+
+    @cached_property
+    def _trail(self) -> Trail:
+        def style_at(time: float) -> TrailStyle:
+            params = self._params_at(time)
+            return TrailStyle(brush=params.trail_brush, life_seconds=params.trail_seconds)
+
+        return Trail(self._scene, style_at)
+
+    @cached_property
+    def _fronts(self) -> Fronts:
+        return Fronts(self._scene)
+
+    def _date(self, time: float) -> tuple[float, float, float, float]:
+        """As JavaScript counts: months from 0, days from 1."""
+        start = self._params.date
+        days, seconds = divmod(start.hour * 3600 + start.minute * 60 + start.second + time, 86400)
+        day = start + timedelta(days)
+        return day.year, day.month - 1, day.day, seconds

@@ -1,0 +1,112 @@
+"""One pass, compiled and given its channels."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from ...errors import InputError, notice
+from ...gpu.canvas import Canvas
+from ...gpu.context import Gpu
+from ...gpu.shader import CompileError, Shader
+from ...scene.units import Size
+from .dialect import OURS, THEIRS, Finish, Source
+from .params import CHANNELS, Channel, Value
+from .passes import Pass
+from .uniforms import gl_value, own_uniforms
+
+# Marks their uniforms in `Shader.uniforms`, so that ours can have the plain names that a canvas sets.
+USER = "user."
+
+
+class Program:
+    def __init__(self, gpu: Gpu, drawn: Pass, finish: Finish) -> None:
+        self._pass, self._own = drawn, own_uniforms(drawn.source)
+        self._shader = shader = _compile(gpu, drawn.source, finish)
+        shader.uniforms = {_key(name): uniform for name, uniform in shader.uniforms.items()}
+        self.ours = {name for name in shader.uniforms if not name.startswith(USER)}
+        self.theirs = {name.removeprefix(USER) for name in shader.uniforms.keys() - self.ours}
+        # As in WebGL, a channel with nothing in it reads as opaque black.
+        self._black = gpu.texture(np.array([[[0, 0, 0, 255]]], np.uint8))
+
+    def draw(
+        self,
+        canvas: Canvas,
+        supplied: Mapping[str, Any],
+        given: Mapping[str, Value],
+        textures: Mapping[Channel, moderngl.Texture],
+        **ours: Any,
+    ) -> None:
+        bound = {index: textures[channel] for index, channel in self._pass.channels.items() if channel in textures}
+        sizes = [(*bound[index].size, 1) if index in bound else (0, 0, 0) for index in CHANNELS]
+        values = {"iChannelResolution": sizes}
+        for name, value in [*supplied.items(), *((f"u_tex{index}Resolution", sizes[index]) for index in CHANNELS)]:
+            if uniform := self._shader.uniforms.get(USER + name):
+                values[name] = _fitted(value, uniform)
+        for name in given.keys() & self._own.keys():
+            values[name] = gl_value(self._pass.source, self._own[name], given[name])
+        self._shader.set(**{USER + name: value for name, value in values.items()})
+        for name, index in self._pass.samplers.items():
+            if index in bound:
+                _set_sampling(bound[index], self._pass.channels[index])
+            self._shader.set(**{USER + name: bound.get(index, self._black)})
+        canvas.draw(self._shader, **ours)
+
+
+def _compile(gpu: Gpu, source: Source, finish: Finish) -> Shader:
+    try:
+        return gpu.compile(source.translated(finish))
+    except CompileError:
+        pass
+    # Macros can hide from us what a declaration is, and a real error is best told of the code as written.
+    try:
+        shader = gpu.compile(source.translated(finish, zeroed=False))
+    except CompileError as error:
+        raise InputError(re.sub(rf"(?<=[`'\"])({THEIRS}|{OURS})", "", str(error))) from None
+    notice(f"{source.file}: its unset variables could not be set to zero, as WebGL does. Give them values")
+    return shader
+
+
+def _key(name: str) -> str:
+    ours = name.startswith(OURS) and not name.startswith(THEIRS)
+    return name.removeprefix(OURS) if ours else USER + name.removeprefix(THEIRS)
+
+
+def _fitted(value: Any, uniform: moderngl.Uniform) -> Any:
+    """Plain shaders declare our uniforms in types of their own choice: a vec2 for iResolution, a float for u_frame."""
+    numbers = np.zeros(uniform.dimension * uniform.array_length, np.float64 if "f" in uniform.fmt else np.int64)
+    known = np.ravel(value)[: len(numbers)]
+    numbers[: len(known)] = known
+    return numbers
+
+
+def _set_sampling(texture: moderngl.Texture, channel: Channel) -> None:
+    """For each draw, since passes may read one buffer in different ways."""
+    image = isinstance(channel.source, Path)
+    way = channel.filter or ("mipmap" if image else "linear")
+    if way == "mipmap" and not image:
+        texture.build_mipmaps()
+    near = moderngl.NEAREST if way == "nearest" else moderngl.LINEAR
+    texture.filter = (moderngl.LINEAR_MIPMAP_LINEAR if way == "mipmap" else near, near)
+    texture.repeat_x = texture.repeat_y = channel.wrap == "repeat" if channel.wrap else image
+
+
+def texture_of(gpu: Gpu, channel: Channel, frame: Size) -> moderngl.Texture:
+    """An image with its bottom row first, as in WebGL; or a keyboard on which no key is ever pressed."""
+    if not isinstance(channel.source, Path):
+        return gpu.texture(np.zeros((3, 256), np.uint8))
+    from ...media.image import is_svg, read_image  # Pillow takes a while to load, and most shaders need none
+
+    side = min(max(*frame, 256), 8192) if is_svg(channel.source) else gpu.largest_texture
+    pixels = read_image(channel.source, side)[:: -1 if channel.flip else 1]
+    if channel.srgb:
+        encoded = pixels[..., :3]
+        pixels[..., :3] = np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
+    # Sixteen bits hold every 8-bit value exactly, and a software renderer filters them more precisely.
+    texture = gpu.texture(np.rint(pixels * 65535).astype(np.uint16))
+    if channel.filter in (None, "mipmap"):
+        texture.build_mipmaps()
+    return texture

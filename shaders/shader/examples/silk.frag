@@ -1,0 +1,44 @@
+// Shot silk: a cloth woven of two colours, which trade places as its folds turn to and from the light.
+// The folds are waves that bend the plane for the waves after them. Light is linear until the last line.
+#include "lib/color.glsl"
+#include "lib/hash.glsl"
+#include "lib/inputs.glsl"
+
+uniform vec3 warp = vec3(0.16, 0.13, 0.72);  // the colour in the hollows
+uniform vec3 weft = vec3(0.98, 0.25, 0.42);  // on slopes that face the light
+uniform vec3 sheen = vec3(1.0, 0.80, 0.58);
+uniform float folds = 5.5;
+
+// The height, and its slope by the chain rule: `bent` follows how the place moves with the pixel.
+vec3 cloth(vec2 place, float phase) {
+    mat2 bent = mat2(1.0);
+    for (int i = 1; i <= 4; i++) {
+        float n = float(i);
+        vec2 along = vec2(cos(1.9 * n), sin(1.9 * n)) * (1.1 + 0.75 * n);
+        vec2 push = vec2(-along.y, along.x) * 0.36 / dot(along, along) * (1.0 + 0.3 * n);
+        float angle = dot(place, along) + (i % 2 == 0 ? phase : -phase) + 2.3 * n + 0.7 * float(seed % 9973u);
+        place += push * sin(angle);
+        bent = (mat2(1.0) + outerProduct(push, along) * cos(angle)) * bent;
+    }
+    vec2 across = folds * vec2(0.62, -1.0), finer = folds * vec2(1.55, -1.9);
+    float broad = dot(place, across) + phase, fine = dot(place, finer) + 1.0;
+    vec2 slope = (across * cos(broad) + 0.42 * finer * cos(fine)) * bent;
+    return vec3(slope / folds, sin(broad) + 0.42 * sin(fine));
+}
+
+void mainImage(out vec4 color, in vec2 pixel) {
+    vec2 place = (pixel - 0.5 * iResolution.xy) / sqrt(iResolution.x * iResolution.y) * 1.6;
+    vec3 surface = cloth(place, loop_rate(0.5) * iTime);
+    vec3 normal = normalize(vec3(-0.75 * surface.xy, 1.0));
+    vec3 light = normalize(vec3(-0.55, 0.65, 0.55));
+
+    float facing = 0.5 + 0.5 * dot(normal, light);
+    float open = smoothstep(-1.9, 1.3, surface.z);  // hollows see less of the room
+    vec3 dye = mix(linear_from_srgb(warp), linear_from_srgb(weft), smoothstep(0.5, 1.05, facing));
+    float gloss = max(dot(normal, normalize(light + vec3(0.0, 0.0, 1.0))), 0.0);
+    float rim = pow(1.0 - normal.z, 2.0) * (1.0 - facing);
+
+    vec3 lit = dye * (0.03 + 1.5 * facing * facing * facing) + 1.6 * rim * linear_from_srgb(warp.gbb);
+    lit += linear_from_srgb(sheen) * (0.22 * pow(gloss, 14.0) + 1.1 * pow(gloss, 90.0));
+    color = vec4(srgb_from_linear(1.0 - exp(-1.3 * lit * open * open)), 1.0);
+}
