@@ -21,7 +21,7 @@ LEAVE_IN_PLACE, CLEAR_AFTER = 1, 2
 COLOR_BITS = np.uint32(0xFFFFFF)
 # Loss runs from 0 to 1. It lets pixels drift further before they are stored again, then smooths grain and drops colours.
 LOSS = {"best": 0.0, "standard": 0.2, "draft": 0.4}
-MOST_DRIFT = 14
+MOST_DRIFT, RESTING_DRIFT = 7, 1
 GRAIN_LEVELS = 8
 
 
@@ -43,9 +43,9 @@ class Gif(Encoder):
         self.setting = f"loss {loss:.0%}"
         # Between whole levels, a share of the rows takes the next one, so that the file's size has no steps.
         row_shares = np.arange(height)[:, None] * 0.618034 % 1
-        self._drift = (MOST_DRIFT * loss**1.25 + row_shares).astype(np.uint8)
+        self._drift = (MOST_DRIFT * loss + row_shares).astype(np.uint8)
         self._grain = (GRAIN_LEVELS * np.clip((loss - 0.25) / 0.3, 0, 1) + row_shares).astype(np.uint8)
-        self._most_colors = round(255 * (40 / 255) ** max(0, 2 * loss - 1))
+        self._most_colors = round(255 * (128 / 255) ** max(0, 2 * loss - 1))
         self._thresholds = np.tile(_bayer(), (height // 4 + 1, width // 4 + 1))[:height, :width].copy()
 
         self._seen = 0
@@ -87,7 +87,7 @@ class Gif(Encoder):
             return np.ones(colors.shape, bool)
         drift = _apart(colors, self._stored)
         # A pixel that has come to rest is held closer, or whatever passed over it would leave a smudge.
-        changed: Mask = (drift > self._drift) | (colors == previous) & (drift > (self._drift + 1) // 2)
+        changed: Mask = (drift > self._drift) | (colors == previous) & (drift > np.minimum(self._drift, RESTING_DRIFT))
         return changed
 
     def _store(self, colors: Packed, due: Mask, centiseconds: int) -> None:
@@ -124,10 +124,11 @@ def _apart(a: Packed, b: Packed) -> NDArray[np.uint8]:
     """The largest difference of any colour channel."""
     first, second = a.view(np.uint8), b.view(np.uint8)
     channels = np.maximum(first, second) - np.minimum(first, second)
-    return np.maximum(np.maximum(channels[:, 0::4], channels[:, 1::4]), channels[:, 2::4])
+    apart: NDArray[np.uint8] = np.maximum(np.maximum(channels[:, 0::4], channels[:, 1::4]), channels[:, 2::4])
+    return apart
 
 
 def _bayer() -> NDArray[np.uint8]:
     """Bryce Bayer's ordered dither. Fixed to the pixel, it does not crawl, and its short period compresses well."""
     step = np.array([[0, 2], [3, 1]])
-    return ((4 * np.tile(step, (2, 2)) + np.kron(step, np.ones((2, 2), int))) * 16 + 8).astype(np.uint8)
+    return np.array((4 * np.tile(step, (2, 2)) + np.kron(step, np.ones((2, 2), int))) * 16 + 8, np.uint8)

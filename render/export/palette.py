@@ -75,7 +75,7 @@ def _cluster(packed: Packed, counts: NDArray[np.intp], most: int) -> Floats:
     flat = unpacked(packed[counts > FLAT_SHARE * counts.sum()])[: most // 8]
     weights = np.sqrt(counts)
     colors = unpacked(np.random.default_rng(0).choice(packed, MOST_SAMPLES, p=weights / weights.sum()))
-    cut = Image.fromarray(colors.astype(np.uint8)[None]).quantize(most - len(flat), Image.Quantize.MAXCOVERAGE)
+    cut = Image.fromarray(colors.astype(np.uint8)[None]).quantize(most - len(flat), Image.Quantize.MEDIANCUT)
     palette = np.vstack([flat, np.reshape(cut.getpalette() or [], (-1, 3))]).astype(np.float32)[:most]
     for _ in range(5):
         nearest = _distances(colors, palette).argmin(axis=1)

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
+from ..effects import effect_class
 from ..errors import RenderError
 from ..export.encoder import Clip, Encoder
 from ..export.page import write_page
@@ -63,17 +64,22 @@ def render(
     began = time.perf_counter()
     planned = plan_outputs(scene, outputs)
     with ExitStack() as resources:
-        renderer = resources.enter_context(Renderer(scene))
+        still_scene = effect_class(scene.effect).for_stills(scene) if not scene.sheet else scene
+        renderer = resources.enter_context(Renderer(scene if any(one.animated for one in planned) else still_scene))
         staged = [resources.enter_context(Staged(output)) for output in planned]
         note_unused_settings(scene, planned)
         job = _Job(renderer, progress or (lambda *_: None))
         clips = [one for one in staged if one.output.animated]
         seam = job.write_clips(clips, frames) if clips else None
+        if clips != staged and renderer.scene is not still_scene:
+            still_renderer = resources.enter_context(Renderer(still_scene))
+        else:
+            still_renderer = renderer
         if stills := [one for one in staged if one.output.still]:
-            job.write_stills(stills)
+            job.write_stills(stills, still_renderer)
         for page in (one for one in staged if not one.output.format.encoder):
             with _blamed_on(page):
-                write_page(page.path, renderer.stack(renderer.still_time), page.output.path.stem)
+                write_page(page.path, still_renderer.stack(still_renderer.still_time), page.output.path.stem)
 
         count = scene.clock.frames if clips else 1
         return Result(
@@ -112,8 +118,8 @@ class _Job:
                 tell(done, 1)
         return watch.seam(self._renderer.cross_fades) if clock.loop else None
 
-    def write_stills(self, staged: Sequence[Staged]) -> None:
-        renderer, depths, tell = self._renderer, self._depths(staged), partial(self._progress, "still")
+    def write_stills(self, staged: Sequence[Staged], renderer: Renderer) -> None:
+        depths, tell = self._depths(staged), partial(self._progress, "still")
         with self._encoding(staged) as write:
             if self._scene.sheet:
                 write(dict.fromkeys(depths, contact_sheet(renderer, self._scene.sheet, tell)))

@@ -108,6 +108,13 @@ class Renderer:
                 self._last_pictures = key, self._draw_tiles(moments, depths, progress)
         return self._last_pictures[1]
 
+    def region(self, time: float, box: Box) -> Pixels:
+        """A small part of the frame as 8-bit RGBA, without drawing the rest."""
+        left, top = box.left // 2 * 2, box.top // 2 * 2
+        with self._gpu:
+            drawn = self._draw_tile(box._replace(left=left, top=top), self._moments(time), [8], lambda _: None)
+        return drawn[8][box.top - top :, box.left - left :]
+
     def stack(self, time: float) -> Stack:
         """The picture as box shadows: the effect's own, or else a grid of dots."""
         self._last_state = None

@@ -8,6 +8,9 @@ out vec4 result;
 void main() {
     vec4 sum = texelFetch(light, ivec2(gl_FragCoord.xy), 0);
     result = finish(vec4(srgb_from_linear(straight_from_premultiplied(sum)), sum.a));
+    // A light of one colour has its gradient in alpha. The noise shrinks towards clear and solid, which must stay so.
+    float room = min(255.0 * min(sum.a, 1.0 - sum.a) / max(dither_levels, 1.0), 1.0);
+    result.a = finish(sum.aaaa, room * would_band(fwidth(sum.a))).r;
     // Unseen pixels are all alike, which costs no bytes.
-    result *= step(0.5 / 255.0, sum.a);
+    result *= step(0.5 / 255.0, result.a);
 }

@@ -16,9 +16,13 @@ vec4 finish(vec4 color, float amount) {
     return vec4(color.rgb + (noise.x - noise.y) * amount * dither_levels / 255.0, color.a);
 }
 
-// Dithers gentle gradients only: a flat wall stays exactly its colour, and edges cannot band.
+// 1 in a gentle gradient, from its change over a pixel: a flat wall stays exactly its colour, and edges cannot band.
+float would_band(float change) {
+    float levels = 255.0 * change;
+    return smoothstep(0.3, 1.5, levels * frame_size.y) * (1.0 - smoothstep(2.0, 5.0, levels));
+}
+
 vec4 finish(vec4 color) {
-    vec3 levels = 255.0 * fwidth(color.rgb);
-    float slope = max(levels.r, max(levels.g, levels.b));
-    return finish(color, smoothstep(0.3, 1.5, slope * frame_size.y) * (1.0 - smoothstep(2.0, 5.0, slope)));
+    vec3 change = fwidth(color.rgb);
+    return finish(color, would_band(max(change.r, max(change.g, change.b))));
 }

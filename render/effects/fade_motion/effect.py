@@ -73,6 +73,12 @@ class FadeMotion(Effect[FadeMotionParams, State]):
     def closes_loop(cls, scene: Scene) -> bool:
         return not scene.keyframe
 
+    def best_moment(self) -> float:
+        """Late in the first palette, and never in a wash."""
+        if self.clock.loop:
+            return self.scene.start + 0.3 * min(self.params.palette_seconds, self.clock.span)
+        return min(super().best_moment(), 0.75 * self.params.palette_seconds)
+
     def picture_key(self, time: float) -> object:
         return None if self.scene.reduced_motion else time
 

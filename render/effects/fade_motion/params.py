@@ -19,7 +19,7 @@ class FadeMotionParams(Params):
     palette_seconds: float = number(2, 0.1, 3600, "Holds each palette longer.", unit="s", fixed=True)
     wash_seconds: float = number(0.34, 0, 60, "Slows the change between palettes.", unit="s", fixed=True)
     echoes: int = number(210, 1, 2000, "More copies of the word make a longer trail.")
-    step: float = number(1.6, 0, 50, "Spaces the copies; past about 2 they part into ghosts.", unit="card px")
+    step: float = number(1.5, 0, 50, "Spaces the copies; past about 2 they part into ghosts.", unit="card px")
     alpha: float = number(0.028, 0, 1, "Each copy's opacity: a denser trail.")
     angle: float = number(90, -3600, 3600, "Turns the trail clockwise; 90 is straight down.", unit="degrees")
     focal: float = number(1.6, 0.1, 20, "A longer lens flattens the taper.", unit="frame heights")

@@ -61,6 +61,11 @@ class Effect(ABC, Generic[P, S]):
         """Whether with `loop` it repeats exactly, by `clock.wrap` and `clock.fit`. Otherwise it is cross-faded."""
         return False
 
+    @classmethod
+    def for_stills(cls, scene: Scene) -> Scene:
+        """The scene that still files are drawn from, where a single picture can afford more than a clip's frame."""
+        return scene
+
     def best_moment(self) -> float:
         """The scene time of a still when the user names none."""
         return 1.5
