@@ -1,0 +1,105 @@
+"""What the modes share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import ClassVar
+
+import numpy as np
+
+from ...gpu.context import Gpu
+from ...scene.scene import Scene
+from .discs import discs
+from .hand import Hand, Stroke, Touch
+from .params import ParticlesParams
+from .simulation import Bodies, Episode, Simulation
+from .stage import Array, half_frame, smoothstep
+
+SHADES = 512
+WASH_SHARE = 0.6  # of a gradient's time, at its end, in which the next runs along it
+
+
+class Mode(ABC):
+    tick_seconds: ClassVar[float]
+    stroke: ClassVar[Stroke]
+    best_moment: ClassVar[float]
+    # A dot is scaled by 1 + z / 30, with the short side 30 deep.
+    perspective: ClassVar[float] = 1.0
+    # The pool of light on the ground: where in the gradient its colour is, and its opacity.
+    pool: ClassVar[tuple[float, float]] = (0, 0)
+
+    def __init__(self, scene: Scene, gpu: Gpu, params_at: Callable[[float], ParticlesParams]) -> None:
+        assert isinstance(scene.params, ParticlesParams)
+        self.scene, self.gpu, self.clock, self.params, self.params_at = scene, gpu, scene.clock, scene.params, params_at
+        self.half = half_frame(scene.size)
+        self.random = np.random.default_rng(scene.seed)
+        self.hand = self.hand_of(scene)
+        along = np.linspace(0, 1, SHADES)
+        self._gradients = np.array(
+            [
+                [np.interp(along, np.linspace(0, 1, len(stops)), channel) for channel in np.array(stops).T]
+                for stops in self.params.palette
+            ],
+            np.float32,
+        )
+        self._simulation = Simulation(self.arrange(), self.step, self.hand, self.tick_seconds)
+
+    @classmethod
+    def hand_of(cls, scene: Scene) -> Hand:
+        assert isinstance(scene.params, ParticlesParams)
+        return Hand(scene, cls.stroke, scene.params.return_seconds)
+
+    @classmethod
+    def closes_loop(cls, scene: Scene) -> bool:
+        return True
+
+    @abstractmethod
+    def arrange(self) -> Bodies:
+        """Bakes what does not change, and gives the state that every episode begins from."""
+
+    @abstractmethod
+    def episode(self, time: float) -> Episode | None: ...
+
+    @abstractmethod
+    def step(self, bodies: Bodies, time: float, touch: Touch) -> Bodies:
+        """One tick on from `time`."""
+
+    @abstractmethod
+    def layers(self, time: float, params: ParticlesParams) -> list[Array]:
+        """Tables of discs, from the bottom up."""
+
+    def moved(self, time: float) -> Array:
+        """The bodies' `place` at any time."""
+        return self._simulation.places(time, None if self.scene.reduced_motion else self.episode(time))
+
+    def colors(self, along: Array, time: float) -> Array:
+        """From 0 to 1 along the gradient of this moment."""
+        count, turn = len(self._gradients), time / self.params.palette_seconds
+        if self.clock.loop:
+            turns = max(1, round(self.clock.span / self.params.palette_seconds))
+            count = min(count, turns)
+            turn = (time - self.scene.start) / self.clock.span * (turns - turns % count)
+        going, coming = (self._gradients[(int(turn) + ahead) % count] for ahead in (0, 1))
+        wash = smoothstep(2 * (1 - (1 - turn % 1) / WASH_SHARE) - np.linspace(0, 1, SHADES, dtype=np.float32))
+        shades: Array = going + (coming - going) * wash
+        return shades.take((np.clip(along, 0, 1) * (SHADES - 1)).astype(np.intp), axis=1)
+
+    def scale(self, places: Array) -> Array:
+        scale: Array = 1 + self.perspective * places[2]
+        return scale
+
+    def seen(self, places: Array, radius: Array | float, colors: Array, nearness: Array | None = None) -> Array:
+        """The dots in perspective, far to near."""
+        scale = self.scale(places)
+        table = discs(places[:2] * scale, radius * scale, np.clip(colors, 0, 1))
+        return table.take(far_to_near(places[2] if nearness is None else nearness), axis=0)
+
+
+def far_to_near(nearness: Array) -> Array:
+    """In 16 bits, numpy's stable sort is a radix sort: linear, and the same on every machine."""
+    return np.argsort((np.clip(nearness, -1, 1) * 32767).astype(np.int16), kind="stable")
+
+
+def towards(touch: Touch, seen: Array, params: ParticlesParams, reach: float) -> tuple[Array, Array]:
+    """From each dot's place in the picture to the pointer, and a weight that falls from 1 under it."""
+    way = touch.place / params.zoom - seen
+    return way, np.exp(np.maximum((way[0] ** 2 + way[1] ** 2) * (-1 / (reach * params.reach) ** 2), -30))

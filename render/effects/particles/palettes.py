@@ -1,0 +1,49 @@
+"""Gradients, as users name or list them."""
+
+import re
+from itertools import groupby
+from typing import Annotated, Any
+
+from pydantic import PlainValidator
+
+from ...errors import suggestion
+from ...scene.color import Color
+
+Gradient = tuple[Color, ...]
+
+BUILT_IN = {
+    "ember": "#6a2cf5 #d92bb4 #ff4f6d #ff9a3d #ffe98a",
+    "lagoon": "#7a45ff #3d6bff #14aaff #14e0e0 #4dffb0",
+    "iris": "#22c7f5 #5b7cff #a55cff #ff6ac8 #ffd1b8",
+    "candy": "#ff3d71 #ff8a2b #ffd42e #2be3b0 #29a8ff #9a66ff",
+    "honey": "#a1207e #f5426c #ff8a3d #ffc233 #ffe866",
+    "riso": "#ffb81f #ff7a2e #f5386b #8a3fd1 #2350d8 #12306e",
+}
+
+
+def parse_palettes(value: Any) -> tuple[Gradient, ...]:
+    """A name is a gradient; so is a run of colours, and so is a list inside the list."""
+    items = re.split(r",(?![^(]*\))", value.strip(", ")) if isinstance(value, str) else value
+    if not isinstance(items, list | tuple) or not 1 <= len(items) <= 64:
+        raise ValueError(f"must be from 1 to 64 CSS colours or names: {', '.join(BUILT_IN)}")
+    gradients: list[Gradient] = []
+    for loose, run in groupby(map(_entry, items), key=lambda entry: isinstance(entry, Color)):
+        gradients += [tuple(run)] if loose else run
+    return tuple(gradients)
+
+
+def _entry(item: Any) -> Any:
+    if type(item) in (list, tuple) and item:
+        return tuple(map(Color.parse, item))
+    name = item.strip().lower() if isinstance(item, str) else item
+    if isinstance(name, str) and name in BUILT_IN:
+        return tuple(map(Color.parse, BUILT_IN[name].split()))
+    try:
+        return Color.parse(name)
+    except ValueError:
+        raise ValueError(f"{name!r} is not a palette or a CSS colour. {suggestion(str(name), BUILT_IN)}") from None
+
+
+Palettes = Annotated[
+    tuple[Gradient, ...], PlainValidator(parse_palettes, json_schema_input_type=str | list[str | list[str]])
+]

@@ -1,0 +1,74 @@
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, ValidationInfo, field_validator, model_validator
+
+from ...scene.color import Color
+from ...scene.fields import InputFile, Params, color, find_file, number, setting
+from .palettes import BUILT_IN, Palettes
+
+MOST_COLLIDING = 50_000
+DEMO_SOUND = "demo"
+
+# What a parameter is when the user leaves it unset.
+OTHERWISE = {"palette": "ember", "gravity": 0, "friction": 0, "bounce": 1, "wobble": 0, "orbit": 0, "spin": 0}
+BY_MODE: dict[str, dict[str, Any]] = {
+    "balls": {"count": 50, "palette": "candy", "ground": "#0d0b1a", "gravity": 2.4, "friction": 0.05, "bounce": 0.92},
+    "collide": {"count": 800, "palette": "riso", "ground": "#f7f0e3", "friction": 0.3},
+    "sponge": {"count": 5000, "palette": "honey", "ground": "#140a22", "orbit": 8, "wobble": 2.2},
+    "image": {"count": 12000, "ground": "#0c0b14", "orbit": 5, "wobble": 0.2},
+    "cube": {"count": 2648, "palette": "lagoon", "ground": "#06080f", "orbit": 6, "wobble": 5, "spin": 18},
+    "sphere": {"count": 7000, "palette": "ember, lagoon, iris", "ground": "#08060f", "orbit": 12, "wobble": 3},
+}
+
+
+def _find_sound(sound: str | Path, info: ValidationInfo) -> str | Path:
+    return sound if sound == DEMO_SOUND else find_file(Path(sound), info)
+
+
+class ParticlesParams(Params):
+    mode: Literal["balls", "collide", "sponge", "image", "cube", "sphere"] = setting("image", "What the dots make.")
+    image: InputFile | None = setting(None, "image: a picture or an SVG; unset, a sunset at sea.", metavar="FILE")
+    audio: Annotated[str | Path, AfterValidator(_find_sound)] | None = setting(
+        None, f"sphere: a WAV, MP3, FLAC or M4A file, or {DEMO_SOUND}. The video gets its sound.", metavar="FILE"
+    )
+    count: int = number(None, 1, 2_000_000, "More and smaller dots. Unset, the mode's own.", fixed=True)
+    dot_size: float = number(1, 0.05, 4, "Enlarges the dots, from the size that suits their count.")
+    palette: Palettes = setting(
+        None, f"CSS colours for one gradient, or gradients to show in turn: {', '.join(BUILT_IN)}.", metavar="LIST"
+    )
+    palette_seconds: float = number(4, 0.1, 3600, "Holds each gradient longer.", unit="s", fixed=True)
+    ground: Color = color(None, "The background. Unset, the mode's own.")
+    glow: float = number(1, 0, 4, "Brightens the pool of light behind the dots; image and collide have none.")
+    zoom: float = number(1, 0.1, 10, "Enlarges everything, about the frame's centre.")
+    pull: float = number(1, -4, 4, "How hard a pressed pointer acts; below 0, the other way.")
+    reach: float = number(1, 0.1, 8, "Widens what a pressed pointer acts on.")
+    gravity: float = number(None, -20, 20, "balls, collide: pulls down.", unit="short sides/s²")
+    friction: float = number(None, 0, 20, "balls, collide: slows them sooner.", unit="1/s")
+    bounce: float = number(None, 0, 1, "balls, collide: the share of speed that a hit keeps.")
+    round_seconds: float = number(
+        60, 2, 3600, "balls, collide: time until they glide back and start again.", unit="s", fixed=True
+    )
+    return_seconds: float = number(2.2, 0.2, 60, "Slows the way home after a press.", unit="s", fixed=True)
+    wobble: float = number(None, 0, 20, "Swings on the way home; 0 never overshoots.", fixed=True)
+    orbit: float = number(None, 0, 60, "Swings the camera farther to each side.", unit="degrees")
+    depth: float = number(0.03, 0, 0.4, "image: lifts the fine dabs off the broad ones.", unit="short sides")
+    spin: float = number(None, -720, 720, "cube, sphere: turns it faster.", unit="degrees/s", fixed=True)
+    turns: float | None = number(None, 1, 2000, "sphere: winds the spiral tighter. Unset, by count.", fixed=True)
+    gain: float = number(0, -40, 40, "sphere: hears the audio louder.", unit="dB")
+    release_seconds: float = number(0.6, 0.02, 5, "sphere: slows the fall after a sound.", unit="s", fixed=True)
+
+    @field_validator("count", "ground", *OTHERWISE, mode="before")
+    @classmethod
+    def _the_modes_own(cls, value: Any, info: ValidationInfo) -> Any:
+        defaults = OTHERWISE | BY_MODE[info.data.get("mode", "image")]
+        return defaults[str(info.field_name)] if value is None else value
+
+    @model_validator(mode="after")
+    def _suits_the_mode(self) -> Self:
+        for name, mode in (("image", "image"), ("audio", "sphere")):
+            if getattr(self, name) and self.mode != mode:
+                raise ValueError(f"{name} has no use in mode {self.mode}. Set mode to {mode}")
+        if self.mode == "collide" and self.count > MOST_COLLIDING:
+            raise ValueError(f"count: collide takes at most {MOST_COLLIDING} balls, not {self.count}")
+        return self

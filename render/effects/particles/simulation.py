@@ -1,0 +1,67 @@
+"""Motion on a fixed tick, for times asked in any order.
+
+Time is cut into episodes. Each begins from the same known state and is eased back to it at its end, so no frame needs
+more history than its own episode, however late it is, and a loop closes exactly.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from .hand import Hand, Touch
+from .stage import Array, smoothstep
+
+# Motion blur and tiles ask for moments a little way back, which restart from one of the last two of these.
+CHECKPOINT_TICKS = 32
+
+
+class Bodies(NamedTuple):
+    """Never changed in place."""
+
+    place: Array
+    velocity: Array
+    grip: tuple[Array, Array] | None = None  # how firmly the pointer holds each dot, and where from itself
+
+
+class Episode(NamedTuple):
+    begin: float
+    end: float
+    homing_seconds: float
+
+
+Step = Callable[[Bodies, float, Touch], Bodies]
+
+
+class Simulation:
+    def __init__(self, first: Bodies, step: Step, hand: Hand, tick_seconds: float) -> None:
+        self._first, self._step, self._hand, self._tick_seconds = first, step, hand, tick_seconds
+        self._begin: float | None = None
+        self._known: dict[int, Bodies] = {}
+
+    def places(self, time: float, episode: Episode | None) -> Array:
+        if episode is None:
+            return self._first.place
+        if episode.begin != self._begin:
+            self._begin, self._known = episode.begin, {0: self._first}
+        ticks = max(time - episode.begin, 0.0) / self._tick_seconds
+        tick = int(ticks)
+        self._advance(episode.begin, tick + 1)
+        before, after = self._known[tick].place, self._known[tick + 1].place
+        places: Array = before + (after - before) * (ticks - tick)
+        if homing := float(smoothstep(1 - (episode.end - time) / episode.homing_seconds)):
+            places += (self._first.place - places) * homing
+        return places
+
+    def _advance(self, begin: float, goal: int) -> None:
+        """Afterwards `goal` and the tick before it are known."""
+        if goal - 1 in self._known and goal in self._known:
+            return
+        reached = max(tick for tick in self._known if tick < goal)
+        times = begin + np.arange(reached, goal) * self._tick_seconds
+        touches = self._hand.touches(times, self._tick_seconds)
+        for tick, time, touch in zip(range(reached + 1, goal + 1), times.tolist(), touches, strict=True):
+            self._known[tick] = self._step(self._known[tick - 1], time, touch)
+            latest = tick - tick % CHECKPOINT_TICKS
+            kept = (0, latest - CHECKPOINT_TICKS, latest, tick - 1, tick)
+            self._known = {key: self._known[key] for key in kept if key in self._known}

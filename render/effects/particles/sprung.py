@@ -1,0 +1,82 @@
+"""Modes in which every dot has a home and a spring to it. A body's `place` is its offset from home."""
+
+import math
+from abc import abstractmethod
+from typing import ClassVar
+
+import numpy as np
+
+from ...scene.scene import Scene
+from .hand import Touch, merged
+from .mode import Mode
+from .params import ParticlesParams
+from .simulation import Bodies, Episode
+from .stage import Array, column, rebound, turned
+
+# In `return_seconds` a spring loses all but e^-DECAY of its swing, and the rest is eased away in this share of them.
+DECAY, HOMING_SHARE = 4.6, 0.35
+WALL_BOUNCE = 0.5
+DEEPEST = 0.85
+ORBIT_RATE = math.tau / 9
+
+
+class Sprung(Mode):
+    tick_seconds = 1 / 60
+    pitch: ClassVar[float] = 0.0
+    roll: ClassVar[float] = 0.0
+    homes: Array
+
+    @abstractmethod
+    def touched(self, bodies: Bodies, places: Array, touch: Touch, params: ParticlesParams) -> Bodies:
+        """What the pointer does in one tick, pressed or not."""
+
+    @classmethod
+    def closes_loop(cls, scene: Scene) -> bool:
+        """If at some time in it every dot is home."""
+        assert isinstance(scene.params, ParticlesParams)
+        return len(merged(cls.hand_of(scene).presses, scene.params.return_seconds)) != 2
+
+    def at_rest(self, homes: Array, stiffness: Array) -> Bodies:
+        """`stiffness` is about 1, and hurries a dot's spring."""
+        self.homes = homes.astype(np.float32)
+        self._most = column(*self.half, DEEPEST)
+        self._busy = merged(self.hand.presses, self.params.return_seconds)
+        # A damped oscillator's exact step, which is stable however stiff.
+        wobble, rate = self.params.wobble, stiffness / self.params.return_seconds
+        decay, swing = (DECAY + 2 / (1 + 2 * wobble)) * rate, math.tau * wobble * rate
+        kept = np.exp(-decay * self.tick_seconds)
+        cos = kept * np.cos(swing * self.tick_seconds)
+        sin = kept * self.tick_seconds * np.sinc(swing * self.tick_seconds / np.pi)
+        self._spring = np.array([cos + decay * sin, sin, -(decay**2 + swing**2) * sin, cos - decay * sin], np.float32)
+        still = np.zeros_like(self.homes)
+        return Bodies(still, still)
+
+    def episode(self, time: float) -> Episode | None:
+        begin, released = self._busy[np.searchsorted(self._busy[:, 0], time, side="right") - 1].tolist()
+        seconds = self.params.return_seconds
+        return Episode(begin, released + seconds, HOMING_SHARE * seconds) if time < released + seconds else None
+
+    def step(self, bodies: Bodies, time: float, touch: Touch) -> Bodies:
+        params = self.params_at(time)
+        homes = self.homes_at(time, params)
+        offset, velocity, grip = self.touched(bodies, homes + bodies.place, touch, params)
+        a, b, c, d = self._spring
+        offset, velocity = a * offset + b * velocity, c * offset + d * velocity
+        return Bodies(*rebound(offset, velocity, -self._most - homes, self._most - homes, WALL_BOUNCE), grip)
+
+    def homes_at(self, time: float, params: ParticlesParams) -> Array:
+        return self.viewed(self.homes, time, params)
+
+    def viewed(self, places: Array, time: float, params: ParticlesParams, yaw: float = 0.0) -> Array:
+        """The camera swings in a figure of eight."""
+        phase, orbit = self.clock.fit(ORBIT_RATE) * time, math.radians(params.orbit)
+        return turned(places, yaw + orbit * math.sin(phase), self.pitch + 0.3 * orbit * math.sin(2 * phase), self.roll)
+
+    def places(self, time: float, params: ParticlesParams) -> tuple[Array, Array]:
+        """Where the dots are, and their offsets from home."""
+        offset = self.moved(time)
+        return self.boxed(self.homes_at(time, params) + offset), offset
+
+    def boxed(self, places: Array) -> Array:
+        inside: Array = np.clip(places, -self._most, self._most)
+        return inside
