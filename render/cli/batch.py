@@ -1,0 +1,90 @@
+"""`lightrender batch`."""
+
+import json
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..errors import InputError, notice
+from ..scene.options import Options
+from .console import Console
+from .flags import JsonFlag, QuietFlag, with_flags
+
+if TYPE_CHECKING:
+    from ..jobs.batch.outcome import Outcome
+
+MOST_PROCESSES = 256
+
+
+def _option(flag: str, metavar: str, help: str, **more: Any) -> Any:
+    return typer.Option(flag, metavar=metavar, help=help, **more)
+
+
+def _batch(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PATH...]", help="Presets, folders or globs. With none, every built-in preset."),
+    ] = None,
+    out: Annotated[Path, _option("--out", "DIR", "Gets the outputs, manifest.json and index.html.")] = Path(
+        "out/batch"
+    ),
+    force: Annotated[bool, typer.Option("--force", help="Draw what is unchanged too.")] = False,
+    expect: Annotated[bool, typer.Option("--expect/--no-expect", help="Check the presets' [[expect]] timings.")] = True,
+    compare: Annotated[Path | None, _option("--compare", "DIR", "Hold the posters against an earlier run's.")] = None,
+    tolerance: Annotated[
+        float, _option("--tolerance", "LEVELS", "How far, of 255, any 8 x 8 block of a poster may be off on average.")
+    ] = 3,
+    junit: Annotated[Path | None, _option("--junit", "FILE", "Also write the results as JUnit XML.")] = None,
+    jobs: Annotated[int, _option("--jobs", "N", "Draw N jobs at once.", min=1, max=MOST_PROCESSES)] = 1,
+    shard: Annotated[str | None, _option("--shard", "I/N", "Take only part I of N, counting from 1.")] = None,
+    cluster: Annotated[
+        str | None, _option("--cluster", "ADDRESS", "Draw on the workers of a Dask scheduler, at HOST:PORT.")
+    ] = None,
+    as_json: JsonFlag = False,
+    quiet: QuietFlag = False,
+    **settings: Any,
+) -> None:
+    from ..jobs.batch.plan import Shard
+    from ..jobs.batch.run import Request, run_batch
+
+    if not 0 <= tolerance <= 255:
+        raise InputError(f"--tolerance: must be a number from 0 to 255, not {tolerance:g}")
+    if cluster is not None and jobs > 1:
+        raise InputError("--jobs: has no meaning with --cluster, where each worker's thread draws one job at a time")
+    request = Request(
+        paths=paths or [],
+        out=out.expanduser(),
+        overrides=settings,
+        force=force,
+        expect=expect,
+        compare=compare and compare.expanduser(),
+        tolerance=tolerance,
+        junit=junit and junit.expanduser(),
+        processes=jobs,
+        shard=None if shard is None else Shard.parse(shard),
+        cluster=cluster,
+    )
+    with Console(quiet) as console:
+        batch = run_batch(request, lambda one: _tell(one, console), lambda done: console.progress("batch", done))
+    counts = ", ".join(f"{count} {status}" for status, count in batch.counts.items())
+    console.say(f"{counts} in {batch.elapsed_seconds:.1f} s. Gallery: {request.out / 'index.html'}")
+    if as_json:
+        print(json.dumps(batch.manifest() | {"notices": console.notices}))
+    raise typer.Exit(0 if batch.ok else 1)
+
+
+def batch_command(_: Sequence[str]) -> Callable[..., None]:
+    return with_flags(_batch, Options)
+
+
+def _tell(outcome: "Outcome", console: Console) -> None:
+    if outcome.problems:
+        print(f"FAILED {outcome.job.name}: " + "\n    ".join(outcome.problems), file=sys.stderr)
+    elif not outcome.skipped:
+        console.say(f"drawn  {outcome.job.name}  {outcome.seconds:.1f} s")
+    if outcome.record and not outcome.skipped:
+        for text in outcome.record.drawn.notices:
+            notice(f"{outcome.job.name}: {text}")

@@ -1,0 +1,1 @@
+"""Many presets into one folder: plan the jobs, skip what is unchanged, draw the rest, check and report."""

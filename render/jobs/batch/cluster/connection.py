@@ -1,0 +1,111 @@
+"""A Dask client that says what is wrong, and never waits for ever."""
+
+import logging
+import re
+import time
+from collections.abc import Callable, Collection
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, suppress
+from typing import Any, Self
+
+import dask
+import distributed
+
+from ....errors import InputError, RenderError
+
+Future = Any  # Dask's own has no annotations
+
+ADDRESS = re.compile(r"((tcp|tls)://)?(\[[0-9a-fA-F:]+\]|[\w.-]+):(?P<port>\d{1,5})")
+SECONDS_TO_CONNECT = 4
+# Long enough for Dask to restart a worker that crashed.
+SECONDS_WITHOUT_WORKERS = 20
+SECONDS_BETWEEN_LOOKS = 1
+SETTINGS = {
+    "distributed.admin.large-graph-warning-threshold": "1 PB",  # input files are meant to travel with their task
+}
+
+
+class ClusterLost(RenderError):
+    """The scheduler, or every worker, is gone."""
+
+
+class Connection:
+    """Use in a `with` block, whose end cancels whatever still runs."""
+
+    def __init__(self, address: str) -> None:
+        match = ADDRESS.fullmatch(address)
+        if not match or int(match["port"]) > 65535:
+            raise InputError(f"--cluster: must be a scheduler's HOST:PORT, such as 10.0.0.5:8786, not {address!r}")
+        self.address = address
+        self._lost: ClusterLost | None = None
+        with ExitStack() as resources:
+            resources.enter_context(dask.config.set(SETTINGS))
+            # Dask logs tracebacks of what we go on to tell in a line.
+            logger = logging.getLogger("distributed")
+            resources.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
+            try:
+                self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
+                    address, timeout=SECONDS_TO_CONNECT
+                )
+            except (OSError, TimeoutError) as error:
+                raise RenderError(
+                    f"--cluster {address}: no Dask scheduler answers there. Start one with `dask scheduler`"
+                ) from error
+            resources.callback(self._client.close)
+            self._resources = resources.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._resources.close()
+
+    def threads(self) -> int:
+        """Of all workers together. Waits a while if there are none."""
+        deadline = time.monotonic() + SECONDS_WITHOUT_WORKERS
+        while not self._lost:
+            try:
+                if self._client.status != "running":
+                    raise ConnectionError
+                if count := sum(self._client.nthreads().values()):
+                    return int(count)
+            except OSError:
+                self._lost = ClusterLost(f"--cluster {self.address}: the scheduler has stopped answering")
+                break
+            if time.monotonic() > deadline:
+                self._lost = ClusterLost(f"--cluster {self.address}: has no workers. Start one with `dask worker`")
+            time.sleep(0.1)
+        raise self._lost
+
+    def ask_workers(self, function: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
+        """Each worker's answer, or its exception, by its address."""
+        self.threads()
+        return dict(self._client.run(function, *arguments, on_error="return"))
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future:
+        self.threads()
+        return self._client.submit(function, *arguments, pure=False)
+
+    def first_finished(self, futures: Collection[Future]) -> Future:
+        """Or any of them once the cluster is lost, which its `result` then tells."""
+        with suppress(ClusterLost):
+            while not any(future.done() for future in futures):
+                self.threads()
+                with suppress(TimeoutError, CancelledError):
+                    distributed.wait(list(futures), SECONDS_BETWEEN_LOOKS, "FIRST_COMPLETED")  # type: ignore[no-untyped-call]
+        return max(futures, key=lambda future: future.done())
+
+    def result(self, future: Future) -> Any:
+        """Dask runs a lost worker's tasks again elsewhere, even when it was lost with the result in its hands."""
+        while True:
+            self.threads()
+            try:
+                return future.result(timeout=SECONDS_BETWEEN_LOOKS)
+            except TimeoutError:
+                continue
+            except distributed.KilledWorker as error:
+                raise RenderError("each worker that drew it died: the GL driver crashed, or memory ran out") from error
+            except CancelledError as error:
+                self.threads()
+                raise RenderError("the scheduler cancelled it") from error

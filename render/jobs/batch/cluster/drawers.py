@@ -1,0 +1,158 @@
+"""Sharing jobs out among a cluster's workers: small ones whole, and long ones in stretches of frames."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Collection, Generator, Iterator, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from ....errors import RenderError, notice
+from ....export.spool import replay
+from ...render import Pictures
+from ..draw import Failure, Finished, JobProgress, draw_job, failure_of
+from ..fingerprint import code_digest, renderer_name
+from ..plan import Job
+from ..records import Drawn
+from . import tasks
+from .connection import Connection, Future
+from .parcel import Parcel
+
+TASKS_PER_THREAD = 2  # in flight: one is drawn while the other travels
+LEAST_STRETCH_FRAMES = 8
+MOST_STRETCH_BYTES = 256_000_000  # before compression
+# A whole job's files come back in one piece, through memory.
+MOST_WHOLE_FRAMES = 1800
+
+
+class Cluster:
+    def __init__(self, connection: Connection, effects: Collection[str]) -> None:
+        self._connection = connection
+        self._threads = connection.threads()
+        for effect in effects:
+            for worker, digest in connection.ask_workers(code_digest, effect).items():
+                if digest != code_digest(effect):
+                    raise RenderError(
+                        f"the worker {worker} does not have this copy of lightrender, and could draw other pixels. "
+                        "Install the same one there, and restart it"
+                    )
+
+    def renderer(self, device: str) -> str:
+        answers = self._connection.ask_workers(renderer_name, device)
+        for worker, answer in answers.items():
+            if isinstance(answer, Exception):
+                raise RenderError(f"the worker {worker}: {answer}")
+        names = sorted(set(answers.values()))
+        if len(names) > 1:
+            notice(
+                f"the workers' renderers differ, so a clip may change slightly between stretches: {'; '.join(names)}"
+            )
+        return "; ".join(names)
+
+    def draw(self, jobs: Mapping[Path, Job], progress: JobProgress) -> Finished:
+        fair_share = sum(map(_cost, jobs.values())) / self._threads
+        whole: deque[Path] = deque()
+        for folder, job in jobs.items():
+            if not _is_split(job, fair_share):
+                whole.append(folder)
+                continue
+            try:
+                yield folder, self._draw_split(job, folder, progress)
+            except Exception as error:
+                yield folder, failure_of(error, folder)
+
+        running: dict[Future, Path] = {}
+        while whole or running:
+            sending = whole and len(running) < TASKS_PER_THREAD * self._threads
+            future = None if sending else self._connection.first_finished(running)
+            folder = whole.popleft() if sending else running.pop(future)
+            try:
+                if sending:
+                    running[self._connection.submit(tasks.draw_whole, Parcel.pack(jobs[folder]))] = folder
+                else:
+                    yield folder, self._receive(future, folder)
+            except Exception as error:
+                yield folder, failure_of(error, folder)
+
+    def _receive(self, future: Future, folder: Path) -> Drawn | Failure:
+        delivery: tasks.Delivery = self._connection.result(future)
+        for path, content in delivery.files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(content)
+        return delivery.result
+
+    def _draw_split(self, job: Job, folder: Path, progress: JobProgress) -> Drawn | Failure:
+        """The workers draw the frames, the posters and the timings. The clip is encoded here."""
+        began = time.perf_counter()
+        clips, rest = _clips_of(job), _rest_of(job)
+        future = self._connection.submit(tasks.draw_whole, Parcel.pack(rest))
+        depths = {output.bits(job.scene) for output in clips.outputs}
+        with closing(self._frames(job, depths, folder)) as frames:
+            first = draw_job(clips, folder, lambda done: progress(job.name, done), frames)
+        if isinstance(first, Failure):
+            return first
+        if isinstance(second := self._receive(future, folder), Failure):
+            return second
+        written = {output.path: output for output in [*first.outputs, *second.outputs]}
+        joined = {
+            "outputs": [written[output.path.as_posix()] for output in job.outputs],
+            "seconds": round(time.perf_counter() - began, 3),
+            "notices": list(dict.fromkeys([*first.notices, *second.notices])),
+        }
+        return second.model_copy(update=joined)
+
+    def _frames(self, job: Job, depths: set[int], folder: Path) -> Generator[Pictures, None, None]:
+        """In order. Only a few stretches are asked for ahead, so memory does not grow with the clip."""
+        connection, size = self._connection, job.scene.size
+        parcel = connection.submit(tasks.hold, Parcel.pack(job))
+        asked = (connection.submit(tasks.draw_stretch, parcel, part, depths) for part in _stretches(job, self._threads))
+        ahead = deque(islice(asked, TASKS_PER_THREAD * self._threads))
+        folder.mkdir(exist_ok=True)
+        spools = {bits: folder / f"stretch-{bits}" for bits in depths}
+        while ahead:
+            for bits, content in connection.result(ahead.popleft()).items():
+                spools[bits].write_bytes(content)
+            ahead.extend(islice(asked, 1))
+            with ExitStack() as resources:
+                replays = [resources.enter_context(closing(replay(path, size, bits))) for bits, path in spools.items()]
+                for pictures in zip(*replays, strict=True):
+                    yield dict(zip(spools, pictures, strict=True))
+
+
+def _stretches(job: Job, threads: int) -> Iterator[range]:
+    frames, (width, height) = range(job.scene.clock.frames), job.scene.size
+    length = max(LEAST_STRETCH_FRAMES, math.ceil(len(frames) / (2 * TASKS_PER_THREAD * threads)))
+    length = min(length, max(1, MOST_STRETCH_BYTES // (4 * width * height)))
+    return (frames[first : first + length] for first in frames[::length])
+
+
+def _cost(job: Job) -> int:
+    scene = job.scene
+    frames = scene.clock.frames if any(output.animated for output in job.outputs) else 1
+    return frames * scene.size.width * scene.size.height * scene.supersample**2 * scene.motion_blur
+
+
+def _is_split(job: Job, fair_share: float) -> bool:
+    """When other workers would wait for it, or its files could be too large to hold."""
+    frames = job.scene.clock.frames
+    if frames <= LEAST_STRETCH_FRAMES or not any(output.animated for output in job.outputs):
+        return False
+    barely_compressed = any(output.sequence or output.format.name in ("prores", "apng") for output in job.outputs)
+    return _cost(job) > fair_share or frames > MOST_WHOLE_FRAMES or barely_compressed
+
+
+def _clips_of(job: Job) -> Job:
+    """Without the settings that only the rest has a use for, so that neither part reports them as unused."""
+    outputs = tuple(output for output in job.outputs if output.animated)
+    bits = job.scene.bits if any(output.format.name == "png" for output in outputs) else 8
+    # This machine draws no frame, and need not have the workers' device.
+    return replace(
+        job, scene=job.scene.replace(sheet=None, bits=bits, device="auto"), outputs=outputs, timed_seconds=None
+    )
+
+
+def _rest_of(job: Job) -> Job:
+    outputs = tuple(output for output in job.outputs if not output.animated)
+    return replace(job, scene=job.scene.replace(max_size=None, codec=None, crf=None), outputs=outputs)

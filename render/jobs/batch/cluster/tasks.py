@@ -1,0 +1,80 @@
+"""What runs on a worker. Dask may run any of it twice, so none of it leaves anything that matters behind."""
+
+import os
+import threading
+from collections.abc import Collection
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from distributed import get_worker
+
+from ....export.spool import open_spool
+from ...renderer import Renderer
+from ..draw import Failure, draw_job
+from ..records import Drawn
+from .parcel import Parcel
+
+
+class Delivery(NamedTuple):
+    result: Drawn | Failure
+    files: dict[Path, bytes]
+
+
+class _Bench(threading.local):
+    """The renderer of the last stretch. The next one of that clip then bakes nothing again, and only steps forward."""
+
+    def __init__(self) -> None:
+        self._held: tuple[str, Renderer] | None = None
+        self._resources = ExitStack()
+
+    def renderer(self, parcel: Parcel) -> Renderer:
+        if self._held is None or self._held[0] != parcel.key:
+            self.clear()
+            job = parcel.unpack(Path(self._resources.enter_context(_folder())))
+            self._held = parcel.key, self._resources.enter_context(Renderer(job.scene))
+        return self._held[1]
+
+    def clear(self) -> None:
+        self._held = None
+        self._resources.close()
+
+
+_bench = _Bench()
+
+
+def hold(parcel: Parcel) -> Parcel:
+    """As a task's result, a parcel is sent once for all stretches, and is made again if its worker is lost."""
+    return parcel
+
+
+def draw_whole(parcel: Parcel) -> Delivery:
+    _bench.clear()
+    with _folder() as name:
+        inputs, folder = Path(name, "inputs"), Path(name, "outputs")
+        job = parcel.unpack(inputs)
+        result = draw_job(job, folder)
+        if isinstance(result, Failure):
+            return Delivery(result.replace(f"{inputs}{os.sep}", os.sep), {})
+        paths = (path for output in job.outputs for path in job.files(output))
+        return Delivery(result, {path: (folder / path).read_bytes() for path in paths})
+
+
+def draw_stretch(parcel: Parcel, frames: range, depths: Collection[int]) -> dict[int, bytes]:
+    """Without loss, at each bit depth: the caller encodes the whole clip once, so no join can show."""
+    renderer = _bench.renderer(parcel)
+    scene = renderer.scene
+    with _folder() as name, ExitStack() as resources:
+        spools = {bits: resources.enter_context(open_spool(Path(name, str(bits)), scene, bits)) for bits in depths}
+        for frame in frames:
+            for bits, pixels in renderer.pictures(scene.clock.time_of(frame), depths).items():
+                spools[bits].write(pixels)
+        for spool in spools.values():
+            spool.finish()
+        return {bits: spool.path.read_bytes() for bits, spool in spools.items()}
+
+
+def _folder() -> TemporaryDirectory[str]:
+    """Inside the worker's own, which Dask clears after a crash."""
+    return TemporaryDirectory(prefix="lightrender-", dir=get_worker().local_directory)

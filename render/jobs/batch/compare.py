@@ -1,0 +1,61 @@
+"""Holding posters against those of an earlier run."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageChops
+
+from .fingerprint import file_digest
+from .plan import Job
+from .scratch import Scratch
+from .sources import OWN_FOLDER
+
+# A mean over the whole picture would miss a changed letter, and the worst pixel would be a driver's rounding at an edge.
+BLOCK = 8
+MARK = (255, 0, 170)
+AMPLIFIED = 16
+
+
+@dataclass(frozen=True)
+class Comparison:
+    poster: str
+    status: str  # same, changed, or new when the earlier run lacks it
+    difference: float | None = None  # the worst block's mean, in levels of 255
+    image: str | None = None
+    failure: str | None = None
+
+
+def compare_poster(job: Job, name: Path, earlier: Path, tolerance: float, scratch: Scratch) -> Comparison:
+    poster, old_path, new_path = name.as_posix(), earlier / name, scratch.out / name
+    if not old_path.is_file():
+        return Comparison(poster, "new")
+    try:
+        if file_digest(old_path) == file_digest(new_path):
+            return Comparison(poster, "same", 0.0)
+        old, new = _premultiplied(old_path), _premultiplied(new_path)
+    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+        return Comparison(poster, "changed", failure=f"{poster} cannot be compared with {old_path}: {error}")
+    if old.size != new.size:
+        return Comparison(poster, "changed", failure=f"{poster} is {job.scene.size}, and was {old.width}x{old.height}")
+
+    worst_channel = Image.fromarray(np.asarray(ImageChops.difference(old, new)).max(axis=2))
+    difference = float(np.asarray(worst_channel.reduce(BLOCK)).max())
+    if difference <= tolerance:
+        return Comparison(poster, "same", difference)
+    dimmed = Image.merge("RGB", new.split()[:3]).convert("L").point(lambda level: level // 3).convert("RGB")
+    dimmed.paste(MARK, mask=worst_channel.point(lambda level: min(level * AMPLIFIED, 255)))
+    dimmed.save(marked := scratch.folder / "difference.png", compress_level=3)
+    scratch.publish(marked, image := difference_path(name))
+    failure = f"{poster} differs from {old_path} by {difference:g} levels; the tolerance is {tolerance:g}"
+    return Comparison(poster, "changed", difference, image.as_posix(), failure)
+
+
+def difference_path(poster: Path) -> Path:
+    return Path(OWN_FOLDER, "differences", poster if poster.suffix == ".png" else f"{poster}.png")
+
+
+def _premultiplied(path: Path) -> Image.Image:
+    """So that colour under no alpha does not count."""
+    with Image.open(path) as image:
+        return image.convert("RGBA").convert("RGBa")

@@ -1,0 +1,85 @@
+"""Drawing one job, wherever that happens."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
+
+from ...errors import LightrenderError
+from ..render import Pictures, render
+from ..timing import check_timing
+from .plan import Job
+from .records import Drawn
+
+Failure = str  # why a job has no files
+Finished = Generator[tuple[Path, Drawn | Failure], None, None]
+# Told a job's name, and how much of it is done, from 0 to 1.
+JobProgress = Callable[[str, float], None]
+
+
+class Drawers(Protocol):
+    """Processes on this machine, or the workers of a cluster."""
+
+    def renderer(self, device: str) -> str: ...
+
+    def draw(self, jobs: Mapping[Path, Job], progress: JobProgress) -> Finished:
+        """Draws each job into its folder, and gives the folders as they are finished."""
+
+
+def draw_job(
+    job: Job, folder: Path, progress: Callable[[float], None] = lambda _: None, frames: Iterable[Pictures] | None = None
+) -> Drawn | Failure:
+    def tell(stage: str, done: float) -> None:
+        progress(done)
+
+    began = time.perf_counter()
+    try:
+        with gathered_notices(folder) as notices:
+            paths = [folder / output.path for output in job.outputs]
+            result = render(job.scene, paths, progress=tell, frames=frames)
+            report = None
+            if job.timed_seconds is not None:
+                report = check_timing(job.scene.replace(seconds=job.timed_seconds), progress=tell)
+    except Exception as error:
+        return failure_of(error, folder)
+    return Drawn(
+        outputs=[replace(one, path=Path(one.path).relative_to(folder).as_posix()) for one in result.outputs],
+        seconds=round(time.perf_counter() - began, 3),
+        notices=notices,
+        timing=report.as_json() if report else None,
+        timing_failures=list(report.failures) if report else [],
+    )
+
+
+def failure_of(error: Exception, folder: Path) -> Failure:
+    text = str(error) if isinstance(error, LightrenderError) else f"{type(error).__name__}: {error}"
+    return _without(folder, text)
+
+
+@contextmanager
+def gathered_notices(folder: Path) -> Iterator[list[str]]:
+    """Takes this thread's notices out of the log, to be told with their job's name."""
+    notices: list[str] = []
+    thread = threading.get_ident()
+
+    def take(record: logging.LogRecord) -> bool:
+        if record.thread == thread and (text := _without(folder, record.getMessage())) not in notices:
+            notices.append(text)
+        return record.thread != thread
+
+    logger = logging.getLogger("lightrender")
+    logger.addFilter(take)
+    try:
+        yield notices
+    finally:
+        logger.removeFilter(take)
+
+
+def _without(folder: Path, text: str) -> str:
+    """Users know their files by the names that they will have."""
+    return text.replace(f"{folder}{os.sep}", "")

@@ -1,0 +1,38 @@
+"""The batch as JUnit XML, which CI services show as tests."""
+
+import re
+from xml.etree import ElementTree
+
+from .outcome import Batch
+
+# XML has no way to write these, not even escaped.
+FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def junit(batch: Batch) -> str:
+    """A job that could not be drawn is an error, and a failed check a failure. One that was skipped passes."""
+    errors = sum(outcome.error is not None for outcome in batch.outcomes)
+    totals = {
+        "name": f"lightrender {batch.shard}" if batch.shard else "lightrender",
+        "tests": str(len(batch.outcomes)),
+        "errors": str(errors),
+        "failures": str(batch.counts["failed"] - errors),
+        "time": f"{batch.elapsed_seconds:.3f}",
+    }
+    root = ElementTree.Element("testsuites", totals)
+    suite = ElementTree.SubElement(root, "testsuite", totals, skipped="0", timestamp=batch.started_at)
+    for outcome in batch.outcomes:
+        job = outcome.job
+        facts = {"name": job.name, "classname": job.scene.effect, "file": job.preset.as_posix()}
+        case = ElementTree.SubElement(suite, "testcase", facts, time=f"{outcome.seconds:.3f}")
+        if problems := outcome.problems:
+            kind = "error" if outcome.error else "failure"
+            ElementTree.SubElement(case, kind, message=problems[0].partition("\n")[0]).text = "\n".join(problems)
+        lines = [f"{key} = {value}" for key, value in job.matrix.items()]
+        if record := outcome.record:
+            lines += [f"{'unchanged' if outcome.skipped else 'wrote'} {output.path}" for output in record.drawn.outputs]
+            lines += record.drawn.notices
+        ElementTree.SubElement(case, "system-out").text = "\n".join(lines)
+    ElementTree.indent(root)
+    text = FORBIDDEN.sub("\N{REPLACEMENT CHARACTER}", ElementTree.tostring(root, encoding="unicode"))
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{text}\n'

@@ -1,0 +1,94 @@
+"""How each job ended, and the manifest that tells programs of it."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass, field
+from importlib import metadata
+from typing import Any
+
+from .compare import Comparison
+from .plan import Job, Shard
+from .records import Record
+
+# Raised when a key goes or changes its meaning; a new key does not raise it.
+MANIFEST_VERSION = 1
+STATUSES = ("drawn", "skipped", "failed")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    job: Job
+    record: Record | None = None  # None when it could not be drawn
+    error: str | None = None  # and why
+    skipped: bool = False
+    comparisons: list[Comparison] = field(default_factory=list)
+
+    @property
+    def failed_checks(self) -> list[str]:
+        timing = self.record.drawn.timing_failures if self.record else []
+        return [*timing, *(comparison.failure for comparison in self.comparisons if comparison.failure)]
+
+    @property
+    def problems(self) -> list[str]:
+        return [self.error] if self.error else self.failed_checks
+
+    @property
+    def status(self) -> str:
+        return "failed" if self.problems else "skipped" if self.skipped else "drawn"
+
+    @property
+    def seconds(self) -> float:
+        """Spent on it in this run."""
+        return self.record.drawn.seconds if self.record and not self.skipped else 0.0
+
+    def as_json(self) -> dict[str, Any]:
+        job, record = self.job, self.record
+        return {
+            "name": job.name,
+            "status": self.status,
+            "preset": job.preset.as_posix(),
+            "matrix": job.matrix,
+            "effect": job.scene.effect,
+            "size": str(job.scene.size),
+            "fps": str(job.scene.fps),
+            "error": self.error,
+            "failed_checks": self.failed_checks,
+            "outputs": [asdict(one) | {"sha256": record.hashes[one.path]} for one in record.drawn.outputs]
+            if record
+            else [],
+            "fingerprint": record and record.fingerprint,
+            "renderer": record and record.renderer,
+            "drawn_at": record and record.drawn_at,
+            "draw_seconds": record and record.drawn.seconds,
+            "notices": record.drawn.notices if record else [],
+            "timing": record and record.drawn.timing,
+            "comparisons": list(map(asdict, self.comparisons)),
+        }
+
+
+@dataclass(frozen=True)
+class Batch:
+    outcomes: list[Outcome]
+    shard: Shard | None
+    started_at: str
+    elapsed_seconds: float
+
+    @property
+    def counts(self) -> dict[str, int]:
+        counted = Counter(outcome.status for outcome in self.outcomes)
+        return {status: counted[status] for status in STATUSES}
+
+    @property
+    def ok(self) -> bool:
+        return not self.counts["failed"]
+
+    def manifest(self) -> dict[str, Any]:
+        return {
+            "version": MANIFEST_VERSION,
+            "ok": self.ok,
+            "lightrender": metadata.version("lightrender"),
+            "shard": self.shard and str(self.shard),
+            "started_at": self.started_at,
+            "elapsed_seconds": self.elapsed_seconds,
+            "counts": self.counts,
+            "jobs": [outcome.as_json() for outcome in self.outcomes],
+        }

@@ -1,0 +1,175 @@
+"""From presets to checked jobs, each with files of its own inside the output folder. Nothing here writes."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from ...effects import effect_class
+from ...errors import InputError
+from ...export.formats import Output
+from ...export.stills import numbered
+from ...scene.files import read_table
+from ...scene.problems import Origin
+from ...scene.scene import Scene
+from ..outputs import plan_outputs
+from ..scenes import scene_from
+from .matrix import Variant, expand, shown
+from .sources import OWN_FOLDER, Source, find_sources
+
+MOST_PROBLEMS_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    preset: Path
+    matrix: dict[str, Any]
+    scene: Scene
+    outputs: tuple[Output, ...]  # their paths count from the output folder
+    inputs: tuple[Path, ...]
+    timed_seconds: float | None  # the length that `[[expect]]` is measured over, if it is
+
+    @property
+    def posters(self) -> list[Path]:
+        return [output.path for output in self.outputs if output.still]
+
+    def files(self, output: Output) -> list[Path]:
+        if not output.sequence:
+            return [output.path]
+        return [output.path.with_name(numbered(output.path.name, frame)) for frame in range(self.scene.clock.frames)]
+
+
+class Shard(NamedTuple):
+    number: int
+    of: int
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        match = re.fullmatch(r" *(\d{1,9}) */ *(\d{1,9}) *", text)
+        if not match or not 1 <= int(match[1]) <= int(match[2]):
+            raise InputError(f"--shard: must be I/N with I from 1 to N, such as 1/4, not {text!r}")
+        return cls(int(match[1]), int(match[2]))
+
+    def holds(self, job: Job) -> bool:
+        """By the name alone, so a new preset moves no other job away from the cache of its shard."""
+        return int(name_digest(job), 16) % self.of == self.number - 1
+
+    def __str__(self) -> str:
+        return f"{self.number}/{self.of}"
+
+
+class Problems:
+    """Gathers bad input, so that one run tells of every preset that needs mending."""
+
+    def __init__(self) -> None:
+        self._found: dict[Path, str] = {}
+
+    @contextmanager
+    def of(self, preset: Path, matrix: Mapping[str, Any] | None = None) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            text = str(error) if str(error).startswith((f"{preset}:", "--")) else f"{preset}: {error}"
+            self._found.setdefault(preset, text if text.startswith("--") else text + _with(matrix))
+
+    def refuse(self) -> None:
+        lines = list(dict.fromkeys(self._found.values()))
+        if len(lines) > MOST_PROBLEMS_SHOWN:
+            lines[MOST_PROBLEMS_SHOWN:] = [f"and {len(lines) - MOST_PROBLEMS_SHOWN} more"]
+        if lines:
+            raise InputError("\n".join(lines))
+
+
+def name_digest(job: Job) -> str:
+    return hashlib.sha256(os.fsencode(job.name)).hexdigest()[:24]
+
+
+def plan_jobs(paths: Sequence[str], out: Path, overrides: Mapping[str, Any], expect: bool) -> list[Job]:
+    jobs: list[Job] = []
+    problems = Problems()
+    for source in find_sources(paths, out):
+        origin = Origin(source.path, as_flags=True)
+        with problems.of(source.path):
+            table = read_table(source.path)
+            for variant in expand(table, origin) if source.is_preset(table) else []:
+                with problems.of(source.path, variant.values):
+                    jobs.append(_job(source, variant, out, overrides, origin, expect))
+    _find_clashes(jobs, out, problems)
+    problems.refuse()
+    if not jobs:
+        raise InputError(f"{' '.join(paths)}: no preset is there")
+    return jobs
+
+
+def check_inputs(jobs: Iterable[Job]) -> None:
+    """Opens the users' images, fonts and shaders. A job that is skipped has passed this with the same files."""
+    problems = Problems()
+    for job in jobs:
+        with problems.of(job.preset, job.matrix):
+            effect_class(job.scene.effect).check(job.scene)
+    problems.refuse()
+
+
+def _job(
+    source: Source, variant: Variant, out: Path, overrides: Mapping[str, Any], origin: Origin, expect: bool
+) -> Job:
+    scene = scene_from(variant.table, overrides, origin)
+    name = source.name + variant.suffix
+    stem = name.replace("%", "_")  # or 100%dark would be a sequence
+    paths = [Path(source.name).parent / Path(variant.output(text, origin)).expanduser() for text in scene.outputs]
+    paths = [Path(os.path.normpath(path)) for path in paths]
+    paths = paths or [
+        Path(stem + (".webm" if scene.transparent or scene.codec == "vp9" else ".mp4")),
+        Path(f"{stem}.png"),
+    ]
+    for path in paths:
+        if path.anchor or path.parts[:1] == ("..",):
+            raise InputError(f"outputs: {path} is outside the output folder. Give a relative name that stays in it")
+        if path.parts[:1] == (OWN_FOLDER,) or path.as_posix().casefold() == "index.html":
+            raise InputError(f"outputs: {path} is a name that the batch itself uses. Choose another")
+    outputs = _plan_inside(out, paths, scene)
+    if not any(output.still for output in outputs):
+        outputs += _plan_inside(out, [Path(OWN_FOLDER, "posters", f"{stem}.png")], scene)
+    timed_seconds = None
+    if expect and scene.expect:
+        # A smoke run's short clip would end before the trail has faded.
+        own = {key: value for key, value in overrides.items() if key != "seconds"}
+        timed_seconds = scene_from(variant.table, own, origin).seconds
+    inputs = tuple(effect_class(scene.effect).input_files(scene))
+    return Job(name, source.path, variant.values, scene, outputs, inputs, timed_seconds)
+
+
+def _plan_inside(out: Path, paths: Iterable[Path], scene: Scene) -> tuple[Output, ...]:
+    planned = plan_outputs(scene, [out / path for path in paths])
+    for output in planned:
+        if not output.path.resolve().is_relative_to(out.resolve()):
+            raise InputError(f"{output.path}: a link leads it out of the output folder")
+    return tuple(replace(output, path=output.path.relative_to(out)) for output in planned)
+
+
+def _find_clashes(jobs: Sequence[Job], out: Path, problems: Problems) -> None:
+    """Letter case is ignored, as it is on the disks of macOS and Windows."""
+    real_out = out.resolve()
+    inputs = {str(path.resolve()).casefold(): job for job in jobs for path in job.inputs}
+    writers: dict[str, Job] = {}
+    names: dict[str, Job] = {}
+    for job in jobs:
+        with problems.of(job.preset, job.matrix):
+            for path in (path for output in job.outputs for path in job.files(output)):
+                key = str(real_out / path).casefold()
+                if other := inputs.get(key):
+                    raise InputError(f"would overwrite {out / path}, which {other.preset} reads")
+                if other := writers.get(key):
+                    raise InputError(f"would write {out / path}, and so would {other.preset}{_with(other.matrix)}")
+                writers[key] = job
+            if (other := names.setdefault(job.name.casefold(), job)) is not job:
+                raise InputError(f"makes a job named {job.name}, and so does {other.preset}. Rename one")
+
+
+def _with(matrix: Mapping[str, Any] | None) -> str:
+    return f" (with {', '.join(f'{key} = {shown(value):.60}' for key, value in matrix.items())})" if matrix else ""

@@ -1,0 +1,51 @@
+"""What was drawn, kept as a file for each job, so that an interrupted batch resumes and shards merge by copying."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from ..render import Written
+from .fingerprint import digest_of, file_digest
+from .plan import Job, name_digest
+from .sources import OWN_FOLDER
+
+
+class Drawn(BaseModel):
+    """What drawing a job tells, beside its files."""
+
+    outputs: list[Written]  # their paths count from the output folder
+    seconds: float
+    notices: list[str]
+    timing: dict[str, Any] | None
+    timing_failures: list[str]
+
+
+class Record(BaseModel):
+    fingerprint: str
+    renderer: str
+    drawn_at: str
+    drawn: Drawn
+    hashes: dict[str, str]  # of each output
+
+
+def record_path(job: Job) -> Path:
+    return Path(OWN_FOLDER, "records", f"{name_digest(job)}.json")
+
+
+def output_hashes(job: Job, folder: Path) -> dict[str, str]:
+    """SHA-256; that of a sequence is the hash of its frames' hashes."""
+    hashes = {}
+    for output in job.outputs:
+        digests = [file_digest(folder / path) for path in job.files(output)]
+        hashes[output.path.as_posix()] = digest_of(digests) if output.sequence else digests[0]
+    return hashes
+
+
+def current_record(job: Job, fingerprint: str, out: Path) -> Record | None:
+    """The job's record, if nothing has changed since and every byte of its outputs is as it was written."""
+    try:
+        record = Record.model_validate_json((out / record_path(job)).read_bytes())
+        return record if record.fingerprint == fingerprint and record.hashes == output_hashes(job, out) else None
+    except (OSError, ValidationError):
+        return None

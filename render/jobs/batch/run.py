@@ -1,0 +1,191 @@
+"""A batch from start to end."""
+
+import json
+import shutil
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...errors import InputError, RenderError, notice
+from .compare import compare_poster, difference_path
+from .draw import Drawers, gathered_notices
+from .fingerprint import Fingerprints
+from .gallery import gallery
+from .junit import junit
+from .outcome import Batch, Outcome
+from .plan import Job, Shard, check_inputs, plan_jobs
+from .processes import Processes
+from .records import Drawn, Record, current_record, output_hashes, record_path
+from .scratch import Scratch
+
+
+@dataclass(frozen=True)
+class Request:
+    paths: Sequence[str]
+    out: Path
+    tolerance: float
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+    force: bool = False
+    expect: bool = True
+    compare: Path | None = None
+    junit: Path | None = None
+    processes: int = 1
+    shard: Shard | None = None
+    cluster: str | None = None
+
+
+class Due(NamedTuple):
+    job: Job
+    fingerprint: str
+    renderer: str
+
+
+def run_batch(request: Request, finished: Callable[[Outcome], None], progress: Callable[[float], None]) -> Batch:
+    """Raises only for bad input or a cluster that cannot be used, and then nothing has been drawn."""
+    began, started_at = time.perf_counter(), _now()
+    _check_folders(request)
+    jobs = plan_jobs(request.paths, request.out, request.overrides, request.expect)
+    jobs = [job for job in jobs if not request.shard or request.shard.holds(job)]
+    outcomes: dict[str, Outcome] = {}
+    with ExitStack() as resources:
+        drawers = _open_drawers(request, jobs, resources)
+        settled, due = _sort_out(jobs, request, drawers)
+        with gathered_notices(request.out):  # drawing tells them again, with the job's name
+            check_inputs(one.job for one in due)
+        scratch = resources.enter_context(Scratch(request.out))
+
+        def settle(outcome: Outcome) -> None:
+            outcomes[outcome.job.name] = outcome = _compared(outcome, request, scratch)
+            finished(outcome)
+
+        for outcome in settled:
+            settle(outcome)
+        _draw(due, drawers, scratch, settle, progress)
+        batch = Batch([outcomes[job.name] for job in jobs], request.shard, started_at, _since(began))
+        _report(batch, request, scratch)
+    return batch
+
+
+def _check_folders(request: Request) -> None:
+    if request.compare and not request.compare.is_dir():
+        raise InputError(f"--compare {request.compare}: no such folder")
+    if request.compare and request.compare.resolve() == request.out.resolve():
+        raise InputError(f"--compare {request.compare}: is the output folder. Give a copy of the earlier run")
+    if request.junit and (request.junit.suffix.lower() != ".xml" or request.junit.is_dir()):
+        raise InputError(f"--junit {request.junit}: must name an .xml file")
+
+
+def _open_drawers(request: Request, jobs: Sequence[Job], resources: ExitStack) -> Drawers:
+    if request.cluster is None:
+        return Processes(request.processes)
+    try:
+        from .cluster.connection import Connection
+        from .cluster.drawers import Cluster
+    except ModuleNotFoundError as error:
+        raise InputError("--cluster needs Dask. Install lightrender with its extra: lightrender[cluster]") from error
+    return Cluster(resources.enter_context(Connection(request.cluster)), {job.scene.effect for job in jobs})
+
+
+def _sort_out(jobs: Sequence[Job], request: Request, drawers: Drawers) -> tuple[list[Outcome], list[Due]]:
+    """Those that need no drawing or have no device, and the rest."""
+    renderers: dict[str, str | RenderError] = {}
+    for device in {job.scene.device for job in jobs}:
+        try:
+            renderers[device] = drawers.renderer(device)
+        except RenderError as error:
+            renderers[device] = error
+    settled, due, fingerprints = [], [], Fingerprints()
+    for job in jobs:
+        if isinstance(renderer := renderers[job.scene.device], RenderError):
+            settled.append(Outcome(job, error=str(renderer)))
+            continue
+        try:
+            fingerprint = fingerprints.of(job, renderer)
+        except OSError as error:
+            raise InputError(f"{job.preset}: {error.filename}: {error.strerror}") from error
+        if not request.force and (record := current_record(job, fingerprint, request.out)):
+            settled.append(Outcome(job, record, skipped=True))
+        else:
+            due.append(Due(job, fingerprint, renderer))
+    return settled, due
+
+
+def _draw(
+    due: Sequence[Due],
+    drawers: Drawers,
+    scratch: Scratch,
+    settle: Callable[[Outcome], None],
+    progress: Callable[[float], None],
+) -> None:
+    folders = {scratch.folder / str(index): one for index, one in enumerate(due)}
+    running: dict[str, float] = {}
+    ended = 0
+
+    def advance(name: str, done: float) -> None:
+        running[name] = max(done, running.get(name, 0))
+        progress((ended + sum(running.values())) / len(due))
+
+    # Closed even on Ctrl-C, so that nothing still writes when the scratch folder is removed.
+    with closing(drawers.draw({folder: one.job for folder, one in folders.items()}, advance)) as results:
+        for folder, result in results:
+            one = folders[folder]
+            settle(Outcome(one.job, error=result) if isinstance(result, str) else _keep(one, result, folder, scratch))
+            shutil.rmtree(folder, ignore_errors=True)
+            advance(one.job.name, 1)
+            ended += 1
+            del running[one.job.name]
+
+
+def _keep(due: Due, drawn: Drawn, folder: Path, scratch: Scratch) -> Outcome:
+    """The record goes last, and holds the files' hashes: a kill at any point leaves a job that is drawn again."""
+    job = due.job
+    try:
+        hashes = output_hashes(job, folder)
+        record = Record(fingerprint=due.fingerprint, renderer=due.renderer, drawn_at=_now(), drawn=drawn, hashes=hashes)
+        for name in (name for output in job.outputs for name in job.files(output)):
+            scratch.publish(folder / name, name)
+        scratch.write(record_path(job), json.dumps(record.model_dump()))
+    except OSError as error:
+        return Outcome(job, error=_not_written(error))
+    return Outcome(job, record)
+
+
+def _compared(outcome: Outcome, request: Request, scratch: Scratch) -> Outcome:
+    job = outcome.job
+    for poster in job.posters:
+        with suppress(OSError):
+            (request.out / difference_path(poster)).unlink()
+    if not (request.compare and outcome.record):
+        return outcome
+    comparisons = [compare_poster(job, poster, request.compare, request.tolerance, scratch) for poster in job.posters]
+    return replace(outcome, comparisons=comparisons)
+
+
+def _report(batch: Batch, request: Request, scratch: Scratch) -> None:
+    if new := [one.poster for outcome in batch.outcomes for one in outcome.comparisons if one.status == "new"]:
+        more = f" and {len(new) - 1} more" if len(new) > 1 else ""
+        notice(f"{request.compare} lacks {new[0]}{more}: not compared")
+    try:
+        scratch.write(Path("manifest.json"), json.dumps(batch.manifest(), indent=2) + "\n")
+        scratch.write(Path("index.html"), gallery(batch))
+        if request.junit:
+            with Scratch(request.junit.parent) as beside:
+                beside.write(Path(request.junit.name), junit(batch))
+    except OSError as error:
+        raise RenderError(_not_written(error)) from error
+
+
+def _not_written(error: OSError) -> str:
+    return f"{error.filename2 or error.filename}: not written: {error.strerror}"
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def _since(began: float) -> float:
+    return round(time.perf_counter() - began, 3)

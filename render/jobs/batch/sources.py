@@ -1,0 +1,82 @@
+"""From files, folders and globs to named presets."""
+
+import glob
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...errors import InputError, notice
+from ...scene.presets import builtin_presets, find_preset
+from ...scene.timeline import Timeline
+
+OWN_FOLDER = "batch-files"  # in the output folder: records, spare posters and difference images
+NOT_SEARCHED = (OWN_FOLDER, "node_modules")
+PRESET_KEYS = {"effect", "params", "outputs", "matrix"}
+
+
+class Source(NamedTuple):
+    name: str  # a path without its extension; the outputs go to the same place in the output folder
+    path: Path
+    named: bool  # by the user, and not found by a search
+
+    def is_preset(self, table: Mapping[str, Any]) -> bool:
+        """Timelines and other programs' settings lie among presets."""
+        if table and table.keys() <= Timeline.model_fields.keys():
+            return False
+        if self.named or table.keys() & PRESET_KEYS:
+            return True
+        notice(f"{self.path}: left out, as it names no effect")
+        return False
+
+
+def find_sources(paths: Sequence[str], out: Path) -> list[Source]:
+    """Names count from the folder that holds everything asked for. With no paths, the built-in presets."""
+    builtin = builtin_presets()
+    sources = {name: Source(name, builtin[name], True) for name in ([] if paths else builtin)}
+    roots: list[Path] = []
+    files: dict[Path, tuple[Path, bool]] = {}
+    for text in paths:
+        path = Path(text).expanduser()
+        if path.is_file():
+            roots.append(_whole(path).parent)
+            files[_whole(path)] = path, True
+        elif path.is_dir() or glob.has_magic(text):
+            root, found = _search(path, _whole(out))
+            roots.append(_whole(root))
+            files = {_whole(file): (file, False) for file in found} | files
+        else:
+            sources[text] = Source(text, find_preset(text), True)
+    top = os.path.commonpath(roots) if roots else ""
+    own = [Source(whole.relative_to(top).with_suffix("").as_posix(), *given) for whole, given in files.items()]
+    return sorted([*sources.values(), *own])
+
+
+def _whole(path: Path) -> Path:
+    """Absolute, but through no link: a preset's name is the one that the user sees."""
+    return Path(os.path.normpath(path.absolute()))
+
+
+def _search(path: Path, out: Path) -> tuple[Path, list[Path]]:
+    root, matches = path, [path]
+    if not path.is_dir():
+        root = Path(*takewhile(lambda part: not glob.has_magic(part), path.parts))
+        matches = [Path(match) for match in glob.glob(str(path), recursive=True)]  # noqa: PTH207
+    found = [
+        file
+        for match in matches
+        for file in (_walk(match) if match.is_dir() else [match])
+        if file.suffix.lower() in (".toml", ".json")
+        and OWN_FOLDER not in file.parts
+        and _whole(file) != out / "manifest.json"
+    ]
+    if not found:
+        raise InputError(f"{path}: no .toml or .json file is there")
+    return root, found
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".") and name not in NOT_SEARCHED]
+        yield from (Path(parent, name) for name in names if not name.startswith("."))
