@@ -74,7 +74,8 @@ class Crossings(NamedTuple):
         """(messages, slots): seconds since each front's true moment at each slot, from the inverse of the easing."""
         reached = np.interp(SLOT_PLACES, _WAY, _PROGRESS)
         reached = np.where(self.direction[:, None] > 0, reached, reached[::-1])
-        return -self.sent[:, None] - self.duration[:, None] * reached
+        ages: Floats = -self.sent[:, None] - self.duration[:, None] * reached
+        return ages
 
     @property
     def strip(self) -> Floats:

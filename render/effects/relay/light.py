@@ -1,0 +1,97 @@
+"""From messages to what the shaders draw: fronts, warmth, dots on the wires, and the ring of colours."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...scene.color import Color
+from ...scene.pointer import Floats
+from ..kit.fronts import SLOTS, Crossings
+from .layout import Layout
+
+# A trail ends when cooling * age reaches this: 6 s by default, by when it is a fifth of a level at most.
+COLD = 7.2
+# Card widths over which warmth rises behind a front. Three slots hide their steps; the smoke is stirred more slowly.
+EDGE, STIRRED_EDGE = 3 / SLOTS, 0.12
+# Where a retired front stopped, the end of its trail softens at this many card widths a second, up to the second figure.
+SOFTENING, SOFTEST = 0.6, 0.25
+RETIRING_SECONDS = 0.1
+# The share of a crossing in which a front lights up, and dies away.
+KINDLING = 0.16
+WIRE_SECONDS = 0.55
+RING_TEXELS = 256
+
+
+class Front(NamedTuple):
+    place_x: float
+    direction: float
+    strength: float
+    reach: float  # above and below the middle
+
+
+class Dot(NamedTuple):
+    place_x: float
+    tail: float
+    strength: float
+
+
+def smoothstep(share: ArrayLike) -> Floats:
+    clipped = np.clip(share, 0.0, 1.0)
+    eased: Floats = clipped * clipped * (3 - 2 * clipped)
+    return eased
+
+
+def warmth_of(ages: Floats, cooling: float) -> Floats:
+    warmth: Floats = np.maximum(np.exp(-cooling * np.maximum(ages, 0)) - np.exp(-COLD), 0)
+    return warmth
+
+
+def warmth_strip(crossings: Crossings, cooling: float) -> NDArray[np.float32]:
+    """(1, slots, 2), as light.glsl reads it.
+
+    Ages jump at a front, and a filter between two slots would move that jump in steps. So each slot is given as warmth,
+    in the measure that the front has passed it.
+    """
+    warm = crossings.only((crossings.sent <= 0) & (crossings.gone > -COLD / cooling))
+    behind, warmth = warm.behind, warmth_of(warm.slot_ages, cooling)
+    softened = np.clip(-warm.gone * SOFTENING, 0, SOFTEST) * warm.retired
+    # The rise closes up as a front reaches the far side, or the last slots would stay cold.
+    closing = 1 - smoothstep((warm.progress - 1) / KINDLING + 1)
+    rises = (smoothstep(behind / (edge * closing + softened + 1e-6)[:, None]) for edge in (EDGE, STIRRED_EDGE))
+    return np.dstack([(warmth * rise).max(axis=0, initial=0) for rise in rises]).astype(np.float32)
+
+
+def fronts_of(crossings: Crossings, layout: Layout, wires: bool) -> list[Front]:
+    live, (half_width, half_height) = crossings.on_card, layout.half_size
+    kindled = smoothstep(np.minimum(live.progress, 1 - live.progress) / KINDLING)
+    # On wires it opens out of the dot and closes into it again; otherwise it fades in at its full height.
+    strength, reach = (np.sqrt(kindled), 0.02 + 0.98 * kindled) if wires else (kindled, np.ones_like(kindled))
+    strength = strength * np.where(live.retired, smoothstep(live.gone / RETIRING_SECONDS), 1)
+    columns = ((2 * live.places - 1) * half_width, live.direction, strength, 1.7 * half_height * reach)
+    return [Front(*row) for row in np.column_stack(columns).tolist()]
+
+
+def dots_of(crossings: Crossings, layout: Layout) -> list[Dot]:
+    """A dot slows into the card as its front sets off from rest, and speeds away as its front comes to rest."""
+    dots = []
+    near = crossings.only((crossings.sent < WIRE_SECONDS) & (crossings.gone > -WIRE_SECONDS))
+    for sent, duration, direction, gone, retired in zip(*near, near.retired, strict=True):
+        for side, seconds_away in [(-direction, sent)] + [(direction, -gone)] * (not retired):
+            out = max(seconds_away, 0) / WIRE_SECONDS
+            strength = smoothstep(1 + seconds_away / (KINDLING * duration)) * smoothstep((1 - out) / 0.3)
+            if strength > 0:
+                place_x = side * (layout.half_size[0] + (layout.wire_length + layout.border_gap) * out**2)
+                dots.append(Dot(place_x, -direction * (1e-3 + 0.6 * layout.wire_length * out), float(strength)))
+    return dots
+
+
+def ring_texels(colors: tuple[Color, ...]) -> NDArray[np.uint16]:
+    """(1, texels, 4). Mixed as squares, close to light itself, so that the way between two colours is not muddy."""
+    places = (np.arange(RING_TEXELS) + 0.5) / RING_TEXELS * len(colors)
+    squares, before, share = np.array(colors) ** 2, places.astype(int), places[:, None] % 1
+    # Half eased: straight ramps would show as creases, and fully eased ones as stripes.
+    share = (share + smoothstep(share)) / 2
+    mixed = np.sqrt(squares[before] * (1 - share) + squares[(before + 1) % len(colors)] * share)
+    texels: NDArray[np.uint16] = (mixed[None] * 65535).round().astype(np.uint16)
+    return texels

@@ -1,0 +1,29 @@
+// The card, its label and the haze over them. WITH_EDGE and WITH_LABEL are false where a region needs neither.
+#include "lib/finish.glsl"
+#include "relay/card.glsl"
+
+uniform sampler2D haze, label_mask;
+uniform vec2 label_size;
+uniform vec4 ground, card_color, border_color, label_color;
+uniform float border_width, border_gap;
+out vec4 result;
+
+// A border just inside `distance` 0.
+float border_at(float distance) {
+    return cover(distance) - cover(distance + border_width);
+}
+
+void main() {
+    vec2 p = point_from_fragment(gl_FragCoord);
+    vec4 light = textureLod(haze, uv_from_point(p), 0.0);
+    vec4 color = over(card_color, ground);
+    if (WITH_EDGE) {
+        float inner = distance_to_card(p), outer = inner - border_gap;
+        // The outer border is fainter, and both are lit a little from above.
+        float borders = (border_at(inner) + 0.55 * border_at(outer)) * (0.85 - 0.15 * clamp(p.y / half_size.y, -1.0, 1.0));
+        color = over(border_color * min(borders, 1.0), over(card_color * cover(outer), ground));
+        light *= cover(inner);
+    }
+    if (WITH_LABEL) color = over(label_color * textureLod(label_mask, p / label_size + 0.5, 0.0).r, color);
+    result = finish(over(light, color));
+}

@@ -1,0 +1,38 @@
+// The card's place in the frame. A point `p` counts from the card's centre, in its short sides, with y down.
+// Colours are premultiplied and sRGB-encoded, and every layer is laid over the last, so the light looks the same
+// whether it is drawn on the card here or laid over it later.
+#include "lib/frame.glsl"
+
+uniform vec2 centre_pixel;
+uniform float side_pixels;
+uniform vec2 half_size;
+uniform float radius;
+
+vec2 point_from_fragment(vec4 frag_coord) {
+    return (pixel_from_fragment(frag_coord) - centre_pixel) / side_pixels;
+}
+
+vec2 uv_from_point(vec2 p) {
+    return 0.5 + 0.5 * p / half_size;
+}
+
+// Negative inside. Inigo Quilez's formula for a rounded box.
+float distance_to_card(vec2 p) {
+    vec2 corner = abs(p) - half_size + radius;
+    return length(max(corner, 0.0)) + min(max(corner.x, corner.y), 0.0) - radius;
+}
+
+// The share of a pixel on the negative side of an edge.
+float cover(float distance) {
+    return clamp(0.5 - distance * side_pixels, 0.0, 1.0);
+}
+
+// A Gaussian, widened by a pixel and dimmed to match, so that a hairline neither flickers nor vanishes when small.
+float hairline(float distance, float width) {
+    float drawn = width * width + 0.3 / (side_pixels * side_pixels);
+    return width * inversesqrt(drawn) * exp(-distance * distance / drawn);
+}
+
+vec4 over(vec4 above, vec4 below) {
+    return above + below * (1.0 - above.a);
+}

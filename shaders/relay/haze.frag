@@ -1,0 +1,63 @@
+// The soft layers, glow, trail and smoke, over the whole card. They hold no sharp edge, so they are drawn small.
+#include "relay/light.glsl"
+
+uniform vec2 haze_size;
+// One component for each front.
+uniform vec4 front_x, front_direction, front_strength, front_reach;
+uniform float glow, glow_width, trail, smoke;
+out vec4 result;
+
+// Opacities at a strength of 1.
+const float GLOW = 0.46, TRAIL = 0.22, SMOKE = 0.36;
+// Saturated colours are darker than off-white, and need more opacity to look as bright.
+const float RING_GAIN = 1.6;
+
+float glow_at(vec2 p) {
+    float sum = 0.0;
+    for (int i = 0; i < 4; i++) {
+        float ahead = (p.x - front_x[i]) * front_direction[i] / glow_width;
+        // Shorter ahead than behind, which shows the way it is going. The 0.02 rounds off the ridge.
+        float away = sqrt(ahead * ahead + 0.02) + 0.25 * ahead;
+        float tight = exp(-away);
+        sum += front_strength[i] * along_front(p.y, front_reach[i]) * tight * (0.5 + 0.9 * tight * tight * tight);
+    }
+    return sum;
+}
+
+// x: how dense the smoke is, about 0 to 1. y: a slow swell, for colour.
+vec2 smoke_at(vec2 p, float stirred) {
+    // Streaks drawn out behind the front are carried along a swirling flow, and curl up more the older they are.
+    float curl = 0.02 + 0.13 * sqrt(1.0 - stirred);
+    vec2 q = p * noise_scale * 2.1;
+    vec4 swell = noise(q, 0);
+    q += curl * swell.zw;
+    q += curl * noise(q, 0).zw;
+    q += 0.3 * curl * noise(NEXT_OCTAVE * q, 1).zw;
+    vec2 cloud = fbm(q * vec2(0.6, 1.5) + 3.7, 4, 0.55).xy;
+    // Smoke is bright where a sheet of it is seen edge on: here, along a contour of the noise.
+    float sheet = 1.0 / (1.0 + 9.0 * cloud.x * cloud.x);
+    float body = smoothstep(-2.4, 2.6, cloud.y + 0.2 * swell.y);
+    return vec2(body * (0.5 + 0.85 * sheet), swell.y + 0.5 * cloud.y);
+}
+
+void main() {
+    vec2 p = (2.0 * gl_FragCoord.xy / haze_size - 1.0) * half_size;
+    vec2 bent = p + vec2(bend_at(p, 2).x, 0.0);
+    vec2 warmth = warmth_at(bent);
+    vec2 cloud = smoke_at(p, warmth.y);
+
+    float gain = mix(1.0, RING_GAIN, iridescent);
+    // Smoke gathers the trail's light into its folds, and leaves the gaps darker as it cools.
+    float thinned = 1.0 - min(smoke, 1.0) * (1.0 - 0.5 * warmth.y) * max(1.0 - cloud.x, 0.0);
+    float behind = gain * warmth.x * along_front(p.y, 1.55 * half_size.y) * (trail * TRAIL * thinned + smoke * SMOKE * cloud.x);
+    float around = gain * glow * GLOW * glow_at(bent) * (1.0 + 0.35 * min(smoke, 1.0) * (cloud.x - 0.4));
+
+    // The sum is the opacity. Past 0.6 it eases towards 1, so that a burst does not burn out flat.
+    float sum = max(around + behind, 1e-6);
+    float opacity = min(sum, 0.6) + 0.4 * (1.0 - exp(-max(sum - 0.6, 0.0) / 0.4));
+
+    // Glow and trail meet along the ring: mixing their two colours would give grey.
+    float steps = 1.0 + behind / sum * (2.0 - warmth.x) + 0.22 * min(smoke, 1.0) * cloud.y;
+    // A dim orange is brown, so a ring's colours deepen as they dim, as an ember does.
+    result = vec4(pow(color_at(p, steps) + 1e-6, vec3(1.0 + iridescent * (0.7 - 0.9 * opacity))), 1.0) * opacity;
+}

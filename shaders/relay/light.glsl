@@ -1,0 +1,30 @@
+// What the layers of light share: the memory strip, the wobble and the colours.
+#include "lib/noise.glsl"
+#include "relay/card.glsl"
+
+uniform sampler2D strip;  // 256 x 1. x: warmth, exp(-cooling * age). y: the same, rising slowly behind a front
+uniform sampler2D ring;   // the colours, once round
+uniform float ring_step;  // from one colour to the next
+uniform float ring_turn, bands;
+uniform float iridescent;  // 1 for a ring of colours, whose brightest light goes white; 0 for one plain colour
+uniform float noise_scale, wobble;
+
+vec2 warmth_at(vec2 p) {
+    return textureLod(strip, uv_from_point(p), 0.0).xy;
+}
+
+// How far sideways the light is pushed. Stretched along the way, or a fast front would jitter instead of sway.
+vec2 bend_at(vec2 p, int octaves) {
+    return wobble * 0.0075 * fbm(p * vec2(0.45, 1.5) * noise_scale, octaves, 0.36).xy;
+}
+
+// `steps` colours further on than the line is at this height.
+vec3 color_at(vec2 p, float steps) {
+    return textureLod(ring, vec2(uv_from_point(p).y * bands + ring_turn + steps * ring_step, 0.5), 0.0).rgb;
+}
+
+// 1 along a front, falling to 0 at `reach` above and below the middle. A front that grows from a dot starts short.
+float along_front(float y, float reach) {
+    float outward = y * y / (reach * reach);
+    return max(1.0 - outward, 0.0) * max(1.0 - outward, 0.0);
+}

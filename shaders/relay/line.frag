@@ -1,0 +1,23 @@
+// One front's thin bright edge, drawn in a narrow column round it.
+#include "relay/light.glsl"
+
+uniform float place_x, strength, reach;
+uniform float line_width;
+uniform float halo_reach;  // the halo ends here, inside the column
+out vec4 result;
+
+void main() {
+    vec2 p = point_from_fragment(gl_FragCoord);
+    vec2 bend = bend_at(vec2(place_x, p.y), 4);
+    float away = p.x + bend.x - place_x;
+    // The second noise makes it burn unevenly along its length.
+    float unsteady = clamp(bend.y / 0.0075, -2.0, 2.0);
+    float bright = strength * along_front(p.y, reach) * (1.0 + 0.16 * unsteady);
+
+    float core = 1.7 * bright * hairline(away, 0.5 * line_width * (1.0 + 0.12 * unsteady));
+    float halo = max(1.0 - abs(away) / halo_reach, 0.0);
+    halo *= halo;
+    float opacity = min(core + 0.42 * bright * halo * halo, 1.0);
+    vec3 color = mix(color_at(p, 0.0), vec3(1.0), iridescent * smoothstep(0.35, 1.0, opacity));
+    result = vec4(color, 1.0) * opacity * cover(distance_to_card(p));
+}

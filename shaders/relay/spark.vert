@@ -1,0 +1,30 @@
+// The shimmer: a small square for each spark. Each has a fixed home, and drifts from it as the warmth there fades.
+#include "lib/hash.glsl"
+#include "relay/light.glsl"
+
+uniform float shimmer;
+out vec2 offset;  // from the spark's centre, in its own radii
+flat out vec4 color;
+
+void main() {
+    uint bits = hash(ivec2(gl_InstanceID, 0));
+    vec2 home = (2.0 * vec2(unit_from_hash(bits), unit_from_hash(hash(bits))) - 1.0) * half_size;
+    vec4 own = units_from_hash(hash(ivec2(gl_InstanceID, 1)));
+
+    float cooled = 1.0 - warmth_at(home).y;
+    vec4 flow = noise(home * noise_scale * 2.1, 0);
+    vec2 p = home + 0.018 * flow.zw + cooled * (own.xy - vec2(0.5, 0.9)) * 0.07;
+    // Each reads the fastest octave at a place of its own, and so twinkles in its own time.
+    float twinkle = smoothstep(-0.8, 1.6, noise(own.xy * noise_blobs, 3).x);
+    float opacity = shimmer * warmth_at(p).x * twinkle * (0.2 + 1.1 * own.z * own.z * own.z);
+    opacity *= along_front(p.y, 1.3 * half_size.y) * smoothstep(0.0, 0.02, -distance_to_card(p));
+
+    // As a hairline does, a spark smaller than a pixel grows and dims.
+    float size = 0.0012 + 0.0014 * own.w * own.w;
+    float drawn = sqrt(size * size + 0.3 / (side_pixels * side_pixels));
+    color = vec4(mix(color_at(p, 1.0), vec3(1.0), 0.6 * iridescent), 1.0) * min(1.6 * opacity * size * size / (drawn * drawn), 1.0);
+
+    offset = 2.5 * (2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0);
+    // One that cannot be seen has no area.
+    gl_Position = clip_from_pixel(centre_pixel + (p + offset * drawn * step(0.001, color.a)) * side_pixels);
+}

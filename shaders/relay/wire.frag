@@ -1,0 +1,14 @@
+// The wires, from the frame's sides to the card, each ending in a small socket on the outer border.
+#include "relay/card.glsl"
+
+uniform vec4 border_color;
+uniform float border_width, border_gap, socket_radius;
+uniform float wire_length;
+out vec4 result;
+
+void main() {
+    vec2 p = abs(point_from_fragment(gl_FragCoord)) - vec2(half_size.x + border_gap, 0.0);
+    float wire = (cover(p.y - 0.75 * border_width) - cover(p.y + 0.75 * border_width)) * cover(-p.x);
+    wire *= 1.0 - smoothstep(0.35, 1.0, p.x / wire_length);
+    result = border_color * max(wire, cover(length(p) - socket_radius));
+}
