@@ -3,8 +3,10 @@
 import html
 from pathlib import Path
 
+from ..errors import notice
 from ..media.stack import Shadow, Stack
 
+SLOW_SHADOWS = 30_000
 PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -20,12 +22,14 @@ div {{
 {shadows};
 }}
 </style>
-<div></div>
+<div role="img" aria-label="{title}"></div>
 </html>
 """
 
 
 def write_page(path: Path, stack: Stack, title: str) -> None:
+    if len(stack.shadows) > SLOW_SHADOWS:
+        notice(f"the page has {len(stack.shadows):,} shadows, which a browser will be slow to paint. Use fewer dots")
     page = PAGE.format(
         size=stack.size,
         title=html.escape(title),

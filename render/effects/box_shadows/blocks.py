@@ -14,7 +14,8 @@ from ...scene.units import Size
 from .mode import Mode, smooth
 from .params import BoxShadowsParams
 
-MOST_CELLS = 12  # along the largest block
+LEAST_CELLS, MOST_CELLS = 4, 12  # along the largest block
+MOST_COVERED = 2500  # cells, which bounds the search for places
 FULLNESS, NESTING_ODDS = 0.8, 0.45
 MARGIN = 0.11  # of the frame's short side
 SLIDE_SECONDS, STAGGER_SECONDS = 0.7, 0.3
@@ -29,7 +30,8 @@ class Blocks(Mode):
         self._colors = [color for _, color in blocks]
         sizes = np.array([size for size, _ in blocks])
         # The coarsest lattice that the sizes fit, so that edges line up.
-        fits = (sizes / sizes[0] * cells for cells in range(4, MOST_CELLS + 1))
+        most = np.clip(sizes[0] * np.sqrt(MOST_COVERED / (sizes**2).sum()), LEAST_CELLS, MOST_CELLS)
+        fits = (sizes / sizes[0] * cells for cells in range(LEAST_CELLS, int(most) + 1))
         self._sides: Floats = min(fits, key=lambda sides: round(np.abs(sides - sides.round()).mean(), 6))
         self._spans = np.ceil(self._sides - 1e-6).astype(int).clip(1)
         self._room = np.array(scene.size) - 2 * MARGIN * min(scene.size)
@@ -52,7 +54,7 @@ class Blocks(Mode):
             before, after = self._layout(change.deal - 1), self._layout(change.deal)
             distances = np.hypot(*(before - np.multiply(change.place, self.scene.size)).T)
             progress = (change.age - STAGGER_SECONDS * distances / max(distances.max(), 1e-9)) / SLIDE_SECONDS
-            places += (after - before) * smooth(smooth(progress))[:, None]
+            places += (after - before) * (1 - (1 - smooth(progress)[:, None]) ** 2)
             lifts = np.maximum(lifts, smooth(3 * progress) * smooth(3 * (1 - progress)))
 
         unit = min(self.scene.size)
@@ -89,6 +91,7 @@ class Blocks(Mode):
             column, row = np.unravel_index(scores.argmax(), scores.shape)
             owners[column : column + span, row : row + span] = index
             corners.append((column, row))
-        least, spans = np.array(corners), self._spans[:, None]
+        spans = self._spans[:, None]
+        least: Floats = np.array(corners, float)
         middle = (least.min(axis=0) + (least + spans).max(axis=0)) / 2
         return np.asarray((least + spans / 2 - middle) * self._cell + np.array(self.scene.size) / 2)

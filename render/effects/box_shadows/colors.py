@@ -64,7 +64,7 @@ RAMPS = (
     "#0a4a8f, #00959e, #5cd9a8, #ffe27a, #ffa040",
     "#24248f, #5a48e0, #e04fb8, #ff6b5e, #ffd166",
 )
-PASTELS = "#ff9fb2, #ffc48c, #ffe98a, #9fe8c0, #94d2ff, #c3adff"
+PASTELS = "#ffa3bd, #ffc299, #ffe699, #9af0c8, #99d6ff, #c7b0ff"
 BLOCKS = (
     "6 #e2401c, 5 #1746a2, 4 #f5b50f, 4 #191a1f, 3 #f2b3ae, 3 #0f7b63, 3 #fffdf7, 2 #191a1f, 2 #f5b50f, 2 #1746a2, "
     "2 #fffdf7, 2 #e2401c, 2 #f2b3ae, 1 #191a1f, 1 #e2401c, 1 #fffdf7, 1 #1746a2, 1 #f5b50f, 1 #0f7b63"

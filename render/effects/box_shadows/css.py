@@ -18,6 +18,8 @@ Token = Any  # one of tinycss2's nodes
 MOST_CHARACTERS, MOST_PIXELS = 2_000_000, 100_000
 PIXELS_A_UNIT = {"px": 1, "rem": 16, "em": 16, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 PROPERTY = re.compile(r"(-\w+-)?(box-shadow|text-shadow|filter)|--.*")
+# What copying from an article or a file brings along: a byte order mark, no-break spaces and true minus signs.
+TYPESET = str.maketrans("\ufeff\u00a0\u2212", "  -")
 CURRENT_COLOR = Color(0, 0, 0)  # a page's text is black unless it says otherwise
 
 
@@ -36,19 +38,15 @@ class Shadows:
             raise ValueError(f"must be CSS text such as '0 4px 12px #0006', not {css!r:.60}")
         if len(css) > MOST_CHARACTERS:
             raise ValueError(f"has {len(css)} characters; the limit is {MOST_CHARACTERS}")
-        tokens = _significant(tinycss2.parse_component_value_list(css))
-        if tokens and tokens[-1].type == "{} block":
-            tokens = _significant(tokens[-1].content)
-        # The same value under several vendors' names is one value.
-        values = {_layers(_value(list(part))) for ends, part in groupby(tokens, lambda token: token == ";") if not ends}
-        if not values:
-            raise ValueError("is empty. Give shadows such as '0 4px 12px #0006', or none")
-        if len(values) > 1:
-            raise ValueError(f"has {len(values)} declarations, and a browser uses only the last. Join them with commas")
-        return cls(values.pop())
+        try:
+            return cls(_declared(_significant(tinycss2.parse_component_value_list(css.translate(TYPESET)))))
+        except RecursionError:
+            raise ValueError("has brackets nested too deeply") from None
 
     def blend(self, other: Self, amount: float) -> Self:
         """As a CSS transition does: the shorter stack is padded with clear shadows, and inset never blends with outer."""
+        if amount == 0:
+            return self
         layers = []
         for pair in zip_longest(self.layers, other.layers):
             a, b = (one or Shadow(0, 0, 0, 0, CLEAR, partner.inset) for one, partner in (pair, pair[::-1]))
@@ -76,11 +74,25 @@ def _significant(tokens: list[Token]) -> list[Token]:
 
 
 def _shown(*tokens: Token) -> str:
-    return repr(" ".join(token.message if token.type == "error" else token.serialize() for token in tokens)[:80])
+    return repr(" ".join(token.serialize() for token in tokens)[:80])
 
 
 def _is_word(token: Token, word: str) -> bool:
     return bool(token.type == "ident" and token.lower_value == word)
+
+
+def _declared(tokens: list[Token]) -> tuple[Shadow, ...]:
+    if rules := [token for token in tokens if token.type == "{} block"]:
+        if rules != tokens[-1:]:
+            raise ValueError("has more after its first }. Paste one rule, or only its value")
+        tokens = _significant(rules[0].content)
+    # The same value under several vendors' names is one value.
+    values = {_layers(_value(list(part))) for ends, part in groupby(tokens, lambda token: token == ";") if not ends}
+    if not values:
+        raise ValueError("is empty. Give shadows such as '0 4px 12px #0006', or none")
+    if len(values) > 1:
+        raise ValueError(f"has {len(values)} declarations, and a browser uses only the last. Join them with commas")
+    return values.pop()
 
 
 def _value(tokens: list[Token]) -> list[Token]:

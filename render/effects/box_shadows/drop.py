@@ -3,40 +3,31 @@
 import cmath
 import math
 from functools import lru_cache
-from typing import Any, NamedTuple
 
-import moderngl
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from ...errors import InputError
-from ...gpu.canvas import Canvas
 from ...gpu.context import Gpu
-from ...gpu.target import Box
 from ...media.image import read_image
 from ...media.text import Text
+from ...scene.color import Color
 from ...scene.pointer import Floats
 from ...scene.scene import Scene
 from ...scene.units import Size
-from .mode import Mode
+from .mode import Mode, given_in
+from .painter import Cutout, Picture
 from .params import BoxShadowsParams
 
 LAMP_RATE = math.tau / 5
 # In short sides of the frame: a lamp this far from the middle casts the offsets as written, and no lamp is further off.
 LAMP_DISTANCE, FURTHEST_LAMP = 0.35, 0.6
-LARGEST_IMAGE, LARGEST_BLURRED = 4096, 2048  # texels a side
+LARGEST_IMAGE, LARGEST_BLURRED = 6144, 2048  # texels a side
 # A blur of this many texels is smooth enough to be enlarged, so wider ones are made from a smaller outline.
 TEXELS_A_SIGMA = 3
-
-
-class Cutout(NamedTuple):
-    """A texture on a box of the frame, in samples."""
-
-    texture: moderngl.Texture
-    corner: Floats
-    span: Floats
-    tint: tuple[float, ...] = (1, 1, 1, 1)
+# A picture darker than this would be lost on the mode's own ground, and gets paper.
+DARK, PAPER = 0.3, Color.parse("#f7efe2")
 
 
 def check_subject(params: BoxShadowsParams) -> None:
@@ -51,9 +42,12 @@ class Drop(Mode):
         super().__init__(scene, gpu, size)
         self._gpu, self._size = gpu, size
         room = np.array(size) * self.params.scale
+        self._on_paper = False
         if self.params.image:
             pixels = _fitted_image(self.params, room)
             outline = pixels[..., 3]
+            chosen = "ground" in given_in(scene) or scene.transparent
+            self._on_paper = not chosen and pixels[..., :3].mean() < DARK * outline.mean()
         else:
             text = Text(self.params.word, self.params.font)
             pixels = outline = text.mask(min(*room / text.size, (gpu.largest_texture - 2) / max(text.size)))
@@ -66,10 +60,13 @@ class Drop(Mode):
         self._blurred = lru_cache(maxsize=64)(self._blur)
         self._reduced = lru_cache(maxsize=16)(self._reduce)
 
+    def ground(self, params: BoxShadowsParams) -> Color:
+        return PAPER if self._on_paper else super().ground(params)
+
     def picture_key(self, time: float) -> object:
         return self._lamp_phase(time), *self.pointer.at(time)[0].tolist()
 
-    def picture(self, time: float, params: BoxShadowsParams) -> list[Cutout]:
+    def picture(self, time: float, params: BoxShadowsParams) -> Picture:
         assert params.fill
         px = params.pixels_a_px(self.scene.size) * self._size.height / self.scene.size.height
         # Offsets are complex numbers, so one factor turns and stretches them all.
@@ -86,12 +83,6 @@ class Drop(Mode):
             cutouts.append(cutout._replace(corner=corner, tint=shadow.color.premultiplied))
         return [*cutouts, self._subject if params.image else self._subject._replace(tint=params.fill.premultiplied)]
 
-    def draw(self, picture: Any, canvas: Canvas) -> None:
-        for texture, corner, span, tint in picture:
-            shader = self._gpu.shader("box_shadows/cutout.frag", ONE_CHANNEL=texture.components == 1)
-            region = Box.around(*corner, *corner + span)
-            canvas.draw(shader, region, blend="over", picture=texture, corner=corner, span=span, tint=tint)
-
     def _lamp_phase(self, time: float) -> float:
         return self.phase(LAMP_RATE, time) * self.scene.ghost
 
@@ -103,7 +94,7 @@ class Drop(Mode):
 
     def _reduce(self, halvings: int) -> NDArray[np.float32]:
         width, height = np.ceil(np.array(self._outline.size) / 2**halvings).astype(int).tolist()
-        return np.asarray(self._outline.resize((width, height), Image.Resampling.BOX), np.float32) / 255
+        return np.asarray(self._outline.resize((width, height), Image.Resampling.BOX), np.float32) / np.float32(255)
 
     def _blur(self, sigma: float) -> Cutout:
         """A Gaussian blur is a matrix on each side of the outline."""

@@ -1,6 +1,6 @@
 """Draws box-shadows: the ground, and the mode's picture over it."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...errors import notice
 from ...gpu.canvas import Canvas
@@ -16,7 +16,8 @@ from .card import Card
 from .drop import Drop, check_subject
 from .grid import Grid
 from .mixer import Mixer
-from .mode import Mode
+from .mode import Mode, given_in
+from .painter import Picture, paint
 from .params import USED, BoxShadowsParams
 from .taps import scripted_taps
 
@@ -25,7 +26,7 @@ MODES: dict[str, type[Mode]] = {"css": Card, "drop": Drop, "mixer": Mixer, "bloc
 
 class State(NamedTuple):
     ground: Color
-    picture: Any  # the mode's own
+    picture: Picture
 
 
 class BoxShadows(Effect[BoxShadowsParams, State]):
@@ -37,8 +38,7 @@ class BoxShadows(Effect[BoxShadowsParams, State]):
     def check(cls, scene: Scene) -> None:
         params = scene.params
         assert isinstance(params, BoxShadowsParams)
-        given = params.model_fields_set.union(*(keyframe.params for keyframe in scene.keyframe))
-        if unused := given - USED[params.mode] - {"mode", "ground"}:
+        if unused := given_in(scene) - USED[params.mode] - {"mode", "ground"}:
             notice(f"mode {params.mode} does not use {', '.join(sorted(unused))}")
         if scene.tap and "tap_seconds" not in USED[params.mode] and not scene.cursor:
             notice(f"mode {params.mode} does not answer to taps")
@@ -67,7 +67,7 @@ class BoxShadows(Effect[BoxShadowsParams, State]):
         # Many faint layers would each be rounded away on an 8-bit canvas.
         layer = canvas if canvas.target.texture.dtype == "f4" else canvas.layer()
         layer.clear(state.ground.premultiplied)
-        self._mode.draw(state.picture, layer)
+        paint(state.picture, layer)
         if layer is not canvas:
             canvas.show(layer)
 

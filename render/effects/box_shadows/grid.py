@@ -15,9 +15,10 @@ from .params import BoxShadowsParams
 REMIX_SECONDS, RING_SECONDS = 0.3, 1.4
 HISTORY = 10
 # In short sides of the frame.
-MARGIN, HISTORY_WIDTH, SWATCH = 0.085, 0.16, 0.02
+MARGIN, HISTORY_WIDTH, SWATCH = 0.075, 0.16, 0.02
 RING_SPEED, RING_WIDTH, LENS_RADIUS = 1.3, 0.16, 0.2
-TILE, LEAST_TILE = 0.82, 0.3  # of the pitch, on a crest and in a trough
+TILE, LEAST_TILE = 0.86, 0.5  # of the pitch, on a crest and in a trough
+SHARP_FOCUS = 0.75  # a crest has no blur at all from here up
 
 
 class Grid(Mode):
@@ -56,8 +57,8 @@ class Grid(Mode):
             newest += float(smooth(progress))
 
         pitch = self._pitch * self._unit
-        sides = pitch * (LEAST_TILE + (TILE - LEAST_TILE) * (0.35 + 0.65 * focus))
-        blurs = pitch * params.blur * (1 - focus) ** 1.6
+        sides = pitch * (LEAST_TILE + (TILE - LEAST_TILE) * focus)
+        blurs = pitch * params.blur * np.maximum(1 - focus / SHARP_FOCUS, 0) ** 1.3
         table = np.column_stack([self._places * self._unit, sides, blurs, colors.clip(0, 1)])
         cells = [Square(x, y, side, blur, Color(*color)) for x, y, side, blur, *color in table.tolist()]
         squares = [*self._history(newest), *cells]
@@ -70,8 +71,8 @@ class Grid(Mode):
         """How sharp each cell is, and a slower swell of colour, each from 0 to 1."""
         x, y = self._from_middle.T
         a, b, c, d = self._phases + [self.phase(rate, time) for rate in (1.9, 0.9, -1.1, 0.7)]
-        bend = 1.1 * np.sin(3.1 * y - 1.3 * x + b)
-        focus = 0.5 + 0.5 * np.sin(5.2 * x + 3.4 * y + bend - a)
+        bend = 0.9 * np.sin(3.6 * y - 2.6 * x + b)
+        focus = 0.5 + 0.5 * np.sin(4.4 * x + 5.0 * y + bend - a)
         return focus, 0.5 + 0.5 * np.sin(2.3 * x - 2.6 * y + 0.6 * np.sin(2.9 * x + d) + c)
 
     def _palette(self, deal: int) -> Floats:
@@ -85,7 +86,7 @@ class Grid(Mode):
 
     def _colors(self, deal: int, focus: Floats, shade: Floats) -> Floats:
         palette = self._palette(deal)
-        along = (0.55 * focus + 0.45 * shade) * (len(palette) - 1)
+        along = (0.04 + 0.44 * focus + 0.52 * shade) * (len(palette) - 1)
         return np.column_stack([np.interp(along, range(len(palette)), channel) for channel in palette.T])
 
     def _history(self, newest: float) -> list[Square]:

@@ -5,19 +5,25 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...gpu.canvas import Canvas
 from ...gpu.context import Gpu
+from ...gpu.target import Box
 from ...scene.pointer import Floats
 from ...scene.scene import Scene
 from ...scene.units import Size
 from .mode import Mode, lattice, smooth
-from .painter import Shapes
+from .painter import Cutout, Picture, Shapes, paint
 from .params import BoxShadowsParams
 
-CELL_PX, GAP_PX = 44, 10  # so a px grows with the frame
-SOFT_COLOR = (0, 0, 0, 0.4)
+CELL_PX, GAP_PX = 40, 11  # so a px grows with the frame
+SOFT_OPACITY = 0.4
+# The soft shadows overlap a lot and hold no detail, so they are summed in a small texture.
+SOFT_TEXELS_A_PX, MOST_SOFT_TEXELS = 0.75, 4096
 SOFT_DROP_PX, SOFT_BLUR_PX = (2, 5), (8, 19)
 # Cells across and down, and how often each is tried.
-SPANS, SPAN_ODDS = [(1, 1), (2, 1), (1, 2), (2, 2)], [0.6, 0.14, 0.1, 0.16]
+SPANS, SPAN_ODDS = [(1, 1), (2, 1), (1, 2), (2, 2)], [0.4, 0.2, 0.15, 0.25]
+RING_ODDS, TINTED_ODDS = 0.2, 0.36
+DEEPER = 2.6  # a tinted tile is its own pastel to this power
 # A tap's wave crosses the frame, and as it passes a tile shrinks away and a new one springs up.
 WAVE_SECONDS, SHRINK_SECONDS, SPRING_SECONDS = 0.45, 0.2, 0.45
 SPRING_DELAY = 0.1
@@ -33,7 +39,7 @@ class Deal(NamedTuple):
     offsets: Floats  # of the hard shadow
     spreads: Floats
     pastels: Floats  # premultiplied
-    tints: Floats  # what the fill leans to
+    tints: Floats  # a tile's own colour, or clear for the fill
     heights: Floats  # from 0 to 1, for the soft shadow
 
 
@@ -45,9 +51,13 @@ class Mixer(Mode):
         *self._cells, pitch = lattice(scene.size.width - margin, scene.size.height - margin, self.params.count)
         self._px = pitch / CELL_PX
         self._frame = np.array(scene.size) / self._px
+        scale = min(SOFT_TEXELS_A_PX / self._px, 1, MOST_SOFT_TEXELS / max(scene.size))
+        small = Size(*np.ceil(np.array(scene.size) * scale).astype(int).tolist())
+        self._shade = Canvas(gpu, gpu.target(small, 1, "nu2", smooth=True), small, Box(0, 0, *small), scale)
+        self._shade_span = np.array(small) / scale * size.height / scene.size.height
         self._deal = lru_cache(maxsize=32)(self._dealt)
 
-    def picture(self, time: float, params: BoxShadowsParams) -> list[Shapes]:
+    def picture(self, time: float, params: BoxShadowsParams) -> Picture:
         first, changes = self.taps.at(time, DEAL_SECONDS)
         layers = []
         for index in range(len(changes) + 1):
@@ -66,7 +76,9 @@ class Mixer(Mode):
         for rows in (soft, hard):
             rows[:, :2] += self._frame / 2
             rows[:, :6] *= self._px
-        return [Shapes(soft), Shapes(hard)]
+        self._shade.clear()
+        paint([Shapes(soft)], self._shade)
+        return [Cutout(self._shade.target.texture, np.zeros(2), self._shade_span, (0, 0, 0, 1)), Shapes(hard)]
 
     def _distances(self, deal: Deal, place: tuple[float, float] | list[float]) -> Floats:
         return np.asarray(np.hypot(*(deal.centres - (np.array(place) - 0.5) * self._frame).T))
@@ -86,11 +98,11 @@ class Mixer(Mode):
             lengths = np.column_stack([offsets, deal.half_sizes + spreads[:, None], deal.radii + spreads, sigmas])
             lengths *= scales[:, None]
             lengths[:, :2] += centres
-            return np.c_[lengths, colors][scales > 0]
+            return np.hstack([lengths, colors])[scales > 0]
 
         none = np.zeros(len(scales))
         fills = params.fill.premultiplied * (1 - deal.tints[:, 3:]) + deal.tints
-        soft = rows(np.c_[none, drops], none, blurs / 2, np.tile(SOFT_COLOR, (len(none), 1)))
+        soft = rows(np.c_[none, drops], none, blurs / 2, np.full((len(none), 4), SOFT_OPACITY))
         return soft, np.r_[
             rows(deal.offsets, deal.spreads, none, deal.pastels), rows(np.c_[none, none], none, none, fills)
         ]
@@ -111,16 +123,15 @@ class Mixer(Mode):
         half_sizes = (table[:, 2:] * CELL_PX - GAP_PX) / 2
         palette = np.array([color.premultiplied for color in self.params.palette])
         inks = random.integers(len(palette), size=count)
-        others = (inks + random.integers(1, len(palette), count)) % len(palette)
-        ringed = random.random(count) < 0.2
+        ringed = random.random(count) < RING_ODDS
         return Deal(
             centres=(table[:, :2] - np.array(self._cells) / 2) * CELL_PX,
             half_sizes=half_sizes,
             radii=np.where(random.random(count) < 0.5, half_sizes.min(axis=1), 6),
             offsets=np.where(ringed[:, None], 0, random.choice([-3.0, -2.0, 2.0, 3.0], (count, 2))),
-            spreads=2.0 * ringed,
+            spreads=np.where(ringed, 2.0, 0.0),
             pastels=palette[inks],
-            tints=palette[others] * (random.random((count, 1)) < 0.45),
+            tints=palette[inks] ** DEEPER * (0.94, 0.9, 0.97, 1) * (random.random((count, 1)) < TINTED_ODDS),
             heights=random.random(count),
         )
 

@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ...gpu.canvas import Canvas
 from ...gpu.context import Gpu
-from ...media.stack import CLEAR, Stack
+from ...media.stack import CLEAR
 from ...scene.color import Color
 from ...scene.pointer import Floats, PointerPath, Steering
 from ...scene.scene import Scene
 from ...scene.units import Size
-from .painter import Shapes, paint, shapes_of
+from .painter import Picture
 from .params import BoxShadowsParams
 from .taps import Taps
 
@@ -27,13 +26,8 @@ class Mode(ABC):
         self.pointer = Steering(path, lambda times: np.c_[path.at(times).place, np.zeros(len(times))], scene.clock)
 
     @abstractmethod
-    def picture(self, time: float, params: BoxShadowsParams) -> Any:
-        """A `Stack` where one div can paint it, and otherwise whatever `draw` takes."""
-
-    def draw(self, picture: Stack | list[Shapes], canvas: Canvas) -> None:
-        """Over the ground."""
-        for shapes in shapes_of(picture) if isinstance(picture, Stack) else picture:
-            paint(shapes, canvas)
+    def picture(self, time: float, params: BoxShadowsParams) -> Picture:
+        """What lies over the ground: a `Stack` where one div can paint it."""
 
     def picture_key(self, time: float) -> object:
         return time
@@ -53,10 +47,15 @@ class Mode(ABC):
         return 0.0 if self.scene.reduced_motion else clock.fit(rate * self.params.flow) * clock.wrap(time)
 
 
+def given_in(scene: Scene) -> set[str]:
+    """The parameters that the user set, at the start or in a keyframe."""
+    return scene.params.model_fields_set.union(*(keyframe.params for keyframe in scene.keyframe))
+
+
 def lattice(width: float, height: float, count: int) -> tuple[int, int, float]:
     """Columns, rows and pitch of about `count` square cells that fit."""
     rows = min(max(round((count * height / width) ** 0.5), 1), count)
-    columns = max(1, round(count / rows))
+    columns = min(max(round(rows * width / height), 1), count)
     return columns, rows, min(width / columns, height / rows)
 
 

@@ -1,4 +1,4 @@
-"""Draws blurred, rounded boxes, and a stack of CSS shadows as such boxes."""
+"""Draws blurred, rounded boxes, a stack of CSS shadows as such boxes, and cut-out pictures."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,6 +7,7 @@ import moderngl
 import numpy as np
 
 from ...gpu.canvas import Canvas
+from ...gpu.target import Box
 from ...media.stack import Shadow, Stack
 from ...scene.pointer import Floats
 
@@ -29,7 +30,19 @@ class Shapes(NamedTuple):
     element: Sequence[float] = (0, 0, 0, 0, 0)  # the first five numbers of a row
 
 
-def shapes_of(stack: Stack) -> list[Shapes]:
+class Cutout(NamedTuple):
+    """A texture on a box of the frame, in samples."""
+
+    texture: moderngl.Texture
+    corner: Floats
+    span: Floats
+    tint: tuple[float, ...] = (1, 1, 1, 1)
+
+
+Picture = Stack | list[Shapes | Cutout]
+
+
+def _shapes_of(stack: Stack) -> list[Shapes]:
     """In CSS's painting order: outer shadows, the fill, inset shadows."""
     left, top, width, height = stack.box
     radius = min(stack.radius, width / 2, height / 2)
@@ -55,7 +68,19 @@ def _rows(element: Sequence[float], shadows: Sequence[Shadow], outward: int) -> 
     return np.column_stack([element[:2] + table[:, :2], half_size, radii, table[:, 2] / 2, table[:, 4:]])
 
 
-def paint(shapes: Shapes, canvas: Canvas) -> None:
+def paint(picture: Picture, canvas: Canvas) -> None:
+    parts = _shapes_of(picture) if isinstance(picture, Stack) else picture
+    for part in parts:
+        if isinstance(part, Shapes):
+            _paint_shapes(part, canvas)
+        else:
+            texture, corner, span, tint = part
+            shader = canvas.gpu.shader("box_shadows/cutout.frag", ONE_CHANNEL=texture.components == 1)
+            region = Box.around(*corner, *corner + span)
+            canvas.draw(shader, region, blend="over", picture=texture, corner=corner, span=span, tint=tint)
+
+
+def _paint_shapes(shapes: Shapes, canvas: Canvas) -> None:
     rows, element = shapes.rows.copy(), np.multiply(shapes.element, canvas.pixel_scale)
     rows[:, :6] *= canvas.pixel_scale
     sigmas = np.sqrt(rows[:, 5] ** 2 + PIXEL_VARIANCE)

@@ -37,7 +37,7 @@ def _defaults(mode: Mode) -> dict[str, Any]:
             colors = {"ground": Color.parse("#21164a"), "fill": Color.parse("#fff6e3")}
             return {**colors, "css": Shadows.parse(css), "viewport": Size(1280, 720)}
         case "mixer":
-            colors = {"ground": Color.parse("#f3eee8"), "fill": Color.parse("white")}
+            colors = {"ground": Color.parse("#2e2d54"), "fill": Color.parse("#4a4985")}
             return {**colors, "palette": palette_of(PASTELS), "count": 60}
         case "blocks":
             return {"ground": Color.parse("#efe8da")}
@@ -65,7 +65,7 @@ class BoxShadowsParams(Params):
     blocks: BlockList = setting(BLOCKS, "blocks: a size and a colour each. Sizes are relative.", metavar="LIST")
     count: int | None = number(None, 1, 2000, "grid, mixer: about how many cells; unset, 100 and 60.", fixed=True)
     palette: Palette | None = setting(None, "grid, mixer: your own colours, with commas between.", metavar="LIST")
-    blur: float = number(0.6, 0, 2, "grid: softens the troughs of the waves.", unit="cells")
+    blur: float = number(0.5, 0, 2, "grid: softens the troughs of the waves.", unit="cells")
     roundness: float = number(0.5, 0, 1, "grid: from squares to circles.")
     flow: float = number(1, 0, 10, "grid, mixer, drop: quickens the waves or the circling lamp.", fixed=True)
     tap_seconds: float = number(2, 0.2, 3600, "grid, mixer, blocks: the ghost taps less often.", unit="s", fixed=True)
