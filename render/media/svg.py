@@ -1,6 +1,7 @@
 """SVG files, drawn from nothing but their own text."""
 
 import io
+from functools import lru_cache
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -19,10 +20,9 @@ FAMILIES = ("font_family", "serif_family", "sans_serif_family", "cursive_family"
 def draw_svg(path: Path, longest_side: int) -> Image.Image:
     """Text is set in the bundled sans, so that every machine draws the same."""
     root = _self_contained(path)
-    fonts = []
-    if any("".join(text.itertext()).strip() for text in root.iter(f"{SVG}text")):
-        notice(f"{path}: its text is set in the bundled sans. Convert the text to outlines to keep its own font")
-        fonts = [str(font_file(name)) for name in ("sans", "sans-bold")]
+    text = "".join(part for element in root.iter(f"{SVG}text") for part in element.itertext()).strip()
+    if text:
+        _tell_of_text(path, text)
     try:
         png = resvg_py.svg_to_bytes(
             ElementTree.tostring(root, encoding="unicode"),
@@ -31,12 +31,18 @@ def draw_svg(path: Path, longest_side: int) -> Image.Image:
             dpi=CSS_DPI,
             resources_dir=str(path),  # not a folder, so no name can be found under it
             skip_system_fonts=True,
-            font_files=fonts,
+            font_files=[str(font_file(name)) for name in ("sans", "sans-bold")],
             **dict.fromkeys(FAMILIES, "Geist"),  # type: ignore[arg-type]
         )
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: cannot be drawn as an SVG: {error}") from error
     return Image.open(io.BytesIO(png))
+
+
+@lru_cache(maxsize=16)
+def _tell_of_text(path: Path, text: str) -> None:
+    """Once, though a file is read at several sizes."""
+    notice(f"{path}: its text is set in the bundled sans. Convert the text to outlines to keep its own font")
 
 
 def _self_contained(path: Path) -> ElementTree.Element:

@@ -43,18 +43,16 @@ vec2 turned(vec2 place, float angle) {
     return vec2(dot(place, way), way.x * place.y - way.y * place.x);
 }
 
-// Half the width of a blade at `u` of its length, from 0 to 1 at its widest, and that width's slope.
-// A lower `fullness` blunts the tip, and a higher `skew` moves the widest part towards it.
-vec2 blade_width(float u, float skew, float fullness) {
-    float part = clamp(u, 0.002, 0.998), bent = pow(part, skew);
-    float width = pow(4.0 * bent * (1.0 - bent), fullness);
-    return vec2(width, width * fullness * skew * (1.0 - 2.0 * bent) / (part * (1.0 - bent)));
+// How far a place is inside a pointed blade: two arcs that meet at the origin and at size.x, size.y from its midrib.
+float inside_blade(vec2 place, vec2 size) {
+    float arc = (square(0.5 * size.x) + square(size.y)) / (2.0 * size.y);
+    return arc - length(vec2(place.x - 0.5 * size.x, folded(place.y, 0.002) + arc - size.y));
 }
 
-// About how far a place is inside a blade of this length and half width.
-float inside_blade(vec2 place, vec2 size, vec2 width) {
-    float beyond = max(max(-place.x, place.x - size.x), 0.0);
-    return (size.y * width.x - abs(place.y)) * inversesqrt(1.0 + square(width.y * size.y / size.x)) - beyond;
+// From 0 on a blade's midrib to 1 at its edge. It eases off towards the tip, where all lines along the blade would meet.
+float across_blade(vec2 place, float inside) {
+    float aside = folded(place.y, 0.001);
+    return aside / (aside + 0.5 * (inside + sqrt(inside * inside + 1e-4)));
 }
 
 // Rounded ridges with a sharp valley at each whole number: 0 there, and about 1 between.

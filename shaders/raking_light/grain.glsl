@@ -13,11 +13,11 @@ float bumps(vec2 place, int octave) {
 }
 
 float with_grain(float height, vec2 place) {
-    float sum = 0.0, cells = 70.0;
-    // Octaves are equally steep, turned so that their grids never line up, and end where the texels do.
+    float sum = 0.0, cells = 120.0;
+    // Finer octaves are steeper. They are turned so that their grids never line up, and end where the texels do.
     for (int octave = 0; octave < 4 && cells < 0.4 * texels_a_side; octave++) {
         place = mat2(0.8, 0.6, -0.6, 0.8) * place;
-        sum += bumps(place * cells, octave) / cells;
+        sum += bumps(place * cells, octave) * (1.0 + 0.4 * float(octave)) / cells;
         cells *= 2.6;
     }
     return height + grain * sum * smoothstep(0.03, 0.15, abs(height));

@@ -1,5 +1,5 @@
-// A picture, laid on the sheet. A small mark is enlarged smoothly and CUT again at one half, so that its edges come out
-// clean instead of blurred.
+// A picture, laid in the middle of the sheet. A small mark is enlarged smoothly and its coverage, in red, is CUT again
+// at one half, so that its edges come out clean instead of blurred.
 #include "sheet.glsl"
 #include "smooth_read.glsl"
 
@@ -12,8 +12,7 @@ const float EDGE_TEXELS = 1.5;
 void main() {
     result = smooth_read(picture, place_from_fragment(gl_FragCoord) / picture_size + 0.5);
     if (CUT) {
-        vec4 across = dFdx(result), down = dFdy(result);
-        vec4 slope = max(sqrt(across * across + down * down), 1e-4);
-        result = clamp((result - 0.5) / (EDGE_TEXELS * slope) + 0.5, 0.0, 1.0);
+        float slope = max(length(vec2(dFdx(result.r), dFdy(result.r))), 1e-4);
+        result.r = clamp((result.r - 0.5) / (EDGE_TEXELS * slope) + 0.5, 0.0, 1.0);
     }
 }

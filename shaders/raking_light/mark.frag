@@ -1,25 +1,39 @@
-// A flat mark swells into a rounded form with a crisp foot.
-// `inside` sums blurs of the mark, each divided by its radius. What it lacks of the full sum is how near the outside is,
-// and one over that is a distance to the edge with no ridge down the middle of a stroke.
+// A flat mark swells into a rounded form with a crisp foot, and its colours stand at levels of their own.
+// `inside` sums blurs of the mark, each divided by its radius. What its red lacks of the full sum is how near the outside
+// is, and one over that is a distance to the edge with no ridge down the middle of a stroke.
 #include "sheet.glsl"
 #include "smooth_read.glsl"
 #include "grain.glsl"
 
-uniform sampler2D inside;
-uniform float full_sum;
-uniform vec2 roundings, tops;  // of the body and of the details on it
+uniform sampler2D inside, wide;  // green over blue is the level, which so owes nothing to the ground
+uniform float full_sum, rounding, top;
 out float result;
 
 const float FOOT = 0.03;  // cuts off the wide blurs, which would lift the wall around the mark
+const float LOWEST_LEVEL = 0.55, HIGHEST_LEVEL = 1.25;
 
-vec2 swell(vec2 nearness) {
-    vec2 flatness = nearness * roundings;
+// A steep side that rounds over to 1.
+float swell(float nearness) {
+    float flatness = nearness * rounding;
     return inversesqrt(sqrt(1.0 + flatness * flatness));
 }
 
+// What is above `x` = 0, with no crease there.
+float above(float x, float width) {
+    return x > 0.0 ? x * x / (x + width) : 0.0;
+}
+
 void main() {
-    vec2 nearness = max(full_sum - smooth_read(inside, gl_FragCoord.xy / target_size).rg, 0.0);
-    vec2 foot = swell(vec2(full_sum));
-    vec2 rise = max((swell(nearness) - foot) / (1.0 - foot) - FOOT, 0.0);
-    result = with_grain(dot(tops, rise * rise / (rise + FOOT)), place_from_fragment(gl_FragCoord));
+    vec2 uv = gl_FragCoord.xy / target_size;
+    vec3 sums = smooth_read(inside, uv).rgb;
+    float foot = swell(full_sum);
+    float height = above((swell(max(full_sum - sums.r, 0.0)) - foot) / (1.0 - foot) - FOOT, FOOT);
+    if (LEVELS) {
+        vec3 around = smooth_read(wide, uv).rgb;
+        float soft = around.g / (around.b + 1e-6), sharp = sums.g / (sums.b + 1e-3);
+        // A step is sharp at its foot and round at its top. The tiny steps of an 8-bit gradient are lost in the soft level.
+        float level = soft - above(soft - sharp, 0.04) + 0.2 * above(sharp - soft, 0.04);
+        height *= mix(LOWEST_LEVEL, HIGHEST_LEVEL, level);
+    }
+    result = with_grain(top * height, place_from_fragment(gl_FragCoord));
 }

@@ -11,8 +11,8 @@ uniform float ambient, transparent;
 out vec4 result;
 
 const float PENUMBRA = 0.22;  // half the light's height, as a slope
-const float FOLD_DEPTH = 0.034;  // a place this far below its surroundings gets half the room's light
-const float BOUNCE = 0.1;  // of the light, returned by the room from the other side
+const float FOLD_DEPTH = 4.2;  // a fold this deep gets half the room's light
+const float BOUNCE = 0.24;  // of the light, returned by the room from the other side
 
 float brightness(vec4 form, vec3 horizon, float awake) {
     float depth = mix(depths.x, depths.y, awake), light_height = mix(light_heights.x, light_heights.y, awake);
@@ -23,9 +23,9 @@ float brightness(vec4 form, vec3 horizon, float awake) {
     float lit = dot(smoothstep(-penumbra, penumbra, light_height - depth * horizon), vec3(1.0 / 3.0));
     float direct = lit * max(dot(normal, light), 0.0);
 
-    float sunk = max(depth * form.z, 0.0) / FOLD_DEPTH;
+    float sunk = depth * form.z / FOLD_DEPTH;
     float open = 1.0 / (1.0 + sunk);
-    float room = mix(0.8, 1.0, normal.z) - 0.1 * dot(normal.xy, vec2(-to_light)) + BOUNCE * max(-dot(normal.xy, to_light), 0.0);
+    float room = mix(0.86, 1.0, normal.z) + 0.1 * dot(normal.xy, to_light) + BOUNCE * pow(max(-dot(normal.xy, to_light), 0.0), 3.0);
     return (ambient * room * open + direct * mix(open, 1.0, 0.5)) / (ambient + light.z);
 }
 

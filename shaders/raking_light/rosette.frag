@@ -8,9 +8,9 @@ uniform float top;
 out float result;
 
 const float FULL_HEIGHT = 0.1;
-const float PLATE = 0.012;
+const float PLATE = 0.006;
 const float BEADS = 44.0, SPRIGS = 20.0, TWISTS = 72.0, PETALS = 8.0;
-const float BEAD_RADIUS = 0.893, WREATH_RADIUS = 0.672, ROPE_RADIUS = 0.508;
+const float BEAD_RADIUS = 0.888, WREATH_RADIUS = 0.674, ROPE_RADIUS = 0.508;
 
 // Four numbers from -1 to 1 for each piece: no carver cuts two alike.
 vec4 quirks(float piece, float pieces, int kind) {
@@ -18,28 +18,29 @@ vec4 quirks(float piece, float pieces, int kind) {
 }
 
 float frame(float radius, float turn) {
-    float rim = 0.036 + half_round(radius - 0.972, 0.021);
-    float steps = max(0.024 + band(radius, 0.94, 0.996), 0.026 + band(radius, 0.812, 0.846));
-    float fillet = 0.03 + half_round(radius - 0.829, 0.011);
+    float rim = 0.022 + half_round(radius - 0.953, 0.016);
+    float cove = 0.007 + 0.016 * square(clamp((0.993 - radius) / 0.026, 0.0, 1.0)) + band(radius, 0.935, 0.998);
+    float steps = max(cove, 0.016 + band(radius, 0.812, 0.842));
+    float fillet = 0.017 + half_round(radius - 0.827, 0.01);
     float along = (fract(turn * BEADS) - 0.5) * TAU * BEAD_RADIUS / BEADS, across = radius - BEAD_RADIUS;
-    float bead = 0.024 + half_round(length(vec2(along * 0.93, across)), 0.039);
-    float reel = 0.018 + half_round(length(vec2((abs(along) - 0.0545) * 2.9, across)), 0.028);
+    float bead = 0.014 + half_round(length(vec2(along * 0.93, across)), 0.038);
+    float reel = 0.008 + half_round(length(vec2((abs(along) - 0.0545) * 2.5, across)), 0.028);
     return joined(joined(max(rim, fillet), steps), joined(bead, reel));
 }
 
 // From its stalk at the origin to its tip along x. The tip lifts, to lie on the next leaves.
 float laurel_leaf(vec2 place, vec2 size, float curl, vec4 quirk) {
-    float u = place.x / size.x;
-    place.y -= (curl + 0.03 * quirk.x) * size.x * u * u;
-    vec2 width = blade_width(u, 0.95, 0.95);
-    float aside = folded(place.y, 0.001), out_part = min(aside / (size.y * max(width.x, 0.15)), 1.2);
-    u = clamp(u, 0.0, 1.0);
-    float spine = 0.044 * u + 0.018 * sin(2.9 * u);
-    float halves = width.x * 0.013 * sin(2.1 * out_part) + 0.1 * quirk.y * place.y;
-    float midrib = 0.0042 * (1.0 - 0.7 * u) * bell(place.y / (0.0042 - 0.002 * u));
-    float phase = (place.x - 1.9 * aside + 9.0 * aside * aside) / 0.036 + 0.25 * sign(place.y) + quirk.z;
-    float veins = 0.0022 * (reeds(phase) - 0.7) * smoothstep(0.002, 0.012, aside) * (1.0 - 0.5 * out_part);
-    return spine + halves + midrib + veins - arris(inside_blade(place, size, width));
+    float u = clamp(place.x / size.x, 0.0, 1.1);
+    place.y -= size.x * u * u * (curl + 0.025 * quirk.x + 0.03 * sin(5.0 * u + quirk.z));
+    // Drawn out towards the tip.
+    float inside = inside_blade(place, size) - 0.005 * bell((u - 0.85) / 0.25);
+    float aside = folded(place.y, 0.001), across = across_blade(place, inside), body = sin(0.45 * TAU * u);
+    float spine = 0.034 * u + 0.018 * body;
+    float halves = 0.012 * body * sin(2.3 * across) + 0.1 * quirk.y * place.y;
+    float midrib = 0.004 * (1.0 - 0.8 * u) * bell(place.y / (0.0044 - 0.002 * u));
+    float phase = (place.x - 0.9 * aside - 22.0 * aside * aside) / 0.036 + 0.25 * sign(place.y) + quirk.z;
+    float veins = 0.0022 * (reeds(phase) - 0.7) * smoothstep(0.002, 0.01, aside) * smoothstep(0.0, 0.02, inside);
+    return spine + halves + midrib + veins - arris(inside);
 }
 
 float wreath(float radius, float turn) {
@@ -51,55 +52,52 @@ float wreath(float radius, float turn) {
         vec4 quirk = quirks(sprig, SPRIGS, back % 3);
         // The middle leaf starts half a pitch on, and rides over the pair.
         vec2 place = vec2((turn * SPRIGS - sprig - 0.45 * (1.0 - abs(side))) * PITCH, across - 0.008 * side);
-        vec2 size = vec2(0.285 + 0.008 * quirk.w, 0.043 + 0.003 * side);
-        float leaf = laurel_leaf(turned(place, side * 0.5), size, -0.13 * side, quirk);
-        height = joined(height, leaf + mix(0.022, 0.004, abs(side)));
+        vec2 size = vec2(0.288 + 0.006 * quirk.w, 0.043 + 0.003 * side);
+        float leaf = laurel_leaf(turned(place, side * 0.52), size, -0.15 * side, quirk);
+        height = joined(height, leaf + mix(0.016, -0.004, abs(side)));
     }
-    vec2 place = vec2((fract(turn * SPRIGS - 0.0) - 0.5) * PITCH, abs(across) - 0.108);
-    return joined(height, 0.016 + half_round(length(place), 0.017));
+    vec2 berry = vec2((fract(turn * SPRIGS + 0.02) - 0.5) * TAU * radius / SPRIGS, abs(across) - 0.117);
+    return joined(height, 0.034 + half_round(length(berry), 0.016));
 }
 
 float rope(float radius, float turn) {
     float across = radius - ROPE_RADIUS;
-    return 0.012 + half_round(across, 0.017) + 0.007 * reeds(turn * TWISTS + across * 42.0);
+    return 0.012 + half_round(across, 0.0135 + 0.007 * reeds(turn * TWISTS + across * 30.0));
 }
 
-// The outer whorl: an acanthus leaf, whose lobes are the ends of flutes that fan out from the stalk.
-float acanthus(vec2 place, vec4 quirk) {
-    const vec2 SIZE = vec2(0.475, 0.15);
-    float u = place.x / SIZE.x, aside = folded(place.y, 0.002);
-    vec2 width = blade_width(u, 2.3, 0.8);
-    float phase = (SIZE.x - place.x + 2.6 * sqrt(aside * 0.11 + 0.0002) - 0.03) / 0.062;
-    float flute = reeds(phase);
-    float inside = inside_blade(place, SIZE, width) + 0.016 * (flute - 0.8);
-    u = clamp(u, 0.0, 1.0);
-    float spine = 0.034 + 0.02 * smoothstep(0.55, 1.0, u) + 0.03 * quirk.x * place.y;
-    float midrib = 0.008 * bell(place.y / (0.013 - 0.008 * u));
-    return spine + midrib + 0.009 * (flute - 0.5) * smoothstep(0.0, 0.03, aside) - 0.06 * aside - arris(inside);
+// The outer whorl: a palmette, whose spooned lobes fan out from a stalk under the other petals.
+float palmette(vec2 place, vec4 quirk) {
+    const vec4 ANGLES = vec4(0.0, 0.3, 0.56, 0.8), LENGTHS = vec4(0.283, 0.258, 0.232, 0.2);
+    vec2 from_stalk = vec2(place.x - 0.195, abs(place.y));
+    float height = -1.0;
+    for (int lobe = 0; lobe < 4; lobe++) {
+        vec2 own = turned(from_stalk, ANGLES[lobe] * (0.62 + 1.7 * length(from_stalk)));
+        float inside = inside_blade(own - vec2(LENGTHS[lobe] - 0.25, 0.0), vec2(0.25, 0.034));
+        float lift = 0.014 * smoothstep(0.08, 0.28, own.x) - 0.0055 * float(lobe);
+        float swell = 0.012 * sin(clamp(inside / 0.02, 0.0, 1.6)) - 0.008 * smoothstep(0.0, 0.03, inside) * exp(-folded(own.y, 0.0015) / 0.007);
+        height = joined(height, lift + swell - arris(inside + 0.002));
+    }
+    return 0.026 + height + 0.03 * quirk.x * place.y;
 }
 
 // The middle whorl: two swelling halves and a crease, drawn out to a point.
 float pointed_petal(vec2 place, vec4 quirk) {
-    const vec2 SIZE = vec2(0.385, 0.098);
-    float u = place.x / SIZE.x;
-    vec2 width = blade_width(u, 1.55, 0.9);
-    float part = clamp(place.y / (SIZE.y * max(width.x, 0.1)), -1.2, 1.2);
-    u = clamp(u, 0.0, 1.0);
-    float spine = 0.05 + 0.022 * smoothstep(0.3, 0.75, u) + 0.04 * quirk.x * place.y;
-    float swell = width.x * (0.02 * (1.0 - part * part) - 0.011 * exp(-folded(place.y, 0.002) / 0.014));
-    float veins = 0.0016 * width.x * reeds(part * 4.0);
-    return spine + swell + veins - arris(inside_blade(place, SIZE, width));
+    place.y += 0.012 * quirk.y * smoothstep(0.2, 0.45, place.x);
+    float inside = inside_blade(place - vec2(0.06, 0.0), vec2(0.335, 0.096)) - 0.01 * bell((place.x - 0.365) / 0.05);
+    float across = across_blade(place, inside), body = 1.0 - smoothstep(0.26, 0.42, place.x);
+    float spine = 0.036 + 0.018 * smoothstep(0.12, 0.3, place.x) + 0.04 * quirk.x * place.y;
+    float swell = body * (0.022 * (1.0 - across * across) - 0.012 * exp(-folded(place.y, 0.002) / 0.014));
+    float veins = 0.0014 * body * reeds(across * 4.0);
+    return spine + swell + veins - arris(inside);
 }
 
-// The inner whorl: a cup with a rolled lip.
+// The inner whorl: a cup with a rolled lip. Each lies on its neighbour, as in a bud that has just opened.
 float cupped_petal(vec2 place, vec4 quirk) {
-    const vec2 SIZE = vec2(0.232, 0.074);
-    float u = place.x / SIZE.x;
-    vec2 width = blade_width(u, 2.1, 0.6);
-    float inside = inside_blade(place, SIZE, width);
-    float cup = 0.022 * bell((inside - 0.008) / 0.026) * smoothstep(0.25, 0.8, u);
-    float veins = 0.002 * reeds(place.y / max(place.x, 0.05) * 7.0) * smoothstep(0.01, 0.03, inside);
-    return 0.082 + cup + veins + (0.1 + 0.03 * quirk.x) * place.y - arris(inside - 0.003);
+    float along = clamp(place.x + 0.35 * abs(place.y), 0.0, 0.166);
+    float inside = 0.068 * along / 0.166 - length(place - vec2(along, 0.0));
+    float cup = 0.021 * bell((inside - 0.008) / 0.024) * smoothstep(0.06, 0.19, place.x);
+    float veins = 0.0022 * reeds(place.y / max(place.x, 0.05) * 7.0) * smoothstep(0.012, 0.04, inside);
+    return 0.066 + cup + veins + (0.12 + 0.03 * quirk.x) * place.y - arris(inside - 0.002);
 }
 
 float flower(vec2 place, float turn) {
@@ -107,8 +105,9 @@ float flower(vec2 place, float turn) {
     for (int next = 0; next < 2; next++) {
         float piece = floor(turn * PETALS) + float(next), between = floor(turn * PETALS - 0.5) + float(next);
         vec2 along = turned(place, piece / PETALS * TAU), aslant = turned(place, (between + 0.5) / PETALS * TAU);
-        height = joined(height, acanthus(along, quirks(piece, PETALS, 3)));
+        height = joined(height, palmette(along, quirks(piece, PETALS, 3)));
         height = joined(height, pointed_petal(aslant, quirks(between, PETALS, 4)));
+        height = joined(height, 0.012 + half_round(length(aslant - vec2(0.443, 0.0)), 0.017));
         height = joined(height, cupped_petal(along, quirks(piece, PETALS, 5)));
     }
     return height;
@@ -116,10 +115,10 @@ float flower(vec2 place, float turn) {
 
 // Seeds on two families of spirals, 13 one way and 13 the other, in a collar.
 float button(float radius, float turn) {
-    float spiral = 3.0 * log(radius + 0.012);
-    float seeds = reeds(turn * 13.0 + spiral) * reeds(turn * 13.0 - spiral) * smoothstep(0.004, 0.05, radius);
-    float dome = 0.085 + 0.6 * half_round(radius, 0.07) + 0.006 * seeds;
-    return joined(dome, 0.092 + half_round(radius - 0.079, 0.011));
+    float spiral = 3.2 * log(radius + 0.02);
+    float seeds = sqrt(reeds(turn * 13.0 + spiral) * reeds(turn * 13.0 - spiral) + 0.02) * smoothstep(0.004, 0.05, radius);
+    float dome = 0.069 + 0.6 * half_round(radius, 0.07) + 0.006 * seeds;
+    return joined(dome, 0.076 + half_round(radius - 0.079, 0.011));
 }
 
 void main() {

@@ -1,22 +1,33 @@
 // What the light needs to know of a place, from the heights alone. None of it depends on how awake the plaster is:
 // a ray clears the relief when its slope beats depth times the steepest rise towards the light.
 #include "sheet.glsl"
+#include "smooth_read.glsl"
 
-uniform sampler2D heights, surroundings;
+uniform sampler2D heights;
+uniform sampler2D blur_512, blur_256, blur_128, blur_64, blur_32;  // each has that many texels a side
 uniform float normal_step, reach;
 uniform vec2 to_light;
 
-const int STEPS = 20;
+const float CLIFF = 40.0;  // past this slope a wall hides little more
 const float FAN = 0.11;  // radians to each side: the light has a width, so a shadow's sides soften with distance too
 
-// Slopes across and down, how far the place lies below what is around it, and its height.
+// The slope up to the mean height around a place, where that is higher: how much of the room it hides.
+float enclosure(sampler2D blur, float density, vec2 place, float height) {
+    float slope = max(smooth_read(blur, place / sheet_size + 0.5).r - height, 0.0) * density;
+    return slope * slope / ((slope + 1.0) * (1.0 + slope / CLIFF));
+}
+
+// Slopes across and down, how deep in a fold the place is, and its height.
 vec4 surveyed_form(vec2 place) {
     vec2 across = vec2(normal_step, 0.0), down = across.yx;
     vec4 around = vec4(
         sheet_at(heights, place + across).r, sheet_at(heights, place + down).r,
         sheet_at(heights, place - across).r, sheet_at(heights, place - down).r);
     float height = dot(around, vec4(0.25));
-    return vec4((around.xy - around.zw) / (2.0 * normal_step), sheet_at(surroundings, place).r - height, height);
+    float fold = 0.6 * enclosure(blur_512, 512.0, place, height) + 0.8 * enclosure(blur_256, 256.0, place, height)
+        + enclosure(blur_128, 128.0, place, height) + enclosure(blur_64, 64.0, place, height)
+        + enclosure(blur_32, 32.0, place, height);
+    return vec4((around.xy - around.zw) / (2.0 * normal_step), fold, height);
 }
 
 // The steepest rise along each of three rays. Steps are short near the place, where a shadow's edge is sharp.

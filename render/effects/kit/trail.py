@@ -38,7 +38,7 @@ class TrailStyle(NamedTuple):
     brush: float = 0.1
     rate: float = 44.0  # ticks a second; this and what follows are read once
     columns: int = 216
-    wanderers: float = 0.3  # the weight of their points, beside the pointer's 1
+    wanderers: float = 0.2  # the weight of their points, beside the pointer's 1
     roam: tuple[float, float] = (0.4, 0.4)  # how far they go, across and down
 
 
@@ -62,7 +62,7 @@ class Trail:
             ((np.arange(count, dtype=np.float32) + 0.5) / count - 0.5) * float(extent)
             for count, extent in zip((style.columns, rows), self._extent, strict=True)
         ]
-        self._rate = self._clock.fit(style.rate, cycle=1)
+        self._rate = min(self._clock.fit(style.rate, cycle=1), 2 * style.rate)  # a loop may be shorter than a tick
         self._origin = float(self._clock.start) if scene.loop else 0.0
         self._ghost = scene.ghost
         self._phases = np.random.default_rng(scene.seed).uniform(0, math.tau, WANDER_RATES.shape)
@@ -78,7 +78,7 @@ class Trail:
         self._memory_ticks = math.ceil(math.log(FORGOTTEN, slowest) * self._rate / 60)
         self._fields = np.zeros((2, rows, style.columns), np.float32)
         self._tick: int | None = None
-        self._field_at = lru_cache(3)(self._step_to)
+        self._field_at = lru_cache(16)(self._step_to)  # motion blur looks back a few ticks
         self._points_of = lru_cache(2)(self._block_points)
 
     def at(self, time: float) -> Field:
@@ -163,7 +163,7 @@ class Trail:
     def _taps(self, ticks: NDArray[np.int64]) -> Points:
         offsets = [0]
         if self._clock.loop:
-            period = round(self._clock.span * self._rate)
+            period = max(1, round(self._clock.span * self._rate))
             offsets = [lap * period for lap in range(ticks[0] // period - 1, ticks[-1] // period + 1)]
         made = np.add.outer(offsets, self._tap_ticks)
         lap, tap = np.nonzero((made >= ticks[0]) & (made <= ticks[-1]))
@@ -172,4 +172,4 @@ class Trail:
 
 def _bell(radii: Field) -> Field:
     """A Gaussian that ends at 0, since tails too small for a float would slow the product a hundredfold."""
-    return np.maximum(np.exp(-1.5 * np.minimum(radii * radii, 9)) - np.float32(FORGOTTEN), 0)
+    return np.maximum(np.exp(-np.minimum(radii * radii, 10)) - np.float32(FORGOTTEN), 0)

@@ -1,7 +1,7 @@
 """What a user's picture means as a relief.
 
-A mark is whatever differs from the picture's ground: its transparency, or else the colour of its border. A second
-colour inside the mark, such as the letters on a badge, stands on the first. Continuous tones are heights.
+A mark is whatever differs from the picture's ground: its transparency, or else the colour of its border. Colours
+that meet inside the mark, such as the letters on a badge, stand at different levels. Continuous tones are heights.
 """
 
 import math
@@ -21,7 +21,10 @@ Plane = NDArray[np.float32]
 STUDY_SIDE, LARGEST_SIDE = 512, 4096
 LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
 LEAST_CONTRAST = 0.02
-FAINTEST_INK = 0.2  # of the strongest: less is paper, a drop shadow or JPEG noise
+# Of the strongest ink. What has under half of this is paper, JPEG noise or a drop shadow.
+FAINTEST_COLOR, FAINTEST_ALPHA = 0.24, 0.7
+BORDER_SPREAD = 0.06  # colours this close are the same ground
+SHARP_STEP = 0.25  # between two colours, across two pixels
 TONES, FLAT_TONES = 32, 6  # a mark's flat colours fill no more than this many of the tones
 
 
@@ -30,10 +33,16 @@ class Reading(NamedTuple):
 
     is_mark: bool
     ground: Plane | None  # a colour, or none where it is transparent
-    contrast: float
-    second: tuple[Plane, float] | None  # the body's colour, and how far from it the details on it begin
+    faintest: float
+    levels: Plane | None  # red, green, blue and 1, times these, is the level of a colour from 0 to 1
     crop: tuple[float, float, float, float]  # left, top, right, bottom, as parts of the picture
     size: tuple[float, float]
+
+
+class HeightMap(NamedTuple):
+    heights: Plane  # from 0 at the darkest
+    step: float  # the least that two heights can differ by
+    is_photo: bool
 
 
 class Artwork:
@@ -41,23 +50,21 @@ class Artwork:
         self._path, self._reading = path, _study(path, kind, path.stat().st_mtime_ns)
         self.is_mark, self.size = self._reading.is_mark, self._reading.size
 
-    def layers(self, longest_side: float) -> Plane:
-        """(height, width, 2): how much of each pixel the mark covers, and the details on it."""
+    def mark(self, longest_side: float) -> Plane:
+        """How much of each pixel it covers. Where its colours meet, two more planes: their level, times a weight."""
         pixels = self._cropped(longest_side)
-        body = _coverage(_ink(pixels, self._reading.ground), self._reading.contrast)
-        details = np.zeros_like(body)
-        if self._reading.second:
-            color, begin = self._reading.second
-            details = _details(pixels, body, color, begin)
-        layers = np.dstack([body, details])
-        if not ((layers > 0.1) & (layers < 0.9)).any():
-            layers = _softened(layers)  # edges of whole pixels would show as ribs
-        return layers
+        covered = _coverage(_ink(pixels, self._reading.ground), self._reading.faintest)
+        planes = [covered]
+        if (levels := self._reading.levels) is not None:
+            solid = _solid(covered)
+            planes += [np.clip(pixels[..., :3] @ levels[:3] + levels[3], 0, 1) * solid, solid]
+        return np.dstack(planes)
 
-    def heights(self, longest_side: float) -> tuple[Plane, float]:
-        """From 0 at the darkest, and the least step between them."""
-        heights = _tones(self._cropped(longest_side))
-        return heights - heights.min(), 1 / 255
+    def heights(self, longest_side: float) -> HeightMap:
+        pixels = self._cropped(longest_side)
+        heights, levels = _tones(pixels), pixels[..., 0] * 255
+        coarse = np.abs(levels - np.rint(levels)).max() < 1e-3
+        return HeightMap(heights - heights.min(), 1 / 255 if coarse else 1 / 65535, not _is_grey(pixels[::4, ::4]))
 
     def _cropped(self, longest_side: float) -> Plane:
         left, top, right, bottom = self._reading.crop
@@ -78,13 +85,12 @@ def _study(path: Path, kind: ReliefKind, modified: int) -> Reading:
         if np.ptp(_tones(pixels)) > 0:
             return Reading(False, None, 1.0, None, (0, 0, 1, 1), tuple(whole))
     elif contrast >= LEAST_CONTRAST:
-        body = _coverage(ink, contrast)
+        faintest = contrast * (FAINTEST_ALPHA if ground is None else FAINTEST_COLOR)
+        body = _coverage(ink, faintest)
         across, down = (np.flatnonzero((body > 0.2).any(axis=axis)) for axis in (0, 1))
         least = np.maximum(np.array([across[0], down[0]]) - 1, 0) / (width, height)
         most = np.minimum(np.array([across[-1], down[-1]]) + 2, (width, height)) / (width, height)
-        return Reading(
-            True, ground, contrast, _second_color(pixels, body), (*least, *most), tuple((most - least) * whole)
-        )
+        return Reading(True, ground, faintest, _levels(pixels, body), (*least, *most), tuple((most - least) * whole))
     raise InputError(f"{path}: is blank, so nothing would rise from the wall. Give a picture with a mark on it")
 
 
@@ -92,9 +98,15 @@ def _tones(pixels: Plane) -> Plane:
     return (pixels[..., :3] @ LUMA) * pixels[..., 3]
 
 
+def _is_grey(pixels: Plane) -> bool:
+    return bool(np.abs(np.diff(pixels[..., :3])).mean() < 0.005)
+
+
 def _difference(pixels: Plane, color: Plane) -> Plane:
-    red, green, blue = (np.abs(pixels[..., channel] - color[channel]) for channel in range(3))
-    return np.maximum(np.maximum(red, green), blue)
+    """Hue counts for less than lightness, since a JPEG keeps it coarsely."""
+    change = pixels[..., :3] - color
+    light = change @ LUMA
+    return np.sqrt(light**2 + 0.1 * ((change[..., 0] - light) ** 2 + (change[..., 2] - light) ** 2))
 
 
 def _ink(pixels: Plane, ground: Plane | None) -> Plane:
@@ -110,56 +122,55 @@ def _nearby_most(plane: Plane, reach: int) -> Plane:
     return most
 
 
-def _softened(layers: Plane) -> Plane:
-    for lines in (layers, layers.swapaxes(0, 1)):
-        lines[1:-1] = (lines[:-2] + 2 * lines[1:-1] + lines[2:]) / 4
-    return layers
-
-
-def _coverage(ink: Plane, contrast: float) -> Plane:
+def _coverage(ink: Plane, faintest: float) -> Plane:
     """Against the strongest ink nearby, so that pale and dark colours rise alike and keep their smooth edges."""
-    share = ink / np.maximum(_nearby_most(ink, 3), FAINTEST_INK * contrast)
-    return np.clip((share - 0.5) * 1.5 + 0.5, 0, 1)
+    share = ink / np.maximum(_nearby_most(ink, 3), faintest)
+    # Where a pale colour meets a dark one there is no edge, since no ground is near.
+    surrounded = _nearby_most(-ink, 2) < -faintest
+    return np.maximum(np.clip((share - 0.5) * 1.2 + 0.5, 0, 1), surrounded)
 
 
 def _border_color(pixels: Plane) -> tuple[Plane, bool]:
     """And whether the border is all of that colour. Where a mark is cropped so tightly that it is not, white is paper."""
     border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
     color = border[np.argsort(_tones(border))[len(border) // 2], :3]
-    plain = bool((_difference(border, color) < 0.06).mean() > 0.9)
+    plain = bool((_difference(border, color) < BORDER_SPREAD).mean() > 0.9)
     white = np.ones(3, np.float32)
-    return white if not plain and (_difference(border, white) < 0.06).mean() > 0.15 else color, plain
+    return white if not plain and (_difference(border, white) < BORDER_SPREAD).mean() > 0.15 else color, plain
 
 
 def _is_height_map(pixels: Plane, ground: Plane, plain: bool) -> bool:
     """A mark with a gradient has continuous tones too, but it is coloured or on a light ground."""
-    grey = np.ptp(pixels[..., :3], axis=2).mean() < 0.02
-    if plain and not (grey and ground @ LUMA < 0.6) and np.ptp(_tones(pixels)) > 0.06:
-        return False
     tones = _tones(pixels)
     span = float(np.ptp(tones))
+    if plain and span > BORDER_SPREAD and not (_is_grey(pixels) and ground @ LUMA < 0.6):
+        return False
     smooth = _nearby_most(tones, 1) + _nearby_most(-tones, 1) < 0.2 * span
     raised = smooth & (np.abs(tones - ground @ LUMA) > 0.04 * span)
     counts = np.sort(np.histogram(tones[raised], TONES, (tones.min(), tones.min() + span + 1e-6))[0])
     return bool(raised.mean() > 0.02 and counts[-FLAT_TONES:].sum() < 0.8 * counts.sum())
 
 
-def _second_color(pixels: Plane, body: Plane) -> tuple[Plane, float] | None:
-    """Only where colours meet along a sharp edge: a gradient, or letters of different colours, stay one layer."""
-    solid = _nearby_most(1 - body, 2) < 0.05
-    rim = solid & (_nearby_most(1 - body, 3) > 0.5)
-    if not rim.any():
-        return None
-    color = np.median(pixels[rim][:, :3], axis=0)
-    difference = _difference(pixels, color)
-    most, least = _nearby_most(difference, 1), -_nearby_most(-difference, 1)
-    sharp = solid & (most - least > 0.15)
-    if sharp.sum() < 0.1 * rim.sum():
-        return None
-    return color, float(np.median((most + least)[sharp]) / 2)
+def _solid(covered: Plane) -> Plane:
+    """Without the edge, where the mark's colours are mixed with the ground's."""
+    return 1 - _nearby_most(1 - covered, 2)
 
 
-def _details(pixels: Plane, body: Plane, color: Plane, begin: float) -> Plane:
-    # The body's own edge is a blend with the ground, which is no second colour.
-    solid = 1 - _nearby_most(1 - body, 2)
-    return np.clip((_difference(pixels, color) / begin - 1) * 0.75 + 0.5, 0, 1) * solid
+def _levels(pixels: Plane, covered: Plane) -> Plane | None:
+    """Along the direction in which colours differ most where they meet. A gradient, or letters that each have their
+    own colour, meet nowhere and stay level. The colour along the mark's edge is the lower one."""
+    colors, solid = pixels[..., :3], _solid(covered) > 0.95
+    steps, middles = [], []
+    for lines, inner in ((colors, solid), (colors.swapaxes(0, 1), solid.T)):
+        step = lines[2:] - lines[:-2]
+        sharp = inner[2:] & inner[:-2] & (np.einsum("...c,...c", step, step) > SHARP_STEP**2)
+        steps.append(step[sharp])
+        middles.append(lines[1:-1][sharp])
+    step, rim = np.concatenate(steps), solid & (_nearby_most(1 - covered, 3) > 0.05)
+    if len(step) <= 0.05 * rim.sum() or not rim.any():
+        return None
+    way = np.linalg.eigh(step.T @ step)[1][:, -1]
+    if (np.concatenate(middles).mean(axis=0) - colors[rim].mean(axis=0)) @ way < 0:
+        way = -way
+    along = colors[solid] @ way
+    return (np.r_[way, -along.min()] / np.ptp(along)).astype(np.float32)

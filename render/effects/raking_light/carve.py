@@ -9,7 +9,7 @@ from ...gpu.context import Gpu
 from ...gpu.target import Target
 from ...media.text import Text
 from ...scene.pointer import Floats
-from .artwork import Artwork
+from .artwork import Artwork, HeightMap
 from .params import RakingLightParams
 from .sheet import COARSEST, Sheet
 
@@ -17,7 +17,11 @@ from .sheet import COARSEST, Sheet
 MARK_SHARE = 0.86
 LOW_WORD = 0.55  # of the room's height, so that a short word is not a giant
 FINEST_OUTLINE = 2048  # texels a side: plaster has no sharper edge
-GRAIN = 0.7
+GRAIN = 0.55
+# The tones of a photograph are not heights, and would be all cliffs. They are carved low and soft, as on a coin.
+PHOTO_TOP, PHOTO_BLUR = 0.3, {512: 0.4, 256: 0.35, 64: 0.25}
+# The blur that rounds the steps between a mark's colours. Its faint wide part reaches strokes too thin to have a colour.
+SHOULDER = {256: 0.5, 128: 0.5, COARSEST: 0.001}
 
 
 class Relief(NamedTuple):
@@ -32,17 +36,17 @@ def carve(gpu: Gpu, params: RakingLightParams, seed: int, room: Floats, side_pix
         text = Text(params.word, params.font)
         limit = room * (MARK_SHARE, LOW_WORD if "\n" not in params.word.strip() else MARK_SHARE)
         sheet = Sheet(gpu, _fitted(text.size, limit), side_pixels)
-        mask = text.mask(min(sheet.density, FINEST_OUTLINE) * sheet.relief_size[0] / text.size[0]) / np.float32(255)
-        shader, uniforms = "mark", _mark(sheet, np.dstack([mask, np.zeros_like(mask)]), sign)
+        mask = text.mask(min(sheet.density, FINEST_OUTLINE) * sheet.relief_size[0] / text.size[0])
+        shader, uniforms = "mark", _mark(sheet, mask[..., None] / np.float32(255), sign)
     elif params.relief:
         artwork = Artwork(params.relief, params.relief_kind)
         sheet = Sheet(gpu, _fitted(artwork.size, room * (MARK_SHARE if artwork.is_mark else 1)), side_pixels)
         if artwork.is_mark:
-            layers = artwork.layers(min(sheet.density, FINEST_OUTLINE) * sheet.relief_size.max())
-            shader, uniforms = "mark", _mark(sheet, layers, sign)
+            mark = artwork.mark(min(sheet.density, FINEST_OUTLINE) * sheet.relief_size.max())
+            shader, uniforms = "mark", _mark(sheet, mark, sign)
         else:
-            heights, step = artwork.heights(sheet.density * sheet.relief_size.max())
-            shader, uniforms = "height_map", _height_map(sheet, heights, step) | {"top": sign}
+            height_map = artwork.heights(sheet.density * sheet.relief_size.max())
+            shader, uniforms = "height_map", _height_map(sheet, height_map, sign)
     else:
         sheet, shader, uniforms = Sheet(gpu, np.ones(2), side_pixels), "rosette", {"top": sign}
     uniforms |= {"grain": GRAIN * params.grain, "texels_a_side": sheet.density, "seed": seed}
@@ -53,28 +57,46 @@ def _fitted(size: tuple[float, float], room: Floats) -> Floats:
     return np.array(size) * float((room / size).min())
 
 
-def _laid(sheet: Sheet, pixels: NDArray[np.float32], density: int, *, cut: bool) -> Target:
-    """A picture in the middle of the sheet, with nothing around it."""
-    border = 3  # beyond the reach of a cubic read
-    padded = np.pad(pixels, ((border, border), (border, border), (0, 0)))
+def _picture(sheet: Sheet, pixels: NDArray[Any]) -> dict[str, Any]:
+    """With an empty border that is wider than a cubic read, so that there is nothing around it."""
+    padded = np.pad(pixels, ((3, 3), (3, 3), (0, 0)))
     size = sheet.relief_size * padded.shape[1::-1] / pixels.shape[1::-1]
-    return sheet.filled(density, pixels.shape[2], "lay", picture=sheet.gpu.texture(padded), picture_size=size, CUT=cut)
+    return {"picture": sheet.gpu.texture(padded), "picture_size": size}
 
 
-def _mark(sheet: Sheet, layers: NDArray[np.float32], sign: float) -> dict[str, Any]:
-    density, pixels_a_side = min(sheet.density, FINEST_OUTLINE), layers.shape[1] / sheet.relief_size[0]
+def _mark(sheet: Sheet, planes: NDArray[np.float32], sign: float) -> dict[str, Any]:
+    density, pixel = min(sheet.density, FINEST_OUTLINE), float(sheet.relief_size[0] / planes.shape[1])
+    has_levels, enlarged = planes.shape[2] > 1, pixel * density > 1.25
+    # A stroke's area over its outline is half its width.
+    covered = np.pad(planes[..., 0], 2)
+    half_stroke = pixel * covered.sum() / max(np.hypot(*np.gradient(covered)).sum(), 1)
+    if enlarged:
+        jagged = not ((covered > 0.1) & (covered < 0.9)).any()
+        _soften(planes, min(6 if jagged else 1, int((half_stroke / pixel / 2.5) ** 2)))
+    laid = sheet.filled(density, 4 if has_levels else 1, "lay", "nu2", CUT=enlarged, **_picture(sheet, planes))
     weights = {COARSEST << level: float(COARSEST << level) for level in range((density // COARSEST).bit_length())}
-    inside = sheet.blurred(_laid(sheet, layers, density, cut=bool(pixels_a_side < 0.8 * density)), weights)
-    # A stroke's area over its outline is half its width. Bold marks are rounder and stand higher than fine ones.
-    outline = np.hypot(*np.gradient(np.pad(layers, ((2, 2), (2, 2), (0, 0))), axis=(0, 1))).sum(axis=(0, 1))
-    half_strokes = layers.sum(axis=(0, 1)) / np.maximum(outline, 1) / pixels_a_side
-    tops = np.clip(3.6 * np.sqrt(half_strokes), 0.3, 0.8) * sign
-    if half_strokes[1] > 0:
-        tops *= (0.7, 0.8)
-    roundings = np.clip(1.2 * half_strokes, 0.006, 0.05)
-    return {"inside": inside, "full_sum": sum(weights.values()), "roundings": roundings, "tops": tops}
+    return {
+        "inside": sheet.blurred(laid, weights),
+        "wide": sheet.blurred(laid, SHOULDER) if has_levels else laid,
+        "LEVELS": has_levels,
+        "full_sum": sum(weights.values()),
+        # Bold marks are rounder and stand higher than fine ones.
+        "rounding": np.clip(1.5 * half_stroke, 0.006, 0.06),
+        "top": sign * np.clip(5.2 * np.sqrt(half_stroke), 0.45, 1.0),
+    }
 
 
-def _height_map(sheet: Sheet, heights: NDArray[np.float32], step: float) -> dict[str, Any]:
-    laid = _laid(sheet, heights[..., None], sheet.density, cut=False)
-    return {"narrow": laid, "wide": sheet.blurred(laid, {128: 1.0}), "half_step": step / 2}
+def _soften(planes: NDArray[np.float32], times: int) -> None:
+    """An enlarged picture's pixels and JPEG noise would show as ribs along its edges."""
+    for lines in (planes, planes.swapaxes(0, 1)) * times:
+        lines[1:-1] = (lines[:-2] + 2 * lines[1:-1] + lines[2:]) / 4
+
+
+def _height_map(sheet: Sheet, height_map: HeightMap, sign: float) -> dict[str, Any]:
+    laid = sheet.filled(sheet.density, 1, "lay", CUT=False, **_picture(sheet, height_map.heights[..., None]))
+    return {
+        "narrow": sheet.blurred(laid, PHOTO_BLUR) if height_map.is_photo else laid,
+        "wide": sheet.blurred(laid, {128: 1.0}),
+        "half_step": height_map.step / 2,
+        "top": sign * (PHOTO_TOP if height_map.is_photo else 1),
+    }

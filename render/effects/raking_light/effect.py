@@ -23,6 +23,7 @@ from .waking import Switched, Touched
 SIDE = 0.86  # the relief's side, of the frame's short side
 SIDES_A_DEPTH = 0.05 / 9  # at the usual depth of 9, a height of 1 stands a twentieth of the side off the wall
 STRAIGHT_LIGHT_HEIGHT = 1.4
+WARMTH = np.array([1, 1.05, 1])
 EYE_DISTANCE = 2.5  # of the frame's long side
 
 
@@ -64,6 +65,7 @@ class RakingLight(Effect[RakingLightParams, State]):
     def state(self, time: float) -> State:
         params = self.params_at(time)
         wakefulness, lean = self._waking.at(time)
+        wakefulness = wakefulness + params.awake * (1 - wakefulness)
         to_light = np.array([math.cos(math.radians(params.light_angle)), math.sin(math.radians(params.light_angle))])
         pixel_from_place = self._tilted(lean * math.radians(params.tilt))
         uniforms = {
@@ -82,7 +84,7 @@ class RakingLight(Effect[RakingLightParams, State]):
 
     def draw(self, state: State, canvas: Canvas) -> None:
         canvas.clear((0, 0, 0, 0) if self.scene.transparent else (*state.uniforms["wall"], 1))
-        shader = self.gpu.shader("raking_light/plaster.frag", EXACT=self.params.exact)
+        shader = self.gpu.shader("raking_light/plaster.frag", EXACT=self.params.exact, STEPS=self._survey.steps)
         canvas.draw(shader, None if self.params.exact else state.shaded, **state.uniforms)
 
     def _tilted(self, angles: Floats) -> Floats:
@@ -98,10 +100,10 @@ def _color_uniforms(color: Color) -> dict[str, Floats]:
     # Whole levels, so that a cleared pixel and a shaded flat one round alike.
     wall = np.rint(np.array(color.rgb) * 255) / 255
     # Light in a shadow has bounced off the plaster, so it has more of the plaster's hue. Grey shadows look like metal.
-    hue = (wall.mean() - wall) / max(wall.max(), 0.1)
+    lack = 1 - wall / max(wall.max(), 0.1)
     return {
         "wall": wall,
-        "shade_powers": 1 + 0.25 * np.tanh(16 * hue),
+        "shade_powers": 0.9 + 0.3 * np.tanh(24 * lack) * WARMTH,
         # These would meet the shadows' curve without a corner, but for the limits: near white, that leaves no modelling.
-        "highlight_rates": np.clip(wall / np.maximum(1 - wall, 1e-3), 0.12, 4.5),
+        "highlight_rates": np.clip(wall / np.maximum(1 - wall, 1e-3), 0.12, 3.6),
     }

@@ -40,13 +40,19 @@ class Sheet:
             program.draw(target, Box(0, top, width, top + rows))
         return target
 
-    def blurred(self, layer: Target, weights: Mapping[int, float]) -> Target:
-        """A weighted sum of blurs. Each is named by a density, and its radius is about one texel of that."""
-        density, components = round(layer.size.width / self.size[0]), layer.texture.components
+    def pyramid(self, layer: Target, coarsest: int) -> dict[int, Target]:
+        """Ever smaller copies by their density. Read smoothly, each is a blur with a radius of about one of its texels."""
+        density = round(layer.size.width / self.size[0])
         levels = {density: layer}
-        while density > min(weights):
+        while density > coarsest:
             finer, density = levels[density], density // 2
-            levels[density] = self.filled(density, components, "halve", finer=finer)
+            levels[density] = self.filled(density, layer.texture.components, "halve", finer=finer)
+        return levels
+
+    def blurred(self, layer: Target, weights: Mapping[int, float]) -> Target:
+        """A weighted sum of the pyramid's levels."""
+        density, components = min(weights), layer.texture.components
+        levels = self.pyramid(layer, density)
         total, share = levels[density], weights[density]
         while density < min(max(weights), max(levels)):
             density *= 2

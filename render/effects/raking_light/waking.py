@@ -14,7 +14,7 @@ from .params import RakingLightParams
 HALF_LOW, SWITCH_SECONDS = 0.6, 0.6
 # A trail that covers this much of the frame turns the wall half as far as it can go.
 HALF_LEAN_COVER = 0.03
-TOUCH = {"rate": 36.0, "columns": 128, "wanderers": 0.6}
+TOUCH = {"rate": 36.0, "columns": 128, "wanderers": 0.45}
 
 
 def smoothstep(x: Any) -> Any:
