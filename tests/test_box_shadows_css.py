@@ -124,6 +124,11 @@ def test_zoom_and_viewport_enlarge_a_px():
         assert np.array_equal(frame(card("4px 6px 10px 2px #0008", 60, 40, 12, **scale)), doubled)
 
 
+def test_a_keyframed_box_grows_by_output_pixels():
+    scene = card("none", 4, 4, 0, "black", zoom=20, keyframe=[{"at": 1, "params": {"box": "5x4"}}])
+    assert [(frame(scene, time)[90] == 0).all(axis=1).sum() for time in (0, 0.3, 1)] == [80, 86, 100]
+
+
 def test_a_transparent_shadow_keeps_its_colour():
     pixels = frame(card("0 0 0 20px #ff000080", transparent=True))
     assert [pixels[90, x].tolist() for x in (10, 50, 120)] == [[0, 0, 0, 0], [255, 0, 0, 128], [255] * 4]

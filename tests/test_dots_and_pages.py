@@ -5,8 +5,11 @@ import io
 import numpy as np
 import pytest
 from lightrender import Renderer, build_scene, render
+from lightrender.effects import effect_names
 from PIL import Image
 from support import frame, frames, most_difference, psnr
+
+NEEDED = {"shader": {"source": "silk"}}
 
 
 def split(at, left, **settings):
@@ -65,7 +68,10 @@ def test_dots_move_and_tile():
         ("box-shadows", {"css": "0 8px 30px -4px #f008, inset 0 0 9px blue", "zoom": 1.3, "box": "201x99"}),
         ("box-shadows", {"mode": "blocks", "dots": 137}),
         ("box-shadows", {"mode": "mixer", "dots": 33, "size": "203x361"}),
-        ("fade-motion", {"dots": 80}),
+        *(
+            (effect, {"dots": 40, "size": "320x180", "quality": "draft", **NEEDED.get(effect, {})})
+            for effect in effect_names()
+        ),
     ],
 )
 def test_a_page_looks_like_the_png(browser, tmp_path, effect, settings):

@@ -12,7 +12,7 @@ class Card(Mode):
         px = params.pixels_a_px(size)
         # A browser snaps a box's edges to whole pixels, with halves going up.
         (left, right), (top, bottom) = (
-            [((page + way * side * px) / 2 + 0.5) // 1 for way in (-1, 1)]
+            [((page + way * max(side, 0) * px) / 2 + 0.5) // 1 for way in (-1, 1)]
             for page, side in zip(size, params.box, strict=True)
         )
         shadows = [

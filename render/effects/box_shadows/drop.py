@@ -22,7 +22,7 @@ from .params import BoxShadowsParams
 
 LAMP_RATE = math.tau / 5
 # In short sides of the frame: a lamp this far from the middle casts the offsets as written, and no lamp is further off.
-LAMP_DISTANCE, FURTHEST_LAMP = 0.35, 0.6
+LAMP_DISTANCE, FURTHEST_LAMP = 0.35, 0.5
 LARGEST_IMAGE, LARGEST_BLURRED = 6144, 2048  # texels a side
 # A blur of this many texels is smooth enough to be enlarged, so wider ones are made from a smaller outline.
 TEXELS_A_SIGMA = 3
@@ -98,10 +98,8 @@ class Drop(Mode):
 
     def _blur(self, sigma: float) -> Cutout:
         """A Gaussian blur is a matrix on each side of the outline."""
-        shrink = (
-            max(sigma / TEXELS_A_SIGMA / 2, max(self._span) / LARGEST_BLURRED) * self._outline.width / self._span[0]
-        )
-        outline = self._reduced(max(0, math.ceil(math.log2(shrink))))
+        least_texel = max(sigma / TEXELS_A_SIGMA / 2, max(self._span) / LARGEST_BLURRED)
+        outline = self._reduced(max(0, math.ceil(math.log2(least_texel * self._outline.width / self._span[0]))))
         matrices, spans = [], []
         for count, span in zip(outline.shape[::-1], self._span, strict=True):
             texel = span / count
@@ -109,9 +107,8 @@ class Drop(Mode):
             outputs = round(span / step) + 2 * math.ceil(3.2 * sigma / step + 1)
             places = (np.arange(outputs) - (outputs - 1) / 2) * step
             edges = (np.arange(count + 1) - count / 2) * texel
-            matrices.append(
-                np.diff(np.interp((edges - places[:, None]) / sigma, *_normal_integral())).astype(np.float32)
-            )
+            below = np.interp((edges - places[:, None]) / sigma, *_normal_integral())
+            matrices.append(np.diff(below).astype(np.float32))
             spans.append(outputs * step)
         blurred = matrices[1] @ outline @ matrices[0].T
         texture = self._gpu.texture((blurred.clip(0, 1) * 65535 + 0.5).astype(np.uint16))

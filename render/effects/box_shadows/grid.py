@@ -44,7 +44,6 @@ class Grid(Mode):
         ((*pointer, presence),) = self.pointer.at(time)
         focus += (1 - focus) * presence * np.exp(-((self._distances(pointer) / LENS_RADIUS) ** 2))
         deal, changes = self.taps.at(time, RING_SECONDS)
-
         for change in changes:
             ring = np.exp(-(((self._distances(change.place) - RING_SPEED * change.age) / RING_WIDTH) ** 2))
             focus += (1 - focus) * ring * smooth(change.age / 0.1) * smooth(2 * (1 - change.age / RING_SECONDS))

@@ -98,7 +98,7 @@ class Mixer(Mode):
             lengths = np.column_stack([offsets, deal.half_sizes + spreads[:, None], deal.radii + spreads, sigmas])
             lengths *= scales[:, None]
             lengths[:, :2] += centres
-            return np.hstack([lengths, colors])[scales > 0]
+            return np.hstack([lengths, colors]).compress(scales > 0, axis=0)
 
         none = np.zeros(len(scales))
         fills = params.fill.premultiplied * (1 - deal.tints[:, 3:]) + deal.tints

@@ -1,12 +1,12 @@
 from functools import cache
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from ...media.stack import Shadow
 from ...scene.color import Color
 from ...scene.fields import Font, InputFile, Params, Word, color, number, setting
-from ...scene.units import Size
+from ...scene.units import LARGEST_SIDE, Size
 from .colors import BLOCKS, PASTELS, BlockList, Palette, palette_of
 from .css import Shadows, pixels_of
 
@@ -33,7 +33,7 @@ def _defaults(mode: Mode) -> dict[str, Any]:
             return {"ground": Color.parse("#eef0f6"), "fill": Color.parse("white"), "css": Shadows.parse(css)}
         case "drop":
             inks = enumerate(("#ffc233", "#ff7a2e", "#f0366b", "#9c2a9e", "#3d1d7a"), 1)
-            css = "".join(f"{5 * depth}px {6 * depth}px {ink}, " for depth, ink in inks) + "45px 54px 40px #05021ab0"
+            css = "".join(f"{7 * depth}px {9 * depth}px {ink}, " for depth, ink in inks) + "54px 70px 44px #05021ab0"
             colors = {"ground": Color.parse("#21164a"), "fill": Color.parse("#fff6e3")}
             return {**colors, "css": Shadows.parse(css), "viewport": Size(1280, 720)}
         case "mixer":
@@ -45,13 +45,22 @@ def _defaults(mode: Mode) -> dict[str, Any]:
             return {"ground": Color.parse("#0a0912"), "count": 100}
 
 
+def _sides(box: Any) -> Any:
+    return box if isinstance(box, list | tuple) else Size.parse(box)
+
+
+# Not a `Size`, whose keyframes would move in whole px.
+Side = Annotated[float, Field(ge=0, le=LARGEST_SIDE)]
+Sides = Annotated[tuple[Side, Side], BeforeValidator(_sides, json_schema_input_type=str | tuple[float, float])]
+
+
 class BoxShadowsParams(Params):
     mode: Mode = setting("grid", "What to show. Giving css, word, image or blocks picks its mode.")
     ground: Color | None = color(None, "The background; unset, the mode's own.")
     css: Shadows | None = setting(
         None, "css, drop: the shadows, as pasted from a stylesheet.", metavar="TEXT", keyframes=True
     )
-    box: Size = setting("320x200", "css: the box's size in px.", metavar="WxH", keyframes=True)
+    box: Sides = setting("320x200", "css: the box's size in px.", metavar="WxH", keyframes=True)
     radius: float = number(16, 0, 100_000, "css: rounds the corners, up to a pill or circle.", unit="px")
     fill: Color | None = color(None, "css, drop, mixer: the colour of the box, word or tiles.")
     zoom: float = number(1, 0.01, 100, "css, drop: enlarges a px.")
