@@ -11,9 +11,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from ..errors import InputError, RenderError
+from ..errors import InputError
 from ..scene.clock import Clock
-from .ffmpeg import Ffmpeg, run_ffmpeg, url_of
+from .ffmpeg import Ffmpeg, url_of
 
 Array = NDArray[Any]
 
@@ -34,14 +34,9 @@ QUIETEST, LOUDEST, DB_AN_OCTAVE = -52.0, -10.0, 2.0
 
 
 def check_sound(path: Path) -> None:
-    try:
-        heard, _ = run_ffmpeg(_decoding(path, 0.1))
-    except RenderError as error:
-        if "matches no streams" not in str(error) and "Failed to set value" not in str(error):
-            raise InputError(f"{path}: cannot be read as sound. Give a WAV, MP3, FLAC or M4A file") from None
-        heard = b""
-    if not heard:
-        raise InputError(f"{path}: has no sound in it. Give a WAV, MP3, FLAC or M4A file")
+    with Ffmpeg(_decoding(path, 0.1), drain=True) as ffmpeg:
+        if not ffmpeg.read():
+            raise InputError(f"{path}: has no sound that can be read. Give a WAV, MP3, FLAC or M4A file")
 
 
 def _decoding(path: Path, seconds: float) -> list[str]:

@@ -1,5 +1,5 @@
 // The default picture: a sunset at sea, with a headland and boats. It is made of large shapes in strong colours, because
-// it is only ever seen as dabs. Places are picture heights from the middle of the horizon, with y up. Opaque sRGB.
+// it is only ever seen as dabs. Places are units from the middle of the horizon, with y up. Opaque sRGB.
 uniform vec2 picture_size;
 out vec4 result;
 
@@ -7,8 +7,13 @@ const float HORIZON = 0.62;  // from the top
 const float SUN_RADIUS = 0.092;
 const vec3 NIGHT = vec3(0.07, 0.07, 0.27), GOLD = vec3(1.0, 0.8, 0.3), CREAM = vec3(1.0, 0.97, 0.8);
 
+// In pixels: the picture's height, or less in an upright one, which gets more sky and sea and not a crowded middle.
+float unit() {
+    return min(picture_size.y, picture_size.x / 1.15);
+}
+
 float half_width() {
-    return 0.5 * picture_size.x / picture_size.y;
+    return 0.5 * picture_size.x / unit();
 }
 
 vec2 sun() {
@@ -29,12 +34,13 @@ float billow(vec2 p) {
 
 vec3 sky(vec2 p) {
     float from_sun = length(p - sun());
+    p.y = mix(p.y, sun().y, 1.0 - unit() / picture_size.y);  // a taller sky is the same one, stretched
     float far = length((p - sun()) * vec2(0.5, 1.25)) / 0.74 + 0.05 * billow(p * vec2(4.0, 13.0));
     far += 0.035 * sin(46.0 * from_sun) * exp(-3.0 * from_sun);
     vec3 color = ramp(far, GOLD, vec3(1.0, 0.5, 0.22), vec3(0.86, 0.27, 0.47), vec3(0.36, 0.25, 0.72), vec3(0.1, 0.24, 0.62));
 
     // Clouds fan out from the sun, and are lit from below.
-    vec2 drift = vec2(3.4 * p.x + 1.0, 21.0 * p.y - 3.5 * abs(p.x - sun().x) * p.y * 3.0);
+    vec2 drift = vec2(3.4 * p.x + 1.0, 21.0 * p.y - 10.5 * length(vec2(p.x - sun().x, 0.08)) * p.y);
     float cloud = billow(drift) + 0.22 * billow(drift * vec2(4.5, 2.2)) - 0.9 * smoothstep(0.3, 0.1, p.y);
     float underside = smoothstep(-0.25, 0.35, billow(drift + vec2(0.0, 0.5)) - billow(drift));
     vec3 lit = ramp(far - 0.15, CREAM, GOLD, vec3(1.0, 0.66, 0.42), vec3(1.0, 0.55, 0.55), vec3(0.62, 0.6, 0.95));
@@ -78,8 +84,8 @@ vec3 with_boat(vec3 color, vec2 p) {
 }
 
 void main() {
-    vec2 p = vec2(gl_FragCoord.x / picture_size.y - half_width(), HORIZON - gl_FragCoord.y / picture_size.y);
-    float near = max(-p.y, 0.0) / (1.0 - HORIZON);
+    vec2 p = (gl_FragCoord.xy - vec2(0.5, HORIZON) * picture_size) * vec2(1.0, -1.0) / unit();
+    float near = max(-p.y, 0.0) * unit() / picture_size.y / (1.0 - HORIZON);
     // Waves are closer together towards the horizon.
     float wave = billow(vec2(p.x * 9.0 / (0.45 + near), 46.0 * sqrt(near + 0.02)));
     vec3 color = distance_at(vec2(p.x + 0.05 * near * wave, abs(p.y)));

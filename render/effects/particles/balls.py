@@ -11,12 +11,11 @@ from .hand import Stroke, Touch
 from .mode import Mode, far_to_near, towards
 from .params import ParticlesParams
 from .simulation import Bodies, Episode
-from .stage import Array, column, length, rebound
+from .stage import GOLDEN_ANGLE, Array, column, rebound
 
 HOMING_SECONDS = 1.3
-GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 ROOM_DEPTH, FLOOR_SPACING = 0.42, 0.05
-RING = 0.22
+RING, WHIRL = 0.27, 2.6
 # More balls than this are too small for a highlight or a shadow to show.
 MOST_SHADED = 1000
 
@@ -30,7 +29,7 @@ class Free(Mode):
         """Its least and most corner."""
 
     @abstractmethod
-    def pulled(self, bodies: Bodies, touch: Touch, params: ParticlesParams) -> Array:
+    def pulled(self, bodies: Bodies, time: float, touch: Touch, params: ParticlesParams) -> Array:
         """The acceleration that a pressed pointer gives."""
 
     def episode(self, time: float) -> Episode:
@@ -45,9 +44,15 @@ class Free(Mode):
         velocity = bodies.velocity * math.exp(-params.friction * self.tick_seconds)
         velocity[1] += params.gravity * self.tick_seconds
         if touch.down:
-            velocity += self.pulled(bodies, touch, params) * self.tick_seconds
-        place, velocity = self.met(bodies.place + (bodies.velocity + velocity) * (self.tick_seconds / 2), velocity, params)
-        return Bodies(*rebound(place, velocity, *self.limits(params), params.bounce))
+            velocity += self.pulled(bodies, time, touch, params) * self.tick_seconds
+        place, velocity = self.met(
+            bodies.place + (bodies.velocity + velocity) * (self.tick_seconds / 2), velocity, params
+        )
+        inside, velocity = rebound(place, velocity, *self.limits(params), params.bounce)
+        # Mirroring a ball lifts it. Unless its speed pays for that, it gains energy and never lies still.
+        lifted = 2 * params.gravity * params.bounce * (place[1] - inside[1])
+        velocity[1] = np.copysign(np.sqrt(np.maximum(velocity[1] ** 2 - lifted, 0)), velocity[1])
+        return Bodies(inside, velocity)
 
     def met(self, place: Array, velocity: Array, params: ParticlesParams) -> tuple[Array, Array]:
         """What they do to each other."""
@@ -65,8 +70,8 @@ class Free(Mode):
 
 
 class Balls(Free):
-    stroke = Stroke(-0.55, 0.3, 0.3, (0.7, 0.36), seconds=1.5, lead_seconds=1.7, heading=-math.pi / 2)
-    best_moment = 3.4
+    stroke = Stroke(-0.1, 0.2, 0.4, (0.7, 0.36), seconds=1.5, lead_seconds=1.7, heading=-math.pi / 2)
+    best_moment = 3.1
     pool = (1, 0.24)
 
     def box(self) -> tuple[Array, Array]:
@@ -82,6 +87,7 @@ class Balls(Free):
         self._along = np.floor(along * stops) / max(stops - 1, 1)
         size = min(0.44 * math.sqrt(self.half.prod() / 0.44 / count), 0.1)
         self.radius = (size * self.random.uniform(0.62, 1.25, count)).astype(np.float32)
+        self._slots = math.tau * along
         phase = 2.5 * math.tau * along
         shares = np.array([0.05 + 0.9 * along, 0.36 + 0.28 * np.sin(phase), 0.5 + 0.4 * np.cos(phase)])
         velocity = self.random.normal(0, 1, (3, count)) * column(0.3, 0.45, 0.1)
@@ -89,15 +95,14 @@ class Balls(Free):
         place = np.clip(least + (most - least) * shares, *self.limits(self.params))
         return Bodies(place.astype(np.float32), velocity.astype(np.float32))
 
-    def pulled(self, bodies: Bodies, touch: Touch, params: ParticlesParams) -> Array:
-        """They are steered into a ring that whirls round the pointer: a plain pull would heap them on one spot."""
-        way, weight = towards(touch, bodies.place[:2] * self.scale(bodies.place), params, 1.1)
+    def pulled(self, bodies: Bodies, time: float, touch: Touch, params: ParticlesParams) -> Array:
+        """Each is drawn to its own place in a ring that whirls round the pointer: a plain pull would heap them on one spot."""
+        scale = self.scale(bodies.place)
+        way, weight = towards(touch, bodies.place[:2] * scale, params, 1.4)
+        spoke = RING * params.reach * np.exp(1j * (self._slots + WHIRL * time))
+        wish = (way + np.array([spoke.real, spoke.imag])) * 7 + WHIRL * np.array([-spoke.imag, spoke.real])
         pull = np.zeros_like(bodies.place)
-        distance = length(way) + 1e-6
-        inward = way / distance
-        ring = RING * params.reach * (1 + 0.35 * np.sin(GOLDEN_ANGLE * np.arange(len(distance))))
-        wish = inward * (np.tanh(5 * (distance - ring) + 0.5) * 2.2) + 1.2 * np.array([-inward[1], inward[0]])
-        pull[:2] = 4 * abs(params.pull) * (np.sign(params.pull) * wish + 0.5 * touch.velocity - bodies.velocity[:2])
+        pull[:2] = 7 * (params.pull * (wish + touch.velocity) / scale - abs(params.pull) * bodies.velocity[:2])
         return pull * weight
 
     def layers(self, time: float, params: ParticlesParams) -> list[Array]:
@@ -159,13 +164,13 @@ class Collide(Free):
         velocity = np.array([-place[1], place[0]]) * (1.7 - 0.9 * outward) + self.random.normal(0, 0.02, (2, count))
         return Bodies(place, velocity)
 
-    def pulled(self, bodies: Bodies, touch: Touch, params: ParticlesParams) -> Array:
+    def pulled(self, bodies: Bodies, time: float, touch: Touch, params: ParticlesParams) -> Array:
         way, weight = towards(touch, bodies.place, params, 0.3)
         pull: Array = (9 * params.pull * way + 4 * abs(params.pull) * (touch.velocity - bodies.velocity)) * weight
         return pull
 
     def met(self, place: Array, velocity: Array, params: ParticlesParams) -> tuple[Array, Array]:
-        return collide(place, velocity, self.radius * params.dot_size, params.bounce)
+        return collide(place, velocity, self.radius * params.dot_size, params.bounce, self.tick_seconds)
 
     def layers(self, time: float, params: ParticlesParams) -> list[Array]:
         places, radius = self.places(time, params), self.radius * params.dot_size

@@ -7,6 +7,8 @@ from .stage import Array, length
 # Each pass settles one hit for every disc that has one. What is left in a jam waits for the next tick.
 PASSES = 4
 PARTING = 0.8  # the share of an overlap that one tick undoes
+# Balls that lose energy settle into a heap, which hits alone cannot hold up. So they keep some speed from being parted.
+PRESSURE = 0.6
 
 
 def touching(place: Array, radius: Array) -> tuple[Array, Array]:
@@ -25,8 +27,8 @@ def touching(place: Array, radius: Array) -> tuple[Array, Array]:
     return a[near], b[near]
 
 
-def collide(place: Array, velocity: Array, radius: Array, bounce: float) -> tuple[Array, Array]:
-    """Places and velocities are (2, n). Momentum is kept, and with a bounce of 1 so is energy."""
+def collide(place: Array, velocity: Array, radius: Array, bounce: float, seconds: float) -> tuple[Array, Array]:
+    """One tick's hits. Places and velocities are (2, n). Momentum is kept, and with a bounce of 1 so is energy."""
     a, b = touching(place, radius)
     gap = place[:, b] - place[:, a]
     gap[0, ~gap.any(axis=0)] = 1e-9  # two at one spot part sideways
@@ -36,9 +38,8 @@ def collide(place: Array, velocity: Array, radius: Array, bounce: float) -> tupl
 
     parting = normal * (PARTING * (radius[a] + radius[b] - distance))
     count = len(radius)
-    place = place + [np.bincount(b, way * (1 - share), count) - np.bincount(a, way * share, count) for way in parting]
-
-    velocity = velocity.copy()
+    moved = np.array([np.bincount(b, way * (1 - share), count) - np.bincount(a, way * share, count) for way in parting])
+    place, velocity = place + moved, velocity + moved * (PRESSURE * (1 - bounce) / seconds)
     for _ in range(PASSES):
         closing = ((velocity[:, a] - velocity[:, b]) * normal).sum(axis=0)
         hits = np.flatnonzero(closing > 0)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...gpu.canvas import Canvas
 from ...gpu.context import Gpu
-from ...media.stack import Shadow, Stack
+from ...media.stack import Square, Stack, stack_of_squares
 from ...scene.color import Color
 from ...scene.units import Size
 from .stage import Array
@@ -75,9 +75,7 @@ def as_stack(picture: Picture, size: Size) -> Stack:
     reach = table[:, RADIUS] + BLURS_SEEN * table[:, BLUR]
     on_page = (np.abs(table[:, :2]) - reach[:, None] < np.array(size) / 2).all(axis=1)
     table = table[on_page & (table[:, -1] > 0.5 / 255)]
-    # A shadow spread wider than its box's radius is no longer round, so the box is the largest and every spread shrinks
-    # it. It is even, since browsers snap it to whole pixels, and off the page, since no shadow shows under it.
-    half = max(1, math.ceil(table[:, RADIUS].max(initial=0)))
-    table[:, :2] += np.array(size) / 2 + 3 * half
-    shadows = [Shadow(x, y, blur, radius - half, Color(*color)) for x, y, radius, blur, *color in table.tolist()]
-    return Stack(size, picture.ground, (-4 * half, -4 * half, 2 * half, 2 * half), half, shadows)
+    table[:, :2] += np.array(size) / 2
+    circles = (Square(x, y, 2 * radius, blur, Color(*color)) for x, y, radius, blur, *color in table.tolist())
+    # A shadow spread by more than its box's radius is no longer round, so the box is the largest and spread shrinks it.
+    return stack_of_squares(size, picture.ground, circles, 2 * math.ceil(table[:, RADIUS].max(initial=0)), roundness=1)

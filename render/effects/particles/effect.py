@@ -68,7 +68,7 @@ class Particles(Effect[ParticlesParams, Picture]):
         along, opacity = self.mode.pool
         pool = None
         if opacity * params.glow:
-            tint = self.mode.colors(np.array([along]), time)[:3, 0]
+            tint = self.mode.colors(along + np.linspace(-0.2, 0.2, 9), time)[:3].mean(axis=1)
             pool = np.array([0, 0, POOL_RADIUS, POOL_BLUR, *tint, opacity * params.glow])
         return Picture(params.ground._replace(alpha=1.0), pool, layers, params.zoom)
 

@@ -26,7 +26,7 @@ class Stroke(NamedTuple):
     extent: tuple[float, float]
     seconds: float = 1.2
     lead_seconds: float = 0.45
-    heading: float | None = None  # in radians; otherwise any
+    heading: float | None = None  # in radians; otherwise along the frame's long side
 
 
 class Touch(NamedTuple):
@@ -93,12 +93,15 @@ class Hand:
         random = np.random.default_rng(scene.seed)
         # Each stroke is the last turned by about half a turn, so that they come from both sides.
         headings = -0.3 + np.pi * np.arange(count) + np.cumsum(random.uniform(-0.5, 0.5, count))
+        extent = stroke.extent
         if stroke.heading is not None:
             headings = stroke.heading + 0.45 * np.sin(headings + 1.2)
+        elif scene.size.aspect < 1:
+            headings, extent = headings - np.pi / 2, extent[::-1]
         along = np.exp(1j * headings)
         bows = 1j * stroke.bow * (-1) ** np.arange(count)
         self._strokes = along[:, None] * np.c_[np.full(count, stroke.begin), bows, np.full(count, stroke.end)]
-        self._extent = np.minimum(stroke.extent, self._half)
+        self._extent = np.minimum(extent, self._half)
 
     def _ghost(self, times: Array) -> Array:
         laps, since = np.divmod(times - self._first, self._period)

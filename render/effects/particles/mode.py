@@ -16,6 +16,7 @@ from .stage import Array, half_frame, smoothstep
 
 SHADES = 512
 WASH_SHARE = 0.6  # of a gradient's time, at its end, in which the next runs along it
+WASH_WIDTH = 0.3  # of its length; a wider blend of two gradients would show as grey
 
 
 class Mode(ABC):
@@ -79,9 +80,11 @@ class Mode(ABC):
             count = min(count, turns)
             turn = (time - self.scene.start) / self.clock.span * (turns - turns % count)
         going, coming = (self._gradients[(int(turn) + ahead) % count] for ahead in (0, 1))
-        wash = smoothstep(2 * (1 - (1 - turn % 1) / WASH_SHARE) - np.linspace(0, 1, SHADES, dtype=np.float32))
+        front = (1 + WASH_WIDTH) * (1 - (1 - turn % 1) / WASH_SHARE)
+        wash = smoothstep((front - np.linspace(0, 1, SHADES, dtype=np.float32)) / WASH_WIDTH)
         shades: Array = going + (coming - going) * wash
-        return shades.take((np.clip(along, 0, 1) * (SHADES - 1)).astype(np.intp), axis=1)
+        colors: Array = shades.take((np.clip(along, 0, 1) * (SHADES - 1)).astype(np.intp), axis=1)
+        return colors
 
     def scale(self, places: Array) -> Array:
         scale: Array = 1 + self.perspective * places[2]

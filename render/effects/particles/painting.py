@@ -37,7 +37,7 @@ def _longest_side(count: int) -> int:
 
 class Painting(Sprung):
     stroke = Stroke(-0.85, 0.8, 0.3, (0.7, 0.4))
-    best_moment = 1.1
+    best_moment = 0.0  # whole, and seen from straight ahead
 
     def arrange(self) -> Bodies:
         pixels = read_picture(self.params.image, self.params.count) if self.params.image else self._sunset()

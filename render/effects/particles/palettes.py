@@ -16,7 +16,7 @@ BUILT_IN = {
     "lagoon": "#7a45ff #3d6bff #14aaff #14e0e0 #4dffb0",
     "iris": "#22c7f5 #5b7cff #a55cff #ff6ac8 #ffd1b8",
     "candy": "#ff3d71 #ff8a2b #ffd42e #2be3b0 #29a8ff #9a66ff",
-    "honey": "#a1207e #f5426c #ff8a3d #ffc233 #ffe866",
+    "coral": "#4b1fb0 #a329c9 #f53d9b #ff7a8f #ffc4a3",
     "riso": "#ffb81f #ff7a2e #f5386b #8a3fd1 #2350d8 #12306e",
 }
 
@@ -28,7 +28,8 @@ def parse_palettes(value: Any) -> tuple[Gradient, ...]:
         raise ValueError(f"must be from 1 to 64 CSS colours or names: {', '.join(BUILT_IN)}")
     gradients: list[Gradient] = []
     for loose, run in groupby(map(_entry, items), key=lambda entry: isinstance(entry, Color)):
-        gradients += [tuple(run)] if loose else run
+        entries = tuple(run)
+        gradients += [entries] if loose else entries
     return tuple(gradients)
 
 

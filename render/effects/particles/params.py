@@ -7,18 +7,18 @@ from ...scene.color import Color
 from ...scene.fields import InputFile, Params, color, find_file, number, setting
 from .palettes import BUILT_IN, Palettes
 
-MOST_COLLIDING = 50_000
+MOST_COLLIDING = 20_000
 DEMO_SOUND = "demo"
 
 # What a parameter is when the user leaves it unset.
 OTHERWISE = {"palette": "ember", "gravity": 0, "friction": 0, "bounce": 1, "wobble": 0, "orbit": 0, "spin": 0}
 BY_MODE: dict[str, dict[str, Any]] = {
     "balls": {"count": 50, "palette": "candy", "ground": "#0d0b1a", "gravity": 2.4, "friction": 0.05, "bounce": 0.92},
-    "collide": {"count": 800, "palette": "riso", "ground": "#f7f0e3", "friction": 0.3},
-    "sponge": {"count": 5000, "palette": "honey", "ground": "#140a22", "orbit": 8, "wobble": 2.2},
+    "collide": {"count": 600, "palette": "riso", "ground": "#f7f0e3", "friction": 0.3},
+    "sponge": {"count": 5000, "palette": "coral", "ground": "#0c0a20", "orbit": 8, "wobble": 1.6},
     "image": {"count": 12000, "ground": "#0c0b14", "orbit": 5, "wobble": 0.2},
-    "cube": {"count": 2648, "palette": "lagoon", "ground": "#06080f", "orbit": 6, "wobble": 5, "spin": 18},
-    "sphere": {"count": 7000, "palette": "ember, lagoon, iris", "ground": "#08060f", "orbit": 12, "wobble": 3},
+    "cube": {"count": 2648, "palette": "lagoon", "ground": "#06080f", "orbit": 6, "wobble": 4.5, "spin": 18},
+    "sphere": {"count": 7000, "palette": "ember, lagoon, iris", "ground": "#08060f", "orbit": 12, "wobble": 5},
 }
 
 

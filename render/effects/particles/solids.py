@@ -12,15 +12,15 @@ from .mode import towards
 from .params import DEMO_SOUND, ParticlesParams
 from .simulation import Bodies
 from .sprung import Sprung
-from .stage import Array, column, length, smoothstep
+from .stage import GOLDEN_ANGLE, Array, column, length, smoothstep
 
-REACH, PULL, DRAG, DENT = 0.3, 9.0, 13.0, 4.0
+REACH, STRETCH, BRUSH, SPREAD, DENT = 0.25, 125.0, 3.0, 70.0, 8.0
 # The light hovers this far in front of the centre, and gives a brightness of 1 at that distance from itself.
 LIGHT_HEIGHT, LIGHT_RANGE, BRIGHTEST = 0.6, 0.56, 2.0
-CUBE_HALF_SIDE, SPHERE_RADIUS = 0.235, 0.335
+CUBE_HALF_SIDE, SPHERE_RADIUS = 0.235, 0.345
 # Neighbours along the spiral are this much nearer than its turns are, so that the eye finds the line.
 THREAD = 0.42
-IDLE_PUSH, SOUND_PUSH, QUIET_SIZE = 0.1, 0.5, 0.82  # in radii
+IDLE_PUSH, SOUND_PUSH, QUIET_SIZE = 0.025, 0.62, 0.88  # in radii
 
 
 def cube_points(count: int) -> Array:
@@ -54,12 +54,12 @@ def sound_file(params: ParticlesParams) -> Path | None:
 
 class Solid(Sprung):
     perspective = 30 / 40
-    stroke = Stroke(-0.35, 1.0, 0.3, (0.42, 0.36), seconds=0.9)
+    stroke = Stroke(0.4, 1.0, -0.15, (0.5, 0.4), seconds=0.7)
     symmetry: ClassVar[float]  # the least turn that leaves it looking the same
 
     def jelly(self, homes: Array) -> Bodies:
         """Stiffness varies smoothly over it, so a wobble runs through it as a wave."""
-        return self.at_rest(homes, 1 + 0.3 * homes[1] + 1.2 * (homes[0] ** 2 + homes[2] ** 2))
+        return self.at_rest(homes, 1 + 0.35 * homes[1] + 1.2 * (homes[0] ** 2 + homes[2] ** 2))
 
     def homes_at(self, time: float, params: ParticlesParams) -> Array:
         return self.spun(self.homes, time, params)
@@ -70,10 +70,13 @@ class Solid(Sprung):
 
     def touched(self, bodies: Bodies, places: Array, touch: Touch, params: ParticlesParams) -> Bodies:
         if not touch.down:
-            return bodies
+            return bodies._replace(grip=None)
         way, weight = towards(touch, (places - bodies.place)[:2], params, REACH)
-        push = np.vstack([PULL * way + DRAG * touch.velocity, np.full_like(weight, DENT)])
-        return bodies._replace(velocity=bodies.velocity + push * (weight * (params.pull * self.tick_seconds)))
+        # It holds what it first pressed on, and stretches it. Whatever else it crosses is brushed and dented.
+        firmness, pressed_at = grip = bodies.grip or (weight, touch.place)
+        push = np.vstack([BRUSH * touch.velocity - SPREAD * way, np.full_like(weight, -DENT)]) * weight
+        push[:2] += (touch.place - pressed_at) * firmness * (STRETCH / params.zoom)
+        return Bodies(bodies.place, bodies.velocity + push * (params.pull * self.tick_seconds), grip)
 
     def light(self, time: float, params: ParticlesParams) -> Array:
         return column(*self.hand.places(np.array([time]))[0] / params.zoom, LIGHT_HEIGHT)
@@ -108,7 +111,7 @@ class Cube(Solid):
 
 
 class Sphere(Solid):
-    best_moment = 1.1
+    best_moment = 0.4
     pool = (0.1, 0.22)
     pitch, roll, symmetry = 0.42, 0.3, math.tau
 
@@ -120,6 +123,10 @@ class Sphere(Solid):
         self._radius = min(0.27 / math.sqrt(self.params.count), 0.03)
         sound = sound_file(self.params)
         self._spectrum = Spectrum(sound, self.params.release_seconds, self.clock) if sound else None
+        # Most dots stay near the shell and a few fly far, so a loud band is a spray and the whole is still a sphere.
+        eagerness = 0.08 + 0.92 * (np.arange(self.params.count) * GOLDEN_ANGLE / math.tau % 1).astype(np.float32) ** 3
+        self._quiet_size = QUIET_SIZE if sound else 1.0
+        self._push: Array | float = SOUND_PUSH * eagerness if sound else IDLE_PUSH
         return self.jelly(points * SPHERE_RADIUS)
 
     def swell(self, time: float, params: ParticlesParams) -> Array:
@@ -132,17 +139,13 @@ class Sphere(Solid):
         if self.scene.reduced_motion:
             return np.zeros_like(self._along)
         levels = self._spectrum.levels(time, params.gain)
-        level = np.interp(self._along, np.linspace(0, 1, BANDS), levels).astype(np.float32)
-        # Ripples keep a loud band from being a plain hoop.
-        ripple = np.sin(5 * self._azimuth + 14 * self._along - self.clock.fit(1.7) * time % math.tau)
-        heard: Array = level * (0.84 + 0.16 * self._girth * ripple)
-        return heard
+        return np.interp(self._along, np.linspace(0, 1, BANDS), levels).astype(np.float32)
 
     def layers(self, time: float, params: ParticlesParams) -> list[Array]:
         offset, swell = self.moved(time), self.swell(time, params)
-        shell = self.spun(self.homes * (1 + IDLE_PUSH * swell if self._spectrum is None else QUIET_SIZE + SOUND_PUSH * swell), time, params)
+        shell = self.spun(self.homes * (self._quiet_size + self._push * swell), time, params)
         places = self.boxed(shell + offset)
         facing = smoothstep(shell[2] / SPHERE_RADIUS * 1.3 + 0.75)
-        light = 0.26 + 0.45 * facing + 0.22 * brightness(places, self.light(time, params)) + 0.6 * swell * facing
-        radius = self._radius * params.dot_size * (0.55 + 0.3 * facing + 0.85 * swell)
+        light = 0.26 + 0.45 * facing + 0.22 * brightness(places, self.light(time, params)) + 0.8 * swell
+        radius = self._radius * params.dot_size * (0.55 + 0.3 * facing + (0.3 + 0.55 * facing) * swell)
         return [self.seen(places, radius, _lit(self.colors(self._along, time), light))]

@@ -10,21 +10,21 @@ from .mode import towards
 from .params import ParticlesParams
 from .simulation import Bodies
 from .sprung import Sprung
-from .stage import Array, column, length, smoothstep
+from .stage import Array, column, length, smoothstep, turned
 
 HALF_SIZE, ROUNDING = np.array([0.44, 0.235, 0.105]), 0.075
-PORES, PORE_RADII = 130, (0.02, 0.04)
+PORE_RATE = 52  # radians for each short side
 YAW = 0.36
-REACH = 0.16
+REACH = 0.135
 HOLD_RATE, LIFT, BRUSH = 34.0, 0.2, 4.0
 # With more dots than this, they are too small to show a lit side.
 MOST_SHADED = 20_000
 
 
 class Sponge(Sprung):
-    stroke = Stroke(0.1, 0.92, -0.45, (0.72, 0.36), seconds=1.3)
+    stroke = Stroke(0.27, 0.93, -0.4, (0.72, 0.36), seconds=1.3)
     best_moment = 1.6
-    pool = (0, 0.22)
+    pool = (0, 0.35)
     pitch, roll = 0.4, -0.06
 
     def arrange(self) -> Bodies:
@@ -41,15 +41,15 @@ class Sponge(Sprung):
         normal = rim / (length(rim) + 1e-9)
         homes = lattice - rim + normal * np.abs(rim).max(axis=0)
 
-        solid = np.ones(count, np.float32)
-        for *centre, radius in self.random.uniform((*-size, PORE_RADII[0]), (*size, PORE_RADII[1]), (PORES, 4)):
-            solid = np.minimum(solid, smoothstep(length(homes / fit - column(*centre)) / float(radius) - 0.35))
+        # Pores lie on a body-centred lattice, turned so that the faces cut each at a different depth.
+        x, y, z = np.cos(turned(homes, 0.5, 0.35, 0.4) * (PORE_RATE / fit))
+        solid = smoothstep(1.25 - 0.62 * (x * y + y * z + z * x))
         self._radius = min(spacing, 0.1) * (0.2 + 0.3 * solid)
         # Light falls from above on the outside, and little of it gets in.
         facing = (normal * column(-0.1, -0.8, 0.58)).sum(axis=0)
         sunk = (half - np.abs(lattice)).min(axis=0)
         self._light = (0.56 + 0.5 * facing).clip(0.45, 1) * (0.25 + 0.75 * np.exp(-40 * sunk)) * (0.7 + 0.3 * solid)
-        self._along = 0.86 - 0.36 * homes[0] - 0.5 * homes[1]
+        self._along = 0.84 - 0.4 * homes[0] - 0.5 * homes[1]
         self._ragged = 1 + 0.14 * np.sin(31 * homes[0] + 2 * np.sin(23 * homes[1]))
         return self.at_rest(homes, self.random.uniform(0.96, 1.04, count))
 
@@ -63,7 +63,7 @@ class Sponge(Sprung):
         grip = bodies.grip
         # The piece is what lies under the pointer when it first meets the sponge. Its rim is half held, and strings out.
         if grip is None and weight.max() > 0.9:
-            firmness = smoothstep((1.2 - length(way) * self._ragged / (REACH * params.reach)) * 3) ** 3
+            firmness = smoothstep((1.2 - length(way) * self._ragged / (REACH * params.reach)) * 3.5) ** 4
             grip = firmness, np.vstack([-way, places[2] + LIFT])
         velocity = bodies.velocity.copy()
         velocity[:2] += (way + 0.12 * touch.velocity) * (weight * (BRUSH * params.pull * self.tick_seconds))

@@ -13,9 +13,11 @@ from ...scene.units import Size
 
 Array = NDArray[Any]
 
+GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
+
 
 def half_frame(size: Size) -> Array:
-    return np.array(size) / (2 * min(size))
+    return np.array([side / (2 * min(size)) for side in size])
 
 
 def column(*values: float) -> Array:

@@ -1,0 +1,177 @@
+"""The physics of particles, and its independence of the frame rate."""
+
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+from lightrender import Renderer, build_scene
+from lightrender.effects.particles.collisions import collide, touching
+from lightrender.effects.particles.hand import Touch
+
+MODES = ["balls", "collide", "sponge", "image", "cube", "sphere"]
+UNTOUCHED = Touch(np.zeros((2, 1)), np.zeros((2, 1)), False, np.inf)
+TEAR = [{"at": 0.2, "x": 0.55, "y": 0.5, "down": True}, {"at": 1, "x": 0.85, "y": 0.3, "down": False}]
+
+
+def particles(mode, **settings):
+    return build_scene("particles", **{"mode": mode, "size": "96x54", "count": 200} | settings)
+
+
+@contextmanager
+def running(mode, **settings):
+    with Renderer(particles(mode, **settings)) as renderer:
+        yield renderer.effect.mode
+
+
+def crowd(count, side=1.0):
+    random = np.random.default_rng(count)
+    return random.uniform(0, side, (2, count)), random.normal(size=(2, count)), random.uniform(0.01, 0.03, count)
+
+
+def counting_steps(mode):
+    steps, step = [], mode._simulation._step
+    mode._simulation._step = lambda *arguments: steps.append(1) or step(*arguments)
+    return steps
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("pull", [4, -4])
+def test_nothing_leaves_the_box(mode, pull):
+    corners = [(0.5, 0.5), (2, 2), (0.5, 0.4), (-1, -1), (0.4, 0.6), (2, -1)]
+    violent = [{"at": 0.25 * i, "x": x, "y": y, "down": True} for i, (x, y) in enumerate(corners)]
+    with running(mode, pointer=violent, pull=pull, reach=4, gravity=20) as moving:
+        free = mode in ("balls", "collide")
+        farthest = 0
+        for time in np.arange(0, 2, 0.03):
+            # As simulated, before the last clip that drawing makes.
+            places = moving.moved(time) + (0 if free else moving.homes_at(time, moving.params))
+            outward = (np.abs(places[:2]) + (moving.radius if free else 0)) / moving.half[:, None]
+            farthest = max(farthest, outward.max())
+            assert (np.abs(places[2:]) < 0.9).all()
+    assert 0.85 < farthest <= (1 + 1e-6 if free else 1.01)
+
+
+def test_equal_balls_trade_velocities_head_on():
+    place, velocity = np.array([[0, 0.199], [0, 0]]), np.array([[1.0, -0.5], [0, 0]])
+    assert collide(place, velocity, np.array([0.1, 0.1]), 1, 1 / 120)[1][0] == pytest.approx([-0.5, 1])
+    assert collide(place, velocity, np.array([0.1, 0.1]), 0, 1 / 120)[1][0] == pytest.approx([0.25, 0.25])
+
+
+def test_balls_on_one_spot_part():
+    place, _ = collide(np.zeros((2, 2)), np.zeros((2, 2)), np.array([0.1, 0.1]), 1, 1 / 120)
+    assert np.ptp(place[0]) > 0.1
+
+
+def test_collisions_in_a_crowd_keep_momentum_and_energy():
+    place, first, radius = crowd(600)
+    velocity = first
+    for _ in range(60):
+        place, velocity = collide(place + velocity / 120, velocity, radius, 1, 1 / 120)
+    assert (velocity != first).any(axis=0).mean() > 0.8
+    assert velocity @ radius**2 == pytest.approx(first @ radius**2, abs=1e-12)
+    assert (velocity**2 @ radius**2).sum() == pytest.approx((first**2 @ radius**2).sum(), rel=1e-12)
+
+
+def test_collide_keeps_its_energy_in_the_box_with_friction_off():
+    with running("collide", friction=0) as moving:
+        first = bodies = moving.arrange()
+        for _ in range(600):
+            bodies = moving.step(bodies, 0, UNTOUCHED)
+        before, after = ((one.velocity**2 @ moving.radius**2).sum() for one in (first, bodies))
+        assert after == pytest.approx(before, rel=1e-9)
+        assert len(touching(bodies.place, 0.9 * moving.radius)[0]) == 0
+
+
+def test_a_heap_of_balls_holds_its_height():
+    with running("collide", gravity=2, bounce=0.5, ghost=False) as moving:
+        assert len(touching(moving.moved(3), 0.8 * moving.radius)[0]) == 0
+
+
+def test_the_grid_finds_exactly_the_pairs_that_touch():
+    place, _, radius = crowd(700)
+    overlap = np.linalg.norm(place[:, :, None] - place[:, None], axis=0) < radius[:, None] + radius
+    assert (
+        sorted(map(sorted, np.transpose(touching(place, radius)).tolist())) == np.argwhere(np.triu(overlap, 1)).tolist()
+    )
+
+
+def test_a_ball_falls_as_galileo_says():
+    with running("balls", count=1, friction=0, gravity=2, ghost=False) as moving:
+        heights = [moving.moved(time)[1, 0] for time in (0, 0.1, 0.2)]
+    assert np.diff(heights, 2)[0] / 0.1**2 == pytest.approx(2, rel=1e-3)
+
+
+def test_balls_that_lose_nothing_keep_bouncing_as_high():
+    with running("balls", count=20, friction=0, bounce=1, ghost=False) as moving:
+        first = bodies = moving.arrange()
+        for _ in range(1200):
+            bodies = moving.step(bodies, 0, UNTOUCHED)
+        before, after = ((one.velocity**2).sum(0) / 2 - moving.params.gravity * one.place[1] for one in (first, bodies))
+    assert after == pytest.approx(before, abs=1e-3)
+
+
+def test_friction_brings_balls_to_rest_on_the_floor():
+    with running("balls", count=20, friction=2, ghost=False) as moving:
+        assert moving.moved(8)[1] + moving.radius == pytest.approx(float(moving.box()[1][1, 0]), abs=1e-3)
+
+
+@pytest.mark.parametrize("seconds", [1, 2.2])
+@pytest.mark.parametrize("fps", [24, 30, 60])
+def test_the_sponge_comes_home_in_the_same_seconds_at_any_rate(fps, seconds):
+    with running("sponge", pointer=TEAR, ghost=False, fps=fps, return_seconds=seconds, count=900) as moving:
+        times = np.array([moving.clock.time_of(index) for index in range(4 * fps)])
+        away = np.array([np.linalg.norm(moving.moved(time), axis=0) for time in times])
+    assert times[away.any(axis=1)].max() == pytest.approx(1 + seconds - 0.5 / fps, abs=0.51 / fps)
+    # A piece came off, and the rest stayed.
+    assert 0.03 < (away[fps] > 0.3).mean() < 0.3
+    assert np.median(away[fps]) < 0.01
+
+
+def test_the_cube_wobbles_as_often_as_it_is_told():
+    with running("cube", pointer=TEAR, ghost=False, wobble=4) as moving:
+        dot = moving.moved(1)[0].argmax()
+        swing = np.array([moving.moved(time)[0, dot] for time in np.arange(1, 3.19, 0.02)])
+    assert 7 <= np.count_nonzero(np.diff(np.sign(swing))) <= 9
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_frames_agree_across_rates_and_as_stills_in_any_order(mode):
+    seen = []
+    for fps, order in ((4, 1), (10, 1), (2, -1)):
+        with Renderer(particles(mode, fps=fps)) as renderer:
+            shown = {time: renderer.frame(time) for time in (np.arange(2 * fps + 1) / fps)[::order]}
+            seen.append([shown[time] for time in (0.5, 1, 2)])
+    assert np.array_equal(seen[0], seen[1])
+    assert np.array_equal(seen[0], seen[2])
+    assert not np.array_equal(seen[0][0], seen[0][2])
+
+
+@pytest.mark.parametrize("mode", ["collide", "image"])
+def test_only_new_ticks_are_stepped_and_a_late_start_needs_only_its_episode(mode):
+    with running(mode, count=20, round_seconds=5) as moving:
+        steps = counting_steps(moving)
+        for time in 86398 + np.arange(120) / 30:
+            moving.moved(time)
+        assert 0 < len(steps) * moving.tick_seconds <= 4 + 5
+
+
+def test_a_round_ends_where_the_next_begins():
+    with running("collide", round_seconds=3) as moving:
+        assert np.abs(moving.moved(2.999) - moving.moved(0)).max() < 1e-4
+        assert np.abs(moving.moved(1.5) - moving.moved(0)).max() > 0.1
+
+
+def test_the_ghost_presses_only_when_it_is_on_and_the_script_is_away():
+    def presses(**settings):
+        with running("sponge", **settings) as moving:
+            return moving.hand.presses[1:3].ravel().tolist()
+
+    assert presses(ghost=False) == []
+    assert presses(pointer=TEAR) == [0.2, 1]
+    assert presses(pointer=[*TEAR, {"at": 1.1, "away": True}])[2] == presses()[2]
+
+
+def test_keyframes_reach_the_forces():
+    upward = [{"at": 0.1, "params": {"gravity": -3}}]
+    with running("balls", keyframe=upward, friction=3, ghost=False) as moving:
+        assert moving.moved(3)[1].max() < -0.3
