@@ -14,6 +14,7 @@ from ..scene.files import read_text
 JOINT = "\r"
 COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]\s*')
+CONDITION = re.compile(r"\s*#\s*(if|endif)")
 # Mesa writes `0:12(5): error`, NVIDIA `0(12) : error`, Apple and AMD `ERROR: 0:12:`.
 COMPLAINT = re.compile(r"(?:ERROR: )?\d+(?::(\d+)(?:\(\d+\))?|\((\d+)\)) ?: *(.*)")
 
@@ -45,8 +46,13 @@ def expand(text: str, file: str, folder: Path, included: set[Path]) -> list[Line
             continue
         found = [path for base in (folder, shader_folder()) if (path := base / include[1]).is_file()]
         if not found:
-            raise InputError(f"{file}:{number}: cannot include {include[1]!r}: no such file")
-        if found[0].resolve() not in included:
+            problem = f"cannot include {include[1]!r}: no such file"
+            if not sum(
+                (match[1] == "if") - (match[1] == "endif") for line in lines if (match := CONDITION.match(line.code))
+            ):
+                raise InputError(f"{file}:{number}: {problem}")
+            lines.append(Line(f"#error {problem}", file, number, written))  # only the compiler knows whether it counts
+        elif found[0].resolve() not in included:
             lines += load(found[0], included)
     return lines
 

@@ -1,6 +1,8 @@
 // Follows the user's code and calls it. Their macros apply here, so it uses no word that they could have defined.
-#undef mainImage
 #undef void
+#ifdef lightrender_HAS_MAIN_IMAGE
+#undef mainImage
+#endif
 void lightrender_run() {
 #ifdef lightrender_HAS_MAIN
     lightrender_user_main();

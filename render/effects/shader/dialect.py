@@ -70,11 +70,10 @@ class Source:
         """A whole fragment shader, less its #version."""
         outline = self.outline
         ours, offered = self._ours(finish)
-        taken = {*outline.functions, *(one.name for one in outline.globals())}
-        names = RENAMED | {name: OURS + name for name in offered - taken} | {"main": f"{THEIRS}main"}
+        names = RENAMED | {name: OURS + name for name in offered - outline.global_names} | {"main": f"{THEIRS}main"}
 
         def renamed(word: re.Match[str]) -> str:
-            return names.get(word[0]) or compiled_name(word[0])
+            return names.get(word[0]) or _their_name(word[0])
 
         edits = [*self._edits(), *((at, at, text) for at, text in (zeroings(outline) if zeroed else ()))]
         codes = WORD.sub(renamed, _edited(outline.text, edits)).replace(MARK, OURS).split("\n")
@@ -121,6 +120,9 @@ class Source:
         yield f"#define {RENAMED['__VERSION__']} {version}"
         if version in (100, 300, 310, 320):
             yield from (f"#define {RENAMED[name]} 1" for name in BROWSER_MACROS if name.startswith("GL_"))
+        # A macro of that name either wraps the function or, in very short shaders, stands for it.
+        if re.search(r"\bvoid\s+mainImage\b", outline.text):
+            yield f"#define {OURS}HAS_MAIN_IMAGE"
         if "HW_PERFORMANCE" not in outline.macros:
             yield "#define HW_PERFORMANCE 1"
         own = {one.name for one in outline.globals() if not _as_on_shadertoy(one)}
@@ -133,7 +135,9 @@ class Source:
         yield from ((*match.span(), "") for pattern in (DROPPED, LOCATION) for match in pattern.finditer(text))
         yield from ((*match.span(), "gl_FragColor") for match in FRAG_DATA.finditer(text))
         # Macros, so that a main() or an output counts only if the preprocessor keeps it.
-        yield from ((at, at, f"{JOINT}#define {MARK}HAS_MAIN{JOINT}") for at in outline.functions.get("main", ()))
+        yield from (
+            (at, at, f"{JOINT}#define {MARK}HAS_MAIN{JOINT}") for name, _, at, _ in outline.functions if name == "main"
+        )
         for one in outline.globals():
             if _as_on_shadertoy(one):
                 # Ours stands in, in case theirs is under an #ifdef.
@@ -146,7 +150,7 @@ class Source:
                 yield one.end, one.end, f" = {MARK}uv()"
 
 
-def compiled_name(name: str) -> str:
+def _their_name(name: str) -> str:
     return THEIRS + name if name.startswith(OURS) or DESKTOP_WORDS.fullmatch(name) else name
 
 
@@ -157,7 +161,7 @@ def _as_on_shadertoy(variable: Variable) -> bool:
 
 def _global_names(lines: Sequence[Line]) -> set[str]:
     outline = Outline(text_of(lines))
-    return {*outline.functions, *outline.structs, *outline.macros, *(one.name for one in outline.globals())}
+    return outline.global_names | outline.macros.keys()
 
 
 def _edited(text: str, edits: Sequence[Edit]) -> str:

@@ -15,11 +15,12 @@ from ...scene.scene import Scene
 from ...scene.units import Size
 from ..kit.effect import Effect
 from .buffers import BYTES_A_PIXEL, Buffers
-from .inputs import SUPPLIED, Inputs, step_of
+from .channels import pixels_of, texture_of
+from .inputs import CHANGING, SUPPLIED, Inputs, step_of
 from .mouse import Mouse
 from .params import BUFFERS, Channel, ShaderParams
 from .passes import Passes
-from .program import Program, texture_of
+from .program import Program
 from .uniforms import check_uniforms
 
 MOST_BUFFER_BYTES = 2_000_000_000
@@ -39,10 +40,7 @@ class Shader(Effect[ShaderParams, float]):
         self._inputs = Inputs(scene, gpu, self.params_at)
         # Buffers have the output's size whatever the sampling, since their code counts pixels.
         self._buffers = Buffers(gpu, passes.buffers, scene.size)
-        self._channels = {
-            channel for one in passes.all for channel in one.channels.values() if channel.source in one.reads
-        }
-        self._media = {one: texture_of(gpu, one, size) for one in self._channels if one.source not in BUFFERS}
+        self._media = {one: texture_of(gpu, one, size) for one in passes.channels if one.source not in BUFFERS}
 
     @classmethod
     def check(cls, scene: Scene) -> None:
@@ -54,12 +52,11 @@ class Shader(Effect[ShaderParams, float]):
             raise InputError(
                 f"size: at {scene.size} the buffers need {needed / 1e9:.1f} GB. The most that fits is {fitting}"
             )
+        for channel in passes.channels:
+            if isinstance(channel.source, Path):
+                pixels_of(channel, 16)
         notices = [*passes.notices, *check_uniforms(scene, scene.params, passes, SUPPLIED)]
-        if (
-            scene.pointer
-            and not Mouse(scene).ever_pressed
-            and any("iMouse" in one.source.outline.words for one in passes.all)
-        ):
+        if scene.pointer and "iMouse" in passes.words and not Mouse(scene).ever_pressed:
             notices.append("iMouse moves only while pressed, and the timeline's pointer never is. Add `down = true`")
         for text in notices:
             notice(text)
@@ -74,7 +71,10 @@ class Shader(Effect[ShaderParams, float]):
     @classmethod
     def closes_loop(cls, scene: Scene) -> bool:
         assert isinstance(scene.params, ShaderParams)
-        return scene.params.seamless and not scene.keyframe and not Passes(scene.params).has_feedback
+        passes = Passes(scene.params)
+        # The trail and the messages close their own loops, and a shader that calls loop_rate() is written to.
+        repeats = scene.params.seamless or "loop_rate" in passes.words or not passes.words & CHANGING
+        return repeats and not scene.keyframe and not passes.has_feedback
 
     def picture_key(self, time: float) -> object:
         return None if self.scene.reduced_motion else time
@@ -110,7 +110,7 @@ class Shader(Effect[ShaderParams, float]):
 
     def _draw(self, program: Program, canvas: Canvas, time: float, **ours: Any) -> None:
         textures: dict[Channel, moderngl.Texture] = {
-            one: self._media.get(one) or self._buffers.latest(str(one.source)) for one in self._channels
+            one: self._media.get(one) or self._buffers.latest(str(one.source)) for one in self._passes.channels
         }
         supplied = self._inputs.for_theirs(time, program.theirs)
         ours |= self._inputs.for_ours(time, program.ours)

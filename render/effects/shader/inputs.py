@@ -1,6 +1,7 @@
-"""What a shader is told about a moment: Shadertoy's uniforms, those of plain WebGL shaders, and lib/inputs.glsl's."""
+"""What a shader is told about a moment: Shadertoy's uniforms, those of plain WebGL shaders, and those of shaders/lib."""
 
 import math
+import re
 from collections.abc import Callable, Collection
 from datetime import timedelta
 from functools import cached_property
@@ -11,11 +12,13 @@ import numpy as np
 from ...gpu.context import Gpu
 from ...scene.scene import Scene
 from ..kit.fronts import MOST_FRONTS, Fronts
+from ..kit.noise import noise_uniforms, slide_uniforms
 from ..kit.trail import Trail, TrailStyle
 from .mouse import Mouse
 from .params import ShaderParams
 
 SAMPLE_RATE = 44100.0
+NOISE_DRIFT = 0.2  # blobs a second
 # Plain shaders declare what they use: The Book of Shaders' names, and GLSL Sandbox's.
 ALIASES = {
     "iGlobalTime": "iTime",
@@ -33,6 +36,8 @@ SUPPLIED = {
     *("iFrameRate", "iSampleRate", "iMouse", "u_mouse", "mouse", "iChannelTime", "iChannelResolution"),
     *(f"u_tex{index}Resolution" for index in range(4)),
 }
+# Those that may differ between a clip's end and its beginning.
+CHANGING = {name for name in SUPPLIED if re.search("time$|frame$|date|mouse", name.lower())} - {"iChannelTime"}
 
 
 def step_of(time: float, rate: float) -> int:
@@ -63,7 +68,7 @@ class Inputs:
         return {name: value() for name in wanted if (value := known.get(ALIASES.get(name, name)))}
 
     def for_ours(self, time: float, wanted: Collection[str]) -> dict[str, Any]:
-        """The uniforms of lib/inputs.glsl. The trail and the fronts cost nothing unless the shader reads them."""
+        """The uniforms of our own code and of shaders/lib. What the shader does not read costs nothing."""
         scene = self._scene
         values: dict[str, Any] = {
             "output_size": scene.size,
@@ -77,13 +82,21 @@ class Inputs:
             places = crossings.on_card.places
             values["message_strip"] = self._gpu.texture(crossings.strip[None].astype(np.float32), smooth=False)
             values["front_places"] = np.pad(places, (0, MOST_FRONTS - len(places)), constant_values=1e3)
+        if "noise_tile" in wanted:
+            values |= self._noise | slide_uniforms(NOISE_DRIFT * time, NOISE_DRIFT * values["loop_seconds"])
         return values
+
+    @cached_property
+    def _noise(self) -> dict[str, Any]:
+        return noise_uniforms(self._gpu, self._scene.seed)
 
     @cached_property
     def _trail(self) -> Trail:
         def style_at(time: float) -> TrailStyle:
             params = self._params_at(time)
-            return TrailStyle(brush=params.trail_brush, life_seconds=params.trail_seconds)
+            return TrailStyle(
+                brush=params.trail_brush, strength=params.trail_strength, life_seconds=params.trail_seconds
+            )
 
         return Trail(self._scene, style_at)
 

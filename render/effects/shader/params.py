@@ -3,7 +3,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, PlainValidator, ValidationInfo
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationInfo
 
 from ...scene.color import Color
 from ...scene.fields import REQUIRED, InputFile, Model, Params, find_file, number, setting
@@ -30,21 +30,19 @@ def _find_content(source: str | Path, info: ValidationInfo) -> str | Path:
         raise ValueError(f"{error}. Give an image, {BUFFERS[0]} to {BUFFERS[-1]}, or {KEYBOARD}") from None
 
 
-def _table_from_text(given: Any, info: ValidationInfo) -> Any:
+def _table_or_text(kind: type[Model], keys: str) -> BeforeValidator:
     """`photo.jpg,wrap=clamp` is short for a table with that source and that setting."""
-    if isinstance(given, str | Path):
-        source, *settings = re.split(r",\s*(?=\w+\s*=)", str(given))
-        given = {"source": source} | dict(re.split(r"\s*=\s*", one.strip(), maxsplit=1) for one in settings)
-    # A flag's paths count from the working folder, and inside the table nothing says that it was a flag.
-    if isinstance(given, dict) and info.field_name in (info.context or {}).get("overridden", ()):
-        return {
-            key: _from_here(value) if re.fullmatch(r"source|channel\d", key) else value for key, value in given.items()
-        }
-    return given
 
+    def read(given: Any, info: ValidationInfo) -> Any:
+        if isinstance(given, str | Path):
+            source, *settings = re.split(rf",\s*({keys})\s*=\s*", str(given))
+            given = {"source": source, **dict(zip(settings[::2], settings[1::2], strict=True))}
+        # The table's own keys were not given as flags, whatever their names: it was as a whole, or not at all.
+        context = info.context or {}
+        folder = Path() if info.field_name in context.get("overridden", ()) else context.get("folder", Path())
+        return given and kind.model_validate(given, context={"folder": folder})
 
-def _from_here(value: Any) -> Any:
-    return str(Path(value).absolute()) if isinstance(value, str | Path) and Path(value).is_file() else value
+    return BeforeValidator(read, json_schema_input_type=kind | str)
 
 
 class Channel(Model):
@@ -57,7 +55,7 @@ class Channel(Model):
     srgb: bool = setting(False, "Read an image as linear light.")
 
 
-MaybeChannel = Annotated[Channel | None, BeforeValidator(_table_from_text, json_schema_input_type=Channel | str)]
+MaybeChannel = Annotated[Channel | None, _table_or_text(Channel, r"\w+")]
 
 
 def _channel(index: int) -> Any:
@@ -73,7 +71,7 @@ class Buffer(Model):
     channel3: MaybeChannel = _channel(3)
 
 
-MaybeBuffer = Annotated[Buffer | None, BeforeValidator(_table_from_text, json_schema_input_type=Buffer | str)]
+MaybeBuffer = Annotated[Buffer | None, _table_or_text(Buffer, r"channel\d")]
 
 
 def _buffer(letter: str) -> Any:
@@ -144,7 +142,10 @@ class ShaderParams(Params):
     buffer_c: MaybeBuffer = _buffer("C")
     buffer_d: MaybeBuffer = _buffer("D")
     buffer_rate: float = number(60, 1, 1000, "Steps the buffers and iFrame faster.", unit="a second", fixed=True)
-    date: datetime = setting("2000-01-01T00:00:00", "iDate at scene time 0.", metavar="DATE")
+    date: Annotated[datetime, Field(lt=datetime(9000, 1, 1))] = setting(
+        "2000-01-01T00:00:00", "iDate at scene time 0.", metavar="DATE"
+    )
     seamless: bool = setting(False, "The shader repeats by itself over the clip, so a loop needs no cross-fade.")
     trail_brush: float = number(0.1, 0.01, 1, "Widens the stroke that trail_at() reads.", unit="short sides")
+    trail_strength: float = number(0.06, 0, 1, "Makes that stroke reach 1 sooner.")
     trail_seconds: float = number(2, 0.1, 20, "Makes that stroke last longer.", unit="s")

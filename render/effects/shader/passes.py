@@ -37,6 +37,8 @@ class Passes:
         self.buffers = {name: self._pass(name) for name in BUFFERS if self._file(name) or name in self._export.passes}
         self.image = self._pass(IMAGE)
         self.all = [*self.buffers.values(), self.image]
+        self.words = {word for one in self.all for word in one.source.outline.words}
+        self.channels = {channel for one in self.all for channel in one.channels.values()}
         self._check_channels()
 
     @property
@@ -55,7 +57,7 @@ class Passes:
             return self._params.common
         if name == IMAGE:
             return None if self._export.passes else self.path
-        return (settings := self._settings(name)) and settings.source
+        return settings.source if (settings := self._settings(name)) else None
 
     def _label(self, name: str) -> str:
         return str(self._file(name) or f"{self.path} ({name.replace('-', ' ').title()})")
@@ -104,7 +106,7 @@ class Passes:
 
     def _check_channels(self) -> None:
         for name in BUFFERS:
-            wanted = self._settings(name) or any(name in one.reads for one in self.all)
+            wanted = self._settings(name) or any(channel.source == name for channel in self.channels)
             if wanted and name not in self.buffers:
                 raise InputError(f"{name} is named, but has no code. Give it with --{name} FILE")
         for index in CHANNELS:

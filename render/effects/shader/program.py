@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import moderngl
@@ -12,7 +11,7 @@ from ...errors import InputError, notice
 from ...gpu.canvas import Canvas
 from ...gpu.context import Gpu
 from ...gpu.shader import CompileError, Shader
-from ...scene.units import Size
+from .channels import set_sampling
 from .dialect import OURS, THEIRS, Finish, Source
 from .params import CHANNELS, Channel, Value
 from .passes import Pass
@@ -40,7 +39,7 @@ class Program:
         textures: Mapping[Channel, moderngl.Texture],
         **ours: Any,
     ) -> None:
-        bound = {index: textures[channel] for index, channel in self._pass.channels.items() if channel in textures}
+        bound = {index: textures[channel] for index, channel in self._pass.channels.items()}
         sizes = [(*bound[index].size, 1) if index in bound else (0, 0, 0) for index in CHANNELS]
         values = {"iChannelResolution": sizes}
         for name, value in [*supplied.items(), *((f"u_tex{index}Resolution", sizes[index]) for index in CHANNELS)]:
@@ -51,7 +50,7 @@ class Program:
         self._shader.set(**{USER + name: value for name, value in values.items()})
         for name, index in self._pass.samplers.items():
             if index in bound:
-                _set_sampling(bound[index], self._pass.channels[index])
+                set_sampling(bound[index], self._pass.channels[index])
             self._shader.set(**{USER + name: bound.get(index, self._black)})
         canvas.draw(self._shader, **ours)
 
@@ -77,36 +76,8 @@ def _key(name: str) -> str:
 
 def _fitted(value: Any, uniform: moderngl.Uniform) -> Any:
     """Plain shaders declare our uniforms in types of their own choice: a vec2 for iResolution, a float for u_frame."""
-    numbers = np.zeros(uniform.dimension * uniform.array_length, np.float64 if "f" in uniform.fmt else np.int64)
+    kind = np.float64 if uniform.fmt.endswith("f") else np.int64  # type: ignore[attr-defined]
+    numbers = np.zeros(uniform.dimension * uniform.array_length, kind)
     known = np.ravel(value)[: len(numbers)]
     numbers[: len(known)] = known
     return numbers
-
-
-def _set_sampling(texture: moderngl.Texture, channel: Channel) -> None:
-    """For each draw, since passes may read one buffer in different ways."""
-    image = isinstance(channel.source, Path)
-    way = channel.filter or ("mipmap" if image else "linear")
-    if way == "mipmap" and not image:
-        texture.build_mipmaps()
-    near = moderngl.NEAREST if way == "nearest" else moderngl.LINEAR
-    texture.filter = (moderngl.LINEAR_MIPMAP_LINEAR if way == "mipmap" else near, near)
-    texture.repeat_x = texture.repeat_y = channel.wrap == "repeat" if channel.wrap else image
-
-
-def texture_of(gpu: Gpu, channel: Channel, frame: Size) -> moderngl.Texture:
-    """An image with its bottom row first, as in WebGL; or a keyboard on which no key is ever pressed."""
-    if not isinstance(channel.source, Path):
-        return gpu.texture(np.zeros((3, 256), np.uint8))
-    from ...media.image import is_svg, read_image  # Pillow takes a while to load, and most shaders need none
-
-    side = min(max(*frame, 256), 8192) if is_svg(channel.source) else gpu.largest_texture
-    pixels = read_image(channel.source, side)[:: -1 if channel.flip else 1]
-    if channel.srgb:
-        encoded = pixels[..., :3]
-        pixels[..., :3] = np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
-    # Sixteen bits hold every 8-bit value exactly, and a software renderer filters them more precisely.
-    texture = gpu.texture(np.rint(pixels * 65535).astype(np.uint16))
-    if channel.filter in (None, "mipmap"):
-        texture.build_mipmaps()
-    return texture

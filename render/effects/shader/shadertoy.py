@@ -24,7 +24,7 @@ class _Record(BaseModel):
 class Sampler(_Record):
     filter: Literal["nearest", "linear", "mipmap"] | None = None
     wrap: Literal["clamp", "repeat"] | None = None
-    flip: bool = Field(True, alias="vflip")
+    flip: bool = Field(default=True, validation_alias="vflip")
     srgb: bool = False
 
 
@@ -33,7 +33,7 @@ class Input(_Record):
     kind: str = Field(validation_alias=AliasChoices("type", "ctype"))
     path: str = Field("", validation_alias=AliasChoices("filepath", "src"))
     id: str = ""
-    sampler: Sampler = Field(default_factory=Sampler)
+    sampler: Sampler = Sampler()
 
 
 class Output(_Record):

@@ -50,12 +50,19 @@ class Variable(NamedTuple):
     end: int  # of the name, or of the length after it; of a parameter, where the function's body starts
 
 
+class Function(NamedTuple):
+    name: str
+    type: str
+    start: int
+    closing_brace: int  # 0 where the preprocessor hides it, or the result is an array
+
+
 class Outline:
     def __init__(self, text: str) -> None:
         self.text = text
         self.words = set(WORD.findall(text))
         self.variables: list[Variable] = []
-        self.functions: dict[str, list[int]] = {}  # where each definition starts
+        self.functions: list[Function] = []
         self.macros: dict[str, list[str]] = {}  # each definition's body
         self.structs: dict[str, list[Variable]] = {}
         self._struct_names = set(re.findall(r"\bstruct\s+(\w+)", text))
@@ -64,6 +71,10 @@ class Outline:
 
     def globals(self, qualifier: str | None = None) -> list[Variable]:
         return [one for one in self.variables if one.scope == "global" and qualifier in (None, *one.qualifiers)]
+
+    @property
+    def global_names(self) -> set[str]:
+        return {*self.structs, *(one.name for one in self.functions), *(one.name for one in self.globals())}
 
     def resolved(self, word: str) -> str:
         """What a chain of one-word macros stands for."""
@@ -117,11 +128,18 @@ class Outline:
     def _function(self, tokens: list[Token], kind: int, name: int) -> int:
         body = _after_brackets(tokens, name + 1)
         if tokens[body].text == "{":
-            self.functions.setdefault(tokens[name].text, []).append(tokens[kind].start)
+            closing_brace = self._closing_brace(tokens, body) if name == kind + 1 else 0
+            self.functions.append(Function(tokens[name].text, tokens[kind].text, tokens[kind].start, closing_brace))
             for at in range(name + 2, body):
                 if self._is_type(tokens[at].text) and WORD.fullmatch(tokens[own := _after_length(tokens, at + 1)].text):
                     self.variables.append(self._variable(tokens, at, own, "parameter")._replace(end=tokens[body].end))
         return body
+
+    def _closing_brace(self, tokens: list[Token], opening: int) -> int:
+        last = tokens[_after_brackets(tokens, opening) - 1]
+        conditions = re.findall(r"#\s*(if|endif)", self.text[tokens[opening].start : last.start])
+        balanced = conditions.count("if") == conditions.count("endif") and last.depth == tokens[opening].depth - 1
+        return last.start if balanced and last.text == "}" else 0
 
     def _statement(self, tokens: list[Token], kind: int, name: int, scope: Scope) -> list[Variable]:
         """Nothing unless it ends in a semicolon: it may be a list of parameters in a macro."""

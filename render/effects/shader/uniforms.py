@@ -28,7 +28,9 @@ def check_uniforms(scene: Scene, params: ShaderParams, passes: Passes, supplied:
             raise InputError(f"uniform {name}: {passes.path} has no such uniform. {hint}")
         for source, variable in declared:
             if variable.name == name:
-                gl_value(source, variable, value)
+                whole = gl_value(source, variable, value)
+                if variable.type[0] in "iu" and (whole.ravel() != value).any():
+                    raise InputError(f"uniform {name}: is declared as {variable.type}, so it takes whole numbers")
     unset = names - {name for table in tables for name in table} - {*supplied}
     for source, variable in declared:
         used = len(re.findall(rf"\b{variable.name}\b", source.outline.text)) > 1

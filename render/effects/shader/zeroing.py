@@ -1,4 +1,7 @@
-"""WebGL starts every unset variable and `out` parameter at zero, and short shaders rely on it. Desktop GLSL does not."""
+"""In WebGL an unset variable or `out` parameter is zero, as is the result of a function that runs off its end.
+
+Short shaders rely on it, and on the desktop all three are undefined.
+"""
 
 import math
 import re
@@ -12,6 +15,9 @@ LONGEST_ARRAY = 1024
 
 def zeroings(outline: Outline) -> Iterator[tuple[int, str]]:
     """Where to insert what."""
+    for function in outline.functions:
+        if function.closing_brace and (zero := _zero(outline, function.type, None)):
+            yield function.closing_brace, f"return {zero}; "
     for variable in outline.variables:
         qualifiers = variable.qualifiers - PRECISIONS
         parameter = variable.scope == "parameter"

@@ -6,7 +6,7 @@ uniform vec3 ground = vec3(0.025, 0.035, 0.07);
 uniform vec3 cold = vec3(0.20, 0.36, 0.62);
 uniform vec3 warm = vec3(1.0, 0.36, 0.22);
 uniform vec3 hot = vec3(1.0, 0.86, 0.55);
-uniform float lines = 9.0;
+uniform float lines = 12.0;
 uniform float lift = 1.1;
 
 float land(vec2 place, float phase) {
@@ -29,6 +29,6 @@ void mainImage(out vec4 color, in vec2 pixel) {
 
     vec3 ink = mix(0.6 * linear_from_srgb(cold), linear_from_srgb(warm), smoothstep(0.02, 0.45, trail));
     ink = mix(ink, linear_from_srgb(hot), smoothstep(0.45, 1.0, trail));
-    vec3 glow = linear_from_srgb(warm) * 0.09 * trail * trail + linear_from_srgb(cold) * 0.04 * trail;
+    vec3 glow = linear_from_srgb(warm) * 0.07 * trail * trail + linear_from_srgb(cold) * 0.04 * trail;
     color = vec4(srgb_from_linear(linear_from_srgb(ground) + glow + ink * line), 1.0);
 }

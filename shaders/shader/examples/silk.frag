@@ -7,7 +7,7 @@
 uniform vec3 warp = vec3(0.16, 0.13, 0.72);  // the colour in the hollows
 uniform vec3 weft = vec3(0.98, 0.25, 0.42);  // on slopes that face the light
 uniform vec3 sheen = vec3(1.0, 0.80, 0.58);
-uniform float folds = 5.5;
+uniform float folds = 8.5;
 
 // The height, and its slope by the chain rule: `bent` follows how the place moves with the pixel.
 vec3 cloth(vec2 place, float phase) {
@@ -33,12 +33,14 @@ void mainImage(out vec4 color, in vec2 pixel) {
     vec3 light = normalize(vec3(-0.55, 0.65, 0.55));
 
     float facing = 0.5 + 0.5 * dot(normal, light);
-    float open = smoothstep(-1.9, 1.3, surface.z);  // hollows see less of the room
+    float open = smoothstep(-2.6, 1.3, surface.z);  // hollows see less of the room
     vec3 dye = mix(linear_from_srgb(warp), linear_from_srgb(weft), smoothstep(0.5, 1.05, facing));
     float gloss = max(dot(normal, normalize(light + vec3(0.0, 0.0, 1.0))), 0.0);
     float rim = pow(1.0 - normal.z, 2.0) * (1.0 - facing);
 
-    vec3 lit = dye * (0.03 + 1.5 * facing * facing * facing) + 1.6 * rim * linear_from_srgb(warp.gbb);
-    lit += linear_from_srgb(sheen) * (0.22 * pow(gloss, 14.0) + 1.1 * pow(gloss, 90.0));
+    vec3 lit = dye * (0.03 + 1.5 * facing * facing * facing) + 2.5 * rim * linear_from_srgb(mix(warp, vec3(0.4, 0.6, 1.0), 0.4));
+    // Dimmed, a pale sheen would turn brown, so it takes on the dye in the hollows.
+    vec3 tint = mix(linear_from_srgb(weft), linear_from_srgb(sheen), smoothstep(0.5, 1.0, open));
+    lit += tint * (0.25 * pow(gloss, 14.0) + 1.3 * pow(gloss, 90.0));
     color = vec4(srgb_from_linear(1.0 - exp(-1.3 * lit * open * open)), 1.0);
 }

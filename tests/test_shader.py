@@ -1,0 +1,482 @@
+"""The shader effect: errors, the mouse, buffers over time, and the options of every render."""
+
+import json
+import pickle
+import re
+from pathlib import Path
+
+import hypothesis
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+from lightrender import InputError, Renderer, build_scene, load_scene
+from lightrender.effects import effect_class
+from lightrender.effects.kit.fronts import Fronts
+from lightrender.effects.kit.trail import Trail, TrailStyle
+from lightrender.effects.shader.dialect import Source
+from lightrender.effects.shader.mouse import Mouse
+from lightrender.gpu.carry import PREFIX
+from lightrender.gpu.source import expand, shader_folder
+from PIL import Image
+from support import frame, frames, most_difference
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def write(name, text):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_bytes(text.encode())
+    return name
+
+
+def image(body, before=""):
+    return f"{before}\nvoid mainImage(out vec4 O, in vec2 P) {{\n{body}\n}}\n"
+
+
+def scene(code, **settings):
+    return build_scene("shader", source=write("a.frag", code), **{"size": "32x18", "quality": "draft"} | settings)
+
+
+def export(*passes):
+    return write("a.json", json.dumps({"renderpass": [{"type": "image", "name": "Image"} | one for one in passes]}))
+
+
+SHOW = image("O = texture(iChannel0, P / iResolution.xy);")
+RAMP = image("O = vec4(P / iResolution.xy, 0.2, 1);")
+COUNT = image("O = texelFetch(iChannel0, ivec2(P), 0) + 1.0 / 255.0;")
+
+
+def refusal(cli, *arguments):
+    ran = cli("shader", *arguments, "--size", "8x8", "-o", "out.png")
+    assert ran.status == 2
+    assert not Path("out.png").exists()
+    return ran.err
+
+
+@pytest.mark.parametrize(
+    ("code", "line", "text"),
+    [
+        (image("O = vec4(oops); // why"), 3, "O = vec4(oops); // why"),
+        (
+            "\ufeff#version 300 es\r\n\r\n/* é\r\n */" + image("float a, b;\nO = oops;").replace("\n", "\r\n"),
+            7,
+            "O = oops;",
+        ),
+        (image("O = TWO(1.0);\nO = oops;", "#line 90\n#define TWO(x) \\\n vec4(x, \\\n x, x, x)"), 7, "O = oops;"),
+        ('#include "lib/color.glsl"\nout vec4 c;\nvoid main() {\nc = vec4(filter);\n}', 4, "c = vec4(filter);"),
+        ("void mainImage(out vec4 O, vec2 P) {\n  O = vec4(1); // open\n\n", 2, "O = vec4(1); // open"),
+        (image("O = vec4(1);", '#if 1\n#include "gone.glsl"\n#endif'), 2, '#include "gone.glsl"'),
+    ],
+)
+def test_a_compile_error_has_the_users_line_and_text(cli, code, line, text):
+    message = refusal(cli, write("a.frag", code))
+    assert re.search(rf"a\.frag:{line}: .*\n    {re.escape(text)}\n", message)
+    assert "`lightrender_" not in message
+    assert "<generated>" not in message
+
+
+def test_a_compile_error_in_an_include_or_a_pass(cli):
+    write("parts/bad.glsl", "\nfloat f() { return oops; }")
+    assert re.search(
+        r"bad\.glsl:2: .*oops.*\n    float f", refusal(cli, write("a.frag", '#include "parts/bad.glsl"' + RAMP))
+    )
+    buffer = {"type": "buffer", "name": "Buffer B", "code": image("O = oops;")}
+    common = {"type": "common", "name": "Common", "code": "\n\n\n\nconst float A = 1.0;"}
+    assert re.search(r"a\.json \(Buffer B\):3: .*\n    O = oops;", refusal(cli, export({"code": RAMP}, buffer, common)))
+    assert "a.json (Common):5: " in refusal(cli, export({"code": RAMP}, common | {"code": common["code"] + " }"}))
+
+
+UNIFORMS = image("O = vec4(tint * gain, 1);", "uniform float gain, spare; uniform vec3 tint; uniform int count;")
+
+
+@pytest.mark.parametrize(
+    ("code", "arguments", "told"),
+    [
+        (UNIFORMS, ["--uniform", "gian=1"], "Did you mean 'gain'?"),
+        (RAMP, ["--uniform", "gain=1"], "uniform float gain;"),
+        (UNIFORMS, ["--uniform", "gain"], "must be name=value"),
+        (UNIFORMS, ["--uniform", "gain=nan"], "must be a number"),
+        (UNIFORMS, ["--uniform", "gain=1e99"], "must be a number"),
+        (UNIFORMS, ["--uniform", "gain=0,5"], "a.frag:1 takes 1 number, not 2"),
+        (UNIFORMS, ["--uniform", "spare=red"], "not a colour"),
+        (UNIFORMS, ["--uniform", "count=1.5"], "whole numbers"),
+        (UNIFORMS, ["--uniform", "count=3e9"], "to 2147483647"),
+        ("// nothing", [], "neither mainImage"),
+        ('#include "gone.glsl"' + RAMP, [], "a.frag:1: cannot include 'gone.glsl'"),
+        (SHOW, ["--channel0", "gone.png"], "no such file"),
+        (SHOW, ["--channel0", "a.frag"], "is not an image"),
+        (SHOW, ["--channel0", "keyboard,wrap=repet"], "Did you mean 'repeat'?"),
+        (SHOW, ["--channel0", "keyboard,fliter=linear"], "Did you mean 'filter'?"),
+        (SHOW, ["--channel0", "buffer-b"], "--buffer-b FILE"),
+        (RAMP, ["--channel0", "buffer-b"], "--buffer-b FILE"),
+        (RAMP, ["--date", "9999-12-31"], "--date: "),
+    ],
+)
+def test_bad_input(cli, code, arguments, told):
+    assert told in refusal(cli, write("a.frag", code), *arguments)
+
+
+PIECES = [
+    *"{}()[];,=\n\\a2",
+    "float",
+    "struct",
+    "out",
+    "uniform",
+    "main",
+    "#define",
+    "#if",
+    "#else",
+    "#endif",
+    "/*",
+    "*/",
+]
+
+
+@hypothesis.settings(deadline=None, suppress_health_check=list(hypothesis.HealthCheck))
+@hypothesis.given(st.lists(st.sampled_from(PIECES)))
+def test_broken_code_is_left_for_the_compiler_to_refuse(words):
+    text = " ".join(["void mainImage(", *words])
+    lines = Source(expand(text, "a.frag", Path(), set()), "a.frag").translated("image")
+    assert {line.number for line in lines if line.file == "a.frag"} == set(range(1, text.count("\n") + 2))
+
+
+def test_buffers_too_large_are_refused_with_a_size_that_fits():
+    large = scene(SHOW, buffer_a="a.frag", size="16384x9216")
+    with pytest.raises(InputError, match="The most that fits") as refused:
+        effect_class("shader").check(large)
+    effect_class("shader").check(large.replace(size=str(refused.value).split()[-1]))
+
+
+@pytest.mark.parametrize(
+    ("kind", "told"),
+    [
+        (
+            "texture",
+            "iChannel0 is a texture input (/media/a/1.png) that the export does not hold. Supply the image with --channel0",
+        ),
+        ("music", "iChannel0 is a music input (/media/a/1.png), which is not supported. An image can"),
+        ("cubemap", "iChannel0 is a cubemap input (/media/a/1.png), which is not supported\n"),
+    ],
+)
+def test_an_exports_media_is_named(cli, kind, told):
+    inputs = [{"channel": 0, "type": kind, "filepath": "/media/a/1.png"}]
+    assert told in refusal(cli, export({"code": SHOW, "inputs": inputs}))
+    assert cli("shader", export({"code": RAMP, "inputs": inputs}), "--size", "8x8", "-o", "unread.png").status == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("{", "is not valid JSON"),
+        ('{"effect": "relay"}', "no Shadertoy export"),
+        ('[{"renderpass": []}, {"renderpass": []}]', "holds 2 shaders"),
+        ('{"renderpass": []}', "has no Image pass"),
+        ('{"renderpass": [{"type": "image"}]}', "renderpass entry 1, code: is missing"),
+    ],
+)
+def test_a_bad_export(cli, text, told):
+    assert told in refusal(cli, write("a.json", text))
+
+
+def test_a_keyboard_has_no_keys_and_sound_is_left_out(caplog):
+    code = image("O = vec4(texelFetch(iChannel1, ivec2(32, 0), 0).r, iChannelResolution[1].xy / vec2(256, 15), 1);")
+    source = export({"code": code, "inputs": [{"channel": 1, "ctype": "keyboard"}]}, {"type": "sound", "code": "?"})
+    assert frame(build_scene("shader", source=source, size="2x2"))[0, 0].tolist() == [0, 255, 51]
+    assert "Sound pass" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("code", "settings", "told"),
+    [
+        (SHOW, {}, "Fill it with --channel0"),
+        (RAMP, {"channel3": "keyboard"}, "no pass reads what channel3 names"),
+        (UNIFORMS, {"uniform": {"tint": "red"}}, "gain is 0. Set it with --uniform gain="),
+        (image("O = iMouse;"), {"pointer": [{"at": 0, "x": 0.5, "y": 0.5}]}, "down = true"),
+        (image("S s; O = vec4(0);", "#define FIELDS float a;\nstruct S { FIELDS };"), {}, "unset variables"),
+    ],
+)
+def test_a_likely_mistake_gets_one_notice(caplog, code, settings, told):
+    frame(scene(code, **settings))
+    (message,) = caplog.messages
+    assert told in message
+
+
+def test_files_as_people_save_them():
+    clean = frame(scene(RAMP))
+    for code in (
+        "\ufeff#version 300 es\r\n// größe 光\r\nuniform float unused;" + RAMP.replace("\n", "\r\n"),
+        "\n\n  #version 330 core\r" + RAMP.replace("\n", "\r"),
+        RAMP.replace(" ", "\N{NO-BREAK SPACE}") + "// no line break follows \\",
+        "#define mainImage(O, P) O = vec4(P / iResolution.xy, 0.2, 1)",
+    ):
+        assert np.array_equal(frame(scene(code)), clean)
+
+
+@pytest.mark.parametrize("tint", ["1,0.4,0", "1 0.4 0", "vec3(1, .4, 0)", "[1, 0.4, 0]", "#ff6600", " rgb(255 102 0)"])
+def test_ways_to_type_a_uniform(cli, tint):
+    arguments = ["--uniform", f"tint={tint}", "--uniform", "gain = 1", "--uniform", "spare=3", "--size", "2x2"]
+    assert cli("shader", write("a.frag", UNIFORMS), *arguments, "-o", "a.png").status == 0
+    assert Image.open("a.png").getpixel((0, 0))[:3] == (255, 102, 0)
+
+
+def test_a_preset_with_keyframes_flags_and_files_beside_it(cli):
+    Image.new("RGB", (1, 1), (0, 0, 51)).save("here.png")
+    Path("set").mkdir()
+    Image.new("RGB", (1, 1), (0, 0, 102)).save("set/here.png")
+    write(
+        "set/a.frag",
+        image(
+            "O = vec4(gain, float(count) / 5.0, 0, 1) + texture(iChannel0, P);",
+            "uniform float gain; uniform int count;",
+        ),
+    )
+    write("b.frag", SHOW)
+    preset = """effect = "shader"
+        size = "2x2"
+        at = 1
+        params = { source = "a.frag", channel0 = "here.png", uniform = { gain = 0, count = 1 } }
+        keyframe = [{ at = 5, params = { uniform = { gain = 1 } } }]"""
+    write("set/a.toml", preset)
+
+    def color(*flags):
+        assert cli("run", "set/a.toml", *flags, "-o", "a.png").status == 0
+        return Image.open("a.png").getpixel((0, 0))[:3]
+
+    assert color() == (51, 51, 102)
+    assert color("--uniform", "gain=0.5") == (153, 51, 102)
+    assert color("--channel0", "here.png") == (51, 51, 51)
+    assert color("--source", "b.frag") == (0, 0, 102)
+    assert color("--channel0", "buffer-a", "--buffer-a", "b.frag,channel0=here.png,filter=nearest") == (51, 51, 51)
+    write("set/a.toml", preset.replace("gain = 1", "gian = 1"))
+    assert "Did you mean 'gain'?" in cli("run", "set/a.toml", "-o", "a.png").err
+
+
+def test_input_files_are_all_of_the_users_and_none_of_ours():
+    Image.new("RGB", (1, 1)).save("photo.png")
+    write("parts/one.glsl", '#include "two.glsl"\n#include "lib/color.glsl"')
+    write("parts/two.glsl", '#include "one.glsl"')
+    buffer = {"source": write("b.frag", '#include "parts/one.glsl"' + SHOW), "channel0": "photo.png"}
+    made = pickle.loads(
+        pickle.dumps(scene(SHOW, channel0="buffer-a", buffer_a=buffer, common=write("common.glsl", "")))
+    )
+    names = ["a.frag", "b.frag", "common.glsl", "one.glsl", "photo.png", "two.glsl"]
+    assert sorted(path.name for path in effect_class("shader").input_files(made)) == names
+
+
+def test_included_names_give_way_to_the_users():
+    own = "#define x broken\nuniform float seed = 0.2; float unit_from_hash(uint bits) { return 0.4; }"
+    code = image(
+        "O = vec4(seed, unit_from_hash(1u), float(hash(ivec2(P)) & 255u) / 255.0, 1);",
+        own + '\n#include "lib/hash.glsl"',
+    )
+    one, other = (frame(scene(code, seed=seed)) for seed in (1, 2))
+    assert one[0, 0, :2].tolist() == [51, 102]
+    assert np.mean(one[..., 2] != other[..., 2]) > 0.9
+
+
+def test_carrying_uniforms_as_varyings_changes_no_pixel(monkeypatch):
+    many = ", ".join(f"u{index}" for index in range(40))
+    codes = [
+        image("O = vec4(early, b / 7.0, dFdx(b) + iTime / 3.0, 1);", "uniform float b;\nfloat early = b / 5.0;"),
+        image("O = vec4(B / 5.0);", "#if 0\nuniform vec2 b;\n#else\nuniform float b;\n#endif\n#define B b"),
+        image(f"O = b / 5.0 + {many.replace(',', ' +')};", f"uniform float b;\nuniform vec4 {many};"),
+    ]
+    scenes = [
+        build_scene("shader", source=write(f"{n}.frag", code), size="8x8", uniform={"b": 2})
+        for n, code in enumerate(codes)
+    ]
+    with Renderer(scenes[0].replace(device="cpu")) as renderer:
+        assert f"{PREFIX}b" in list(renderer.effect._image._shader.program)
+    carried = [frame(one.replace(device="cpu")) for one in scenes]
+    monkeypatch.setattr("lightrender.gpu.context.carry_uniforms", lambda *stages: stages)
+    for one, pixels in zip(scenes, carried, strict=True):
+        assert pixels[0, 0, 0] == 102
+        assert np.array_equal(frame(one.replace(device="cpu")), pixels)
+
+
+def test_the_mouse_follows_the_sites_conventions():
+    pointer = [
+        {"at": 0, "x": 0, "y": 0.25},
+        {"at": 1, "x": 0.25, "y": 0.25, "down": True},
+        {"at": 2, "x": 0.75, "y": 0.75, "down": False},
+        {"at": 3, "x": 0.5, "y": 0.5},
+        {"at": 5, "down": True},
+        {"at": 6, "away": True},
+    ]
+    mouse = Mouse(scene(RAMP, size="400x200", pointer=pointer, tap=[{"at": 4, "x": 0.1, "y": 0.9}]))
+    for time, expected in {
+        0.99: (0, 0, 0, 0),
+        1: (100, 150, 100, 150),
+        61 / 60: (100 + 200 / 60, 150 - 100 / 60, 100, -150),
+        1.5: (200, 100, 100, -150),
+        2.5: (300, 50, -100, -150),
+        4: (40, 20, 40, 20),
+        4.05: (40, 20, 40, -20),
+        4.2: (40, 20, -40, -20),
+        5.5: (200, 100, 200, -100),
+        7: (200, 100, -200, -100),
+    }.items():
+        assert mouse.dragged(time, 1 / 60) == pytest.approx(expected), time
+    assert mouse.hovering(2.5) == (250, 75)
+
+
+def test_a_buffer_sees_each_click_once():
+    code = image("O = texelFetch(iChannel0, ivec2(0), 0) + vec4(iMouse.w > 0.0, iMouse.z > 0.0, 0, 0) / 255.0;")
+    brief = [{"at": 0.701, "x": 0, "y": 1, "down": True}, {"at": 0.702, "down": False}]
+    taps = [{"at": 0}, {"at": 0.3}, {"at": 0.505}]
+    pixels = frame(scene(SHOW, buffer_a=write("b.frag", code), channel0="buffer-a", pointer=brief, tap=taps), 1)
+    assert pixels[0, 0, :2].tolist() == [4, 3 * 6 + 1]
+
+
+def test_the_date_is_given_and_runs_with_the_scene():
+    dated = scene(
+        image("O = vec4(iDate.x - 2000.0, iDate.y + 10.0 * iDate.z, iDate.w, 255) / 255.0;"), date="2024-02-29T23:59:50"
+    )
+    assert frame(dated, 15)[0, 0].tolist() == [24, 2 + 10, 5]
+
+
+def test_buffers_step_at_their_own_rate_in_any_order():
+    counting = scene(SHOW, buffer_a=write("b.frag", COUNT), channel0="buffer-a", seconds=1)
+    for fps in (24, 30, 60):
+        assert [pixels[0, 0, 0] for pixels in frames(counting.replace(fps=fps))] == [
+            n * 60 // fps + 1 for n in range(fps)
+        ]
+    times = [2, 0.5, 0.75, 0.6, 0.1, 0, 3, 0.1]
+    with Renderer(counting.replace(buffer_rate=20)) as renderer:
+        assert [renderer.frame(time)[0, 0, 0] for time in times] == [round(20 * time) + 1 for time in times]
+
+
+def test_buffers_without_feedback_are_drawn_for_the_exact_moment_alone():
+    code = image("O = vec4(fract(iTime * 8.0));")
+    assert frame(scene(SHOW, buffer_a=write("b.frag", code), channel0="buffer-a"), 80000 + 3 / 128)[0, 0, 0] == 48
+
+
+def test_a_feedback_trail_lasts_the_same_seconds_at_every_rate(cli):
+    write("a.frag", SHOW)
+    write(
+        "b.frag",
+        image(
+            "O = max(0.95 * texelFetch(iChannel0, ivec2(P), 0), float(iMouse.z > 0.0 && distance(P, iMouse.xy) < 9.0));"
+        ),
+    )
+    preset = """effect = "shader"
+        size = "64x36"
+        seconds = 2
+        params = { source = "a.frag", buffer_a = "b.frag", channel0 = "buffer-a" }
+        pointer = [{ at = 0.5, x = 0.5, y = 0.5, down = true }, { at = 0.51, down = false }]"""
+    ran = cli("timing", write("a.toml", preset), "--probe", "0.5,0.5", "--fps", "24,30,60", "--json")
+    assert (ran.status, [rate["fps"] for rate in ran.json["rates"]]) == (0, [24, 30, 60])
+    for rate in ran.json["rates"]:
+        assert rate["half_life_seconds"] == pytest.approx(np.log(0.5) / np.log(0.95) / 60, abs=0.02)
+        assert rate["fade_seconds"] == pytest.approx(np.log(0.05) / np.log(0.95) / 60, abs=0.02)
+
+
+def test_a_buffer_seeded_from_an_image_stays_upright():
+    photo = np.random.default_rng(0).integers(0, 256, (18, 32, 3), np.uint8)
+    Image.fromarray(photo).save("photo.png")
+    code = image("O = iFrame == 0 ? texelFetch(iChannel1, ivec2(P), 0) : texture(iChannel0, P / iResolution.xy);")
+    seeded = scene(SHOW, buffer_a=write("b.frag", code), channel0="buffer-a", channel1="photo.png")
+    for time in (0, 1 / 60, 0.5):
+        assert np.array_equal(frame(seeded, time), photo)
+
+
+def test_an_svg_as_a_channel():
+    write(
+        "logo.svg",
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><rect width="2" height="1" fill="red"/></svg>',
+    )
+    assert frame(scene(SHOW, channel0="logo.svg", transparent=True))[[4, 13], 16].tolist() == [
+        [255, 0, 0, 255],
+        [0, 0, 0, 0],
+    ]
+
+
+@pytest.mark.parametrize("options", [{}, {"supersample": 3}, {"motion_blur": 3}, {"transparent": True}])
+def test_tiles_change_nothing(options):
+    code = image(
+        "if (P.x > 30.0) discard; O = texture(iChannel0, gl_FragCoord.xy / iResolution.xy);"
+        "O += vec4(P.y / 40.0, dFdy(P.y * P.y) / 80.0, 0, P.x / 32.0);"
+    )
+    made = scene(code, buffer_a=write("b.frag", COUNT), channel0="buffer-a", seconds=0.2, quality="standard", **options)
+    with Renderer(made, tile=(12, 12)) as renderer:
+        assert most_difference(list(renderer.frames()), frames(made)) <= 1
+
+
+def test_supersampling_keeps_the_pixels_that_the_shader_counts():
+    code = image("O = vec4(P.y / 20.0, iResolution.x / 80.0, (dFdx(P.x) + dFdy(P.y) + fwidth(P.x)) / 5.0, 1);")
+    assert most_difference(frame(scene(code, supersample=4)), frame(scene(code))) <= 1
+
+
+def test_not_a_number_is_black_on_every_path():
+    for options in ({"quality": "standard"}, {"supersample": 2}):
+        pixels = frame(
+            scene(
+                image("O = vec4(sqrt(-iTime), 0.2, 1.0 / floor(iTime / 9.0), sqrt(-iTime));"), device="cpu", **options
+            )
+        )
+        assert (pixels == [0, 51, 255]).all()
+
+
+def test_reduced_motion_holds_one_moment():
+    assert {
+        pixels[0, 0, 0]
+        for pixels in frames(scene(image("O = vec4(iTime / 5.0);"), reduced_motion=True, at=1, seconds=0.2))
+    } == {51}
+
+
+@pytest.mark.parametrize(
+    ("body", "settings", "closes"),
+    [
+        ("iTime", {}, False),
+        ("iMouse", {}, False),
+        ("iTime", {"seamless": True}, True),
+        ("trail_at(P)", {}, True),
+        ("sin(loop_rate(2.0) * iTime)", {}, True),
+        ("texture(iChannel0, P)", {"seamless": True, "buffer_a": "a.frag", "channel0": "buffer-a"}, False),
+    ],
+)
+def test_which_loops_need_no_cross_fade(body, settings, closes):
+    made = scene(image(f"O = vec4({body});", '#include "lib/inputs.glsl"'), loop=True, **settings)
+    assert effect_class("shader").closes_loop(made) is closes
+
+
+def test_loop_rate_is_the_clocks():
+    code = image("O = vec4(loop_rate(2.0), -loop_rate(-0.1), loop_rate(0.0), 1) / 4.0;", '#include "lib/inputs.glsl"')
+    for loop in (False, True):
+        made = scene(code, loop=loop, seconds=7.3)
+        assert frame(made)[0, 0] == pytest.approx([255 / 4 * made.clock.fit(rate) for rate in (2, 0.1, 0)], abs=0.51)
+
+
+def test_the_trail_and_the_messages_as_inputs():
+    code = image("O = vec4(trail_at(P), message_age(P), front_distance(P), 1);", '#include "lib/inputs.glsl"')
+    made = scene(code, size="216x108", ghost=False, tap=[{"at": 0.2, "x": 0.2, "y": 0.25}], trail_strength=0.02)
+    pixels, places = frame(made, 0.8) / 255, (np.arange(216) + 0.5) / 216
+    field = Trail(made, lambda _: TrailStyle(strength=0.02)).at(0.8)
+    assert field[27, 43] > 0.2
+    assert pixels[..., 0] == pytest.approx(field, abs=0.01)
+    # The tap sent a front, which is half way across.
+    assert pixels[0, :, 2] == pytest.approx(abs(places - 0.5), abs=0.005)
+    ages = np.interp(places, (np.arange(256) + 0.5) / 256, Fronts(made).at(0.8).strip)
+    assert pixels[0, :, 1] == pytest.approx(np.minimum(ages, 1), abs=0.005)
+
+
+@pytest.mark.parametrize("file", sorted(path.name for path in (shader_folder() / "lib").glob("*.glsl")))
+def test_every_library_can_be_included(file):
+    for quality in ("draft", "standard"):
+        assert np.array_equal(*(frame(scene(head + RAMP, quality=quality)) for head in (f'#include "lib/{file}"', "")))
+
+
+def test_the_librarys_noise_drifts_and_closes_its_loop():
+    code = image("O = 0.5 + 0.15 * fbm(P / 8.0, 3, 0.5);", '#include "lib/noise.glsl"')
+    pictures = np.array(frames(scene(code, loop=True, seconds=1, start=7, fps=10)), float)
+    steps = np.abs(pictures - np.roll(pictures, 1, axis=0)).mean(axis=(1, 2, 3))
+    assert pictures[0].std() > 20
+    assert 0.5 < steps.min() <= steps.max() < 1.5 * steps.min()
+
+
+@pytest.mark.parametrize("name", ["silk", "contours"])
+def test_the_presets_look_as_they_did(golden, name):
+    golden(f"shader-{name}", frame(load_scene(f"shader/{name}", size="256x144", device="cpu", quality="draft")))
