@@ -84,7 +84,9 @@ def test_collide_keeps_its_energy_in_the_box_with_friction_off():
 
 def test_a_heap_of_balls_holds_its_height():
     with running("collide", gravity=2, bounce=0.5, ghost=False) as moving:
-        assert len(touching(moving.moved(3), 0.8 * moving.radius)[0]) == 0
+        height = 2 * np.average(0.5 - moving.moved(3)[1], weights=moving.radius**2)
+        # Discs packed as tightly as can be cover 0.91 of a plane.
+        assert np.pi * (moving.radius**2).sum() / (height * 2 * moving.half[0]) < 0.95
 
 
 def test_the_grid_finds_exactly_the_pairs_that_touch():

@@ -15,7 +15,7 @@ from .stage import GOLDEN_ANGLE, Array, column, rebound
 
 HOMING_SECONDS = 1.3
 ROOM_DEPTH, FLOOR_SPACING = 0.42, 0.05
-RING, WHIRL = 0.27, 2.6
+RING, WHIRL = 0.27, 2.6  # its radius, and radians a second
 # More balls than this are too small for a highlight or a shadow to show.
 MOST_SHADED = 1000
 

@@ -19,6 +19,7 @@ from .stage import Array, column, length, smoothstep
 FILL = 0.86  # of the frame
 PIXELS_A_DAB, LEAST_SIDE, MOST_SIDE = 7, 256, 2048
 REACH = 0.13
+# Accelerations: along the drag for each unit of its speed, away from the pointer, towards the viewer, and with the wind.
 THROW, BURST, LIFT, SWIRL = 12.0, 8.0, 9.0, 3.6
 # Painters break a flat colour into lighter and darker, warmer and cooler touches.
 VALUE_PLAY, HUE_PLAY = 0.04, 0.035

@@ -14,7 +14,9 @@ from .simulation import Bodies
 from .sprung import Sprung
 from .stage import GOLDEN_ANGLE, Array, column, length, smoothstep
 
-REACH, STRETCH, BRUSH, SPREAD, DENT = 0.25, 125.0, 3.0, 70.0, 8.0
+REACH = 0.25
+# Accelerations: for each unit of the drag's length, of its speed and of a dot's way from the pointer; and inwards.
+STRETCH, BRUSH, SPREAD, DENT = 125.0, 3.0, 70.0, 8.0
 # The light hovers this far in front of the centre, and gives a brightness of 1 at that distance from itself.
 LIGHT_HEIGHT, LIGHT_RANGE, BRIGHTEST = 0.6, 0.56, 2.0
 CUBE_HALF_SIDE, SPHERE_RADIUS = 0.235, 0.345

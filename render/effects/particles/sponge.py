@@ -16,6 +16,7 @@ HALF_SIZE, ROUNDING = np.array([0.44, 0.235, 0.105]), 0.075
 PORE_RATE = 52  # radians for each short side
 YAW = 0.36
 REACH = 0.135
+# How quickly a held piece follows (1/s), how far it comes forward, and the tug on dots that the pointer only passes.
 HOLD_RATE, LIFT, BRUSH = 34.0, 0.2, 4.0
 # With more dots than this, they are too small to show a lit side.
 MOST_SHADED = 20_000
