@@ -14,7 +14,6 @@ from .sources import OWN_FOLDER
 # A mean over the whole picture would miss a changed letter, and the worst pixel would be a driver's rounding at an edge.
 BLOCK = 8
 MARK = (255, 0, 170)
-AMPLIFIED = 16
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,8 @@ def compare_poster(job: Job, name: Path, earlier: Path, tolerance: float, scratc
     if difference <= tolerance:
         return Comparison(poster, "same", difference)
     dimmed = Image.merge("RGB", new.split()[:3]).convert("L").point(lambda level: level // 3).convert("RGB")
-    dimmed.paste(MARK, mask=worst_channel.point(lambda level: min(level * AMPLIFIED, 255)))
+    # The root makes a few levels visible, and keeps the shape of a large change.
+    dimmed.paste(MARK, mask=worst_channel.point(lambda level: round(255 * (level / 255) ** 0.5)))
     dimmed.save(marked := scratch.folder / "difference.png", compress_level=3)
     scratch.publish(marked, image := difference_path(name))
     failure = f"{poster} differs from {old_path} by {difference:g} levels; the tolerance is {tolerance:g}"

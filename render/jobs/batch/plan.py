@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from ...effects import effect_class
-from ...errors import InputError
+from ...errors import InputError, notice
 from ...export.formats import Output
 from ...export.stills import numbered
 from ...scene.files import read_table
@@ -77,6 +77,9 @@ class Problems:
             text = str(error) if str(error).startswith((f"{preset}:", "--")) else f"{preset}: {error}"
             self._found.setdefault(preset, text if text.startswith("--") else text + _with(matrix))
 
+    def forget(self, real_paths: set[Path]) -> None:
+        self._found = {path: text for path, text in self._found.items() if path.resolve() not in real_paths}
+
     def refuse(self) -> None:
         lines = list(dict.fromkeys(self._found.values()))
         if len(lines) > MOST_PROBLEMS_SHOWN:
@@ -91,16 +94,25 @@ def name_digest(job: Job) -> str:
 
 def plan_jobs(paths: Sequence[str], out: Path, overrides: Mapping[str, Any], expect: bool) -> list[Job]:
     jobs: list[Job] = []
-    problems = Problems()
+    problems, others = Problems(), []
     for source in find_sources(paths, out):
         origin = Origin(source.path, as_flags=True)
         with problems.of(source.path):
             table = read_table(source.path)
-            for variant in expand(table, origin) if source.is_preset(table) else []:
+            if not source.is_preset(table):
+                others.append(source.path)
+                continue
+            for variant in expand(table, origin):
                 with problems.of(source.path, variant.values):
                     jobs.append(_job(source, variant, out, overrides, origin, expect))
+    # A timeline or a shader's export that a preset reads is no preset itself, even if a shell's glob named it.
+    read = {path.resolve() for job in jobs for path in (*job.inputs, job.scene.timeline) if path}
+    problems.forget(read - {job.preset.resolve() for job in jobs})
     _find_clashes(jobs, out, problems)
     problems.refuse()
+    for path in others:
+        if path.resolve() not in read:
+            notice(f"{path}: left out, as it names no effect")
     if not jobs:
         raise InputError(f"{' '.join(paths)}: no preset is there")
     return jobs

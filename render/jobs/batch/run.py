@@ -57,6 +57,7 @@ def run_batch(request: Request, finished: Callable[[Outcome], None], progress: C
         with gathered_notices(request.out):  # drawing tells them again, with the job's name
             check_inputs(one.job for one in due)
         scratch = resources.enter_context(Scratch(request.out))
+        beside_junit = resources.enter_context(Scratch(request.junit.parent)) if request.junit else scratch
 
         def settle(outcome: Outcome) -> None:
             outcomes[outcome.job.name] = outcome = _compared(outcome, request, scratch)
@@ -66,7 +67,7 @@ def run_batch(request: Request, finished: Callable[[Outcome], None], progress: C
             settle(outcome)
         _draw(due, drawers, scratch, settle, progress)
         batch = Batch([outcomes[job.name] for job in jobs], request.shard, started_at, _since(began))
-        _report(batch, request, scratch)
+        _report(batch, request, scratch, beside_junit)
     return batch
 
 
@@ -165,7 +166,7 @@ def _compared(outcome: Outcome, request: Request, scratch: Scratch) -> Outcome:
     return replace(outcome, comparisons=comparisons)
 
 
-def _report(batch: Batch, request: Request, scratch: Scratch) -> None:
+def _report(batch: Batch, request: Request, scratch: Scratch, beside_junit: Scratch) -> None:
     if new := [one.poster for outcome in batch.outcomes for one in outcome.comparisons if one.status == "new"]:
         more = f" and {len(new) - 1} more" if len(new) > 1 else ""
         notice(f"{request.compare} lacks {new[0]}{more}: not compared")
@@ -173,8 +174,7 @@ def _report(batch: Batch, request: Request, scratch: Scratch) -> None:
         scratch.write(Path("manifest.json"), json.dumps(batch.manifest(), indent=2) + "\n")
         scratch.write(Path("index.html"), gallery(batch))
         if request.junit:
-            with Scratch(request.junit.parent) as beside:
-                beside.write(Path(request.junit.name), junit(batch))
+            beside_junit.write(Path(request.junit.name), junit(batch))
     except OSError as error:
         raise RenderError(_not_written(error)) from error
 

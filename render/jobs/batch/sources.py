@@ -7,9 +7,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...errors import InputError, notice
+from ...errors import InputError
 from ...scene.presets import builtin_presets, find_preset
-from ...scene.timeline import Timeline
 
 OWN_FOLDER = "batch-files"  # in the output folder: records, spare posters and difference images
 NOT_SEARCHED = (OWN_FOLDER, "node_modules")
@@ -22,13 +21,8 @@ class Source(NamedTuple):
     named: bool  # by the user, and not found by a search
 
     def is_preset(self, table: Mapping[str, Any]) -> bool:
-        """Timelines and other programs' settings lie among presets."""
-        if table and table.keys() <= Timeline.model_fields.keys():
-            return False
-        if self.named or table.keys() & PRESET_KEYS:
-            return True
-        notice(f"{self.path}: left out, as it names no effect")
-        return False
+        """Other programs' settings lie among presets."""
+        return self.named or not PRESET_KEYS.isdisjoint(table)
 
 
 def find_sources(paths: Sequence[str], out: Path) -> list[Source]:

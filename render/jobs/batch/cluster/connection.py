@@ -41,9 +41,9 @@ class Connection:
         with ExitStack() as resources:
             resources.enter_context(dask.config.set(SETTINGS))
             # Dask logs tracebacks of what we go on to tell in a line.
-            logger = logging.getLogger("distributed")
-            resources.callback(logger.setLevel, logger.level)
-            logger.setLevel(logging.CRITICAL)
+            for logger in map(logging.getLogger, ("distributed", "distributed.client")):
+                resources.callback(logger.setLevel, logger.level)
+                logger.setLevel(logging.CRITICAL)
             try:
                 self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
                     address, timeout=SECONDS_TO_CONNECT

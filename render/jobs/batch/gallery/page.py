@@ -79,9 +79,9 @@ def _card(outcome: Outcome) -> str:
 def _stage(outcome: Outcome) -> str:
     if not outcome.record:
         return "<span>Not drawn</span>"
-    if marked := next((comparison.image for comparison in outcome.comparisons if comparison.image), None):
-        return f'<img src="{address(marked)}" loading="lazy" alt="What changed, in pink">'
-    return _player(outcome.job)
+    marked = [address(comparison.image) for comparison in outcome.comparisons if comparison.image]
+    over = f'<img class="difference" src="{marked[0]}" loading="lazy" alt="What changed, in pink">' if marked else ""
+    return _player(outcome.job) + over
 
 
 def _player(job: Job) -> str:

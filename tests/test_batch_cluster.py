@@ -1,0 +1,197 @@
+"""Batches on a real Dask scheduler, with workers that are processes in folders of their own, all on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from batch_support import drawn, leftovers, manifest, preset, shader_preset, statuses, until, write
+from lightrender.jobs.batch.cluster import connection
+from lightrender.media.ffmpeg import run_ffmpeg
+from support import COMMAND, decode
+
+DASK = [sys.executable, "-m", "dask"]
+# Run in each worker. It shares a disk with the test, so it is made to fail if it opens a file of the caller's. It also
+# notes each stretch that it begins, and stalls there for as long as the file `stall` exists.
+PRELOAD = """
+import os, sys, time
+
+def watch(event, arguments):
+    if event == "open" and "callers-own" in str(arguments[0]) and not str(arguments[0]).startswith(os.getcwd()):
+        raise PermissionError(f"a worker cannot see {arguments[0]}")
+    if event == "subprocess.Popen" and "utvideo" in arguments[1]:
+        with open("stretches", "a") as file:
+            file.write(".")
+        while os.path.exists("stall"):
+            time.sleep(0.02)
+
+sys.addaudithook(watch)
+"""
+
+
+class Farm:
+    def __init__(self, folder):
+        self.folder, self.processes = folder, {}
+        write(folder / "preload.py", PRELOAD)
+
+    @property
+    def workers(self):
+        return [name for name in self.processes if name != "scheduler"]
+
+    def start_scheduler(self):
+        contact = self.folder / "scheduler/contact.json"
+        contact.unlink(missing_ok=True)
+        self.start("scheduler", "scheduler", "--port", 0, "--scheduler-file", contact)
+        until(lambda: contact.exists() and contact.read_text().endswith("}"))
+        self.address = json.loads(contact.read_text())["address"]
+
+    def start(self, name, *arguments):
+        (own := self.folder / name).mkdir(exist_ok=True)
+        command = [*DASK, *map(str, arguments), "--host", "127.0.0.1", "--no-dashboard"]
+        command += ["--dashboard-address", "127.0.0.1:0"]  # of the health routes, which are served even so
+        with (own / "log").open("w") as log:
+            environment = os.environ | {"TMPDIR": str(own), "OPENBLAS_NUM_THREADS": "1"}
+            self.processes[name] = subprocess.Popen(command, cwd=own, stdout=log, stderr=log, env=environment)
+
+    def add_workers(self, *names):
+        for name in names:
+            flags = ["--nthreads", 1, "--no-nanny"]
+            self.start(name, "worker", self.address, *flags, "--preload", self.folder / "preload.py")
+        until(lambda: all("Registered to" in (self.folder / name / "log").read_text() for name in names))
+
+    def stretches(self, name):
+        path = self.folder / name / "stretches"
+        return path.stat().st_size if path.exists() else 0
+
+    def kill(self, name):
+        self.processes[name].kill()
+        self.processes.pop(name).wait()
+
+
+@pytest.fixture(scope="module")
+def shared_farm(tmp_path_factory):
+    farm = Farm(tmp_path_factory.mktemp("farm"))
+    yield farm
+    for name in list(farm.processes):
+        farm.kill(name)
+
+
+@pytest.fixture
+def farm(shared_farm):
+    """With two workers, however many an earlier test killed."""
+    if "scheduler" not in shared_farm.processes:
+        shared_farm.start_scheduler()
+    made = len(list(shared_farm.folder.glob("worker*")))
+    shared_farm.add_workers(*(f"worker{made + n}" for n in range(2 - len(shared_farm.workers))))
+    return shared_farm
+
+
+def hashes(out):
+    return {output["path"]: output["sha256"] for job in manifest(out)["jobs"] for output in job["outputs"]}
+
+
+def start_stalled(farm, path, stalling):
+    """A batch that is in the middle of a stretch on each of these workers."""
+    before = {name: farm.stretches(name) for name in stalling}
+    for name in stalling:
+        write(farm.folder / name / "stall", "")
+    arguments = ["batch", str(path), "--out", "far", "--cluster", farm.address, "--quiet"]
+    process = subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True)
+    until(lambda: process.poll() is not None or all(farm.stretches(name) > before[name] for name in stalling))
+    return process
+
+
+def test_a_split_clip_equals_a_local_one_in_every_format(cli, farm):
+    outputs = ["a.mp4", "a.gif", "a.mov", "f/%03d.png", "a.jpg", "a.html"]
+    path = shader_preset("callers-own", seconds=2.5, fps="29.97", start=1, loop=True, crf=20, outputs=outputs)
+    before = [farm.stretches(name) for name in farm.workers]
+    far = cli("batch", path, "--out", "far", "--cluster", farm.address, "--json")
+    near = cli("batch", path, "--out", "near", "--json")
+    assert drawn(far) == drawn(near) == ["own"]
+    assert all(farm.stretches(name) > count for name, count in zip(farm.workers, before, strict=True))
+    assert hashes("far") == hashes("near")
+    assert far.json["notices"] == near.json["notices"]
+    clip = decode("far/a.mp4")
+    assert (len(clip.frames), clip.seconds) == (75, pytest.approx(75 / 29.97, abs=1e-3))
+    assert len(np.unique(clip.frames, axis=0)) > 30
+    assert not leftovers("far")
+
+
+def test_whole_jobs_travel_with_their_inputs_and_fail_alone(cli, farm):
+    preset("callers-own/m.toml", timeline="moves.toml", matrix={"seed": [1, 2, 3, 4, 5]}, outputs=["m.png"])
+    write("callers-own/moves.toml", "[[pointer]]\nat = 0\nx = 0.2\ny = 0.9\n")
+    shader_preset("callers-own/fine")
+    shader_preset("callers-own/typo")
+    write("callers-own/typo/glsl/lib/tint.glsl", "vec4 tint(vec2 uv) { return nothing; }\n")
+    preset("callers-own/slow.toml", timeline="moves.toml", expect=[{"peak_at": [50, 60]}])
+    far = cli("batch", "callers-own", "--out", "far", "--cluster", farm.address, "--json")
+    near = cli("batch", "callers-own", "--out", "near", "--json")
+    assert far.json["counts"] == {"drawn": 6, "skipped": 0, "failed": 2}
+    assert (statuses(far), hashes("far")) == (statuses(near), hashes("near"))
+    assert far.json["jobs"][-1]["error"] == near.json["jobs"][-1]["error"]
+    assert "peak_at" in far.err
+    again = cli("batch", "callers-own", "--out", "far", "--cluster", farm.address, "--json")
+    assert again.json["counts"]["skipped"] == 6
+
+
+def test_a_split_clip_keeps_its_sound(cli, farm):
+    Path("callers-own").mkdir()
+    run_ffmpeg(["-f", "lavfi", "-i", "sine=220:duration=1", "callers-own/song.wav"])
+    path = preset("callers-own/a.toml", effect="particles", seconds=0.6, params={"audio": "song.wav", "mode": "sphere"})
+    assert drawn(cli("batch", path, "--out", "far", "--cluster", farm.address, "--json")) == ["a"]
+    assert drawn(cli("batch", path, "--out", "near", "--json")) == ["a"]
+    assert hashes("far") == hashes("near")
+    assert b"mp4a" in Path("far/a.mp4").read_bytes()
+
+
+def test_a_worker_with_other_code_is_refused(cli, farm, monkeypatch):
+    monkeypatch.setattr(connection.Connection, "ask_workers", lambda *_: {"tcp://old": "another digest"})
+    ran = cli("batch", preset("a.toml"), "--cluster", farm.address)
+    assert (ran.status, "tcp://old does not have this copy of lightrender" in ran.err) == (1, True)
+
+
+def test_a_split_clip_survives_the_loss_of_a_worker(cli, farm):
+    path = preset("callers-own/a.toml", seconds=2.5)
+    lost = farm.workers[0]
+    process = start_stalled(farm, path, [lost])
+    farm.kill(lost)
+    assert (process.communicate()[1], process.returncode) == ("", 0)
+    assert drawn(cli("batch", path, "--out", "near", "--json")) == ["a"]
+    assert hashes("far") == hashes("near")
+    assert len(decode("far/a.mp4").frames) == 75
+
+
+def test_a_lost_scheduler_fails_the_jobs_and_leaves_a_manifest(cli, farm):
+    path = preset("a.toml", seconds=2.5, matrix={"size": ["64x36", "2x2"]})
+    process = start_stalled(farm, path, farm.workers)
+    for name in ["scheduler", *farm.workers]:
+        farm.kill(name)
+    told = process.communicate()[1].splitlines()
+    assert process.returncode == 1
+    assert [line.endswith("the scheduler has stopped answering") for line in told] == [True, True], told
+    assert manifest("far")["counts"]["failed"] == 2
+    assert not leftovers("far")
+
+
+def test_a_scheduler_without_workers_is_an_error(cli, shared_farm, monkeypatch):
+    for name in shared_farm.workers:
+        shared_farm.kill(name)
+    if not shared_farm.processes:
+        shared_farm.start_scheduler()
+    monkeypatch.setattr(connection, "SECONDS_WITHOUT_WORKERS", 0.2)
+    ran = cli("batch", preset("a.toml"), "--cluster", shared_farm.address)
+    assert (ran.status, "has no workers" in ran.err) == (1, True)
+
+
+def test_an_unreachable_scheduler_is_one_clear_line(cli):
+    with socket.socket() as closed:  # bound, so that it is ours, but not listening
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        ran = cli("batch", preset("a.toml"), "--out", "out", "--cluster", address)
+    assert ran.status == 1
+    assert ran.err == f"error: --cluster {address}: no Dask scheduler answers there. Start one with `dask scheduler`\n"
+    assert not Path("out").exists()

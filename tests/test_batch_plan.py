@@ -1,0 +1,229 @@
+"""From paths to jobs. Nothing here draws."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from batch_support import preset, shader_preset, write
+from lightrender import InputError
+from lightrender.jobs.batch import fingerprint
+from lightrender.jobs.batch.plan import Shard, plan_jobs
+from lightrender.scene.presets import builtin_presets
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def plan(*paths, out="out", **overrides):
+    return plan_jobs(paths, Path(out), overrides, True)
+
+
+def files(*paths, **overrides):
+    return {job.name: [output.path.as_posix() for output in job.outputs] for job in plan(*paths, **overrides)}
+
+
+def prints(*paths, renderer="one", **overrides):
+    return [fingerprint.Fingerprints().of(job, renderer) for job in plan(*paths, **overrides)]
+
+
+def test_files_folders_and_globs_give_the_same_jobs():
+    preset("scenes/a.toml")
+    preset("scenes/deep/v1.2.toml", outputs=["x/../clip.gif", "../poster.jpg"])
+    write("scenes/deep/c.json", '{"effect": "fade-motion", "transparent": true}')
+    expected = {
+        "a": ["a.mp4", "a.png"],
+        "deep/c": ["deep/c.webm", "deep/c.png"],
+        "deep/v1.2": ["deep/clip.gif", "poster.jpg"],
+    }
+    assert files("scenes") == files("scenes/**/*.*") == files("./scenes/", "scenes/a.toml") == expected
+    assert files("scenes/deep/c.json", "scenes/a.toml", "scenes/deep/v1.2.toml") == expected
+    assert files("scenes/a.toml") == {"a": ["a.mp4", "a.png"]}
+
+
+def test_built_in_presets_go_by_their_names():
+    assert list(files("fade-motion/palettes")) == ["fade-motion/palettes"]
+    assert {job.preset for job in plan()} == set(builtin_presets().values())
+
+
+def test_a_job_always_has_a_poster_and_a_percent_sign_is_no_sequence():
+    preset("100%dark.toml")
+    preset("clip.toml", outputs=["clip.mp4"])
+    assert files(".") == {
+        "100%dark": ["100_dark.mp4", "100_dark.png"],
+        "clip": ["clip.mp4", "batch-files/posters/clip.png"],
+    }
+
+
+def test_what_is_no_preset_is_left_out(caplog):
+    preset("a.toml", timeline="moves.toml")
+    write("moves.toml", "[[tap]]\nat = 1\n")
+    write("pyproject.toml", "[project]\n")
+    for unseen in (".git/x.toml", "node_modules/x.json", "out/batch-files/records/x.json", "out/manifest.json"):
+        write(unseen, "broken")
+    assert list(files(".")) == list(files("a.toml", "moves.toml")) == ["a"]
+    assert caplog.messages == ["pyproject.toml: left out, as it names no effect"]
+    with pytest.raises(InputError, match=r"pyproject\.toml: effect: is missing"):
+        plan("pyproject.toml")
+
+
+def test_a_matrix_expands_over_parameters_and_options():
+    matrix = {"word": ["Hello, you", "Café"], "size": ["64x36", "36x64"], "angle": [-0.5]}
+    preset("m.toml", matrix=matrix, params={"echoes": 9, "word": "lost"}, outputs=["{size}/a.mp4", "{word}.png"])
+    jobs = plan("m.toml")
+    assert [(job.scene.params.word, str(job.scene.size)) for job in jobs] == [
+        (word, size) for word in matrix["word"] for size in matrix["size"]
+    ]
+    assert {(job.scene.params.echoes, job.scene.params.angle) for job in jobs} == {(9, -0.5)}
+    assert files("m.toml")["m-café-36x64--0.5"] == ["36x64/a-café--0.5.mp4", "café-36x64--0.5.png"]
+
+
+def test_matrix_values_that_read_alike_or_hold_paths_get_safe_names_of_their_own():
+    words = ["Hi", "hi!", "../../up", "?", "%d", "x" * 200, "x" * 199]
+    preset("m.toml", matrix={"word": words}, outputs=["{word}.png"])
+    names = [names[0] for names in files("m.toml").values()]
+    assert len(set(names)) == len(words)
+    assert all(name.removesuffix(".png").replace("-", "").isalnum() and len(name) < 60 for name in names)
+
+
+def test_options_override_every_preset_and_matrix_and_keep_the_names():
+    preset("m.toml", matrix={"size": ["720p", "story"]})
+    jobs = plan("m.toml", size="8x8", seconds="1")
+    assert [(job.name, str(job.scene.size), job.scene.seconds) for job in jobs] == [
+        ("m-720p", "8x8", 1),
+        ("m-story", "8x8", 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("settings", "told"),
+    [
+        ({"outputs": ["../up.mp4"]}, "outside the output folder"),
+        ({"outputs": ["in/../../up.mp4"]}, "outside the output folder"),
+        ({"outputs": ["{here}/up.mp4"]}, "outside the output folder"),
+        ({"outputs": ["~/up.mp4"]}, "outside the output folder"),
+        ({"outputs": ["Index.html"]}, "the batch itself uses"),
+        ({"outputs": ["batch-files/x.png"]}, "the batch itself uses"),
+        ({"outputs": ["a\0.png"]}, "null character"),
+        ({"outputs": [""]}, "the extension picks the format"),
+        ({"outputs": ["x.mp5"]}, "Did you mean '.mp4'"),
+        ({"outputs": ["GOOD.mp4"]}, "and so would"),
+        ({"outputs": ["f%d.png", "f1.png"]}, "and so would"),
+        ({"size": "33x33"}, "even sides"),
+        ({"matrix": {"wrod": ["a"]}}, "Did you mean 'word'"),
+        ({"matrix": {"word": "a"}}, "must be a list"),
+        ({"matrix": {"word": []}}, "must be a list"),
+        ({"matrix": {"word": ["a", "a"]}}, "more than once"),
+        ({"matrix": {"params": {"word": ["a"]}}}, "straight under"),
+        ({"matrix": [{"word": ["a"]}]}, "must be a table"),
+        ({"matrix": {"echoes": [1, 0]}}, "(with echoes = 0)"),
+        ({"matrix": {"word": ["a"]}, "outputs": ["{wrod}.mp4"]}, "Did you mean 'word'"),
+        ({"matrix": {key: list(range(1, 1001)) for key in ("seed", "echoes", "angle")}}, "the limit"),
+        ({"params": {"word": "中"}}, "has no '中'"),
+    ],
+)
+def test_one_bad_preset_is_refused_before_any_is_drawn(cli, tmp_path, settings, told):
+    preset("scenes/good.toml")
+    path = preset("scenes/worse.toml", **settings)
+    write(path, path.read_text("utf-8").replace("{here}", tmp_path.as_posix()))
+    ran = cli("batch", "scenes", "--out", "out")
+    assert ran.status == 2
+    assert told in ran.err
+    assert ran.err.startswith("error: scenes/worse.toml: ")
+    assert not Path("out").exists()
+
+
+def test_every_bad_preset_is_told_at_once_and_a_bad_flag_only_once(cli):
+    for name in "abc":
+        preset(f"{name}.toml", **({} if name == "b" else {"fps": 0}))
+    assert [line.removeprefix("error: ")[:6] for line in cli("batch", ".").err.splitlines()] == ["a.toml", "c.toml"]
+    assert cli("batch", ".", "--fps", "999").err.count("--fps") == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [
+        ("missing.toml", "no such file"),
+        ("none/*.toml", "no .toml or .json file"),
+        ("fade-motion/palets", "Did you mean 'fade-motion/palettes'"),
+        *((f"a.toml --shard {shard}", "--shard: must be I/N") for shard in ("0/2", "3/2", "1", "1/0")),
+        ("a.toml --jobs 0", "--jobs"),
+        ("a.toml --tolerance nan", "--tolerance"),
+        ("a.toml --compare missing", "no such folder"),
+        ("a.toml --compare . --out .", "is the output folder"),
+        ("a.toml --junit a.toml", "must name an .xml file"),
+        ("a.toml --junit a.toml/x.xml", "a file is in the way"),
+        ("a.toml --out a.toml", "a file is in the way"),
+        ("a.toml --cluster=", "HOST:PORT"),
+        ("a.toml --cluster 127.0.0.1", "HOST:PORT"),
+    ],
+)
+def test_bad_flags(cli, arguments, told):
+    preset("a.toml")
+    ran = cli("batch", *arguments.split())
+    assert (ran.status, told in ran.err, list(Path().rglob("*.mp4"))) == (2, True, []), ran.err
+
+
+def test_without_dask_the_extra_is_named(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "lightrender.jobs.batch.cluster.connection", None)
+    assert "lightrender[cluster]" in cli("batch", preset("a.toml"), "--cluster", "any").err
+
+
+def test_a_link_cannot_lead_out_of_the_output_folder(tmp_path):
+    preset("a.toml", outputs=["link/a.png"])
+    for folder in ("out", "elsewhere"):
+        Path(folder).mkdir()
+    Path("out/link").symlink_to(tmp_path / "elsewhere")
+    with pytest.raises(InputError, match="a link leads it out"):
+        plan("a.toml")
+
+
+def test_no_job_overwrites_what_another_reads():
+    shader_preset(".")
+    preset("logo.toml")
+    with pytest.raises(InputError, match=r"would overwrite logo\.png, which own\.toml reads"):
+        plan(".", out=".")
+
+
+@pytest.mark.parametrize("count", [1, 2, 7])
+def test_shards_are_disjoint_cover_every_job_and_share_evenly(count):
+    jobs = plan(str(preset("m.toml", matrix={"seed": list(range(210))})))
+    shards = [[job.name for job in jobs if Shard(number + 1, count).holds(job)] for number in range(count)]
+    assert sorted(name for shard in shards for name in shard) == sorted(job.name for job in jobs)
+    assert min(map(len, shards)) > 0.6 * len(jobs) / count
+
+
+def test_a_fingerprint_ignores_where_files_lie_and_how_they_are_written():
+    shader_preset("one")
+    shutil.copytree("one", "two")
+    lines = Path("two/own.toml").read_text().splitlines()
+    Path("two/own.toml").write_bytes("\r\n".join(["\ufeff# A comment", *reversed(lines)]).encode())
+    assert prints("one") == prints("two")
+
+
+def test_a_fingerprint_follows_the_scene_its_timeline_and_the_renderer():
+    preset("a.toml", timeline="moves.toml")
+    write("moves.toml", "[[tap]]\nat = 1\n")
+    changes = [{}, {"renderer": "two"}, {"seed": 1}, {"fps": "29.97"}, {"palette": "amber"}, {"palette": "#123456"}]
+    seen = [prints("a.toml", **change)[0] for change in changes]
+    write("moves.toml", "[[tap]]\nat = 2\n")
+    assert len({*seen, *prints("a.toml")}) == len(changes) + 1
+
+
+def test_an_effect_follows_the_version_and_its_own_and_shared_shaders_only(tmp_path, monkeypatch):
+    shaders = shutil.copytree(fingerprint.shader_folder(), tmp_path / "shaders")
+    monkeypatch.setattr(fingerprint, "shader_folder", lambda: shaders)
+
+    def digests():
+        return [fingerprint.code_digest.__wrapped__(effect) for effect in ("fade-motion", "shader")]
+
+    def changed_by(change):
+        before = digests()
+        change()
+        return [a != b for a, b in zip(before, digests(), strict=True)]
+
+    assert changed_by(lambda: write(shaders / "fade_motion/exact.frag", "")) == [True, False]
+    assert changed_by(lambda: write(shaders / "lib/hash.glsl", "")) == [True, True]
+    assert changed_by(lambda: monkeypatch.setattr(fingerprint.metadata, "version", lambda _: "99")) == [True, True]
