@@ -17,6 +17,7 @@ INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]\s*')
 CONDITION = re.compile(r"\s*#\s*(if|endif)")
 # Mesa writes `0:12(5): error`, NVIDIA `0(12) : error`, Apple and AMD `ERROR: 0:12:`.
 COMPLAINT = re.compile(r"(?:ERROR: )?\d+(?::(\d+)(?:\(\d+\))?|\((\d+)\)) ?: *(.*)")
+ASIDE = re.compile(r"(preprocessor )?warning|error:  ")  # the latter lists a function's overloads
 
 
 class Line(NamedTuple):
@@ -82,8 +83,11 @@ def explain(log: str, lines: Sequence[Line]) -> str:
     """A compiler's log, with each error at its author's file and line."""
     errors = []
     for entry in log.splitlines():
-        if (match := COMPLAINT.match(entry)) and not re.match("(preprocessor )?warning", match[3]):
+        if (match := COMPLAINT.match(entry)) and not ASIDE.match(match[3]):
             line = lines[min(max(int(match[1] or match[2]), 1), len(lines)) - 1]
-            errors.append(f"{line.file}:{line.number}: {match[3]}\n    {line.written.strip()}")
+            what = match[3].removeprefix("error: ").removesuffix("; candidates are:")
+            errors.append(f"{line.file}:{line.number}: {what}\n    {line.written.strip()}")
     # moderngl heads the log with a title, underlined.
-    return "\n".join(list(dict.fromkeys(errors))[:3]) or " ".join(log.rpartition("=====\n")[2].split())
+    return "\n".join(list(dict.fromkeys(errors))[:3]) or " ".join(log.rpartition("=====\n")[2].split()).removeprefix(
+        "error: "
+    )

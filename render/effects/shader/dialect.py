@@ -42,6 +42,8 @@ RENAMED = {
     **{name: OURS + name.strip("_") for name in BROWSER_MACROS},
 }
 DROPPED = re.compile(r"^[ \t]*#[ \t]*(version|extension|line)\b.*|\bprecision\s+\w+\s+\w+\s*;", re.MULTILINE)
+# Mesa takes these for the end of the text, and says nothing of where. It refuses a $ on its own line.
+FOREIGN = re.compile(r"[^\t\n\v\f -~]")
 LOCATION = re.compile(r"\blayout\s*\(\s*location\s*=\s*\w+\s*\)")
 FRAG_DATA = re.compile(r"\bgl_FragData\s*\[\s*0\s*\]")
 
@@ -57,7 +59,7 @@ class Source:
         self.file, library = file, str(shader_folder() / "lib")
         self._library = [line for line in lines if line.file.startswith(library)]
         self._lines = [line for line in lines if not line.file.startswith(library)]
-        self.outline = outline = Outline(text_of(self._lines))
+        self.outline = outline = Outline(FOREIGN.sub("$", text_of(self._lines)))
         self.uniforms = {one.name: one for one in outline.globals("uniform")}
         if not outline.words & {"mainImage", "main"}:
             raise InputError(f"{file}: has neither mainImage(out vec4, in vec2) nor main(), so it draws nothing")

@@ -79,6 +79,11 @@ class Passes:
         for sampler, index in samplers.items():
             if index not in channels and not self._export.passes:
                 self.notices.append(f"{self._label(name)}: {sampler} reads as black. Fill it with --channel{index}")
+        for one in source.outline.globals():
+            if one.qualifiers & {"in", "varying"} and one.type != "vec2":
+                self.notices.append(
+                    f"{source.where(one.start)}: {one.name} is not set, since there is no vertex shader"
+                )
         return Pass(source, samplers, channels)
 
     def _channels(self, name: str, read: set[int]) -> Iterator[tuple[int, Channel]]:

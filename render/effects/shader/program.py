@@ -64,7 +64,9 @@ def _compile(gpu: Gpu, source: Source, finish: Finish) -> Shader:
     try:
         shader = gpu.compile(source.translated(finish, zeroed=False))
     except CompileError as error:
-        raise InputError(re.sub(rf"(?<=[`'\"])({THEIRS}|{OURS})", "", str(error))) from None
+        message = re.sub(rf"(?<=[`'\"])({THEIRS}|{OURS})", "", str(error))
+        # A linker's error has no line, and so no file.
+        raise InputError(message if "\n" in message else f"{source.file}: {message}") from None
     notice(f"{source.file}: its unset variables could not be set to zero, as WebGL does. Give them values")
     return shader
 
