@@ -1,8 +1,8 @@
-// The card, its label and the haze over them. WITH_EDGE and WITH_LABEL are false where a region needs neither.
+// The card, its label and the light over them, dithered once. WITH_EDGE and WITH_LABEL are false where a region needs neither.
 #include "lib/finish.glsl"
 #include "relay/card.glsl"
 
-uniform sampler2D haze, label_mask;
+uniform sampler2D haze, sharp_light, label_mask;
 uniform vec2 label_size;
 uniform vec4 ground, card_color, border_color, label_color;
 uniform float border_width, border_gap;
@@ -15,7 +15,7 @@ float border_at(float distance) {
 
 void main() {
     vec2 p = point_from_fragment(gl_FragCoord);
-    vec4 light = textureLod(haze, uv_from_point(p), 0.0);
+    vec4 light = over(texelFetch(sharp_light, ivec2(gl_FragCoord.xy), 0), textureLod(haze, uv_from_point(p), 0.0));
     vec4 color = over(card_color, ground);
     if (WITH_EDGE) {
         float inner = distance_to_card(p), outer = inner - border_gap;

@@ -8,7 +8,7 @@ uniform float glow, glow_width, trail, smoke;
 out vec4 result;
 
 // Opacities at a strength of 1.
-const float GLOW = 0.46, TRAIL = 0.22, SMOKE = 0.36;
+const float GLOW = 0.46, TRAIL = 0.32, SMOKE = 0.36;
 // Saturated colours are darker than off-white, and need more opacity to look as bright.
 const float RING_GAIN = 1.6;
 
@@ -18,7 +18,7 @@ float glow_at(vec2 p) {
         float ahead = (p.x - front_x[i]) * front_direction[i] / glow_width;
         // Shorter ahead than behind, which shows the way it is going. The 0.02 rounds off the ridge.
         float away = sqrt(ahead * ahead + 0.02) + 0.25 * ahead;
-        float tight = exp(-away);
+        float tight = max(exp(-away) - 0.002, 0.0);  // ends, so that the card ahead is flat
         sum += front_strength[i] * along_front(p.y, front_reach[i]) * tight * (0.5 + 0.9 * tight * tight * tight);
     }
     return sum;
@@ -48,7 +48,7 @@ void main() {
 
     float gain = mix(1.0, RING_GAIN, iridescent);
     // Smoke gathers the trail's light into its folds, and leaves the gaps darker as it cools.
-    float thinned = 1.0 - min(smoke, 1.0) * (1.0 - 0.5 * warmth.y) * max(1.0 - cloud.x, 0.0);
+    float thinned = mix(1.0, 0.7 - 0.7 * (1.0 - 0.5 * warmth.y) * max(1.0 - cloud.x, 0.0), min(smoke, 1.0));
     float behind = gain * warmth.x * along_front(p.y, 1.55 * half_size.y) * (trail * TRAIL * thinned + smoke * SMOKE * cloud.x);
     float around = gain * glow * GLOW * glow_at(bent) * (1.0 + 0.35 * min(smoke, 1.0) * (cloud.x - 0.4));
 
@@ -58,6 +58,7 @@ void main() {
 
     // Glow and trail meet along the ring: mixing their two colours would give grey.
     float steps = 1.0 + behind / sum * (2.0 - warmth.x) + 0.22 * min(smoke, 1.0) * cloud.y;
-    // A dim orange is brown, so a ring's colours deepen as they dim, as an ember does.
-    result = vec4(pow(color_at(p, steps) + 1e-6, vec3(1.0 + iridescent * (0.7 - 0.9 * opacity))), 1.0) * opacity;
+    // Dim orange is brown and dim white is grey. So a ring's colours deepen as they dim, green first, to red and violet.
+    vec3 depth = 1.0 + iridescent * max(0.75 - opacity, 0.0) * vec3(0.9, 1.6, 0.45);
+    result = vec4(pow(color_at(p, steps) + 1e-6, depth), 1.0) * opacity;
 }

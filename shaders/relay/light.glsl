@@ -15,7 +15,7 @@ vec2 warmth_at(vec2 p) {
 
 // How far sideways the light is pushed. Stretched along the way, or a fast front would jitter instead of sway.
 vec2 bend_at(vec2 p, int octaves) {
-    return wobble * 0.0075 * fbm(p * vec2(0.45, 1.5) * noise_scale, octaves, 0.36).xy;
+    return wobble * 0.0075 * fbm(p * vec2(0.45, 1.5) * noise_scale, octaves, 0.45).xy;
 }
 
 // `steps` colours further on than the line is at this height.

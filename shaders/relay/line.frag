@@ -19,5 +19,5 @@ void main() {
     halo *= halo;
     float opacity = min(core + 0.42 * bright * halo * halo, 1.0);
     vec3 color = mix(color_at(p, 0.0), vec3(1.0), iridescent * smoothstep(0.35, 1.0, opacity));
-    result = vec4(color, 1.0) * opacity * cover(distance_to_card(p));
+    result = vec4(color, 1.0) * opacity;
 }

@@ -17,7 +17,7 @@ void main() {
     // Each reads the fastest octave at a place of its own, and so twinkles in its own time.
     float twinkle = smoothstep(-0.8, 1.6, noise(own.xy * noise_blobs, 3).x);
     float opacity = shimmer * warmth_at(p).x * twinkle * (0.2 + 1.1 * own.z * own.z * own.z);
-    opacity *= along_front(p.y, 1.3 * half_size.y) * smoothstep(0.0, 0.02, -distance_to_card(p));
+    opacity *= along_front(p.y, 1.3 * half_size.y);
 
     // As a hairline does, a spark smaller than a pixel grows and dims.
     float size = 0.0012 + 0.0014 * own.w * own.w;

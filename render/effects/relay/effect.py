@@ -1,4 +1,4 @@
-"""Draws relay: the soft layers small, the card once under them, and then only columns and specks for what is sharp."""
+"""Draws relay: the soft layers small, only columns and specks for the sharp ones, and the card once under both."""
 
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -25,7 +25,7 @@ BLOBS_A_SECOND, RING_TURNS_A_SECOND = 0.16, 0.14
 HAZE_PIXELS, HAZE_LONGEST = (180, 900), 4096
 SPARKS_A_SQUARE_SIDE, MOST_SPARKS = 520, 6000
 WIDEST_LABEL = 0.8  # of the card
-WIDEST_BEND = 0.04  # for each unit of wobble: no noise in the tile pushes the line further
+WIDEST_BEND = 0.04  # for each unit of wobble: nearly five deviations of the noise
 DOT_HALO, SOCKET_RADIUS = 0.12, 0.011
 CLEAR = (0.0, 0.0, 0.0, 0.0)
 
@@ -121,7 +121,6 @@ class Relay(Effect[RelayParams, State]):
         canvas.clear(uniforms["ground"])
         if not layout.outside.within(canvas.tile).empty:
             self._draw_card(state, canvas)
-            self._draw_sharp_light(state, canvas)
         if params.wires:
             self._draw_wires(state, canvas)
         if params.strip:
@@ -131,7 +130,7 @@ class Relay(Effect[RelayParams, State]):
 
     def _draw_card(self, state: State, canvas: Canvas) -> None:
         # A software renderer pays for all of a shader at every pixel, so each region gets only what it needs.
-        layout, haze = state.layout, self._haze_of(state)
+        layout, haze, sharp_light = state.layout, self._haze_of(state), self._sharp_light_of(state, canvas)
         inside = layout.inside if state.params.card else layout.outside
         regions = [(False, False, [inside]), (True, False, layout.outside.without(inside))]
         if self._label:
@@ -143,12 +142,14 @@ class Relay(Effect[RelayParams, State]):
         for with_edge, with_label, boxes in regions:
             if boxes := [box for box in boxes if not box.within(canvas.tile).empty]:
                 shader = self.gpu.shader("relay/body.frag", WITH_EDGE=with_edge, WITH_LABEL=with_label)
-                shader.set(**state.uniforms, haze=haze)
+                shader.set(**state.uniforms, haze=haze, sharp_light=sharp_light)
                 for box in boxes:
                     canvas.draw(shader, box)
 
-    def _draw_sharp_light(self, state: State, canvas: Canvas) -> None:
+    def _sharp_light_of(self, state: State, tile: Canvas) -> Target:
         params, layout, uniforms, fronts, _ = state
+        canvas = tile.layer("relay", dtype="nu2")
+        canvas.clear()
         if params.shimmer:
             count = min(round(SPARKS_A_SQUARE_SIDE * 2 * max(layout.half_size)), MOST_SPARKS)
             sparks = self.gpu.shader("relay/spark.frag", "relay/spark.vert")
@@ -158,10 +159,11 @@ class Relay(Effect[RelayParams, State]):
             column = layout.box(halo + WIDEST_BEND * params.wobble, layout.half_size[1], front.place_x)
             own = front._replace(strength=front.strength * params.line)._asdict()
             canvas.draw(self.gpu.shader("relay/line.frag"), column, blend="over", halo_reach=halo, **uniforms, **own)
+        return canvas.target
 
     def _draw_wires(self, state: State, canvas: Canvas) -> None:
         _, layout, uniforms, _, dots = state
-        row = layout.box(layout.centre_pixel[0] / layout.side_pixels, SOCKET_RADIUS)
+        row = layout.box(layout.centre_pixel[0] / layout.side_pixels, SOCKET_RADIUS + layout.border_width)
         wire = {"wire_length": layout.wire_length, "socket_radius": SOCKET_RADIUS}
         canvas.draw(self.gpu.shader("relay/wire.frag"), row, blend="over", **wire, **uniforms)
         for dot in dots:

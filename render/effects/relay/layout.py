@@ -6,7 +6,7 @@ from ...gpu.target import Box
 from ...scene.units import Size
 from .params import RelayParams
 
-BORDER_WIDTH, BORDER_GAP = 0.0028, 0.022
+BORDER_WIDTH, BORDER_GAP = 0.0017, 0.013  # of the frame's short side, so that a small card keeps its borders
 STRIP_GAP, STRIP_HEIGHT = 0.075, 0.05
 
 
@@ -20,14 +20,14 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, params: RelayParams, frame: Size) -> "Layout":
-        width, height = frame
-        if params.card:
-            width, height = width * params.card_width, height * params.card_height
+        width = frame.width * (params.card_width if params.card else 1)
+        height = frame.height * (params.card_height if params.card else 1)
         side = min(width, height)
         # The card and the strip are centred together, as far as there is room.
         lift = min((STRIP_GAP + STRIP_HEIGHT) * side, frame.height - height) / 2 if params.strip else 0
         centre, half_size = (frame.width / 2, frame.height / 2 - lift), (width / side / 2, height / side / 2)
-        return cls(centre, side, half_size, params.radius if params.card else 0.0, BORDER_WIDTH, BORDER_GAP)
+        radius, frame_side = params.radius if params.card else 0.0, min(frame) / side
+        return cls(centre, side, half_size, radius, BORDER_WIDTH * frame_side, BORDER_GAP * frame_side)
 
     @property
     def uniforms(self) -> dict[str, Any]:

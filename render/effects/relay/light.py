@@ -14,7 +14,7 @@ from .layout import Layout
 COLD = 7.2
 # Card widths over which warmth rises behind a front. Three slots hide their steps; the smoke is stirred more slowly.
 EDGE, STIRRED_EDGE = 3 / SLOTS, 0.12
-# Where a retired front stopped, the end of its trail softens at this many card widths a second, up to the second figure.
+# As a retired front dims, the end of its trail softens: card widths a second, and at most.
 SOFTENING, SOFTEST = 0.6, 0.25
 RETIRING_SECONDS = 0.1
 # The share of a crossing in which a front lights up, and dies away.
@@ -55,7 +55,7 @@ def warmth_strip(crossings: Crossings, cooling: float) -> NDArray[np.float32]:
     """
     warm = crossings.only((crossings.sent <= 0) & (crossings.gone > -COLD / cooling))
     behind, warmth = warm.behind, warmth_of(warm.slot_ages, cooling)
-    softened = np.clip(-warm.gone * SOFTENING, 0, SOFTEST) * warm.retired
+    softened = np.clip((RETIRING_SECONDS - warm.gone) * SOFTENING, 0, SOFTEST) * warm.retired
     # The rise closes up as a front reaches the far side, or the last slots would stay cold.
     closing = 1 - smoothstep((warm.progress - 1) / KINDLING + 1)
     rises = (smoothstep(behind / (edge * closing + softened + 1e-6)[:, None]) for edge in (EDGE, STIRRED_EDGE))

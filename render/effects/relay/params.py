@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, model_validator
 from ...scene.color import Color
 from ...scene.fields import Font, Params, color, number, setting
 
-LOOKS = {"warm": ("#ffe7cc",), "siri": ("#2f6bff", "#9a4dff", "#ff3d9a", "#ff9442", "#2fd8ff")}
+LOOKS = {"warm": ("#ffe7cc",), "siri": ("#2f6bff", "#9a4dff", "#ff3d9a", "#ff8a4a", "#2fd8ff")}
 MOST_COLORS = 16
 LONGEST_LABEL = 200
 SIDES = "card sides"  # lengths count in the card's short side

@@ -1,0 +1,265 @@
+"""relay: the fronts and the memory strip by known answers, then the pixels."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lightrender import InputError, Renderer, build_scene, load_scene, render
+from lightrender.effects.kit.fronts import MOST_FRONTS, OLDEST_SECONDS, SLOT_PLACES, Fronts
+from lightrender.gpu.target import Box
+from lightrender.scene.easing import eased
+from support import cambi, frame, frames, mean_difference, most_difference
+
+LAYERS = ("line", "glow", "wobble", "trail", "smoke", "shimmer")
+ONE = [{"at": 0}]
+
+
+def relay(**settings):
+    return build_scene("relay", **{"size": "320x180", "quality": "draft", "message": ONE} | settings)
+
+
+def only(*layers, **settings):
+    return relay(**dict.fromkeys(set(LAYERS) - set(layers), 0) | {"card": False, "ground": "black"} | settings)
+
+
+def laid_over(light, below):
+    alpha = light[..., 3:] / 255
+    return (light[..., :3] * alpha + below * (1 - alpha)).round()
+
+
+def test_a_slot_holds_the_true_moment_of_crossing():
+    ages = Fronts(relay(message=[{"at": 1, "duration": 2}])).at(3.5).strip
+    assert [eased("ease-in-out", (3.5 - age - 1) / 2) for age in ages] == pytest.approx(SLOT_PLACES, abs=1e-6)
+    leftward = Fronts(relay(message=[{"at": 1, "duration": 2, "direction": "left"}])).at(3.5).strip
+    assert leftward == pytest.approx(ages[::-1])
+
+
+def test_slots_ahead_of_the_first_front_were_never_crossed():
+    crossings = Fronts(relay()).at(0.6)
+    assert crossings.on_card.places == pytest.approx([0.5])
+    assert (crossings.strip < OLDEST_SECONDS).tolist() == [True] * 128 + [False] * 128
+
+
+def test_a_fifth_front_retires_the_oldest_whose_trail_stays():
+    later = [{"at": at, "duration": 60, "direction": "left"} for at in (0.1, 0.2, 0.3, 1)]
+    fronts = Fronts(relay(message=[{"at": 0, "duration": 2}, *later]))
+    assert fronts.at(0.99).on_card.direction.tolist() == [1, -1, -1, -1]
+    assert fronts.at(1.01).on_card.direction.tolist() == [-1, -1, -1, -1]
+    strip = fronts.at(3).strip
+    assert strip[127] == pytest.approx(2, abs=0.01)
+    assert (strip[128:250] == OLDEST_SECONDS).all()
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=40)
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 30), st.integers(1, 30), st.sampled_from(["left", "right"])), min_size=1, max_size=9
+    ),
+    st.integers(0, 600),
+    st.sampled_from([118, 239, 80_000]),
+)
+def test_fronts_are_the_same_whenever_and_in_whatever_order_they_are_sent(sent, hundredths, delay):
+    def at(delay, order):
+        messages = [
+            {"at": delay + at / 8, "duration": tenths / 8, "direction": way} for at, tenths, way in sent[::order]
+        ]
+        return Fronts(relay(message=messages)).at(delay + hundredths / 100 + 0.001)
+
+    early, late = at(0, 1), at(delay, -1)
+    assert len(early.on_card.places) <= MOST_FRONTS
+    assert late.on_card.places == pytest.approx(early.on_card.places, abs=1e-6)
+    assert late.strip == pytest.approx(early.strip, abs=1e-6)
+
+
+def test_the_ghost_sends_only_when_the_timeline_has_no_messages():
+    def sent(time=9, **settings):
+        crossings = Fronts(build_scene("relay", **settings)).at(time)
+        return (crossings.sent + time).round(6).tolist()
+
+    assert sent() == [0.5, 3, 6.4, 6.7, 7]
+    assert len(sent(86_400)) > 40
+    assert sent(ghost=False) == []
+    assert sent(message=[{"at": 2}]) == sent(tap=[{"at": 2}], ghost=False) == [2]
+
+
+def test_a_tap_sends_its_front_from_the_nearer_side():
+    scene = build_scene("relay", ghost=False, tap=[{"at": 0, "x": 0.1}, {"at": 0.1, "x": 0.9}])
+    assert Fronts(scene).at(0.5).on_card.direction.tolist() == [1, -1]
+
+
+def test_in_a_loop_a_front_carries_over_the_seam():
+    assert Fronts(relay(message=[{"at": 2.8}], seconds=3, loop=True)).at(0.4).on_card.places == pytest.approx([0.5])
+
+
+def test_a_burst_is_the_same_at_every_rate_from_any_start_and_as_stills():
+    scene = load_scene("relay/burst", size="160x90", seconds=2.5, fps=4)
+    assert len(scene.message) == 6
+    clip = frames(scene)
+    assert most_difference(frames(scene.replace(fps=24))[::6], clip) <= 1
+    assert most_difference(frames(scene.replace(fps=60, start=1.5, seconds=0.8))[::15], clip[6:]) <= 1
+    assert most_difference(frames(scene.replace(speed=0.5, start=1, seconds=2))[::2], clip[4:8]) <= 1
+    with Renderer(scene) as renderer:
+        assert most_difference([renderer.frame(index / 4) for index in range(9, -1, -1)], clip[::-1]) <= 1
+    assert min(map(mean_difference, clip[2:], clip[3:])) > 1
+
+
+def test_with_every_layer_off_the_card_is_as_if_nothing_was_sent():
+    off = relay(**dict.fromkeys(LAYERS, 0), look="siri")
+    assert most_difference(frame(off, 0.6), frame(relay(message=[], ghost=False), 0.6)) == 0
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_each_layer_shows(layer):
+    assert most_difference(frame(relay(), 0.7), frame(relay(**{layer: 0}), 0.7)) >= 12
+
+
+@pytest.mark.parametrize(("direction", "time"), [("right", 0.4), ("left", 0.4), ("right", 0.9)])
+def test_the_line_is_a_hairline_where_the_easing_puts_it(direction, time):
+    row = frame(only("line", size="1280x720", message=[{"at": 0, "direction": direction}]), time)[360, :, 0]
+    way = eased("ease-in-out", time / 1.2)
+    (bright,) = np.nonzero(row > 200)
+    assert bright.mean() + 0.5 == pytest.approx(1280 * (way if direction == "right" else 1 - way), abs=0.6)
+    assert len(bright) <= 4
+
+
+def test_the_trail_is_plain_at_half_a_second_and_black_by_five():
+    with Renderer(only("trail")) as renderer:
+        early, half, late = (int(renderer.frame(0.6 + age, bits=16)[90, 160, 0]) / 257 for age in (0.1, 0.5, 5))
+    assert half / early == pytest.approx(math.exp(-1.2 * 0.4), rel=0.01)
+    assert half > 25
+    assert late < 0.5
+
+
+def test_no_column_steps_show_at_4k():
+    with Renderer(only("trail", size="3840x64")) as renderer:
+        row = renderer.frame(0.7, bits=16)[32, :, 0] / 257
+        edges = [renderer.frame(0.6 + n / 2000, bits=16)[32, 1700:2100, 0].sum() for n in range(12)]
+    rises = np.diff(row[100:2300])
+    assert rises.min() >= 0
+    assert rises.max() < 0.05
+    # Nor in time: the trail's edge glides across two slots.
+    assert np.diff(edges) == pytest.approx(np.diff(edges).mean(), rel=0.25)
+
+
+def test_a_resting_card_is_drawn_once():
+    with Renderer(relay(look="siri", wires=True, strip=True, message=[{"at": 0}, {"at": 20}])) as renderer:
+        cooling, rested, later, coming = (renderer.pictures(time, [8])[8] for time in (7.1, 7.21, 19, 19.8))
+    assert later is rested
+    assert cooling is not rested
+    assert most_difference(cooling, rested) <= 1
+    assert most_difference(coming, rested) > 100
+
+
+def test_a_slow_trail_is_not_cut_short_by_resting():
+    with Renderer(only("trail", cooling=0.2)) as renderer:
+        assert renderer.frame(8)[90, 160, 0] > renderer.frame(12)[90, 160, 0] > 0
+
+
+def test_siri_runs_through_its_ring_and_its_line_goes_white():
+    glow = frame(only("glow", look="siri", bands=1), 0.6)[:, 158]
+    assert set(glow.argmax(axis=1)) >= {0, 2}
+    assert np.ptp(glow, axis=1).mean() > 60
+    assert frame(only("line", look="siri", size="640x360"), 0.6)[180].min(axis=1).max() > 245
+
+
+def test_colors_come_from_a_list_or_a_flag_and_one_colour_tints():
+    assert relay(colors="rgb(255, 0, 0), 00ff00").params.ring == relay(colors=["red", "lime"]).params.ring
+    tinted = frame(only(*LAYERS, colors="lime"), 0.7)
+    assert tinted[..., 1].max() > 240
+    assert tinted[..., ::2].max() == 0
+
+
+@pytest.mark.parametrize(
+    ("look", "quality"), [("warm", "draft"), ("siri", "draft"), ("warm", "standard"), ("siri", "standard")]
+)
+def test_the_bare_light_laid_over_its_card_is_the_opaque_render(look, quality):
+    scene = relay(card_width=1, card_height=1, radius=0, look=look, quality=quality, card_color="#102030")
+    card = frame(scene.replace(quality="draft", **dict.fromkeys(LAYERS, 0)), 0.7)
+    light = frame(scene.replace(card=False, transparent=True), 0.7)
+    assert light[..., 3].min() == 0
+    apart = np.abs(laid_over(light, card) - frame(scene, 0.7))
+    # Beside an edge of the card only the bare light is dithered, which with its rounding can come to a third level.
+    assert apart.max() <= (2 if quality == "draft" else 3)
+    assert np.mean(apart > 2) < 1e-4
+
+
+def test_a_transparent_card_laid_over_its_ground_is_the_opaque_render():
+    scene = relay(ground="#405060", quality="standard")
+    card = frame(scene.replace(transparent=True), 0.7)
+    assert (card[0, 0, 3], card[90, 160, 3]) == (0, 255)
+    assert most_difference(laid_over(card, np.array([0x40, 0x50, 0x60])), frame(scene, 0.7)) <= 2
+
+
+def test_a_dot_comes_in_becomes_the_front_and_leaves():
+    with Renderer(relay(size="640x360", wires=True, card_width=0.5, label="", message=[{"at": 1}])) as renderer:
+        rows = [renderer.frame(time)[180, :, 0] for time in (0.7, 0.85, 1, 1.6, 2.2, 2.35, 2.5)]
+    places = [np.flatnonzero(row >= 0.9 * row.max()).mean() + 0.5 for row in rows]
+    assert min(row.max() for row in rows) > 200
+    assert places == sorted(places)
+    assert places[2:5] == pytest.approx([160, 320, 480], abs=4)
+
+
+def test_the_strip_is_amber_behind_the_front_and_dark_ahead():
+    scene = relay(size="640x360", strip=True)
+    red, green, blue = frame(scene, 0.6)[296].T.astype(int)
+    assert red[315] > green[315] > 2 * blue[315]
+    assert red[315] > red[200] > red[110] > 40 > red[325:540].max()
+
+
+def test_reduced_motion_is_one_front_and_its_trail():
+    scene = only("line", "trail", reduced_motion=True, message=[], ghost=False)
+    still = frame(scene, 0)
+    assert most_difference(still, frame(scene, 50)) == 0
+    assert still[90, 100, 0] > 20
+    assert 200 < still[90, :, 0].argmax() < 240
+    assert still[:, 260:].max() == 0
+
+
+def test_a_keyframed_drift_changes_the_speed_of_the_smoke_and_not_its_place():
+    steady = only("smoke", message=[{"at": 50}])
+    stopped = only("smoke", message=[{"at": 50}], keyframe=[{"at": 51, "ease": "hold", "params": {"drift": 0}}])
+    assert most_difference(frame(stopped, 51.001), frame(steady, 51.001)) <= 1
+    assert most_difference(frame(stopped, 51.5), frame(steady, 51.5)) > 10
+
+
+def test_a_keyframed_card_is_the_card_of_that_size():
+    sized = {"card_width": 0.4, "card_height": 0.3, "font_size": 0.4, "radius": 0.5, "card_color": "navy"}
+    with Renderer(relay(keyframe=[{"at": 0.6, "params": sized}])) as renderer:
+        renderer.frame(0.1)
+        assert most_difference(renderer.frame(0.7), frame(relay(**sized), 0.7)) == 0
+
+
+def test_a_patch_is_that_part_of_the_frame():
+    with Renderer(relay(wires=True, strip=True, quality="standard")) as renderer:
+        assert (
+            most_difference(renderer.region(0.6, Box(151, 33, 171, 160))[..., :3], renderer.frame(0.6)[33:160, 151:171])
+            <= 1
+        )
+
+
+def test_the_dark_does_not_band_after_encoding(tmp_path):
+    render(relay(size="720p", quality="standard", start=0.8, seconds=0.4, speed=5), tmp_path / "a.mp4")
+    assert max(cambi(tmp_path / "a.mp4", every=4)) < 3
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"wires": True, "card": False}, "wires lead to the card"),
+        ({"colors": "red, blurple"}, "colors entry 2: 'blurple' is not a CSS colour"),
+        ({"colors": ["red"] * 17}, "the limit is 16"),
+        ({"colors": "#ff000080"}, "#ff000080 is not opaque"),
+        ({"label": "x" * 201}, "label: has 201 characters"),
+        ({"label": "\N{SNOWMAN}"}, "has no '\N{SNOWMAN}'"),
+    ],
+)
+def test_bad_parameters_are_refused(settings, message):
+    with pytest.raises(InputError, match=message):
+        Renderer(relay(**settings))
+
+
+@pytest.mark.parametrize("look", ["warm", "siri"])
+def test_the_picture(golden, look):
+    golden(f"relay-{look}", frame(relay(look=look, device="cpu", wires=True, strip=True)))
