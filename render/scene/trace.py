@@ -14,12 +14,14 @@ from .options import LATEST_SECONDS
 from .timeline import PointerKey
 from .units import Size
 
-SECONDS_PER_UNIT = {"t": 1.0, "time": 1.0, "t_s": 1.0, "t_ms": 0.001, "time_ms": 0.001}
+SECONDS_PER_UNIT = {"t": 1.0, "time": 1.0, "t_s": 1.0, "time_s": 1.0, "t_ms": 0.001, "time_ms": 0.001}
 PRESSED = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False, "": False}
 # Further outside the frame than this, a point is a recorder's glitch.
 STRAY = 0.5
 # No clip starts three years in: such times are dates, and count from the first row.
 DATE_SECONDS = 1e8
+# A line that opens with #, unless that is a spreadsheet's error such as #DIV/0! or #N/A.
+COMMENT = re.compile(r"#(?![A-Z][A-Z/0]+[!?]$|N/A$)")
 
 
 class Row(NamedTuple):
@@ -30,7 +32,7 @@ class Row(NamedTuple):
 
 
 def read_trace(path: Path, size: Size | None) -> tuple[PointerKey, ...]:
-    time_name, rows = _read_rows(path)
+    time_name, rows = _read_rows(path, in_pixels=size is not None)
     rows = sorted({row.time: row for row in rows}.values())  # of a repeated time, the last row counts
     times = _seconds(path, time_name, [row.time for row in rows])
 
@@ -48,12 +50,12 @@ def read_trace(path: Path, size: Size | None) -> tuple[PointerKey, ...]:
     return keys
 
 
-def _read_rows(path: Path) -> tuple[str, list[Row]]:
+def _read_rows(path: Path, in_pixels: bool) -> tuple[str, list[Row]]:
     lines = read_text(path).splitlines()
     # The header is the first line that names x and y; it also shows which delimiter the file uses.
     for start, line in enumerate(lines):  # noqa: B007
         delimiter = max(",;\t", key=line.count)
-        header = [re.sub(r"^[#\s\"]+|[\s\"]+$", "", name).lower() for name in line.split(delimiter)]
+        header = [_column_name(name) for name in line.split(delimiter)]
         if {"x", "y"} <= set(header):
             break
     else:
@@ -65,17 +67,39 @@ def _read_rows(path: Path) -> tuple[str, list[Row]]:
     if repeated := [name for name in ("x", "y", "down") if header.count(name) > 1]:
         raise InputError(f"{path}: line {start + 1} has two columns named {repeated[0]}")
 
-    rows = []
+    rows, table = [], []
     reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells) and not cells[0].startswith("#"):
+            if any(cell.strip() for cell in cells) and not COMMENT.match(cells[0]):
                 rows.append(_parse_row(header, cells, time_names[0]))
+                table.append(cells)
     except (ValueError, csv.Error) as error:
         raise InputError(f"{path}: line {start + 1 + reader.line_num}: {error}") from error
     if not rows:
         raise InputError(f"{path}: has a header but no points")
+    # Only milliseconds and pixels run into thousands, and no screen is ten thousand pixels wide.
+    most_thousands = {time_names[0]: 3} if time_names[0].endswith("_ms") else {}
+    for name, digits in (most_thousands | dict.fromkeys("xy" if in_pixels else "", 1)).items():
+        column = header.index(name)
+        if doubtful := _maybe_thousands([cells[column].strip() for cells in table], digits, delimiter):
+            raise InputError(
+                f"{path}: {name} {doubtful!r} may hold a decimal or a thousands separator. Write it without"
+            )
     return time_names[0], rows
+
+
+def _column_name(written: str) -> str:
+    """`"Time (ms)"` is `time_ms`, and `X [px]` is `x`."""
+    return "_".join(re.findall(r"[^\W_]+", written.lower())).removesuffix("_px")
+
+
+def _maybe_thousands(column: list[str], digits: int, delimiter: str) -> str | None:
+    """A cell such as 1,250, if nothing else in its column shows that the mark is a decimal one."""
+    # Whoever groups with points has a decimal comma, and so does not part values with commas.
+    grouped = re.compile(rf"[1-9]\d{{0,{digits - 1}}}{',' if delimiter == ',' else '[.,]'}\d{{3}}")
+    marked = [cell for cell in column if not re.fullmatch(r"-?\d{1,3}", cell)]
+    return marked[0] if marked and all(map(grouped.fullmatch, marked)) else None
 
 
 def _parse_row(header: list[str], cells: list[str], time_name: str) -> Row:
@@ -96,8 +120,6 @@ def _parse_row(header: list[str], cells: list[str], time_name: str) -> Row:
 
 
 def _parse_number(name: str, text: str) -> float:
-    if name.endswith("_ms") and re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-        raise ValueError(f"{name} {text!r} may hold a decimal comma or a thousands separator. Write it without")
     try:
         number = float(text.replace(",", "."))
     except ValueError:
