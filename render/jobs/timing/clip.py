@@ -18,6 +18,8 @@ from .report import Report, probes_of
 from .signal import Probe, Signal, level_between, patch_of
 
 EVERY_FRAME = ("-map", "0:v:0", "-fps_mode", "passthrough")
+# An encoder makes the signal wander by up to about this many levels, over about this many seconds.
+NOISE_LEVELS, NOISE_SECONDS = 1.0, 0.15
 
 
 def check_clip_timing(
@@ -40,7 +42,9 @@ def check_clip_timing(
     if len(times) < 2 or times[-1] <= 0:
         raise InputError(f"{path}: is a still. Timing needs a video, a GIF or a preset")
     rate = _rate_of(times)
-    return Report({probe: {rate: _topped(_held(own, 1 / float(rate)))} for probe, own in signals.items()}, expect)
+    return Report(
+        {probe: {rate: _steadied(_topped(_held(own, 1 / float(rate))))} for probe, own in signals.items()}, expect
+    )
 
 
 def _decode(source: list[str], patch: Box) -> Signal:
@@ -90,3 +94,15 @@ def _topped(signal: Signal) -> Signal:
                 levels[peak], next_level * (next_level / level_after) ** ((next_time - now) / (after - next_time))
             )
     return Signal(signal.times, levels)
+
+
+def _steadied(signal: Signal) -> Signal:
+    """Averages an encoder's noise out of the fall, whose last blip would otherwise count. Real changes are left alone."""
+    times, levels = signal
+    since_peak = times - times[signal.peak]
+    reach = np.clip(np.minimum(since_peak / 4, times[-1] - times), 0, NOISE_SECONDS)
+    area = np.r_[0, np.cumsum(np.diff(times) * (levels[:-1] + levels[1:]) / 2)]
+    within = np.interp(times + reach, times, area) - np.interp(times - reach, times, area)
+    means = np.divide(within, 2 * reach, out=levels.copy(), where=reach > 0)
+    noise = (np.abs(means - levels) < min(NOISE_LEVELS, levels.max() / 50)) & (means < levels.max() - NOISE_LEVELS)
+    return Signal(times, np.where(noise, means, levels))

@@ -17,12 +17,12 @@ from ...media.text import font_file
 from .report import Report, shown_probe, shown_rate, shown_seconds
 from .signal import FAINTEST, SHARES, Probe, Signal
 
-WIDTH, HEIGHT = 1200, 600  # of one chart; every length here is in its pixels
-LEFT, TOP, RIGHT, BOTTOM = 72, 112, 1160, 532
+WIDTH, HEIGHT = 1400, 600  # of one chart; every length here is in its pixels
+LEFT, TOP, RIGHT, BOTTOM = 72, 112, 1000, 532
 SCALE = 2  # Pillow's lines are not smooth, so they are drawn larger and reduced
 PAPER, GRID, RULE, FAINT, INK, FAILED = "#0e0f12", "#1e2026", "#555a66", "#8b909c", "#eceef2", "#ff6b6b"
 LINES = ("#ffb454", "#59b8ff", "#ff7ab8", "#6fdca0", "#b79bff", "#e8e36b")
-LEGEND_COLUMNS = {"fps": 760, "peak at": 870, "half-life": 980, "fade": 1090}
+LEGEND_COLUMNS = {"fps": 1080, "peak at": 1172, "half-life": 1264, "fade": 1356}
 
 
 @contextmanager
@@ -50,7 +50,9 @@ def draw_plot(report: Report, title: str) -> Image.Image:
         chart.text(
             (LEFT, 76), f"Difference from the first frame at {shown_probe(probe)}, in levels of 255", FAINT, "lm"
         )
-        chart.text((RIGHT, 44), "passed" if report.ok else "failed", FAINT if report.ok else FAILED, "rm", 18)
+        chart.text(
+            (LEGEND_COLUMNS["fade"], 44), "passed" if report.ok else "failed", FAINT if report.ok else FAILED, "rm", 18
+        )
         chart.axes()
         chart.signals(signals)
         _legend(chart, report, probe)
@@ -61,7 +63,7 @@ def draw_plot(report: Report, title: str) -> Image.Image:
 class Chart:
     def __init__(self, signals: list[Signal]) -> None:
         self.image = Image.new("RGB", (WIDTH * SCALE, HEIGHT * SCALE), PAPER)
-        self.draw = ImageDraw.Draw(self.image)
+        self._draw = ImageDraw.Draw(self.image)
         self._font: Path = font_file("sans")
         self._peak = max(float(signal.levels.max()) for signal in signals)
         self._seconds = max(0.01, *(float(signal.times[-1]) for signal in signals)) * 1.01
@@ -69,10 +71,10 @@ class Chart:
 
     def text(self, place: tuple[float, float], text: str, color: str, anchor: str, size: int = 15) -> None:
         font = ImageFont.truetype(self._font, size * SCALE)
-        self.draw.text((place[0] * SCALE, place[1] * SCALE), text, color, font, anchor)
+        self._draw.text((place[0] * SCALE, place[1] * SCALE), text, color, font, anchor)
 
     def line(self, points: list[tuple[float, float]], color: str, width: float = 1) -> None:
-        self.draw.line([(x * SCALE, y * SCALE) for x, y in points], color, round(width * SCALE), "curve")
+        self._draw.line([(x * SCALE, y * SCALE) for x, y in points], color, round(width * SCALE), "curve")
 
     def axes(self) -> None:
         for seconds in _ticks(self._seconds, 10):
@@ -91,7 +93,7 @@ class Chart:
 
     def signals(self, signals: dict[Fraction, Signal]) -> None:
         # Rates that agree lie on one another, so each line is thinner than the one under it.
-        widths = np.linspace(min(2 * len(signals), 7), 1.5, len(signals))
+        widths = np.linspace(min(4 * len(signals) - 2, 12), 2, len(signals))
         for signal, color, width in zip(signals.values(), cycle(LINES), widths, strict=False):
             self.line([self._place(*point) for point in zip(*signal, strict=True)], color, width)
 
@@ -104,11 +106,9 @@ def _legend(chart: Chart, report: Report, probe: Probe) -> None:
         (color, [str(shown_rate(rate)), *map(shown_seconds, figures)])
         for (rate, figures), color in zip(report.figures[probe].items(), cycle(LINES), strict=False)
     ]
-    box = (700, TOP + 10, 1114, TOP + 26 + 24 * len(rows))
-    chart.draw.rounded_rectangle([edge * SCALE for edge in box], 8 * SCALE, PAPER, GRID, SCALE)
     for index, (color, cells) in enumerate(rows):
         for x, cell in zip(LEGEND_COLUMNS.values(), cells, strict=True):
-            chart.text((x, TOP + 30 + 24 * index), cell, color, "rm")
+            chart.text((x, TOP + 8 + 26 * index), cell, color, "rm")
 
 
 def _ticks(end: float, most: int) -> Iterator[float]:

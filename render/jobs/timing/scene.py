@@ -28,7 +28,8 @@ def check_timing(
 ) -> Report:
     """Measures at `probe` and at the probes of `scene.expect`, and checks those and that the rates agree."""
     probes = probes_of(probe, scene.expect)
-    scenes = {own.fps: own for own in (scene.replace(fps=rate) for rate in rates)}
+    # Motion blur is meant to differ between rates: it spans a share of each frame's time.
+    scenes = {own.fps: own for own in (scene.replace(fps=rate, motion_blur=1) for rate in rates)}
     if not scenes:
         raise InputError("timing needs at least one frame rate")
     with ExitStack() as resources:
