@@ -3,7 +3,7 @@
 #include "relay/light.glsl"
 
 uniform float shimmer;
-out vec2 offset;  // from the spark's centre, in its own radii
+flat out vec3 spark;  // its centre in the tile, and its radius, in pixels
 flat out vec4 color;
 
 void main() {
@@ -24,7 +24,8 @@ void main() {
     float drawn = sqrt(size * size + 0.3 / (side_pixels * side_pixels));
     color = vec4(mix(color_at(p, 1.0), vec3(1.0), 0.6 * iridescent), 1.0) * min(1.6 * opacity * size * size / (drawn * drawn), 1.0);
 
-    offset = 2.5 * (2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0);
+    vec2 pixel = centre_pixel + p * side_pixels, corner = 2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0;
+    spark = vec3(pixel - tile_origin, drawn * side_pixels);
     // One that cannot be seen has no area.
-    gl_Position = clip_from_pixel(centre_pixel + (p + offset * drawn * step(0.001, color.a)) * side_pixels);
+    gl_Position = clip_from_pixel(pixel + 2.55 * spark.z * corner * step(0.001, color.a));
 }
