@@ -34,7 +34,7 @@ def read_image(path: Path, longest_side: int | None = None) -> NDArray[np.float3
         raise InputError(f"{path}: is over the limit of {MOST_PIXELS // 10**6} megapixels. Scale it down") from error
     except UnidentifiedImageError as error:
         raise InputError(
-            f"{path}: is not an image. Give a PNG, JPEG, WebP, GIF, TIFF, AVIF, BMP or .svg file"
+            f"{path}: is not an image, or is cut short. Give a PNG, JPEG, WebP, GIF, TIFF, AVIF, BMP or .svg file"
         ) from error
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         cause = getattr(error, "strerror", None) or f"is damaged or cut short ({error}). Save it again"
@@ -46,7 +46,8 @@ def is_svg(path: Path) -> bool:
 
 
 def _open_raster(path: Path, longest_side: int | None) -> Image.Image:
-    with Image.open(path, formats=RASTER_FORMATS) as image:
+    # Given a path, Pillow maps an uncompressed TIFF into memory and then turns it wrongly.
+    with path.open("rb") as file, Image.open(file, formats=RASTER_FORMATS) as image:
         if image.width * image.height > MOST_PIXELS:
             raise Image.DecompressionBombError
         if longest_side:
@@ -71,7 +72,8 @@ def _deep_grey(image: Image.Image, longest_side: int | None) -> NDArray[np.float
     alpha = np.ones_like(grey)
     if "transparency" in image.info:
         alpha = np.asarray(_reduced(Image.fromarray(np.float32(values != image.info["transparency"])), longest_side))
-    return np.clip(np.dstack([grey, grey, grey, alpha]), 0, 1)
+    pixels: NDArray[np.float32] = np.dstack([grey, grey, grey, alpha]).clip(0, 1)
+    return pixels
 
 
 def _srgb(image: Image.Image, longest_side: int | None, path: Path) -> NDArray[np.float32]:

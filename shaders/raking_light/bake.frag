@@ -1,4 +1,4 @@
-// Stores the survey, so that a frame reads two texels for each pixel instead of sixty-seven.
+// Stores the survey, so that a frame reads two texels for each pixel instead of a hundred.
 #include "survey.glsl"
 
 out vec4 result;

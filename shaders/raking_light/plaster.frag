@@ -1,5 +1,6 @@
 // Plaster under a light that drops where the trail is. Brightness is measured against the flat wall under the same
 // light, so the wall keeps exactly its colour. It scales sRGB-encoded colour, as an exposure in a photograph would look.
+// With WALKS each pixel surveys the relief for itself; otherwise it reads what bake.frag stored.
 #include "survey.glsl"
 #include "lib/finish.glsl"
 
@@ -25,7 +26,9 @@ float brightness(vec4 form, vec3 horizon, float awake) {
 
     float sunk = depth * form.z / FOLD_DEPTH;
     float open = 1.0 / (1.0 + sunk);
-    float room = mix(0.86, 1.0, normal.z) + 0.1 * dot(normal.xy, to_light) + BOUNCE * pow(max(-dot(normal.xy, to_light), 0.0), 3.0);
+    // Steep faces see less of the room, which is a little brighter on the side of the light.
+    float facing = dot(normal.xy, to_light), away = max(-facing, 0.0);
+    float room = mix(0.86, 1.0, normal.z) + 0.1 * facing + BOUNCE * away * away * away;
     return (ambient * room * open + direct * mix(open, 1.0, 0.5)) / (ambient + light.z);
 }
 
@@ -33,8 +36,8 @@ void main() {
     vec2 pixel = pixel_from_fragment(gl_FragCoord);
     vec3 tilted = place_from_pixel * vec3(pixel, 1.0);
     vec2 place = tilted.xy / tilted.z;
-    vec4 form = EXACT ? surveyed_form(place) : sheet_at(forms, place);
-    vec3 horizon = EXACT ? surveyed_horizons(place) : sheet_at(horizons, place).rgb;
+    vec4 form = WALKS ? surveyed_form(place) : sheet_at(forms, place);
+    vec3 horizon = WALKS ? surveyed_horizons(place) : sheet_at(horizons, place).rgb;
     float level = brightness(form, horizon, texture(wakefulness, pixel / frame_size).r);
 
     vec3 color = wall * pow(vec3(clamp(level, 1e-3, 1.0)), shade_powers);
@@ -42,7 +45,7 @@ void main() {
 
     // Without the wall: solid plaster, and around it the least alpha that gives the same picture over the wall's colour.
     vec3 change = max((wall - color) / max(wall, 1e-3), (color - wall) / max(1.0 - wall, 1e-3));
-    float alpha = max(max(change.r, change.g), max(change.b, smoothstep(0.02, 0.08, abs(form.w))));
+    float alpha = max(max(change.r, change.g), max(change.b, smoothstep(0.02, 0.05, abs(form.w))));
     alpha = mix(1.0, alpha, transparent);
     result = finish(vec4(color - wall * (1.0 - alpha), alpha));
 }

@@ -1,5 +1,6 @@
 // The built-in relief: a bead-and-reel frame, a laurel wreath, a rope, a flower of three whorls and a seeded button.
-// Lengths and heights are in radii. Pieces repeat round the centre, so a place looks only at the few nearest to it.
+// Lengths and heights are in radii, and the bare numbers are the carving's proportions, chosen by eye.
+// Pieces repeat round the centre, so a place looks only at the few nearest to it.
 #include "sheet.glsl"
 #include "carving.glsl"
 #include "grain.glsl"
@@ -43,6 +44,7 @@ float laurel_leaf(vec2 place, vec2 size, float curl, vec4 quirk) {
     return spine + halves + midrib + veins - arris(inside);
 }
 
+// Sprigs of three leaves and two berries. A leaf is longer than the pitch, so the sprig behind reaches here too.
 float wreath(float radius, float turn) {
     const float PITCH = TAU * WREATH_RADIUS / SPRIGS;
     float height = -1.0, across = radius - WREATH_RADIUS;
@@ -65,7 +67,7 @@ float rope(float radius, float turn) {
     return 0.012 + half_round(across, 0.0135 + 0.007 * reeds(turn * TWISTS + across * 30.0));
 }
 
-// The outer whorl: a palmette, whose spooned lobes fan out from a stalk under the other petals.
+// The outer whorl: a palmette, whose creased lobes fan out from a stalk under the other petals.
 float palmette(vec2 place, vec4 quirk) {
     const vec4 ANGLES = vec4(0.0, 0.3, 0.56, 0.8), LENGTHS = vec4(0.283, 0.258, 0.232, 0.2);
     vec2 from_stalk = vec2(place.x - 0.195, abs(place.y));
@@ -74,8 +76,9 @@ float palmette(vec2 place, vec4 quirk) {
         vec2 own = turned(from_stalk, ANGLES[lobe] * (0.62 + 1.7 * length(from_stalk)));
         float inside = inside_blade(own - vec2(LENGTHS[lobe] - 0.25, 0.0), vec2(0.25, 0.034));
         float lift = 0.014 * smoothstep(0.08, 0.28, own.x) - 0.0055 * float(lobe);
-        float swell = 0.012 * sin(clamp(inside / 0.02, 0.0, 1.6)) - 0.008 * smoothstep(0.0, 0.03, inside) * exp(-folded(own.y, 0.0015) / 0.007);
-        height = joined(height, lift + swell - arris(inside + 0.002));
+        float swell = 0.012 * sin(clamp(inside / 0.02, 0.0, 1.6));
+        float crease = 0.008 * smoothstep(0.0, 0.03, inside) * exp(-folded(own.y, 0.0015) / 0.007);
+        height = joined(height, lift + swell - crease - arris(inside + 0.002));
     }
     return 0.026 + height + 0.03 * quirk.x * place.y;
 }
@@ -100,6 +103,7 @@ float cupped_petal(vec2 place, vec4 quirk) {
     return 0.066 + cup + veins + (0.12 + 0.03 * quirk.x) * place.y - arris(inside - 0.002);
 }
 
+// Eight of each petal, and a pearl beyond each pointed one.
 float flower(vec2 place, float turn) {
     float height = -1.0;
     for (int next = 0; next < 2; next++) {

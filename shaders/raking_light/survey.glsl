@@ -5,11 +5,10 @@
 
 uniform sampler2D heights;
 uniform sampler2D blur_512, blur_256, blur_128, blur_64, blur_32;  // each has that many texels a side
-uniform float normal_step, reach;
+uniform float normal_step, reach, fan;
 uniform vec2 to_light;
 
 const float CLIFF = 40.0;  // past this slope a wall hides little more
-const float FAN = 0.11;  // radians to each side: the light has a width, so a shadow's sides soften with distance too
 
 // The slope up to the mean height around a place, where that is higher: how much of the room it hides.
 float enclosure(sampler2D blur, float density, vec2 place, float height) {
@@ -33,7 +32,7 @@ vec4 surveyed_form(vec2 place) {
 // The steepest rise along each of three rays. Steps are short near the place, where a shadow's edge is sharp.
 vec3 surveyed_horizons(vec2 place) {
     float height = sheet_at(heights, place).r;
-    vec2 aside = FAN * vec2(-to_light.y, to_light.x);
+    vec2 aside = fan * vec2(-to_light.y, to_light.x);
     vec3 steepest = vec3(0.0);
     for (int i = 0; i < STEPS; i++) {
         for (int ray = 0; ray < 3; ray++) {

@@ -26,6 +26,8 @@ MOST_STAMPS_A_POINT = 8  # a point is split up where a small brush would leave g
 SAMPLES_A_TICK = 4  # of the pointer's path, so that a quick curve stays a curve
 TAP_POINTS = 6
 FORGOTTEN = 1e-4
+# Old points fill the field to less than 1. A slow stroke heaps up so many that it would hold still and then go out at once.
+OLD_CEILING, CEILING_RISE = 0.32, 0.78
 TICKS_A_BLOCK = 64
 # For each of the two wanderers: radians a second round the centre, and in and out.
 WANDER_RATES = np.array([[0.83, 1.31], [-0.61, 0.97]])
@@ -87,11 +89,12 @@ class Trail:
         before, after = self._field_at(int(tick)), self._field_at(int(tick) + 1)
         return before + np.float32(part) * (after - before)
 
-    def wanderers(self, times: Floats) -> Floats:
+    def _wanderers(self, times: Floats) -> Floats:
         """(times, 2 wanderers, 2). They circle in opposite ways, each swinging in towards the centre and out again."""
         rates = np.vectorize(self._clock.fit)(WANDER_RATES)
         angle, swing = np.moveaxis((times - self._origin)[:, None, None] * rates + self._phases, 2, 0)
-        return (0.58 + 0.36 * np.sin(swing))[..., None] * np.dstack([np.cos(angle), np.sin(angle)]) * self._style.roam
+        radius = 0.52 + 0.36 * np.sin(swing[..., None])
+        return np.asarray(radius * np.dstack([np.cos(angle), np.sin(angle)]) * self._style.roam)
 
     def _step_to(self, tick: int) -> Field:
         """Two fields run side by side, and take turns to start again from nothing.
@@ -106,13 +109,17 @@ class Trail:
                 self._fields[0], self._fields[1] = self._fields[1], 0
             style = self._style_at(self._origin + now / self._rate)
             self._fields *= style.persistence ** (60 / self._rate)
-            self._fields += self._stamps(now, style)
-            np.minimum(self._fields, 1, out=self._fields)
+            added, young = self._stamps(now, style)
+            ceiling = np.minimum(OLD_CEILING + CEILING_RISE * young / (added + FORGOTTEN), 1)
+            np.maximum(self._fields, np.minimum(self._fields + added, ceiling), out=self._fields)
         self._tick = tick
         return np.array(self._fields[0])
 
     def _stamps(self, tick: int, style: TrailStyle) -> Field:
-        """A Gaussian is a column times a row, so the sum of all stamps is one matrix product."""
+        """The sum of all stamps, and the same with each weighted by the part of its life that is left.
+
+        A Gaussian is a column times a row, so each sum is one matrix product.
+        """
         living = []
         for points in self._points_of(tick // TICKS_A_BLOCK):
             first, last = np.searchsorted(points.ticks, [tick - style.life_seconds * self._rate, tick], side="right")
@@ -125,8 +132,8 @@ class Trail:
             _bell((cells - place[:, None]) / radius.astype(np.float32)[:, None])
             for cells, place in zip(self._cells, places.T.astype(np.float32), strict=True)
         )
-        opacity = (style.strength * weights * (1 - age) ** 2).astype(np.float32)
-        return (down.T * opacity) @ across
+        opacities = (style.strength * weights * (1 - age) ** np.array([[[2]], [[3]]])).astype(np.float32)
+        return np.asarray((down.T * opacities) @ across)
 
     def _block_points(self, block: int) -> list[Points]:
         """All that are alive during one block of ticks."""
@@ -135,7 +142,7 @@ class Trail:
         if self._ghost:
             weights = np.full(len(ticks), self._style.wanderers)
             points += [
-                Points(ticks, way, weights) for way in self.wanderers(self._origin + ticks / self._rate).swapaxes(0, 1)
+                Points(ticks, way, weights) for way in self._wanderers(self._origin + ticks / self._rate).swapaxes(0, 1)
             ]
         return points
 
@@ -172,4 +179,4 @@ class Trail:
 
 def _bell(radii: Field) -> Field:
     """A Gaussian that ends at 0, since tails too small for a float would slow the product a hundredfold."""
-    return np.maximum(np.exp(-np.minimum(radii * radii, 10)) - np.float32(FORGOTTEN), 0)
+    return np.asarray(np.maximum(np.exp(-np.minimum(radii * radii, 10)) - FORGOTTEN, 0))

@@ -87,7 +87,7 @@ def _study(path: Path, kind: ReliefKind, modified: int) -> Reading:
     elif contrast >= LEAST_CONTRAST:
         faintest = contrast * (FAINTEST_ALPHA if ground is None else FAINTEST_COLOR)
         body = _coverage(ink, faintest)
-        across, down = (np.flatnonzero((body > 0.2).any(axis=axis)) for axis in (0, 1))
+        across, down = (np.flatnonzero((ink > 0.12 * contrast).any(axis=axis)) for axis in (0, 1))
         least = np.maximum(np.array([across[0], down[0]]) - 1, 0) / (width, height)
         most = np.minimum(np.array([across[-1], down[-1]]) + 2, (width, height)) / (width, height)
         return Reading(True, ground, faintest, _levels(pixels, body), (*least, *most), tuple((most - least) * whole))
@@ -95,7 +95,7 @@ def _study(path: Path, kind: ReliefKind, modified: int) -> Reading:
 
 
 def _tones(pixels: Plane) -> Plane:
-    return (pixels[..., :3] @ LUMA) * pixels[..., 3]
+    return np.asarray(pixels[..., :3] @ LUMA * pixels[..., 3])
 
 
 def _is_grey(pixels: Plane) -> bool:
@@ -106,7 +106,8 @@ def _difference(pixels: Plane, color: Plane) -> Plane:
     """Hue counts for less than lightness, since a JPEG keeps it coarsely."""
     change = pixels[..., :3] - color
     light = change @ LUMA
-    return np.sqrt(light**2 + 0.1 * ((change[..., 0] - light) ** 2 + (change[..., 2] - light) ** 2))
+    hue = (change[..., 0] - light) ** 2 + (change[..., 2] - light) ** 2
+    return np.asarray(np.sqrt(light**2 + 0.1 * hue))
 
 
 def _ink(pixels: Plane, ground: Plane | None) -> Plane:
@@ -143,11 +144,13 @@ def _is_height_map(pixels: Plane, ground: Plane, plain: bool) -> bool:
     """A mark with a gradient has continuous tones too, but it is coloured or on a light ground."""
     tones = _tones(pixels)
     span = float(np.ptp(tones))
+    if span < 1e-5:
+        return False
     if plain and span > BORDER_SPREAD and not (_is_grey(pixels) and ground @ LUMA < 0.6):
         return False
     smooth = _nearby_most(tones, 1) + _nearby_most(-tones, 1) < 0.2 * span
     raised = smooth & (np.abs(tones - ground @ LUMA) > 0.04 * span)
-    counts = np.sort(np.histogram(tones[raised], TONES, (tones.min(), tones.min() + span + 1e-6))[0])
+    counts = np.sort(np.histogram(tones[raised].astype(float), TONES, (float(tones.min()), float(tones.max())))[0])
     return bool(raised.mean() > 0.02 and counts[-FLAT_TONES:].sum() < 0.8 * counts.sum())
 
 
@@ -173,4 +176,4 @@ def _levels(pixels: Plane, covered: Plane) -> Plane | None:
     if (np.concatenate(middles).mean(axis=0) - colors[rim].mean(axis=0)) @ way < 0:
         way = -way
     along = colors[solid] @ way
-    return (np.r_[way, -along.min()] / np.ptp(along)).astype(np.float32)
+    return np.array([*way, -along.min()] / np.ptp(along), np.float32)

@@ -17,6 +17,7 @@ from .sheet import COARSEST, Sheet
 MARK_SHARE = 0.86
 LOW_WORD = 0.55  # of the room's height, so that a short word is not a giant
 FINEST_OUTLINE = 2048  # texels a side: plaster has no sharper edge
+SHEER = 1000  # blurs finer than this count for less, or a mark's sides would end in a jagged cliff
 GRAIN = 0.55
 # The tones of a photograph are not heights, and would be all cliffs. They are carved low and soft, as on a coin.
 PHOTO_TOP, PHOTO_BLUR = 0.3, {512: 0.4, 256: 0.35, 64: 0.25}
@@ -37,7 +38,7 @@ def carve(gpu: Gpu, params: RakingLightParams, seed: int, room: Floats, side_pix
         limit = room * (MARK_SHARE, LOW_WORD if "\n" not in params.word.strip() else MARK_SHARE)
         sheet = Sheet(gpu, _fitted(text.size, limit), side_pixels)
         mask = text.mask(min(sheet.density, FINEST_OUTLINE) * sheet.relief_size[0] / text.size[0])
-        shader, uniforms = "mark", _mark(sheet, mask[..., None] / np.float32(255), sign)
+        shader, uniforms = "mark", _mark(sheet, np.divide(mask[..., None], 255, dtype=np.float32), sign)
     elif params.relief:
         artwork = Artwork(params.relief, params.relief_kind)
         sheet = Sheet(gpu, _fitted(artwork.size, room * (MARK_SHARE if artwork.is_mark else 1)), side_pixels)
@@ -54,7 +55,7 @@ def carve(gpu: Gpu, params: RakingLightParams, seed: int, room: Floats, side_pix
 
 
 def _fitted(size: tuple[float, float], room: Floats) -> Floats:
-    return np.array(size) * float((room / size).min())
+    return np.multiply(size, float((room / size).min()))
 
 
 def _picture(sheet: Sheet, pixels: NDArray[Any]) -> dict[str, Any]:
@@ -74,7 +75,8 @@ def _mark(sheet: Sheet, planes: NDArray[np.float32], sign: float) -> dict[str, A
         jagged = not ((covered > 0.1) & (covered < 0.9)).any()
         _soften(planes, min(6 if jagged else 1, int((half_stroke / pixel / 2.5) ** 2)))
     laid = sheet.filled(density, 4 if has_levels else 1, "lay", "nu2", CUT=enlarged, **_picture(sheet, planes))
-    weights = {COARSEST << level: float(COARSEST << level) for level in range((density // COARSEST).bit_length())}
+    blurs = (COARSEST << level for level in range((density // COARSEST).bit_length()))
+    weights = {blur: blur / (1 + (blur / SHEER) ** 2) for blur in blurs}
     return {
         "inside": sheet.blurred(laid, weights),
         "wide": sheet.blurred(laid, SHOULDER) if has_levels else laid,

@@ -21,9 +21,9 @@ from .survey import Survey
 from .waking import Switched, Touched
 
 SIDE = 0.86  # the relief's side, of the frame's short side
+LONGEST_ROOM = 4  # relief sides, even in a banner
 SIDES_A_DEPTH = 0.05 / 9  # at the usual depth of 9, a height of 1 stands a twentieth of the side off the wall
 STRAIGHT_LIGHT_HEIGHT = 1.4
-WARMTH = np.array([1, 1.05, 1])
 EYE_DISTANCE = 2.5  # of the frame's long side
 
 
@@ -38,15 +38,19 @@ class RakingLight(Effect[RakingLightParams, State]):
         side = SIDE * self.params.scale
         self._side_pixels = side * min(size)
         room = np.array(scene.size) / min(scene.size)
-        relief = carve(gpu, self.params, scene.seed, np.minimum(room, 4), self._side_pixels)
-        self._survey = Survey(relief, self._side_pixels, self.params.exact)
+        relief = carve(gpu, self.params, scene.seed, np.minimum(room, LONGEST_ROOM), self._side_pixels)
+        self._survey = Survey(relief, self._side_pixels)
+        # Baking again for each frame of a turning light would cost more than not baking.
+        self._walks = self.params.exact or any("light_angle" in keyframe.params for keyframe in scene.keyframe)
+        self._layers = self._survey.sources if self._walks else self._survey.baked(_to_light(self.params))
         self._waking = (
             Switched(scene) if scene.reduced_motion else Touched(scene, self.params_at, side, relief.sheet.relief_size)
         )
 
     @classmethod
     def check(cls, scene: Scene) -> None:
-        assert isinstance(params := scene.params, RakingLightParams)
+        params = scene.params
+        assert isinstance(params, RakingLightParams)
         if params.word:
             Text(params.word, params.font)
         if params.relief:
@@ -66,10 +70,11 @@ class RakingLight(Effect[RakingLightParams, State]):
         params = self.params_at(time)
         wakefulness, lean = self._waking.at(time)
         wakefulness = wakefulness + params.awake * (1 - wakefulness)
-        to_light = np.array([math.cos(math.radians(params.light_angle)), math.sin(math.radians(params.light_angle))])
+        to_light = _to_light(params)
         pixel_from_place = self._tilted(lean * math.radians(params.tilt))
         uniforms = {
-            **self._survey.uniforms(to_light),
+            **self._layers,
+            "to_light": to_light,
             **_color_uniforms(params.wall),
             "wakefulness": self.gpu.texture(np.rint(wakefulness * 65535).astype(np.uint16)),
             "place_from_pixel": np.linalg.inv(pixel_from_place).T,
@@ -84,7 +89,7 @@ class RakingLight(Effect[RakingLightParams, State]):
 
     def draw(self, state: State, canvas: Canvas) -> None:
         canvas.clear((0, 0, 0, 0) if self.scene.transparent else (*state.uniforms["wall"], 1))
-        shader = self.gpu.shader("raking_light/plaster.frag", EXACT=self.params.exact, STEPS=self._survey.steps)
+        shader = self.gpu.shader("raking_light/plaster.frag", WALKS=self._walks, STEPS=self._survey.steps)
         canvas.draw(shader, None if self.params.exact else state.shaded, **state.uniforms)
 
     def _tilted(self, angles: Floats) -> Floats:
@@ -96,6 +101,11 @@ class RakingLight(Effect[RakingLightParams, State]):
         return turn
 
 
+def _to_light(params: RakingLightParams) -> Floats:
+    angle = math.radians(params.light_angle)
+    return np.array([math.cos(angle), math.sin(angle)])
+
+
 def _color_uniforms(color: Color) -> dict[str, Floats]:
     # Whole levels, so that a cleared pixel and a shaded flat one round alike.
     wall = np.rint(np.array(color.rgb) * 255) / 255
@@ -103,7 +113,7 @@ def _color_uniforms(color: Color) -> dict[str, Floats]:
     lack = 1 - wall / max(wall.max(), 0.1)
     return {
         "wall": wall,
-        "shade_powers": 0.9 + 0.3 * np.tanh(24 * lack) * WARMTH,
+        "shade_powers": 0.9 + 0.3 * np.tanh(24 * lack),
         # These would meet the shadows' curve without a corner, but for the limits: near white, that leaves no modelling.
         "highlight_rates": np.clip(wall / np.maximum(1 - wall, 1e-3), 0.12, 3.6),
     }

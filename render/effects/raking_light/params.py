@@ -26,7 +26,7 @@ class RakingLightParams(Params):
     light_height: float = number(0.45, 0.2, 1.4, "Raises the raking light, which shortens its shadows.")
     ambient: float = number(0.9, 0, 10, "Light from the room: paler shadows.")
     tilt: float = number(4, 0, 20, "Turns the wall further towards the pointer.", unit="degrees")
-    brush: float = number(0.12, 0.01, 1, "Widens the trail.", unit="relief sides")
+    brush: float = number(0.12, 0.01, 1, "Widens the trail, as a part of the relief's longer side.")
     strength: float = number(0.13, 0, 1, "Each point of the trail wakes the plaster more.")
     life_seconds: float = number(2, 0.05, 10, "Keeps each point of the trail longer.", unit="s")
     persistence: float = number(0.85, 0, 0.99, "What is left of the trail after 1/60 s: a slower fade.")

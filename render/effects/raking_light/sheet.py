@@ -56,6 +56,10 @@ class Sheet:
         total, share = levels[density], weights[density]
         while density < min(max(weights), max(levels)):
             density *= 2
-            step = {"coarser_weight": share, "level": levels[density], "level_weight": weights.get(density, 0.0)}
+            step: dict[str, Any] = {
+                "coarser_weight": share,
+                "level": levels[density],
+                "level_weight": weights.get(density, 0.0),
+            }
             total, share = self.filled(density, components, "double", coarser=total, **step), 1.0
         return total

@@ -31,6 +31,7 @@ class Touched:
         """`side` is the relief's side in the frame's short sides, and `size` the relief's own in relief sides."""
         self._scene, first = scene, params_at(0.0)
         roam = np.minimum(size * side, np.array(scene.size) / min(scene.size)) / 2
+        long_side = side * max(1.0, *size)
         base = TrailStyle(roam=(roam[0], roam[1]))._replace(**(TOUCH if first.touch else {}))  # type: ignore[arg-type]
         base = base._replace(rate=first.trail_rate or base.rate)
 
@@ -40,7 +41,7 @@ class Touched:
                 persistence=now.persistence,
                 life_seconds=now.life_seconds,
                 strength=now.strength,
-                brush=now.brush * side,
+                brush=now.brush * long_side,
             )
 
         self._trail = Trail(scene, style_at)
@@ -59,7 +60,12 @@ class Touched:
         """When most is awake, of the first few seconds of the script or else of the clip."""
         entries = [*self._scene.pointer[:1], *self._scene.tap[:1]]
         begin = min((entry.at for entry in entries), default=self._scene.start)
-        return float(max(begin + np.arange(1, 17) / 4, key=lambda time: self.at(time)[0].sum()))
+        return float(max(begin + np.arange(1, 17) / 4, key=self._awake_in_the_middle))
+
+    def _awake_in_the_middle(self, time: float) -> float:
+        wakefulness = self.at(time)[0]
+        down, across = (np.hanning(count + 2)[1:-1] ** 2 for count in wakefulness.shape)
+        return float(down @ wakefulness @ across)
 
 
 class Switched:

@@ -1,0 +1,215 @@
+import math
+
+import numpy as np
+import pytest
+from lightrender import InputError, Renderer, build_scene, load_scene, render
+from lightrender.effects.raking_light.artwork import Artwork
+from lightrender.jobs.timing import check_timing
+from lightrender.media.image import read_image
+from PIL import Image, ImageOps
+from support import decode, frame, mean_difference, most_difference, psnr
+
+WALL = (0xEF, 0xEC, 0xE6)
+STILL = {"ghost": False, "awake": 1, "quality": "draft"}
+STROKE = [{"at": 0.2, "x": 0.2, "y": 0.4}, {"at": 0.8, "x": 0.8, "y": 0.6, "away": True}]
+MARK = '<path d="M20 20h90v25H50v55H20z"/><circle cx="160" cy="70" r="30"/>'
+
+
+def scene(**settings):
+    return build_scene("raking-light", **{"size": "320x180"} | settings)
+
+
+def svg(path, body):
+    path.write_text(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 240 120">{body}</svg>')
+    return path
+
+
+def height_map(path, heights, dtype=np.uint16):
+    Image.fromarray(np.rint(heights * np.iinfo(dtype).max).astype(dtype)).save(path)
+    return path
+
+
+def contrast(picture):
+    return mean_difference(picture, np.array(WALL))
+
+
+@pytest.mark.parametrize(
+    ("wall", "settings"),
+    [
+        (WALL, {}),
+        (WALL, {"light_height": 0.2, "ambient": 0, "depth_awake": 20, "awake": 1, "light_angle": 10, "exact": True}),
+        ((43, 74, 111), {"invert": True, "supersample": 2, "reduced_motion": True, "size": "160x90"}),
+    ],
+)
+def test_the_wall_keeps_exactly_its_colour_under_any_light(wall, settings):
+    across = [{"at": 0, "x": 0, "y": 0.5}, {"at": 0.5, "x": 1, "y": 0.5}]
+    picture = frame(scene(wall=f"rgb{wall}", pointer=across, **settings), 0.6)
+    side = picture.shape[1] // 6
+    assert (picture[:, :side] == wall).all()
+    assert (picture[:, -side:] == wall).all()
+    assert most_difference(picture, np.array(wall)) > 15
+
+
+def test_the_wall_is_within_two_levels_in_an_mp4(tmp_path):
+    render(scene(seconds=0.3), [tmp_path / "wall.mp4"])
+    assert most_difference(decode(tmp_path / "wall.mp4").frames[:, :, :48], np.array(WALL)) <= 2
+
+
+@pytest.mark.parametrize(("seconds", "probe"), [(0.3, (0.5, 0.5)), (1.5, (0.6, 0.5))])
+def test_a_stroke_wakes_it_and_it_sleeps_again_at_every_rate(seconds, probe):
+    stroke = [{"at": 0.2, "x": 0.3, "y": 0.5}, {"at": 0.2 + seconds, "x": 0.7, "y": 0.5}]
+    timing = check_timing(scene(size="360p", ghost=False, pointer=stroke), (24, 30, 60), probe).as_json()
+    fades = [rate["fade_seconds"] for rate in timing["rates"]]
+    assert 1.4 < min(fades) <= max(fades) < 2.2
+    assert max(fades) - min(fades) < 1 / 60
+
+
+def test_it_ends_as_it_began_and_then_draws_no_more():
+    with Renderer(scene(ghost=False, pointer=STROKE)) as renderer:
+        asleep = renderer.frame(0)
+        assert 0.1 < contrast(asleep) < contrast(renderer.frame(0.9)) / 3
+        assert mean_difference(renderer.frame(3), asleep) < 0.02
+        assert np.array_equal(renderer.frame(6), asleep)
+        assert renderer.effect.picture_key(6) == renderer.effect.picture_key(7)
+
+
+def test_a_step_throws_a_shadow_as_long_as_geometry_says(tmp_path):
+    block = height_map(tmp_path / "block.png", np.pad(np.full((400, 400), 0.3), 300))
+    heights = [0.8, 0.45, 0.3]
+    keys = [{"at": at + 1, "params": {"light_height": height}} for at, height in enumerate(heights)]
+    # With no light from the room, only the shadow shows.
+    options = {"relief": block, "relief_kind": "heights", "size": "600x600", "grain": 0, "ambient": 0, "keyframe": keys}
+    side = 0.86 * 600
+    edge = round(300 + 0.2 * side)
+    with Renderer(scene(**STILL, **options)) as renderer:
+        for at, height in enumerate(heights):
+            lit = renderer.frame(at + 1)[..., 0] > 0.5 * WALL[0]
+            expected = 0.3 * 0.05 * side / height * math.cos(math.pi / 4)
+            assert (~lit[300, edge:]).sum() == pytest.approx(expected, abs=2.5)
+            assert (~lit[edge:, 300]).sum() == pytest.approx(expected, abs=2.5)
+            assert lit[300, : 598 - edge].all()
+            assert lit[: 598 - edge, 300].all()
+
+
+@pytest.mark.parametrize(("dtype", "rise"), [(np.uint16, 0.02), (np.uint8, 0.5)])
+def test_a_gentle_ramp_shows_no_contours(tmp_path, dtype, rise):
+    ramp = height_map(tmp_path / "ramp.png", np.tile(np.linspace(rise, 0, 900), (450, 1)), dtype)
+    with Renderer(scene(relief=ramp, size="640x360", grain=0, **STILL)) as renderer:
+        row = renderer.frame(0, bits=16)[180, 120:520, 1] / 257
+    assert np.ptp(row) < 0.5
+    assert WALL[1] - row.mean() > 2 * rise  # it faces away from the light
+
+
+def test_a_logo_gives_the_same_relief_however_it_was_saved(tmp_path):
+    vector = svg(tmp_path / "logo.svg", MARK)
+    alpha = Image.fromarray(np.rint(read_image(vector, 960)[..., 3] * 255).astype(np.uint8))
+    for name, tone in (("black", 0), ("white", 255)):
+        Image.merge("LA", [Image.new("L", alpha.size, tone), alpha]).convert("RGBA").save(tmp_path / f"{name}.png")
+    alpha.save(tmp_path / "on-black.png")
+    ImageOps.invert(alpha).save(tmp_path / "on-white.png")
+    Image.open(tmp_path / "black.png").quantize(16).save(tmp_path / "palette.png")
+    exif = Image.Exif()
+    exif[ImageOps.ExifTags.Base.Orientation] = 6
+    ImageOps.colorize(alpha, "ivory", "teal").rotate(90, expand=True).save(tmp_path / "turned.jpg", exif=exif)
+
+    expected = frame(scene(relief=vector, **STILL), 0)
+    rows, columns = np.nonzero(frame(scene(relief=vector, transparent=True, **STILL), 0)[..., 3] == 255)
+    assert np.ptp(columns) / np.ptp(rows) == pytest.approx(170 / 80, rel=0.02)
+    for path in sorted(set(tmp_path.iterdir()) - {vector}):
+        assert psnr(frame(scene(relief=path, **STILL), 0), expected) > 42, path.name
+
+
+def test_a_colour_inside_a_logo_stands_on_it(tmp_path):
+    badge = '<rect x="10" y="10" width="100" height="100" fill="#e30"/><rect x="130" y="10" width="100" height="100"/>'
+    assert Artwork(svg(tmp_path / "apart.svg", badge), "auto").mark(240).shape[2] == 1
+    inside = svg(tmp_path / "inside.svg", badge + '<circle cx="60" cy="60" r="20" fill="#fff"/>')
+    picture = frame(scene(relief=inside, **STILL), 0)[..., 0]
+    # The circle's lower right, and the same place on the plain square.
+    assert picture[102:112, 107:117].min() < 190
+    assert picture[102:112, 236:246].min() > 230
+
+
+def test_pictures_are_told_apart(tmp_path):
+    y, x = np.mgrid[-1:1:200j, -1:1:200j]
+    dome, disc = np.clip(0.8 - x * x - y * y, 0, 1), np.hypot(x, y) < 0.8
+    pictures = {
+        "dome": dome,
+        "disc": disc,
+        "shaded disc on white": np.where(disc, 0.3 + 0.3 * x, 1),
+        "cropped": y < 0.6,
+    }
+    kinds = [Artwork(height_map(tmp_path / f"{name}.png", one), "auto").is_mark for name, one in pictures.items()]
+    assert kinds == [False, True, True, True]
+
+
+def test_invert_sinks_the_mark(tmp_path):
+    square = svg(tmp_path / "square.svg", '<rect x="10" y="10" width="100" height="100"/>')
+    raised, sunk = (frame(scene(relief=square, invert=invert, **STILL), 0)[90, :, 0] for invert in (False, True))
+    assert raised.argmin() > 220
+    assert sunk.argmin() < 105
+
+
+@pytest.mark.parametrize("color", [(255, 255, 255, 255), (0, 0, 0, 255), (0, 0, 0, 0)])
+@pytest.mark.parametrize("kind", ["auto", "mark", "heights"])
+def test_a_blank_picture_is_refused(cli, tmp_path, color, kind):
+    Image.new("RGBA", (40, 30), color).save(tmp_path / "blank.png")
+    ran = cli("raking-light", "--relief", "blank.png", "--relief-kind", kind, "-o", "out.png")
+    assert ran.status == 2
+    assert "blank.png: is blank" in ran.err
+    assert not (tmp_path / "out.png").exists()
+
+
+def test_a_word_and_a_relief_together_are_refused(tmp_path):
+    with pytest.raises(InputError, match="either relief or word"):
+        scene(word="a", relief=svg(tmp_path / "logo.svg", MARK))
+
+
+def test_the_baked_path_is_within_45_db_of_the_exact_one():
+    baked, exact = (frame(scene(size="720p", exact=exact), 1) for exact in (False, True))
+    assert psnr(baked, exact) > 45
+
+
+def test_a_turning_light_arrives_at_the_fixed_one():
+    turning = scene(word="o", keyframe=[{"at": 1, "params": {"light_angle": 45}}], **STILL)
+    with Renderer(turning) as renderer:
+        first, last = renderer.frame(0), renderer.frame(1)
+    assert psnr(last, frame(scene(word="o", light_angle=45, **STILL), 1)) > 45 > 32 > psnr(last, first)
+
+
+def test_reduced_motion_is_even_and_each_tap_switches_the_light():
+    with Renderer(scene(reduced_motion=True, pointer=STROKE, tap=[{"at": 1}, {"at": 3}])) as renderer:
+        at = {time: renderer.frame(time) for time in (0, 0.9, 1.3, 1.6, 2.9, 3.6)}
+    assert np.array_equal(at[0], at[0.9])
+    assert np.array_equal(at[1.6], at[2.9])
+    assert contrast(at[3.6]) * 4 < contrast(at[0]) < contrast(at[1.3]) < contrast(at[1.6])
+    assert np.array_equal(at[3.6], frame(scene(ghost=False), 0))
+
+
+def test_the_wall_turns_towards_the_pointer():
+    right = [{"at": 0, "x": 0.9, "y": 0.1}, {"at": 0.5, "x": 0.9, "y": 0.9}]
+    solid = frame(scene(word="HH", pointer=right, tilt=20, transparent=True, **STILL), 0.6)[..., 3] == 255
+    assert solid[:, :160].sum() > 1.02 * solid[:, 160:].sum()
+
+
+def test_touch_has_a_coarser_field_and_brighter_wanderers():
+    fields = []
+    for touch in (False, True):
+        with Renderer(scene(word="o", touch=touch)) as renderer:
+            fields.append(renderer.effect._waking.at(1)[0])
+    assert [field.shape[1] for field in fields] == [216, 128]
+    assert fields[1].mean() > 1.1 * fields[0].mean()
+
+
+def test_without_the_wall_it_looks_the_same_over_the_wall():
+    clear = frame(scene(transparent=True, **STILL), 0) / 255
+    over = clear[..., :3] * clear[..., 3:] * 255 + (1 - clear[..., 3:]) * WALL
+    assert most_difference(np.rint(over), frame(scene(**STILL), 0)) <= 2
+    assert (clear[60:120, 130:190, 3] == 1).all()
+    assert not clear[:, :50].any()
+
+
+def test_goldens(golden):
+    golden("raking-light-rosette", frame(scene(size="300x300", device="cpu", **STILL), 0))
+    golden(
+        "raking-light-logo", frame(load_scene("raking-light/logo", size="320x180", quality="draft", device="cpu"), 1.7)
+    )
