@@ -119,6 +119,15 @@ def test_a_logo_gives_the_same_relief_however_it_was_saved(tmp_path):
         assert psnr(frame(scene(relief=path, **STILL), 0), expected) > 42, path.name
 
 
+@pytest.mark.parametrize(("paper", "ink"), [("white", "black"), ("#123", "gold")])
+def test_the_background_of_an_svg_is_ground_whatever_its_proportions(tmp_path, paper, ink):
+    for height in (121, 122, 123, 124):
+        (path := tmp_path / f"{height}.svg").write_text(
+            f'<svg viewBox="0 0 240 {height}" fill="{ink}"><rect width="100%" height="100%" fill="{paper}"/>{MARK}</svg>'
+        )
+        assert Artwork(path, "auto").size == pytest.approx((170 / 240, 80 / 240), abs=0.01)
+
+
 def test_a_colour_inside_a_logo_stands_on_it(tmp_path):
     badge = '<rect x="10" y="10" width="100" height="100" fill="#e30"/><rect x="130" y="10" width="100" height="100"/>'
     assert Artwork(svg(tmp_path / "apart.svg", badge), "auto").mark(240).shape[2] == 1

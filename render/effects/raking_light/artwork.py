@@ -77,7 +77,9 @@ class Artwork:
 def _study(path: Path, kind: ReliefKind, modified: int) -> Reading:
     pixels = read_image(path, STUDY_SIDE)
     height, width = pixels.shape[:2]
-    ground, plain = (None, True) if (pixels[..., 3] < 0.5).mean() > 0.002 else _border_color(pixels)
+    # Not the outermost pixels, which an SVG's own background may cover only in part.
+    has_holes = np.count_nonzero(pixels[1:-1, 1:-1, 3] < 0.5) > 0.002 * width * height
+    ground, plain = (None, True) if has_holes else _border_color(pixels)
     ink = _ink(pixels, ground)
     contrast = float(ink.max())
     whole = np.array([width, height]) / max(width, height)
