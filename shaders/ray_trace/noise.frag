@@ -14,5 +14,7 @@ float row_at(int y) {
 }
 
 void main() {
-    result = vec4(texelFetch(light, ivec2(gl_FragCoord.xy), 0).rgb, (row_at(-1) + row_at(0) + row_at(1)) / 9.0);
+    // A lone bright speck keeps all of its own, or it would pass for detail.
+    float variance = max((row_at(-1) + row_at(0) + row_at(1)) / 9.0, variance_at(0, 0));
+    result = vec4(texelFetch(light, ivec2(gl_FragCoord.xy), 0).rgb, variance);
 }

@@ -9,7 +9,7 @@ uniform float samples;
 out vec4 result;
 
 // Squared differences at which a neighbour stops counting: of colour in variances, and of marks.
-const float COLOR_TOLERANCE = 48.0, MARK_TOLERANCE = 0.01;
+const float COLOR_TOLERANCE = 64.0, MARK_TOLERANCE = 0.04;
 
 vec4 own;
 vec2 own_mark;

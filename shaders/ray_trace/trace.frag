@@ -17,11 +17,11 @@ layout(location = 1) out vec4 notes;
 const float DIM = 0.1;
 // A ray starts this far off its surface for each unit of the lengths that led there: some tens of rounding errors.
 const float CLEARANCE = 2e-6;
-// A surface is at least this share as rough as the one before it on the path. That blurs caustics, which no ray can be
+// Roughness grows by half at each bounce of a path, up to this. That blurs caustics, which no ray can be
 // aimed through and which would otherwise speckle the picture for thousands of samples (after Kaplanyan and Dachsbacher).
 const float SOFTENING = SHARP_CAUSTICS ? 0.0 : 0.6;
 // `fast` lighting goes on only through surfaces smoother than this.
-const float MIRRORLIKE = 0.2;
+const float MIRRORLIKE = 0.25;
 
 vec3 sky(vec3 direction) {
     float level = 1.0 - abs(direction.y);
@@ -56,7 +56,7 @@ vec3 follow(Ray ray, Hit hit, Sampler sampler, inout float rays) {
         normal *= dot(normal, ray.direction) > 0.0 ? -1.0 : 1.0;
         float radius = hit.curvature > 0.0 ? 1.0 / hit.curvature : 0.0;
         place += normal * CLEARANCE * (hit.distance + radius + dot(abs(place), vec3(1.0)));
-        roughness = max(hit.surface.roughness, SOFTENING * roughness);
+        roughness = max(hit.surface.roughness, min(1.5 * roughness, SOFTENING));
         Lobe lobe = lobe_of(ray.direction, normal, roughness);
 
         float total_promise = 1.0;
@@ -109,7 +109,7 @@ void main() {
         vec2 mark = fract(hit.surface.id * vec2(0.75487767, 0.56984029));
         vec3 radiance = coverage * own + follow(ray, hit, sampler, rays);
         radiance *= min(brightest / max(max(radiance.r, 1e-6), max(radiance.g, radiance.b)), 1.0);
-        float brightness = (radiance.r + radiance.g + radiance.b) / 3.0;
+        float brightness = length(radiance);
         light_sum += vec4(radiance, coverage);
         notes_sum += vec4(mark, 2 * index < planned_samples ? brightness : -brightness, rays);
     } while (++index < end_sample);

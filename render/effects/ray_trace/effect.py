@@ -20,6 +20,7 @@ from .world import load_world
 
 # A tile knows only its own pixels. What needs the whole frame, the glow and the overlay's count, comes from a thumbnail.
 THUMBNAIL_SIDE, THUMBNAIL_SAMPLES = 128, 16
+MOST_FILM_PIXELS = 1920 * 1152  # at 64 bytes each, with the filter's
 # In whites. Denoising dims samples to this, which a tone curve hardly shows: lights' edges would be jagged otherwise.
 BRIGHTEST_SAMPLE = 7
 
@@ -82,11 +83,23 @@ class RayTrace(Effect[RayTraceParams, State]):
         return State(pose, samples, gain, params.bloom, glow, stats)
 
     def draw(self, state: State, canvas: Canvas) -> None:
-        film, tile, apron = self._film, canvas.tile, FILTER_REACH if self._denoises else 0
-        region = Box(tile.left - apron, tile.top - apron, tile.right + apron, tile.bottom + apron)
+        tile = canvas.tile
+        # A progressive clip adds to the film of the frame before, so it keeps the tile whole.
+        rows = tile.size.height if self.params.progressive else MOST_FILM_PIXELS // tile.size.width // 2 * 2
+        for top in range(tile.top, tile.bottom, rows):
+            self._draw_band(state, canvas, tile._replace(top=top, bottom=min(top + rows, tile.bottom)))
+        if state.stats:
+            draw_stats(state.stats, canvas)
+
+    def _draw_band(self, state: State, canvas: Canvas, band: Box) -> None:
+        def tell(done: float) -> None:
+            self.progress((band.top - canvas.tile.top + done * band.size.height) / canvas.tile.size.height)
+
+        film, apron = self._film, FILTER_REACH if self._denoises else 0
+        region = Box(band.left - apron, band.top - apron, band.right + apron, band.bottom + apron)
         region = region.within(Box(0, 0, *self.size))
         brightest = BRIGHTEST_SAMPLE / state.gain if self._denoises and self.params.tonemap != "none" else UNLIMITED
-        film.expose(Shot(state.pose, self.size, region, self._planned_samples, brightest), state.samples, self.progress)
+        film.expose(Shot(state.pose, self.size, region, self._planned_samples, brightest), state.samples, tell)
         canvas.draw(
             self.gpu.shader(
                 "ray_trace/develop.frag",
@@ -94,6 +107,7 @@ class RayTrace(Effect[RayTraceParams, State]):
                 BLOOM=state.bloom > 0,
                 TRANSPARENT=self.scene.transparent,
             ),
+            band,
             light=film.denoised() if self._denoises else film.light,
             coverage=film.light,
             film_origin=region[:2],
@@ -102,8 +116,6 @@ class RayTrace(Effect[RayTraceParams, State]):
             glow=state.glow,
             bloom=state.bloom,
         )
-        if state.stats:
-            draw_stats(state.stats, canvas)
 
     def report(self) -> dict[str, Any]:
         return {"samples": self._film.samples, "rays": self._film.rays_ever, "traced_size": str(self.size)}

@@ -6,7 +6,7 @@ from .world import BUILT_IN, WorldSource
 Tonemap = Literal["aces", "reinhard", "none"]
 TONEMAPS = get_args(Tonemap)
 
-SAMPLES = {"draft": 4, "standard": 16, "best": 64}
+SAMPLES = {"draft": 4, "standard": 8, "best": 64}
 CONVERGED_SAMPLES = 1200
 
 
@@ -34,7 +34,7 @@ class RayTraceParams(Params):
     yaw: float = number(0, -36000, 36000, "Moves the camera to the right round its target.", unit="degrees")
     pitch: float = number(0, -180, 180, "Raises the camera.", unit="degrees")
     dolly: float = number(1, 0.01, 100, "Multiplies the camera's distance from its target.")
-    swing: float = number(28, 0, 180, "The ghost orbits further to either side.", unit="degrees", fixed=True)
+    swing: float = number(22, 0, 180, "The ghost orbits further to either side.", unit="degrees", fixed=True)
     swing_seconds: float = number(10, 0.1, 3600, "Slows the ghost's swing there and back.", unit="s", fixed=True)
     spin: float = number(0, -720, 720, "The ghost also circles the target.", unit="degrees/s", fixed=True)
     progressive: bool = setting(False, "Show samples piling up, and starting over when the camera moves.")
