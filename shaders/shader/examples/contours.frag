@@ -7,7 +7,7 @@ uniform vec3 cold = vec3(0.20, 0.36, 0.62);
 uniform vec3 warm = vec3(1.0, 0.36, 0.22);
 uniform vec3 hot = vec3(1.0, 0.86, 0.55);
 uniform float lines = 12.0;
-uniform float lift = 1.1;
+uniform float lift = 1.35;
 
 float land(vec2 place, float phase) {
     for (int i = 1; i <= 4; i++) {
@@ -27,8 +27,8 @@ void mainImage(out vec4 color, in vec2 pixel) {
     float width = side / 720.0 * (mod(round(level), 5.0) == 0.0 ? 2.0 : 1.0) * (1.0 + 0.9 * trail);
     float line = clamp(0.5 * max(width, 1.0) + 0.5 - away, 0.0, 1.0) * min(width, 1.0);
 
-    vec3 ink = mix(0.6 * linear_from_srgb(cold), linear_from_srgb(warm), smoothstep(0.02, 0.45, trail));
-    ink = mix(ink, linear_from_srgb(hot), smoothstep(0.45, 1.0, trail));
-    vec3 glow = linear_from_srgb(warm) * 0.07 * trail * trail + linear_from_srgb(cold) * 0.04 * trail;
+    vec3 ink = mix(0.6 * linear_from_srgb(cold), linear_from_srgb(warm), smoothstep(0.02, 0.35, trail));
+    ink = mix(ink, linear_from_srgb(hot), smoothstep(0.35, 0.8, trail));
+    vec3 glow = linear_from_srgb(warm) * 0.1 * trail * trail + linear_from_srgb(cold) * 0.04 * trail;
     color = vec4(srgb_from_linear(linear_from_srgb(ground) + glow + ink * line), 1.0);
 }
