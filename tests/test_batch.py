@@ -12,7 +12,7 @@ import numpy as np
 import psutil
 import pytest
 from batch_support import TINT, drawn, leftovers, manifest, preset, shader_preset, statuses, until, write
-from lightrender.jobs.batch import plan, records
+from lightrender.jobs.batch import plan, processes, records
 from lightrender.jobs.batch.fingerprint import Fingerprints, renderer_name
 from lightrender.jobs.batch.scratch import Scratch
 from lightrender.scene.presets import builtin_presets
@@ -197,6 +197,15 @@ def test_posters_are_held_against_an_earlier_run(batch):
     assert np.array_equal(marked[..., 0] > marked[..., 1], (spotted != pixels).any(axis=2))
     assert statuses(batch("--compare", "old", "--tolerance", 32))["spotted"] == "skipped"
     assert not image.exists()
+
+
+def test_a_process_that_has_done_its_share_is_replaced(batch, monkeypatch):
+    preset("scenes/m.toml", outputs=["a.png"], matrix={"seed": [1, 2, 3]})
+    made, make = [], processes._Worker
+    monkeypatch.setattr(processes, "JOBS_PER_PROCESS", 2)
+    monkeypatch.setattr(processes, "_Worker", lambda: made.append(make()) or made[-1])
+    assert len(drawn(batch())) == 3
+    assert [worker.jobs_done for worker in made] == [2, 1]
 
 
 def test_shards_merge_by_copying_their_folders(batch, cli):

@@ -187,11 +187,15 @@ def test_a_scheduler_without_workers_is_an_error(cli, shared_farm, monkeypatch):
     assert (ran.status, "has no workers" in ran.err) == (1, True)
 
 
-def test_an_unreachable_scheduler_is_one_clear_line(cli):
-    with socket.socket() as closed:  # bound, so that it is ours, but not listening
-        closed.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{closed.getsockname()[1]}"
+@pytest.mark.parametrize("silent", [False, True], ids=["closed", "open but silent"])
+def test_an_unreachable_scheduler_is_one_clear_line(cli, monkeypatch, silent):
+    monkeypatch.setattr(connection, "SECONDS_TO_CONNECT", 0.5)
+    with socket.socket() as own:
+        own.bind(("127.0.0.1", 0))
+        if silent:
+            own.listen()
+        address = f"127.0.0.1:{own.getsockname()[1]}"
         ran = cli("batch", preset("a.toml"), "--out", "out", "--cluster", address)
-    assert ran.status == 1
-    assert ran.err == f"error: --cluster {address}: no Dask scheduler answers there. Start one with `dask scheduler`\n"
+    assert (ran.status, ran.err.count("\n")) == (1, 1)
+    assert ran.err.startswith(f"error: --cluster {address}: no Dask scheduler answers there.")
     assert not Path("out").exists()

@@ -157,7 +157,10 @@ def _job(
 
 
 def _plan_inside(out: Path, paths: Iterable[Path], scene: Scene) -> tuple[Output, ...]:
-    planned = plan_outputs(scene, [out / path for path in paths])
+    try:
+        planned = plan_outputs(scene, [out / path for path in paths])
+    except UnicodeEncodeError as error:
+        raise InputError(f"{error.object}: this locale cannot name such a file. Set LANG=C.UTF-8") from error
     for output in planned:
         if not output.path.resolve().is_relative_to(out.resolve()):
             raise InputError(f"{output.path}: a link leads it out of the output folder")

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from .plan import Job
 
 SECONDS_TO_CLEAN_UP = 5
+# A process grows by some 100 kB a job, though every job releases its GL context.
+JOBS_PER_PROCESS = 200
 
 
 class Processes:
@@ -48,7 +50,12 @@ class Processes:
                     if isinstance(message, float):
                         progress(jobs[folder].name, message)
                     else:
-                        idle.append(busy.pop(pipe)[0])
+                        del busy[pipe]
+                        worker.jobs_done += 1
+                        if worker.jobs_done < JOBS_PER_PROCESS:
+                            idle.append(worker)
+                        else:
+                            worker.stop()
                         yield folder, message
         finally:
             for worker in [*idle, *(worker for worker, _ in busy.values())]:
@@ -63,6 +70,7 @@ class _Worker:
         self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
         self._process.start()
         theirs.close()
+        self.jobs_done = 0
 
     def stop(self) -> None:
         self._process.terminate()

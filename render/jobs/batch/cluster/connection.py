@@ -1,5 +1,6 @@
 """A Dask client that says what is wrong, and never waits for ever."""
 
+import asyncio
 import logging
 import re
 import time
@@ -45,12 +46,12 @@ class Connection:
                 resources.callback(logger.setLevel, logger.level)
                 logger.setLevel(logging.CRITICAL)
             try:
-                self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
-                    address, timeout=SECONDS_TO_CONNECT
-                )
-            except (OSError, TimeoutError) as error:
+                # A client would wait for ever on a port that is open but silent.
+                asyncio.run(asyncio.wait_for(_greet(address), SECONDS_TO_CONNECT))
+                self._client: Any = distributed.Client(address, timeout=SECONDS_TO_CONNECT)  # type: ignore[no-untyped-call]
+            except Exception as error:  # another program's answer can fail anywhere in Dask's parser
                 raise RenderError(
-                    f"--cluster {address}: no Dask scheduler answers there. Start one with `dask scheduler`"
+                    f"--cluster {address}: no Dask scheduler answers there. Give the address that `dask scheduler` prints"
                 ) from error
             resources.callback(self._client.close)
             self._resources = resources.pop_all()
@@ -109,3 +110,11 @@ class Connection:
             except CancelledError as error:
                 self.threads()
                 raise RenderError("the scheduler cancelled it") from error
+
+
+async def _greet(address: str) -> None:
+    dask_rpc: Any = distributed.rpc
+    settings = distributed.Security().get_connection_args("client")  # type: ignore[no-untyped-call]
+    async with dask_rpc(address, connection_args=settings) as other:
+        if (kind := (await other.identity())["type"]) != "Scheduler":
+            raise ConnectionError(f"{address} is a {kind}")
