@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from .jobs.render import Result, render
     from .jobs.renderer import Renderer
     from .jobs.scenes import build_scene, load_scene
+    from .jobs.timing import check_clip_timing, check_timing
     from .scene.scene import Scene
 
 __all__ = [
@@ -19,6 +20,8 @@ __all__ = [
     "Result",
     "Scene",
     "build_scene",
+    "check_clip_timing",
+    "check_timing",
     "load_scene",
     "render",
 ]
@@ -29,6 +32,8 @@ _HOMES = {
     "Result": ".jobs.render",
     "Scene": ".scene.scene",
     "build_scene": ".jobs.scenes",
+    "check_clip_timing": ".jobs.timing",
+    "check_timing": ".jobs.timing",
     "load_scene": ".jobs.scenes",
     "render": ".jobs.render",
 }

@@ -236,7 +236,7 @@ def test_a_preset_with_keyframes_flags_and_files_beside_it(cli):
             "uniform float gain; uniform int count;",
         ),
     )
-    write("b.frag", SHOW)
+    write("b.frag", "uniform float gain; uniform int count;" + SHOW)
     preset = """effect = "shader"
         size = "2x2"
         at = 1

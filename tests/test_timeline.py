@@ -274,3 +274,9 @@ def test_the_cursor_is_drawn_where_and_while_the_pointer_is():
     rows, columns = np.nonzero(arrow[..., 0] > 200)
     assert (columns.min(), rows.min()) == pytest.approx((160, 180), abs=1)
     assert pressed[180, 150:155].max() > 200 > arrow[180, 150:155].max()
+
+
+def test_an_empty_timeline_file_is_named(cli, tmp_path):
+    (tmp_path / "a.toml").write_text("# nothing yet\n")
+    ran = cli("fade-motion", "--timeline", "a.toml")
+    assert (ran.status, "a.toml: is empty" in ran.err) == (2, True)

@@ -16,6 +16,8 @@ from ..errors import InputError, LightrenderError, suggestion
 # Each command's module has a function `NAME_command(arguments)` that gives the function to run.
 COMMANDS = {
     "run": ("render", "Render a preset: a file, or a built-in name. Flags win over the file."),
+    "timing": ("timing", "Measure how long a trail lasts, in seconds, in a preset or a finished clip."),
+    "batch": ("batch", "Render many presets into a folder, skipping what is unchanged, with checks and a gallery."),
     "list": ("info", "List the effects and the built-in presets."),
     "init": ("info", "Print a commented preset to start from."),
     "schema": ("info", "Print the preset format as JSON Schema, for editors."),

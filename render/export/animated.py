@@ -15,7 +15,9 @@ class Webp(Piped):
         quality = self.clip.squeezed(self.QUALITY[self.scene.quality], 25)
         self.setting = f"quality {quality:.0f}"
         # As BGRA, so that libwebp makes the YUV that browsers expect of it.
-        return f"-pix_fmt bgra -c:v libwebp_anim -quality {quality:.1f} -loop 0 -f webp".split()
+        picture = f"-pix_fmt bgra -c:v libwebp_anim -quality {quality:.1f}"
+        # Times are whole milliseconds. ffmpeg would round them down, and shorten the loop.
+        return f"-vf settb=1/1000 -enc_time_base 1/1000 -fps_mode passthrough {picture} -loop 0 -f webp".split()
 
 
 class Apng(Piped):

@@ -107,8 +107,11 @@ class Gif(Encoder):
             self._stored.ravel()[places], self._shown.ravel()[places] = pixels, shown
             left, top, right, bottom = Image.fromarray(indices != clear).getbbox() or (0, 0, 1, 1)
             indices = indices[top:bottom, left:right]
+        table = self._palette.rgb.tobytes() + bytes(3)
+        if indices.size == 1:  # a frame at rest is spared the whole table
+            table, indices, clear = table[3 * indices.item() :][:3], indices * 0, int(indices.item() != clear)
         image = Image.fromarray(indices)
-        image.putpalette(self._palette.rgb.tobytes() + bytes(3))
+        image.putpalette(table)
         blocks = GifImagePlugin.getdata(
             image,
             (left, top),

@@ -1,6 +1,6 @@
 """Frames kept on disk without loss, to be encoded later or elsewhere."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +30,7 @@ def open_spool(path: Path, scene: Scene, bits: int) -> Piped:
     return (DeepSpool if bits == 16 else Spool)(path, Clip(scene))
 
 
-def replay(path: Path, size: Size, bits: int, *, resized: bool = False) -> Iterator[Pixels]:
+def replay(path: Path, size: Size, bits: int, *, resized: bool = False) -> Generator[Pixels, None, None]:
     """The frames again. `size` is theirs unless `resized`. Close the iterator if it is left early."""
     scale = f"format=gbrap16le,premultiply=inplace=1,scale={size}:flags=area+accurate_rnd,unpremultiply=inplace=1"
     layout = "rgba64le" if bits == 16 else "rgba"

@@ -17,7 +17,7 @@ Paths = PathLike | Iterable[PathLike]
 def plan_outputs(scene: Scene, outputs: Paths = ()) -> list[Output]:
     """Checks that the scene can go into these files, and touches nothing."""
     paths = [Path(outputs)] if isinstance(outputs, str | os.PathLike) else [Path(path) for path in outputs]
-    folder = scene.source.parent if scene.source else Path()
+    folder = scene.preset_file.parent if scene.preset_file else Path()
     paths = paths or [folder / Path(name).expanduser() for name in scene.outputs] or [_default_path(scene)]
     inputs = {path.resolve() for path in effect_class(scene.effect).input_files(scene)}
     by_real_path = {}

@@ -25,6 +25,12 @@ def build(kind: type[Params], table: Mapping[str, Any], overrides: Mapping[str, 
         raise InputError(f"{origin.name((), ('params',))}: must be a table")
     given = preset.params | {key: value for key, value in overrides.items() if key not in options}
     params = validate(kind, given, origin, ("params",))
+    for name in overrides.keys() & preset.params.keys():
+        # A flag such as --uniform sets single entries of a table, and the preset's others stay.
+        if isinstance(entries := getattr(params, name), dict):
+            from_file = replace(origin, overridden=overrides.keys() - {name})
+            earlier = validate(kind, given | {name: preset.params[name]}, from_file, ("params",))
+            params = params.model_copy(update={name: getattr(earlier, name) | entries})
 
     lists = {name: getattr(preset, name) for name in Timeline.model_fields}
     lists["keyframe"] = _check_keyframes(params, preset.keyframe, Origin(origin.file))
@@ -33,6 +39,8 @@ def build(kind: type[Params], table: Mapping[str, Any], overrides: Mapping[str, 
             script = Timeline(pointer=read_trace(file, preset.trace_size))
         else:
             script = validate(Timeline, read_table(file), Origin(file))
+            if not script.model_fields_set:
+                raise InputError(f"{file}: is empty. A timeline holds the lists {', '.join(Timeline.model_fields)}")
         for name in script.model_fields_set:
             entries = getattr(script, name)
             if name == "keyframe":
@@ -42,7 +50,7 @@ def build(kind: type[Params], table: Mapping[str, Any], overrides: Mapping[str, 
 
     ordered = {name: tuple(sorted(entries, key=lambda entry: entry.at)) for name, entries in lists.items()}
     fields = {name: getattr(preset, name) for name in preset.model_fields_set}
-    return validate(Scene, fields | ordered | {"params": params, "source": origin.file}, origin)
+    return validate(Scene, fields | ordered | {"params": params, "preset_file": origin.file}, origin)
 
 
 def _refuse_misplaced_keys(kind: type[Params], table: Mapping[str, Any], origin: Origin) -> None:

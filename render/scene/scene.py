@@ -27,7 +27,7 @@ class Scene(Preset):
     """Checked, immutable and picklable. Its timeline lists are in time order and include the `timeline` file's."""
 
     params: SerializeAsAny[Params]
-    source: Path | None = None  # the preset file, which `outputs` count from
+    preset_file: Path | None = None  # which `outputs` count from
 
     @model_validator(mode="after")
     def _has_a_frame(self) -> Self:

@@ -22,7 +22,11 @@ float would_band(float change) {
     return smoothstep(0.3, 1.5, levels * frame_size.y) * (1.0 - smoothstep(2.0, 5.0, levels));
 }
 
+float would_band(vec3 color) {
+    vec3 change = fwidth(color);
+    return would_band(max(change.r, max(change.g, change.b)));
+}
+
 vec4 finish(vec4 color) {
-    vec3 change = fwidth(color.rgb);
-    return finish(color, would_band(max(change.r, max(change.g, change.b))));
+    return finish(color, would_band(color.rgb));
 }

@@ -16,7 +16,7 @@ from ...gpu.source import shader_folder
 from .plan import Job
 
 # The timeline file's entries are in the scene itself, the outputs are hashed as planned, and the device by its name.
-NOT_HASHED = {"source", "timeline", "outputs", "device"}
+NOT_HASHED = {"preset_file", "timeline", "outputs", "device"}
 # What draws nothing; and a wheel's shaders, which lie inside the package but are hashed from their own root.
 FOLDERS_NOT_HASHED = {"__pycache__", "cli", "batch", "presets", "shaders"}
 

@@ -1,0 +1,35 @@
+import pytest
+from lightrender import build_scene, render
+from support import decode
+
+CLIP = build_scene("fade-motion", size="320x180", seconds=2.5)
+
+
+@pytest.mark.parametrize(
+    ("name", "budget", "traded", "kept"),
+    [
+        ("a.mp4", 50_000, ["CRF"], ["fps", "320x180"]),
+        ("a.mp4", 6_000, ["CRF 34", "15.2 fps", "for 320x180"], []),
+        ("a.webm", 40_000, ["CRF"], ["fps", "320x180"]),
+        ("a.gif", 450_000, ["loss"], ["fps", "320x180"]),
+        ("a.gif", 300_000, ["15.2 fps for 30 fps"], ["320x180"]),
+        ("a.gif", 100_000, ["loss 100%", "fps", "for 320x180"], []),
+        ("a.webp", 150_000, ["quality"], ["fps", "320x180"]),
+        ("a.apng", 900_000, ["for 320x180"], ["fps"]),
+    ],
+)
+def test_a_budget_is_kept_and_used_and_quality_goes_first(tmp_path, name, budget, traded, kept):
+    (written,) = render(CLIP.replace(max_size=budget), tmp_path / name).outputs
+    assert 0.75 * budget <= (tmp_path / name).stat().st_size == written.bytes <= budget
+    assert all(word in written.traded for word in traded), written.traded
+    assert not any(word in written.traded for word in kept), written.traded
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+    if name != "a.webp":
+        clip = decode(tmp_path / name)
+        assert (len(clip.frames), clip.seconds) == (written.frames, pytest.approx(2.5, abs=0.005))
+
+
+def test_a_budget_that_does_not_bind_changes_nothing(tmp_path):
+    render(CLIP, tmp_path / "free.gif")
+    assert render(CLIP.replace(max_size="50MB"), tmp_path / "a.gif").outputs[0].traded == ""
+    assert (tmp_path / "a.gif").read_bytes() == (tmp_path / "free.gif").read_bytes()

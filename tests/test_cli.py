@@ -1,0 +1,154 @@
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+from support import COMMAND, decode, process
+
+SMALL = ("--size", "64x36", "--seconds", 0.2)
+
+
+def test_the_main_job(cli, tmp_path):
+    ran = cli("fade-motion", "--seconds", 10, "-o", "out.mp4", "--json")
+    assert (ran.status, ran.json["frames"], ran.json["size"]) == (0, 300, "1280x720")
+    assert ran.json["renderer"] in ran.err
+
+    clip, data = decode(tmp_path / "out.mp4"), (tmp_path / "out.mp4").read_bytes()
+    assert clip.frames.shape == (300, 720, 1280, 3)
+    assert clip.seconds == pytest.approx(10, abs=1e-4)
+    assert clip.stream.startswith("h264")
+    assert "yuv420p(tv, bt709/bt709/iec61966-2-1" in clip.stream
+    assert data.index(b"moov") < data.index(b"mdat")
+    assert len(data) * 8 / 10 <= 8e6
+    assert [path.name for path in tmp_path.iterdir()] == ["out.mp4"]
+
+
+def test_the_default_output(cli, tmp_path):
+    assert cli("fade-motion", *SMALL, "--quiet") == (0, "", "")
+    assert len(decode(tmp_path / "out/fade-motion.mp4").frames) == 6
+
+
+@pytest.mark.parametrize(
+    "order",
+    [("a/p.toml", "--size", "48x32", "--word", "b"), ("--no-ghost", "--size", "48x32", "--word", "b", "a/p.toml")],
+)
+def test_flags_win_over_a_preset_whose_outputs_lie_beside_it(cli, tmp_path, order):
+    (tmp_path / "a").mkdir()
+    (tmp_path / "a/p.toml").write_text(
+        'effect = "fade-motion"\nsize = "720p"\noutputs = ["p.png"]\n[params]\nword = "世"'
+    )
+    assert cli("run", *order).status == 0
+    assert Image.open(tmp_path / "a/p.png").size == (48, 32)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["fade-moton"], "Did you mean 'fade-motion'?"),
+        (["run", "fade-motion/ambre"], "Did you mean 'fade-motion/amber'?"),
+        (["run", "gone.toml"], "gone.toml: no such file"),
+        (["fade-motion", "--secnds", 3], "--seconds"),
+        (["fade-motion", "--seconds", "nan"], "--seconds: must be a number from 0.001 to 3600 s"),
+        (["fade-motion", "--alpha", "inf"], "--alpha: must be a number from 0 to 1"),
+        (["fade-motion", "--seconds", 3601], "--seconds"),
+        (["fade-motion", "--seconds", 0.01], "less than one frame"),
+        (["fade-motion", "--fps", 241], "--fps: must be from 1 to 240"),
+        (["fade-motion", "--fps", "1/0"], "--fps"),
+        (["fade-motion", "--start", 86401], "--start"),
+        (["fade-motion", "--at", -1], "--at"),
+        (["fade-motion", "--size", "641x360"], "Use 640x360 or 642x360"),
+        (["fade-motion", "--size", "8194x2"], "8192"),
+        (["fade-motion", "--size", "32769x2"], "--size: each side must be from 1 to 32768"),
+        (["fade-motion", "--word", "a世"], "has no '世' (U+4E16). Give --font"),
+        (["fade-motion", "--word", " "], "--word: is empty"),
+        (["fade-motion", "--word", ""], "--word: is empty"),
+        (["fade-motion", "--word", "\u200b"], "draws nothing"),
+        (["fade-motion", "--font", "kept.mp4"], "kept.mp4"),
+        (["fade-motion", "--font", sys.executable], "cannot be read as a font"),
+        (["fade-motion", "--device", "fast"], "--device"),
+        (["fade-motion", "--transparent"], "These can: .webm, .mov"),
+        (["fade-motion", "--codec", "vp9"], "fits no output"),
+        (["fade-motion", "--crf", 60], "0 to 51"),
+        (["fade-motion", "--max-size", 5], "--max-size"),
+        (["fade-motion", "--max-size", "5MB", "--seconds", 3600], "limited to 145 s"),
+        (["fade-motion", "--sheet", 4], "sheet.png"),
+        (["fade-motion", "-o", "a.mp5"], "Did you mean '.mp4'?"),
+        (["fade-motion", "-o", "kept.mp4/a.gif"], "cannot write there"),
+        (["fade-motion", "-o", "/proc/lightrender/a.gif"], "cannot write there"),
+        (["fade-motion", "-o", "n" * 300 + ".gif"], "cannot write there"),
+    ],
+)
+def test_bad_input_is_refused_in_a_line_and_nothing_is_lost(cli, tmp_path, arguments, message):
+    (tmp_path / "kept.mp4").write_text("earlier")
+    ran = cli(*arguments, "-o", "kept.mp4", "--json")
+    assert ran.status == 2
+    assert message in ran.err
+    assert len(ran.err.splitlines()) <= 2
+    assert ran.json["ok"] is False
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("kept.mp4", "earlier")]
+
+
+@pytest.mark.parametrize("stem", ["-dash", "pipe:1", "http:a", "100%", "a b'\"$(c)", "видео 动画", "n" * 245])
+def test_a_file_has_exactly_its_name(cli, tmp_path, stem):
+    names = {stem + suffix for suffix in (".mp4", ".gif", ".PNG")} | {"%03d.webm"}
+    assert cli("fade-motion", *SMALL, *(f"--output={name}" for name in names)).status == 0
+    assert {path.name for path in tmp_path.iterdir()} == names
+
+
+def test_an_output_keeps_its_link_and_permissions(cli, tmp_path):
+    (tmp_path / "real.png").touch(0o640)
+    (tmp_path / "link.png").symlink_to("real.png")
+    assert cli("fade-motion", *SMALL, "-o", "link.png").status == 0
+    assert (tmp_path / "link.png").is_symlink()
+    assert Image.open(tmp_path / "real.png").size == (64, 36)
+    assert (tmp_path / "real.png").stat().st_mode & 0o777 == 0o640
+
+
+def test_debug_shows_the_traceback():
+    assert "Traceback" in process("fade-motion", "--fps", 0, "--debug").stderr
+    assert "Traceback" not in process("fade-motion", "--fps", 0).stderr
+
+
+def test_settings_that_do_nothing_are_noted(cli, tmp_path):
+    (tmp_path / "t.toml").write_text("[[message]]\nat = 1")
+    notices = cli("fade-motion", *SMALL, "--timeline", "t.toml", "--crf", 9, "-o", "a.png", "--json").json["notices"]
+    assert notices == [
+        "crf applies to none of these outputs",
+        "fade-motion does not answer to the timeline's message entries",
+    ]
+
+
+def test_help_loads_nothing_heavy():
+    code = (
+        "import sys; from lightrender.cli.main import run, effect_names\n"
+        "for arguments in ([], ['run'], *([name] for name in effect_names())): assert run([*arguments, '--help']) == 0\n"
+        "sys.exit(str({'numpy', 'moderngl', 'PIL', 'rich', 'distributed'} & set(sys.modules)))"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
+    assert done.stderr.strip() == "set()"
+    assert "--hue-shift" in done.stdout
+    assert "--no-ghost" in done.stdout
+
+
+def test_list_init_schema_and_doctor(cli, tmp_path):
+    assert "fade-motion/amber" in cli("list").out
+    assert "fade-motion" in cli("list", "--json").json["effects"]
+    assert "fade-motion" in cli("schema").json["properties"]["effect"]["enum"]
+    for name in ("fade-motion", "fade-motion/amber"):
+        (tmp_path / "p.toml").write_text(cli("init", name).out)
+        assert cli("run", "p.toml", *SMALL).status == 0
+    doctor = cli("doctor", "--json")
+    assert doctor.status == 0
+    assert {"GL device 0", "ffmpeg", "encoders", "font pixel"} <= {check["name"] for check in doctor.json["checks"]}
+
+
+def test_the_bar_shows_only_on_a_terminal(tmp_path):
+    arguments = ["fade-motion", *map(str, SMALL), "-o", tmp_path / "a.mp4"]
+    assert "\x1b" not in process(*arguments).stderr
+    ours, theirs = pty.openpty()
+    subprocess.run([*COMMAND, *arguments], stderr=theirs, env=os.environ | {"TERM": "xterm"}, check=True)
+    assert b"100%" in os.read(ours, 1 << 16)
+    os.close(ours)
+    os.close(theirs)

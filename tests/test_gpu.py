@@ -1,0 +1,113 @@
+import numpy as np
+import psutil
+import pytest
+from lightrender import InputError, Renderer, RenderError, build_scene
+from lightrender.gpu import source
+from lightrender.gpu.canvas import Canvas
+from lightrender.gpu.context import Gpu
+from lightrender.gpu.finish import Exposure
+from lightrender.gpu.shader import CompileError
+from lightrender.gpu.target import Box
+from lightrender.scene.units import Size
+from support import frame, most_difference
+
+SIZE = Size(256, 64)
+
+
+@pytest.fixture
+def canvas():
+    gpu = Gpu()
+    with gpu:
+        yield Canvas(gpu, gpu.target(SIZE, dtype="f1"), SIZE, Box(0, 0, *SIZE), dither_levels=2)
+    gpu.close()
+
+
+def paint(canvas, color, head="", **settings):
+    text = f'#include "lib/finish.glsl"\n{head}\nout vec4 result;\nvoid main() {{ vec2 p = gl_FragCoord.xy; result = {color}; }}'
+    canvas.draw(canvas.gpu.compile(source.expand(text, "test", source.shader_folder(), set())), **settings)
+    return canvas.target.read()
+
+
+def test_flat_colour_stays_flat_and_a_gradient_keeps_its_mean(canvas):
+    pixels = paint(canvas, "finish(vec4(vec3((20.0 + max(p.x - 128.0, 0.0) / 32.0) / 255.0), 1.0))")[..., 0]
+    assert (pixels[:, :126] == 20).all()
+    assert pixels[:, 128:].reshape(64, 16, 8).mean(axis=(0, 2)) == pytest.approx(20.125 + np.arange(16) / 4, abs=0.12)
+
+
+def test_samples_average_in_linear_light(canvas):
+    exposure = Exposure(canvas, 2)
+    paint(exposure.samples, "vec4(vec3(int(p.x) % 2), 1.0)")
+    exposure.add(1)
+    assert (exposure.develop(8).target.read() == (188, 188, 188, 255)).all()
+
+
+def test_moments_average_in_linear_light_and_alpha_comes_out_straight(canvas):
+    for colors, expected in [
+        (((0, 0, 0, 1), (1, 1, 1, 1)), (188, 188, 188, 255)),
+        (((0,) * 4, (1,) * 4), (255, 255, 255, 128)),
+    ]:
+        exposure = Exposure(canvas, 1)
+        for color in colors:
+            exposure.samples.clear(color)
+            exposure.add(0.5)
+        assert (exposure.develop(8).target.read() == expected).all()
+
+
+def test_blending_does_not_square_alpha(canvas):
+    canvas.clear()
+    assert (paint(canvas, "vec4(0.2)", blend="over") == 51).all()
+
+
+def test_uniforms_of_every_kind_arrive_and_unused_ones_are_harmless(canvas):
+    head = "struct S { float a; };\nuniform S s;\nuniform float list[8];\nuniform mat2 m;\nuniform int i, unused;"
+    values = {"s.a": 0.2, "list": [0, 0.4, 9, 9, 9, 9, 9, 9], "m": np.array([[0, 0.6], [0, 0]]), "i": 204, "unused": 1}
+    assert (paint(canvas, "vec4(s.a, list[1], m[0].y, i / 255.0)", head, **values) == (51, 102, 153, 204)).all()
+
+
+def test_more_uniforms_than_varyings_still_arrive(canvas):
+    names = [f"u{index}" for index in range(50)]
+    head = f"uniform vec4 {', '.join(names)};"
+    assert (paint(canvas, " + ".join(names), head, **dict.fromkeys(names, (0.004,) * 4)) == 51).all()
+
+
+def test_an_error_points_into_the_include(canvas, tmp_path):
+    (tmp_path / "main.frag").write_text('\n\n// #include "gone.glsl"\n#include "part.glsl"\nvoid main() {}')
+    (tmp_path / "part.glsl").write_text("/* é\n */\nfloat f() { return oops; }")
+    with pytest.raises(CompileError, match=r"part\.glsl:3: .*oops.*\n    float f\(\) \{ return oops; \}"):
+        canvas.gpu.compile(source.load(tmp_path / "main.frag"))
+
+
+def test_an_oversized_texture_is_an_error(canvas):
+    with pytest.raises(RenderError, match="a side"):
+        canvas.gpu.target(Size(canvas.gpu.largest_texture + 1, 1))
+
+
+def test_two_renderers_do_not_disturb_each_other():
+    scenes = [build_scene("fade-motion", size="96x54", palette=palette) for palette in ("amber", "rust")]
+    alone = [frame(scene, 1) for scene in scenes]
+    with Renderer(scenes[0]) as first:
+        with Renderer(scenes[1]) as second:
+            assert most_difference([first.frame(1), second.frame(1)], alone) == 0
+        first.frame(2)
+        assert most_difference(first.frame(1), alone[0]) == 0
+
+
+def test_renderers_give_their_memory_back():
+    def megabytes_after(count):
+        for _ in range(count):
+            frame(build_scene("fade-motion", transparent=True))
+        return psutil.Process().memory_info().rss / 1e6
+
+    before = megabytes_after(4)
+    assert megabytes_after(10) - before < 60  # each holds about 60
+
+
+@pytest.mark.parametrize("time", [-1, float("nan"), float("inf")])
+def test_a_frame_needs_a_real_time(time):
+    with pytest.raises(InputError, match="time"):
+        frame(build_scene("fade-motion", size="16x16"), time)
+
+
+def test_a_region_is_that_part_of_the_frame():
+    with Renderer(build_scene("fade-motion", size="160x90")) as renderer:
+        assert most_difference(renderer.region(1, Box(51, 33, 70, 60))[..., :3], renderer.frame(1)[33:60, 51:70]) <= 1
