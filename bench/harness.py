@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
+COMMAND = (sys.executable, "-m", "lightrender")
 PEERS = Path(__file__).parent / "peers"
 ROUNDS = int(os.environ.get("ROUNDS", "3"))
 
@@ -26,7 +27,7 @@ class Run(NamedTuple):
 
 
 def ours(*arguments: object) -> Command:
-    return [sys.executable, "-m", "lightrender", *arguments, "--json", "--quiet"]
+    return [*COMMAND, *arguments, "--json", "--quiet"]
 
 
 def peer(script: str, *arguments: object) -> Command:

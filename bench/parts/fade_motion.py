@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..harness import PEERS, ours, peer, race, ratio, show, show_clip
+from ..harness import COMMAND, PEERS, ours, peer, race, ratio, show, show_clip
 
 
 def run(scratch: Path) -> None:
@@ -10,8 +10,8 @@ def run(scratch: Path) -> None:
         {
             "fade-motion": ours("fade-motion", "--seconds", 10, "-o", scratch / "ours.mp4"),
             "plain.py march.frag": peer("plain.py", PEERS / "march.frag", 10, scratch / "plain.mp4"),
-            "--help": ours("--help"),
-            "fade-motion --help": ours("fade-motion", "--help"),
+            "--help": [*COMMAND, "--help"],
+            "fade-motion --help": [*COMMAND, "fade-motion", "--help"],
         }
     )
     show("times faster than the baseline", f"{ratio(runs['plain.py march.frag'], runs['fade-motion']):.1f}")

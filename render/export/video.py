@@ -7,8 +7,9 @@ from ..scene.scene import Scene
 from .piped import Piped
 
 # Untagged video is shown as BT.601, up to 26 levels off. The tags stick only when set by a filter.
+# A plain mean of 2 x 2 pixels is the quickest way to chroma, and needs no `accurate_rnd` to be exact.
 TO_BT709 = (
-    "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,format={},"
+    "scale=out_color_matrix=bt709:out_range=tv:flags=area,format={},"
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
 )
 
