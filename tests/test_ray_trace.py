@@ -181,3 +181,10 @@ def test_a_page_of_dots_shows_the_traced_picture_on_one_div(cli, tmp_path, brows
 def test_golden(golden):
     pictures = [frame(scene_of(scene=name, size="160x90"), 0) for name in ("spheres", "room", "night")]
     golden("ray-trace", np.hstack(pictures))
+
+
+@pytest.mark.parametrize(("size", "share"), [("128x32", 1 / 4), ("64x32", 1 / 2), ("64x64", 1 / 2), ("64x128", 1 / 2)])
+def test_a_narrow_frame_keeps_the_cameras_aspect_in_view(size, share):
+    camera = {"position": [0, 1, 2**0.5], "target": [0, 1, 0], "fov": 90, "aspect": 2}
+    alpha = frame(scene_of(size=size, transparent=True, scene=SKY | {"camera": camera, "spheres": [BALL]}))[..., 3]
+    assert alpha[len(alpha) // 2].mean() / 255 == pytest.approx(share, abs=0.01)

@@ -58,7 +58,7 @@ class Film:
         if samples == self.samples:
             return
         self._shot = None  # in case it is interrupted
-        lens: dict[str, Floats] = lens_uniforms(self._world, shot.pose)
+        lens: dict[str, Floats] = lens_uniforms(self._world, shot.pose, shot.frame_size.aspect)
         self._shader.set(
             **lens,
             frame_size=shot.frame_size,

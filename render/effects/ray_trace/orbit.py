@@ -8,6 +8,7 @@ import numpy as np
 
 from ...scene.pointer import Floats, PointerPath
 from ...scene.scene import Scene
+from ...scene.smooth import smoothstep
 from .params import RayTraceParams
 from .world import World
 
@@ -93,14 +94,13 @@ class Orbit:
             return 0, 0
         if params.progressive:
             steps, part = divmod(seconds / self._step_seconds, 1)
-            glide = max(1 - (1 - part) / GLIDE_SHARE, 0)
-            seconds = (steps + glide * glide * (3 - 2 * glide)) * self._step_seconds
+            seconds = (steps + float(smoothstep(1 - (1 - part) / GLIDE_SHARE))) * self._step_seconds
         phase = math.tau * self._swing_rate * seconds
         # A quarter turn out of step with the yaw, so the camera never quite stops at the end of a swing.
         return params.swing * math.sin(phase) + self._spin * seconds, params.swing * GHOST_RISE * (1 - math.cos(phase))
 
 
-def lens_uniforms(world: World, pose: Pose) -> dict[str, Floats]:
+def lens_uniforms(world: World, pose: Pose, frame_aspect: float = 1) -> dict[str, Floats]:
     """`right` and `down` reach the edge of a square that fits in the frame, one `forward` from the eye."""
     start = np.subtract(world.camera.position, world.camera.target)
     yaw = math.atan2(start[0], start[2]) + math.radians(pose.yaw)
@@ -121,5 +121,5 @@ def lens_uniforms(world: World, pose: Pose) -> dict[str, Floats]:
                 back = eye / np.linalg.norm(eye) if eye.any() else back
                 if (level := np.cross((0, 1, 0), back)).any():
                     right = level / np.linalg.norm(level)
-    reach = math.tan(math.radians(world.camera.fov) / 2)
+    reach = math.tan(math.radians(world.camera.fov) / 2) * max(1, world.camera.aspect / max(frame_aspect, 1))
     return {"eye": eye, "forward": -back, "right": right * reach, "down": np.cross(right, back) * reach}

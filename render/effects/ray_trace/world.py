@@ -78,6 +78,7 @@ class Camera(Model):
     position: Point = setting((0, 3, 12), "Where it starts.")
     target: Point = setting((0, 1.3, 0), "What it looks at and orbits.")
     fov: float = number(45, 1, 170, "The view across the frame's short side.", unit="degrees")
+    aspect: float = number(1, 1, 10, "The width, in heights, that must stay in view: a narrower frame widens the lens.")
 
     @model_validator(mode="after")
     def _looks_somewhere(self) -> Self:
