@@ -15,6 +15,7 @@ from lightrender.media.ffmpeg import run_ffmpeg, url_of
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "lightrender"]
+NEEDED = {"shader": {"source": "silk"}}  # what an effect cannot be drawn without
 
 
 def frame(scene, time=None, **renderer_options):

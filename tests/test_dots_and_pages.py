@@ -7,9 +7,7 @@ import pytest
 from lightrender import Renderer, build_scene, render
 from lightrender.effects import effect_names
 from PIL import Image
-from support import frame, frames, most_difference, psnr
-
-NEEDED = {"shader": {"source": "silk"}}
+from support import NEEDED, frame, frames, most_difference, psnr
 
 
 def split(at, left, **settings):

@@ -81,6 +81,10 @@ class Gpu:
         height, width, components = np.atleast_3d(pixels).shape
         return self._texture(Size(width, height), components, dtype, smooth, np.ascontiguousarray(pixels))
 
+    def mask(self, texels: NDArray[np.uint8]) -> moderngl.Texture:
+        """With a clear texel added all round, and widened to 16 bits, which llvmpipe filters faster than 8."""
+        return self.texture(np.pad(np.atleast_3d(texels), ((1, 1), (1, 1), (0, 0))) * np.uint16(257))
+
     def target(self, size: Size, components: int = 4, dtype: str = "f4", *, smooth: bool = False) -> Target:
         """Not cleared. `dtype` is moderngl's: f1, nu2, f2 or f4."""
         return Target(self._texture(size, components, dtype, smooth, None))

@@ -21,6 +21,7 @@ from ..gpu.target import Box
 from ..media.stack import Stack
 from ..scene.options import LATEST_SECONDS
 from ..scene.scene import Scene
+from ..scene.smooth import smoothstep
 from ..scene.units import Size
 
 Pixels = NDArray[Any]
@@ -55,6 +56,7 @@ class Renderer:
         self._last_state: tuple[object, float, Any] | None = None
         self._last_pictures: tuple[object, dict[int, Pixels]] | None = None
         self.cross_fades = scene.loop and not self._kind.closes_loop(scene)
+        self._cross_fade_seconds = min(CROSS_FADE_SECONDS * scene.speed, scene.clock.span / 3)
         self._gpu = Gpu(scene.device)
         self.device, self.software = self._gpu.name, self._gpu.software
         try:
@@ -78,7 +80,13 @@ class Renderer:
     @property
     def still_time(self) -> float:
         """The scene's `at`, or the effect's best moment."""
-        return self._effects[0].best_moment() if self.scene.at is None else self.scene.at
+        if self.scene.at is not None:
+            return self.scene.at
+        best = self.effect.best_moment()
+        # A still from inside a cross-fade would be a double exposure.
+        return (
+            max(self.scene.clock.wrap(best), self.scene.start + self._cross_fade_seconds) if self.cross_fades else best
+        )
 
     @property
     def effect(self) -> Effect[Any, Any]:
@@ -139,8 +147,7 @@ class Renderer:
             share = 1.0
             if self.cross_fades:
                 # The clip opens on what would have followed its end, and dissolves into its own beginning.
-                through = min((moment - scene.start) / min(CROSS_FADE_SECONDS * scene.speed, clock.span / 3), 1.0)
-                share = through * through * (3 - 2 * through)
+                share = float(smoothstep((moment - scene.start) / self._cross_fade_seconds))
                 moments.append((self._effects[1], moment + clock.span, (1 - share) / count))
             moments.append((self._effects[0], moment, share / count))
         return [moment for moment in moments if moment[2] > 0]

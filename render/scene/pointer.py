@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .clock import Clock
 from .easing import curve
+from .smooth import smoothstep
 from .timeline import PointerKey
 
 Floats = NDArray[np.float64]
@@ -69,7 +70,7 @@ class PointerPath:
             s, way = progress[rows, None], self._places[after[rows]] - place[rows]
             if name == "spline":
                 bend = (1 - s) * self._velocities[before[rows]] - s * self._velocities[after[rows]]
-                place[rows] += s * s * (3 - 2 * s) * way + s * (1 - s) * seconds[rows, None] * bend
+                place[rows] += smoothstep(s) * way + s * (1 - s) * seconds[rows, None] * bend
             else:
                 place[rows] += np.interp(s, *curve(name)) * way
         present = np.searchsorted(self.visits, times, side="right") % 2 == 1
@@ -107,6 +108,6 @@ class Steering:
 
     def _joined(self, times: Floats) -> Floats:
         latest = np.maximum(np.searchsorted(self._handovers, times, side="right") - 1, 0)
-        left = np.clip(1 - (times - self._handovers[latest]) / HANDOVER_SECONDS, 0, 1)[:, None]
-        joined: Floats = self._source(times) + self._gaps[latest] * left * left * (3 - 2 * left)
+        left = smoothstep(1 - (times - self._handovers[latest]) / HANDOVER_SECONDS)[:, None]
+        joined: Floats = self._source(times) + self._gaps[latest] * left
         return joined

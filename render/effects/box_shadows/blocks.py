@@ -10,8 +10,9 @@ from ...media.stack import Square, Stack, stack_of_squares
 from ...scene.color import Color
 from ...scene.pointer import Floats
 from ...scene.scene import Scene
+from ...scene.smooth import smoothstep
 from ...scene.units import Size
-from .mode import Mode, smooth
+from .mode import Mode
 from .params import BoxShadowsParams
 
 LEAST_CELLS, MOST_CELLS = 4, 12  # along the largest block
@@ -54,8 +55,8 @@ class Blocks(Mode):
             before, after = self._layout(change.deal - 1), self._layout(change.deal)
             distances = np.hypot(*(before - np.multiply(change.place, self.scene.size)).T)
             progress = (change.age - STAGGER_SECONDS * distances / max(distances.max(), 1e-9)) / SLIDE_SECONDS
-            places += (after - before) * (1 - (1 - smooth(progress)[:, None]) ** 2)
-            lifts = np.maximum(lifts, smooth(3 * progress) * smooth(3 * (1 - progress)))
+            places += (after - before) * (1 - (1 - smoothstep(progress)[:, None]) ** 2)
+            lifts = np.maximum(lifts, smoothstep(3 * progress) * smoothstep(3 * (1 - progress)))
 
         unit = min(self.scene.size)
         squares = []

@@ -87,10 +87,8 @@ class Drop(Mode):
         return self.phase(LAMP_RATE, time) * self.scene.ghost
 
     def _cutout(self, texels: NDArray[np.uint8]) -> Cutout:
-        """With a clear texel all round. llvmpipe filters 16 bits faster than 8."""
-        texture = self._gpu.texture(np.pad(np.atleast_3d(texels), ((1, 1), (1, 1), (0, 0))) * np.uint16(257))
         texel = self._span / self._outline.size
-        return Cutout(texture, self._corner - texel, self._span + 2 * texel)
+        return Cutout(self._gpu.mask(texels), self._corner - texel, self._span + 2 * texel)
 
     def _reduce(self, halvings: int) -> NDArray[np.float32]:
         width, height = np.ceil(np.array(self._outline.size) / 2**halvings).astype(int).tolist()

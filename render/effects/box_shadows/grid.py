@@ -7,9 +7,10 @@ from ...media.stack import Square, Stack, stack_of_squares
 from ...scene.color import Color
 from ...scene.pointer import Floats
 from ...scene.scene import Scene
+from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from .colors import RAMPS, palette_of
-from .mode import Mode, lattice, smooth
+from .mode import Mode, lattice
 from .params import BoxShadowsParams
 
 REMIX_SECONDS, RING_SECONDS = 0.3, 1.4
@@ -46,14 +47,14 @@ class Grid(Mode):
         deal, changes = self.taps.at(time, RING_SECONDS)
         for change in changes:
             ring = np.exp(-(((self._distances(change.place) - RING_SPEED * change.age) / RING_WIDTH) ** 2))
-            focus += (1 - focus) * ring * smooth(change.age / 0.1) * smooth(2 * (1 - change.age / RING_SECONDS))
+            focus += (1 - focus) * ring * smoothstep(change.age / 0.1) * smoothstep(2 * (1 - change.age / RING_SECONDS))
         colors, newest = self._colors(deal, focus, shade), float(deal)
         for change in changes:
             # The remix leaves the tap and has reached every cell when its time is up.
             distances, progress = self._distances(change.place), change.age / REMIX_SECONDS
-            amounts = smooth(1.6 * progress - 0.6 * distances / max(distances.max(), 1e-9))
+            amounts = smoothstep(1.6 * progress - 0.6 * distances / max(distances.max(), 1e-9))
             colors += (self._colors(change.deal, focus, shade) - colors) * amounts[:, None]
-            newest += float(smooth(progress))
+            newest += float(smoothstep(progress))
 
         pitch = self._pitch * self._unit
         sides = pitch * (LEAST_TILE + (TILE - LEAST_TILE) * focus)
@@ -94,7 +95,7 @@ class Grid(Mode):
         squares = []
         for deal in range(int(newest // 1) + 1, int(newest // 1) - count, -1):
             row = newest - deal
-            opacity = float(smooth(1 + 2 * row) * smooth(2 * (count - row) - 1)) * (1 - 0.07 * max(row, 0))
+            opacity = float(smoothstep(1 + 2 * row) * smoothstep(2 * (count - row) - 1)) * (1 - 0.07 * max(row, 0))
             palette = self._palette(deal).tolist()
             side = min(SWATCH, 5 * SWATCH / len(palette))
             y = self._frame[1] / 2 + (row - (count - 1) / 2) * self._history_step

@@ -10,8 +10,9 @@ from ...gpu.context import Gpu
 from ...gpu.target import Box
 from ...scene.pointer import Floats
 from ...scene.scene import Scene
+from ...scene.smooth import smoothstep
 from ...scene.units import Size
-from .mode import Mode, lattice, smooth
+from .mode import Mode, lattice
 from .painter import Cutout, Picture, Shapes, paint
 from .params import BoxShadowsParams
 
@@ -68,7 +69,7 @@ class Mixer(Mode):
                     self._distances(deal, change.place) / max(self._frame), 1
                 )
                 if later >= index:
-                    scales *= 1 - smooth(reached / SHRINK_SECONDS)
+                    scales *= 1 - smoothstep(reached / SHRINK_SECONDS)
                 elif later == index - 1:
                     scales *= _spring((reached - SPRING_DELAY) / SPRING_SECONDS)
             layers.append(self._layers(deal, scales, time, params))

@@ -1,14 +1,13 @@
 """What the modes share."""
 
 from abc import ABC, abstractmethod
-from typing import Any
 
 import numpy as np
 
 from ...gpu.context import Gpu
 from ...media.stack import CLEAR
 from ...scene.color import Color
-from ...scene.pointer import Floats, PointerPath, Steering
+from ...scene.pointer import PointerPath, Steering
 from ...scene.scene import Scene
 from ...scene.units import Size
 from .painter import Picture
@@ -57,9 +56,3 @@ def lattice(width: float, height: float, count: int) -> tuple[int, int, float]:
     rows = min(max(round((count * height / width) ** 0.5), 1), count)
     columns = min(max(round(rows * width / height), 1), count)
     return columns, rows, min(width / columns, height / rows)
-
-
-def smooth(progress: Any) -> Floats:
-    """From 0 to 1 with no jolt at either end, and held outside them."""
-    s = np.clip(progress, 0.0, 1.0)
-    return np.asarray(s * s * (3 - 2 * s))

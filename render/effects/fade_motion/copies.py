@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...scene.pointer import Floats
+from ...scene.smooth import smoothstep
 from .motion import Pose
 from .params import CARD_PIXELS, FadeMotionParams
 
@@ -51,8 +52,7 @@ def copies_of(params: FadeMotionParams, pose: Pose) -> Copies:
     perspective = params.focal / (params.focal + params.depth * travelled)
     widening = 1 + params.spread * u[:, None] * direction[::-1] ** 2  # across the trail, whichever way it runs
 
-    left = np.clip((1 - u) / params.tail_fade, 0, 1) if params.tail_fade else np.ones_like(u)
-    fade = left * left * (3 - 2 * left)
+    fade = smoothstep((1 - u) / params.tail_fade) if params.tail_fade else np.ones_like(u)
     density = density_of(params.alpha * fade)
     edge = np.exp(-EDGE_DECAY * (k - 1)) * -np.expm1(-EDGE_DECAY) * fade * (params.alpha > 0)
     return Copies(centres, perspective[:, None] * widening, np.c_[density, density * u, edge])

@@ -55,10 +55,9 @@ class FadeMotion(Effect[FadeMotionParams, State]):
         soft, soft_ems = _soft_layers(text)
         self._soft_half_size = soft_ems * em / 2
         self._baked: dict[str, Any] = {
-            # llvmpipe filters 16 bits faster than 8.
-            "core_mask": gpu.texture(np.pad(core, 1) * np.uint16(257)),
+            "core_mask": gpu.mask(core),
             "core_size": 2 * self._half_size * (1 + 2 / np.array(core.shape[::-1])),
-            "soft_masks": gpu.texture(soft * np.uint16(257)),
+            "soft_masks": gpu.mask(soft[1:-1, 1:-1]),
             "soft_size": 2 * self._soft_half_size,
             "centre_pixel": self._centre,
             "transparent": float(scene.transparent),
@@ -158,7 +157,7 @@ def _soft_layers(text: Text) -> tuple[NDArray[np.uint8], Floats]:
         reach = ems / scale / text.size * ink.shape[::-1] / 2
         middle = np.array(padded.size) / 2
         layer = padded.resize((width, height), Image.Resampling.BILINEAR, box=(*middle - reach, *middle + reach))
-        layers.append(np.pad(np.asarray(layer.filter(ImageFilter.GaussianBlur(blur * em_pixels)))[1:-1, 1:-1], 1))
+        layers.append(np.asarray(layer.filter(ImageFilter.GaussianBlur(blur * em_pixels))))
     return np.dstack(layers), ems
 
 

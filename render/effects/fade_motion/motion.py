@@ -6,6 +6,7 @@ import numpy as np
 
 from ...scene.pointer import Floats, PointerPath, Steering
 from ...scene.scene import Scene
+from ...scene.smooth import smoothstep
 
 CENTRE = np.array([0.5, 0.42])
 GHOST_BOX = np.array([0.20, 0.13])
@@ -71,7 +72,7 @@ class Motion:
             ages %= self._clock.span
         for tap in np.flatnonzero(((ages > 0) & (ages < TAP_SECONDS)).any(axis=0)):
             hold = np.interp(ages[:, tap], [0, TAP_ATTACK_SECONDS, TAP_SECONDS], [0, 1, 0])[:, None]
-            steered = steered + (np.r_[self._taps[tap, 1:], 1] - steered) * hold * hold * (3 - 2 * hold)
+            steered = steered + (np.r_[self._taps[tap, 1:], 1] - steered) * smoothstep(hold)
         return steered
 
 

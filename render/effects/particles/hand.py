@@ -7,7 +7,8 @@ import numpy as np
 from ...scene.options import LATEST_SECONDS
 from ...scene.pointer import PointerPath, Steering
 from ...scene.scene import Scene
-from .stage import Array, half_frame, smoothstep
+from ...scene.smooth import smoothstep
+from .stage import Array, half_frame
 
 TAP_SECONDS = 0.18
 FASTEST = 4.0  # short sides a second; a pointer that jumps throws nothing

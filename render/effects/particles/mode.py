@@ -8,11 +8,12 @@ import numpy as np
 
 from ...gpu.context import Gpu
 from ...scene.scene import Scene
+from ...scene.smooth import smoothstep
 from .discs import discs
 from .hand import Hand, Stroke, Touch
 from .params import ParticlesParams
 from .simulation import Bodies, Episode, Simulation
-from .stage import Array, half_frame, smoothstep
+from .stage import Array, half_frame
 
 SHADES = 512
 WASH_SHARE = 0.6  # of a gradient's time, at its end, in which the next runs along it

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...media.image import read_image
+from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from .dabs import dabs_of
 from .hand import Stroke, Touch
@@ -14,7 +15,7 @@ from .mode import towards
 from .params import ParticlesParams
 from .simulation import Bodies
 from .sprung import Sprung
-from .stage import Array, column, length, smoothstep
+from .stage import Array, column, length
 
 FILL = 0.86  # of the frame
 PIXELS_A_DAB, LEAST_SIDE, MOST_SIDE = 7, 256, 2048

@@ -27,7 +27,9 @@ def _find_sound(sound: str | Path, info: ValidationInfo) -> str | Path:
 
 
 class ParticlesParams(Params):
-    mode: Literal["balls", "collide", "sponge", "image", "cube", "sphere"] = setting("image", "What the dots make.")
+    mode: Literal["balls", "collide", "sponge", "image", "cube", "sphere"] = setting(
+        "image", "What the dots make. Giving audio picks sphere."
+    )
     image: InputFile | None = setting(None, "image: a picture or an SVG; unset, a sunset at sea.", metavar="FILE")
     audio: Annotated[str | Path, AfterValidator(_find_sound)] | None = setting(
         None, f"sphere: a WAV, MP3, FLAC or M4A file, or {DEMO_SOUND}. The video gets its sound.", metavar="FILE"
@@ -57,6 +59,11 @@ class ParticlesParams(Params):
     turns: float | None = number(None, 1, 2000, "sphere: winds the spiral tighter. Unset, by count.", fixed=True)
     gain: float = number(0, -40, 40, "sphere: hears the audio louder.", unit="dB")
     release_seconds: float = number(0.6, 0.02, 5, "sphere: slows the fall after a sound.", unit="s", fixed=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _audio_picks_its_mode(cls, given: Any) -> Any:
+        return {"mode": "sphere", **given} if isinstance(given, dict) and given.get("audio") else given
 
     @field_validator("count", "ground", *OTHERWISE, mode="before")
     @classmethod

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...scene.smooth import smoothstep
 from .hand import Hand, Touch
-from .stage import Array, smoothstep
+from .stage import Array
 
 # Motion blur and tiles ask for moments a little way back, which restart from one of the last two of these.
 CHECKPOINT_TICKS = 32

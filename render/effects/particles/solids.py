@@ -7,12 +7,13 @@ from typing import ClassVar
 import numpy as np
 
 from ...media.audio import BANDS, Spectrum
+from ...scene.smooth import smoothstep
 from .hand import Stroke, Touch
 from .mode import towards
 from .params import DEMO_SOUND, ParticlesParams
 from .simulation import Bodies
 from .sprung import Sprung
-from .stage import GOLDEN_ANGLE, Array, column, length, smoothstep
+from .stage import GOLDEN_ANGLE, Array, column, length
 
 REACH = 0.25
 # Accelerations: for each unit of the drag's length, of its speed and of a dot's way from the pointer; and inwards.

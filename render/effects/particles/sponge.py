@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
+from ...scene.smooth import smoothstep
 from .discs import COLOR, RADIUS, interleaved
 from .hand import Stroke, Touch
 from .mode import towards
 from .params import ParticlesParams
 from .simulation import Bodies
 from .sprung import Sprung
-from .stage import Array, column, length, smoothstep, turned
+from .stage import Array, column, length, turned
 
 HALF_SIZE, ROUNDING = np.array([0.44, 0.235, 0.105]), 0.075
 PORE_RATE = 52  # radians for each short side

@@ -29,11 +29,6 @@ def length(vectors: Array) -> Array:
     return lengths
 
 
-def smoothstep(amount: Any) -> Any:
-    amount = np.clip(amount, 0, 1)
-    return amount * amount * (3 - 2 * amount)
-
-
 def turned(places: Array, yaw: float = 0, pitch: float = 0, roll: float = 0) -> Array:
     """About the upright axis, then the level one, then the line of sight. Radians; a positive pitch shows the top."""
     matrix = np.eye(3)

@@ -2,12 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from ...scene.pointer import Floats
 from ...scene.scene import Scene
+from ...scene.smooth import smoothstep
 from ..kit.trail import Field, Trail, TrailStyle
 from .params import RakingLightParams
 
@@ -15,11 +15,6 @@ HALF_LOW, SWITCH_SECONDS = 0.6, 0.6
 # A trail that covers this much of the frame turns the wall half as far as it can go.
 HALF_LEAN_COVER = 0.03
 TOUCH = {"rate": 36.0, "columns": 128, "wanderers": 0.45}
-
-
-def smoothstep(x: Any) -> Any:
-    x = np.clip(x, 0, 1)
-    return x * x * (3 - 2 * x)
 
 
 class Touched:

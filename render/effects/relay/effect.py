@@ -198,8 +198,7 @@ class Relay(Effect[RelayParams, State]):
         em = min(params.font_size, *(2 * WIDEST_LABEL * np.array(layout.half_size) / ems))
         em_pixels = min(em * layout.side_pixels, (self.gpu.largest_texture - 4) / ems.max())
         if self._label_mask is None or self._label_mask[0] != em_pixels:
-            mask = np.pad(self._label.mask(em_pixels), 1)
-            self._label_mask = em_pixels, self.gpu.texture(mask * np.uint16(257))
+            self._label_mask = em_pixels, self.gpu.mask(self._label.mask(em_pixels))
         padded = np.array(self._label_mask[1].size)
         return {"label_mask": self._label_mask[1], "label_size": tuple(ems * em * padded / (padded - 2))}
 

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from ...scene.color import Color
 from ...scene.pointer import Floats
+from ...scene.smooth import smoothstep
 from ..kit.fronts import SLOTS, Crossings
 from .layout import Layout
 
@@ -34,12 +35,6 @@ class Dot(NamedTuple):
     place_x: float
     tail: float
     strength: float
-
-
-def smoothstep(share: ArrayLike) -> Floats:
-    clipped = np.clip(share, 0.0, 1.0)
-    eased: Floats = clipped * clipped * (3 - 2 * clipped)
-    return eased
 
 
 def warmth_of(ages: Floats, cooling: float) -> Floats:

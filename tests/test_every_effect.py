@@ -1,0 +1,125 @@
+"""The promises that hold for every effect. A new effect is picked up by its name."""
+
+import numpy as np
+import pytest
+from lightrender import Renderer, build_scene, load_scene
+from lightrender.effects import effect_names
+from lightrender.scene.presets import builtin_presets
+from support import NEEDED, frame, frames, mean_difference, most_difference
+
+every_effect = pytest.mark.parametrize("effect", effect_names())
+TIME = 1.5
+# Effects with no ground to leave out: all that `transparent` can show is a shader's own alpha, or an open sky.
+SOLID = {"shader"}
+
+
+def scene_of(effect, **settings):
+    return build_scene(effect, **{"size": "160x90", **NEEDED.get(effect, {}), **settings})
+
+
+def shows_something(pixels):
+    return np.ptp(pixels[..., :3].mean(axis=2)) > 10
+
+
+@every_effect
+def test_a_moment_is_the_same_at_every_rate_and_as_a_still(effect):
+    still = frame(scene_of(effect), TIME)
+    assert shows_something(still)
+    for fps in (24, 30, 60):
+        clip = frames(scene_of(effect, fps=fps, start=TIME - 0.5, seconds=0.55))
+        assert most_difference(clip[fps // 2], still) <= 1
+
+
+@every_effect
+def test_frames_can_be_drawn_in_any_order_and_again(effect):
+    times = [0.4, 2.6, 1.1]
+    with Renderer(scene_of(effect)) as first, Renderer(scene_of(effect)) as second:
+        forwards = {time: first.frame(time) for time in sorted(times)}
+        assert all((second.frame(time) == forwards[time]).all() for time in times)
+    assert mean_difference(forwards[0.4], forwards[1.1]) > 0.1
+
+
+@every_effect
+@pytest.mark.parametrize("settings", [{}, {"supersample": 2, "transparent": True}], ids=["plain", "finished"])
+def test_tiles_do_not_show(effect, settings):
+    scene = scene_of(effect, **settings)
+    assert most_difference(frame(scene, TIME, tile=(100, 68)), frame(scene, TIME)) <= 1
+
+
+def assert_it_loops(scene, *, moving):
+    with Renderer(scene) as renderer:
+        count = scene.clock.frames
+        around = [renderer.frame(scene.clock.time_of(index)) for index in (0, 1, count - 2, count - 1)]
+    first, second, last_but_one, last = around
+    before, across, after = map(mean_difference, (last_but_one, last, first), (last, first, second))
+    assert across <= 1.5 * max(before, after) + 0.01
+    # A doubled frame is a step of nothing between two that move.
+    assert across >= 0.3 * min(before, after) - 0.01
+    assert across > 0 or not moving
+
+
+@every_effect
+@pytest.mark.parametrize("seconds", [3, 5, 7.3])
+def test_a_loop_has_no_seam_and_no_doubled_frame(effect, seconds):
+    assert_it_loops(scene_of(effect, loop=True, seconds=seconds), moving=True)
+
+
+@pytest.mark.parametrize("preset", builtin_presets())
+def test_every_preset_loops(preset):
+    assert_it_loops(load_scene(preset, size="96x54", loop=True), moving=False)
+
+
+@every_effect
+def test_start_and_speed_only_choose_the_times(effect):
+    clip = frames(scene_of(effect, start=TIME - 0.1, speed=0.5, fps=5, seconds=0.4))
+    assert most_difference(clip[1], frame(scene_of(effect), TIME)) <= 1
+
+
+@every_effect
+def test_reduced_motion_is_a_still(effect):
+    with Renderer(scene_of(effect, reduced_motion=True)) as one, Renderer(one.scene) as other:
+        assert (one.frame(0.2) == other.frame(3.3)).all()
+        assert shows_something(one.frame(0.2))
+
+
+@every_effect
+def test_transparent_leaves_out_the_ground(effect):
+    alpha = frame(scene_of(effect, transparent=True), TIME)[..., 3]
+    assert alpha.max() > 200
+    assert alpha.min() == (255 if effect in SOLID else 0)
+
+
+@every_effect
+@pytest.mark.parametrize("settings", [{"motion_blur": 3}, {"supersample": 2}], ids=["motion blur", "supersample"])
+def test_more_samples_soften_the_same_picture(effect, settings):
+    plain, finer = frame(scene_of(effect), TIME), frame(scene_of(effect, **settings), TIME)
+    assert 0 < mean_difference(finer, plain) < 8
+
+
+@every_effect
+@pytest.mark.parametrize("size", ["90x160", "90x90", "400x20", "20x400", "2x2", "1x1"])
+def test_any_shape_of_frame(effect, size):
+    scene = scene_of(effect, size=size)
+    pixels = frame(scene, TIME)
+    assert pixels.shape == (scene.size.height, scene.size.width, 3)
+    assert shows_something(pixels) if min(scene.size) >= 20 else pixels.any()
+
+
+@every_effect
+def test_all_options_at_once_reach_every_kind_of_file(effect, cli, tmp_path):
+    needed = list(NEEDED.get(effect, {}).values())
+    options = (
+        "--size 36x64 --seconds 0.5 --fps 8 --start 1 --speed 2 --loop --transparent --motion-blur 2 --supersample 2"
+    )
+    names = ["a.webm", "a.gif", "a.png", "a.html"]
+    ran = cli(effect, *needed, *options.split(), "--cursor", "--seed", 7, *(f"-o{name}" for name in names), "--json")
+    assert ran.status == 0, ran.err
+    assert [output["frames"] for output in ran.json["outputs"]] == [4, 4, 1, 1]
+    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(names)
+
+
+def test_the_poster_of_a_cross_faded_loop_is_no_double_exposure():
+    scene = scene_of("fade-motion", palette_seconds=0.5, keyframe=[{"at": 4, "params": {"angle": 0}}])
+    with Renderer(scene.replace(loop=True)) as renderer:
+        assert renderer.cross_fades
+        assert most_difference(renderer.frame(), frame(scene, renderer.still_time)) <= 1
