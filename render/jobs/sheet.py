@@ -1,7 +1,7 @@
 """A contact sheet: moments of the clip side by side, each with the flag that picks it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -23,18 +23,27 @@ def sheet_times(renderer: Renderer, count: int) -> list[float]:
 
 def contact_sheet(renderer: Renderer, count: int, progress: Callable[[float], None]) -> Pixels:
     size = renderer.scene.size
-    width, height = size.scaled(min(1, THUMBNAIL_SIDE / max(size)))
-    across, down = max(width, NARROWEST_CELL) + GAP, height + CAPTION + GAP // 2
+    small = size.scaled(min(1, THUMBNAIL_SIDE / max(size)))
+    cells = []
+    for time in sheet_times(renderer, count):
+        cells.append((f"at {time:.10g}", Image.fromarray(renderer.frame(time)).resize(small, Image.Resampling.LANCZOS)))
+        progress(len(cells) / count)
+    return np.asarray(captioned(cells))
+
+
+def captioned(cells: Sequence[tuple[str, Image.Image]]) -> Image.Image:
+    """Pictures in a grid, each over its caption."""
+    count = len(cells)
+    across = max(NARROWEST_CELL, *(picture.width for _, picture in cells)) + GAP
+    down = max(picture.height for _, picture in cells) + CAPTION + GAP // 2
     # About as wide as a screen is for its height, with the fewest gaps in the last row.
     ideal = math.sqrt(count * 1.5 * down / across)
     columns = min(range(1, count + 1), key=lambda n: 4 * abs(math.log(n / ideal)) + -count % n)
     sheet = Image.new("RGBA", (columns * across + GAP, math.ceil(count / columns) * down + GAP), GROUND)
     draw, font = ImageDraw.Draw(sheet), ImageFont.truetype(font_file("sans"), 16)
-    for index, time in enumerate(sheet_times(renderer, count)):
+    for index, (caption, picture) in enumerate(cells):
         left, top = GAP + index % columns * across, GAP + index // columns * down
-        picture = Image.fromarray(renderer.frame(time)).resize((width, height), Image.Resampling.LANCZOS)
-        sheet.paste(UNDER_PICTURE, (left, top, left + width, top + height))
+        sheet.paste(UNDER_PICTURE, (left, top, left + picture.width, top + picture.height))
         sheet.alpha_composite(picture.convert("RGBA"), (left, top))
-        draw.text((left, top + height + CAPTION / 2), f"at {time:.10g}", TEXT, font, anchor="lm")
-        progress((index + 1) / count)
-    return np.asarray(sheet)
+        draw.text((left, top + picture.height + CAPTION / 2), caption, TEXT, font, anchor="lm")
+    return sheet
