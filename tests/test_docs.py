@@ -1,0 +1,93 @@
+"""The manual's commands run, its links lead somewhere, and its tables are those of the declarations."""
+
+import re
+import runpy
+import shlex
+import shutil
+from pathlib import Path
+
+import lightrender
+import pytest
+from lightrender.effects import effect_names
+from lightrender.media.ffmpeg import run_ffmpeg
+from lightrender.scene.presets import builtin_presets
+from PIL import Image
+from support import ROOT
+
+PAGES = {str(path.relative_to(ROOT)): path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]}
+every_page = pytest.mark.parametrize("page", PAGES.values(), ids=PAGES.keys())
+
+BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n)?```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+# In a table, a command with no placeholders.
+CELL = re.compile(r"^\|[^|]*\| `(lightrender [^`]*)` \|$", re.MULTILINE)
+SMALL = ["--size", "128x72"]
+BRIEF = ["--seconds", "0.2"]
+
+
+def write_users_files():
+    shutil.copy(ROOT / "presets/raking-light/logo.svg", "logo.svg")
+    Image.open(ROOT / "docs/images/ray-trace.jpg").resize((160, 90)).save("photo.jpg")
+    run_ffmpeg(["-f", "lavfi", "-i", "sine=duration=1", "song.mp3"])
+
+
+def shrunk(arguments, page):
+    """A timing depends on the clip's length, and on its size where the clip is encoded first."""
+    if arguments[0] in ("list", "init", "schema", "doctor") or re.search(r"\.(mp4|gif)$", arguments[1]):
+        return arguments
+    if page.name == "timing.md" or arguments[0] == "timing":
+        return [*arguments, "--size", "320x180"]
+    return [*arguments, *SMALL, *BRIEF]
+
+
+@every_page
+def test_its_commands_run(page, cli):
+    text = page.read_text(encoding="utf-8")
+    write_users_files()
+    lines = CELL.findall(text)
+    for name, language, code in BLOCK.findall(text):
+        if name:
+            Path(name).parent.mkdir(exist_ok=True)
+            Path(name).write_text(code, encoding="utf-8")
+        elif language == "python":
+            exec(code, {})
+        elif language == "sh":
+            lines += [line for line in code.replace("\\\n", "").splitlines() if line.startswith("lightrender ")]
+    for line in lines:
+        arguments = shlex.split(line.partition(" > ")[0], comments=True)[1:]
+        ran = cli(*shrunk(arguments, page))
+        assert ran.status == 0, f"{line}\n{ran.err}"
+        assert all(Path(name.replace("%04d", "0000")).stat().st_size for name in re.findall(r" -o (\S+)", line))
+
+
+@every_page
+def test_its_links_lead_somewhere(page):
+    for target, anchor in re.findall(
+        r"(?:\]\(|src=\")(?!https?:|hero\.)([^)#\"]*)#?([^)\"]*)", page.read_text(encoding="utf-8")
+    ):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            assert re.search(rf"^#+ {anchor.replace('-', ' ')}$", path.read_text(encoding="utf-8"), re.I | re.M), anchor
+
+
+def test_the_tables_are_fresh():
+    refreshed = runpy.run_path(str(ROOT / "tools/tables.py"))["refreshed"]
+    texts = {name: page.read_text(encoding="utf-8") for name, page in PAGES.items()}
+    assert [name for name, text in texts.items() if refreshed(text) != text] == [], "run tools/tables.py"
+
+
+@pytest.mark.parametrize("effect", effect_names())
+def test_each_effect_has_a_page_with_its_parameters_and_presets(effect):
+    text = PAGES[f"docs/effects/{effect}.md"].read_text(encoding="utf-8")
+    assert f"<!-- table: {effect} -->" in text
+    for preset in builtin_presets():
+        assert not preset.startswith(effect) or re.search(f"`({effect}/)?{preset.split('/')[1]}`", text)
+
+
+def test_the_python_page_names_the_whole_api():
+    text = PAGES["docs/python.md"].read_text(encoding="utf-8")
+    assert [name for name in lightrender.__all__ if f"`{name}" not in text] == []
+
+
+def test_the_gallery_is_small():
+    assert sum(path.stat().st_size for path in (ROOT / "docs/images").iterdir()) < 10_000_000

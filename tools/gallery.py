@@ -1,0 +1,53 @@
+"""Renders the pictures of the README and the docs from the presets: `make gallery`, or with effects' names for some."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from lightrender import Renderer, load_scene, render
+from lightrender.jobs.sheet import captioned
+from lightrender.scene.presets import builtin_presets
+from PIL import Image
+
+IMAGES = Path(__file__).parent.parent / "docs" / "images"
+# For each effect: the preset, and the settings of its page's still and of its clip in the README.
+SHOWN: dict[str, tuple[str, dict[str, Any], dict[str, Any]]] = {
+    "fade-motion": (
+        "palettes",
+        {"at": 1.2},
+        {"size": "880x496", "palette": "afterglow, amber, ultramarine, split", "seconds": 8, "max_size": "2.5MB"},
+    ),
+    "raking-light": ("rosette", {"awake": 0.35}, {}),
+    "relay": ("siri", {"at": 4.27}, {"card_width": 0.84, "card_height": 0.76}),
+    "box-shadows": ("grid", {}, {}),
+    "particles": ("image", {}, {"count": 6000}),
+    "ray-trace": ("spheres", {"samples": 256}, {"samples": 32}),
+    "shader": ("silk", {"at": 4.5}, {}),
+}
+CLIP = {"size": "432x243", "fps": 25, "loop": True, "cursor": False, "max_size": "850kB"}
+JPEG: dict[str, Any] = {"quality": 88, "subsampling": 0, "optimize": True}
+
+
+def still(preset: str, **settings: Any) -> Image.Image:
+    with Renderer(load_scene(preset, **settings)) as renderer:
+        return Image.fromarray(renderer.frame())
+
+
+def draw(effect: str) -> None:
+    name, for_still, for_clip = SHOWN[effect]
+    preset = f"{effect}/{name}"
+    still(preset, size="720p", supersample=2, cursor=False, **for_still).save(IMAGES / f"{effect}.jpg", **JPEG)
+    render(load_scene(preset, **CLIP | for_clip), IMAGES / f"{effect}.webp")
+    presets = [one for one in builtin_presets() if one.startswith(f"{effect}/")]
+    sizes = [load_scene(one).size for one in presets]
+    stills = [
+        still(one, size=size.scaled(234 / size.height), supersample=3) for one, size in zip(presets, sizes, strict=True)
+    ]
+    captioned(list(zip(presets, stills, strict=True))).convert("RGB").save(IMAGES / f"{effect}-presets.jpg", **JPEG)
+
+
+if __name__ == "__main__":
+    IMAGES.mkdir(exist_ok=True)
+    for effect in sys.argv[1:] or SHOWN:
+        print(effect, flush=True)
+        draw(effect)
