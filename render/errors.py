@@ -24,9 +24,9 @@ class RenderError(LightrenderError):
     """Drawing, encoding or writing failed."""
 
 
-def suggestion(wrong: str, valid: Iterable[str]) -> str:
+def suggestion(wrong: str, valid: Iterable[str], likeness: float = 0.6) -> str:
     """A sentence with the nearest valid name, or with all of them when none is near."""
     names = list(valid)
-    if nearest := difflib.get_close_matches(wrong.lower(), names, n=1):
+    if nearest := difflib.get_close_matches(wrong.lower(), names, n=1, cutoff=likeness):
         return f"Did you mean '{nearest[0]}'?"
     return f"Choose from: {', '.join(names)}."

@@ -288,3 +288,12 @@ def test_the_work_of_skipping_grows_linearly(batch):
 
     few, more, most = map(calls_to_skip, (20, 120, 220))
     assert most - more < 1.03 * (more - few)
+
+
+@pytest.mark.parametrize("name", ["index.html", "manifest.json"])
+def test_another_sites_files_are_not_replaced(batch, name):
+    preset("scenes/a.toml")
+    mine = write(f"out/{name}", "mine")
+    ran = batch()
+    assert (ran.status, mine.read_text(), list(Path("out").iterdir())) == (2, "mine", [mine])
+    assert "is not from a batch" in ran.err

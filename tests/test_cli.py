@@ -32,7 +32,11 @@ def test_the_default_output(cli, tmp_path):
 
 @pytest.mark.parametrize(
     "order",
-    [("a/p.toml", "--size", "48x32", "--word", "b"), ("--no-ghost", "--size", "48x32", "--word", "b", "a/p.toml")],
+    [
+        ("a/p.toml", "--size", "48x32", "--word", "b"),
+        ("-oa/p.png", "a/p.toml", "--size", "48x32", "--word", "b"),
+        ("--no-ghost", "--size", "48x32", "--word", "b", "a/p.toml"),
+    ],
 )
 def test_flags_win_over_a_preset_whose_outputs_lie_beside_it(cli, tmp_path, order):
     (tmp_path / "a").mkdir()
@@ -49,7 +53,15 @@ def test_flags_win_over_a_preset_whose_outputs_lie_beside_it(cli, tmp_path, orde
         (["fade-moton"], "Did you mean 'fade-motion'?"),
         (["run", "fade-motion/ambre"], "Did you mean 'fade-motion/amber'?"),
         (["run", "gone.toml"], "gone.toml: no such file"),
-        (["fade-motion", "--secnds", 3], "--seconds"),
+        (["a.frag"], "lightrender shader a.frag"),
+        (["fade-motion", "--secnds", 3], "Did you mean --seconds?"),
+        (["fade-motion", "--text", "a"], "Did you mean --word?"),
+        (["relay", "--text", "a"], "Did you mean --label?"),
+        (["raking-light", "logo.svg"], "such as --relief"),
+        (["fade-motion", "-o", "a.mp4,a.webm"], "-o a.mp4 -o a.webm"),
+        (["fade-motion", "-o", "a.tiff"], "Choose from: .mp4"),
+        (["fade-motion", "--palette", "lab(50 40 40)"], "is in lab"),
+        (["fade-motion", "--palette", "amber", "--ground", "white"], "light cannot show on the light ground"),
         (["fade-motion", "--seconds", "nan"], "--seconds: must be a number from 0.001 to 3600 s"),
         (["fade-motion", "--alpha", "inf"], "--alpha: must be a number from 0 to 1"),
         (["fade-motion", "--seconds", 3601], "--seconds"),
@@ -152,3 +164,23 @@ def test_the_bar_shows_only_on_a_terminal(tmp_path):
     assert b"100%" in os.read(ours, 1 << 16)
     os.close(ours)
     os.close(theirs)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "note"),
+    [
+        ("relay --at 2 -o a.gif", "A clip begins at start"),
+        ("relay --start 2 -o a.png", "The time of a still is at"),
+        ("relay --trace-size 720p -o a.png", "trace_size applies only to a recorded trace"),
+        ("relay --timeline late.toml -o a.gif", "begins at 12.5 s, after the clip ends. Give --start 12.5"),
+        ("relay --timeline late.toml --start 10 -o a.gif", "runs to 17 s, but the clip ends at 15 s"),
+        ("relay --timeline late.toml --start 10 --seconds 3s -o a.gif", None),
+        ("fade-motion --palette red,gold,teal, --loop --seconds 3 -o a.gif", "2 of the 3 palettes"),
+        ("fade-motion --loop -o a.gif", None),
+        ("run relay/siri --seconds 1 -o a.gif", None),
+    ],
+)
+def test_what_no_output_will_show_gets_a_note(cli, tmp_path, arguments, note):
+    (tmp_path / "late.toml").write_text("message = [{at = 12.5}, {at = 17}]")
+    notices = cli(*arguments.split(), "--size", "32x18", "--fps", 2, "--json").json["notices"]
+    assert [note in text for text in notices] == [True] * bool(note)

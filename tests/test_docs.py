@@ -4,6 +4,8 @@ import re
 import runpy
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import lightrender
@@ -46,7 +48,7 @@ def test_its_commands_run(page, cli):
     lines = CELL.findall(text)
     for name, language, code in BLOCK.findall(text):
         if name:
-            Path(name).parent.mkdir(exist_ok=True)
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(code, encoding="utf-8")
         elif language == "python":
             exec(code, {})
@@ -68,6 +70,19 @@ def test_its_links_lead_somewhere(page):
         assert path.exists(), target
         if anchor:
             assert re.search(rf"^#+ {anchor.replace('-', ' ')}$", path.read_text(encoding="utf-8"), re.I | re.M), anchor
+
+
+def test_the_manuals_new_effect_needs_only_its_own_files(tmp_path):
+    homes = {"render": "lightrender", "shaders": "lightrender/shaders", "presets": "lightrender/presets"}
+    for folder, home in homes.items():
+        shutil.copytree(ROOT / folder, tmp_path / home)
+    for name, _, code in BLOCK.findall(PAGES["docs/new-effect.md"].read_text(encoding="utf-8")):
+        folder, rest = name.split("/", 1)
+        (tmp_path / homes[folder] / rest).parent.mkdir(exist_ok=True)
+        (tmp_path / homes[folder] / rest).write_text(code, encoding="utf-8")
+    command = [sys.executable, "-m", "pytest", "-q", ROOT / "tests/test_every_effect.py", "-k", "pulse-ring"]
+    ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert ran.returncode == 0, ran.stdout
 
 
 def test_the_tables_are_fresh():

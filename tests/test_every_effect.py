@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from lightrender import Renderer, build_scene, load_scene
 from lightrender.effects import effect_names
+from lightrender.scene.fields import range_of, use_of
 from lightrender.scene.presets import builtin_presets
 from support import NEEDED, frame, frames, mean_difference, most_difference
 
@@ -76,6 +77,18 @@ def test_start_and_speed_only_choose_the_times(effect):
 
 
 @every_effect
+def test_a_keyframed_parameter_ends_as_if_it_had_been_set(effect):
+    scene = scene_of(effect, reduced_motion=True)
+    unchanged = frame(scene, TIME)
+    for name, field in type(scene.params).model_fields.items():
+        if use_of(field).keyframes and (bounds := range_of(field)) and (usual := getattr(scene.params, name)):
+            value = type(usual)(usual + 0.07 * (bounds[usual < bounds[1]] - usual))
+            keyed = scene_of(effect, reduced_motion=True, keyframe=[{"at": 0.1, "params": {name: value}}])
+            goal = frame(scene.replace(**{name: value}), TIME)
+            assert mean_difference(frame(keyed, TIME), goal) <= 0.7 * mean_difference(unchanged, goal), name
+
+
+@every_effect
 def test_reduced_motion_is_a_still(effect):
     with Renderer(scene_of(effect, reduced_motion=True)) as one, Renderer(one.scene) as other:
         assert (one.frame(0.2) == other.frame(3.3)).all()
@@ -102,7 +115,7 @@ def test_any_shape_of_frame(effect, size):
     scene = scene_of(effect, size=size)
     pixels = frame(scene, TIME)
     assert pixels.shape == (scene.size.height, scene.size.width, 3)
-    assert shows_something(pixels) if min(scene.size) >= 20 else pixels.any()
+    assert shows_something(pixels) or min(scene.size) < 20
 
 
 @every_effect

@@ -185,3 +185,11 @@ def test_transparent_over_its_ground_is_the_opaque_picture(palette):
 @pytest.mark.parametrize(("name", "time"), [("light", 1.5), ("ink", 7)])
 def test_golden(golden, name, time):
     golden(f"fade-motion-{name}", frame(scene(device="cpu", quality="draft", grain=0), time))
+
+
+@pytest.mark.parametrize(("ground", "size"), [("#0b1020", "320x180"), ("#f4efe6", "180x320")])
+def test_on_a_pages_ground_every_edge_has_its_colour(ground, size):
+    for time in (1, 3, 5):
+        pixels = frame(scene(ground=ground, size=size, grain=0, quality="draft"), time)
+        edges = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+        assert most_difference(edges, list(bytes.fromhex(ground[1:]))) <= 1

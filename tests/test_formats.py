@@ -132,6 +132,21 @@ def test_a_gif_follows_changing_colours_and_still_pixels_neither_flicker_nor_cos
     assert sixty - one < 59 * 50
 
 
+@pytest.mark.parametrize("transparent", [False, True])
+def test_a_webp_follows_a_slow_fade_and_rests_for_nothing(tmp_path, transparent):
+    clip = scene(seconds=3, transparent=transparent)
+    with plan_output(tmp_path / "a.webp", clip).open(tmp_path / "a.webp", Clip(clip, squeeze=1)) as encoder:
+        for index in range(90):
+            pixels = np.full((64, 192, 4), 255, np.uint8)
+            pixels[:, 64:128, 3 if transparent else slice(3)] = 200 - min(index, 59)
+            encoder.write(pixels)
+        encoder.finish()
+    assert delays(tmp_path / "a.webp")[58:] == [34, 1033]
+    image = Image.open(tmp_path / "a.webp")
+    image.seek(59)
+    assert most_difference(swatches_in(image.convert("RGBA")), swatches_in(pixels)) <= 3
+
+
 @pytest.mark.parametrize("suffix", [".webm", ".mov", ".gif", ".apng", ".webp", ".png", ".jpg"])
 def test_odd_sizes_are_kept(tmp_path, suffix):
     render(scene(size="33x17", seconds=0.1), path := tmp_path / f"a{suffix}")
@@ -153,6 +168,22 @@ def test_one_render_feeds_a_sequence_and_stills(tmp_path):
     assert (*png.info["dpi"], *jpeg.info["dpi"]) == pytest.approx((300,) * 4, abs=0.01)
     assert png.info["srgb"] == 0
     assert "sRGB" in ImageCms.getProfileDescription(io.BytesIO(jpeg.info["icc_profile"]))
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "noted"),
+    [
+        ("%d.png", ["0.png", "1.png"], False),
+        ("f%3d_a.jpg", ["f000_a.jpg", "f001_a.jpg"], False),
+        ("100%done.png", ["100%done.png"], False),
+        ("%04d.webp", ["%04d.webp"], True),
+        ("%04d/a.png", ["%04d"], True),
+    ],
+)
+def test_frames_are_numbered_as_ffmpeg_would(tmp_path, caplog, name, written, noted):
+    render(scene(fps=2), tmp_path / name)
+    assert sorted(path.name for path in tmp_path.iterdir()) == written
+    assert ("is one file" in caplog.text) == noted
 
 
 def test_a_sixteen_bit_png_holds_more_than_eight(tmp_path):

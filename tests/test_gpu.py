@@ -111,3 +111,11 @@ def test_a_frame_needs_a_real_time(time):
 def test_a_region_is_that_part_of_the_frame():
     with Renderer(build_scene("fade-motion", size="160x90")) as renderer:
         assert most_difference(renderer.region(1, Box(51, 33, 70, 60))[..., :3], renderer.frame(1)[33:60, 51:70]) <= 1
+
+
+def test_a_closed_renderer_says_so_and_may_be_closed_again():
+    with Renderer(build_scene("relay", size="16x9")) as renderer:
+        renderer.close()
+    for time in (None, 1):
+        with pytest.raises(RenderError, match="closed"):
+            renderer.frame(time)

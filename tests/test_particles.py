@@ -194,7 +194,7 @@ def test_unset_parameters_follow_the_mode():
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        ("--audio demo", "Set mode to sphere"),
+        ("--mode cube --audio demo", "Set mode to sphere"),
         ("--mode sphere --audio song.mp3", "no such file"),
         ("--mode collide --count 60000", "at most 20000"),
         ("--count 0", "--count: must be a number from 1"),
@@ -218,3 +218,10 @@ def test_a_palette_that_is_not_a_list_is_refused():
 def test_golden(golden):
     stills = [frame(particles(mode, size="192x108", device="cpu"), 1.1) for mode in MODES]
     golden("particles", np.vstack([np.hstack(stills[:3]), np.hstack(stills[3:])]))
+
+
+@pytest.mark.parametrize(("focus", "channel"), [(0, 0), (1, 2)])
+def test_a_covering_picture_fills_the_frame_with_the_part_in_focus(tmp_path, focus, channel):
+    Image.fromarray(np.uint8([[(220, 0, 0)] * 100 + [(0, 0, 220)] * 100] * 100)).save(tmp_path / "a.png")
+    scene = particles("image", image=tmp_path / "a.png", fit="cover", focus=focus, size="90x160", ghost=False)
+    assert frame(scene, 1.2)[..., channel].min() > 120

@@ -150,3 +150,31 @@ def test_parameters_are_documented_and_clash_with_no_option(effect):
     for field in describe(params_class(effect)):
         assert field.help, field.name
         assert field.name not in {*Scene.model_fields, "output", "preset", "quiet", "json", "debug", "help"}
+
+
+@pytest.mark.parametrize("name", builtin_presets())
+def test_a_copy_of_a_built_in_preset_opens_anywhere(tmp_path, name):
+    (tmp_path / "a.toml").write_text(starter_preset(name), encoding="utf-8")
+    assert load_scene(tmp_path / "a.toml").params == load_scene(name).params
+
+
+def test_a_json_preset_may_name_its_schema(tmp_path):
+    table = {"$schema": "preset.schema.json", "effect": "relay"}
+    jsonschema.validate(table, preset_schema())
+    (tmp_path / "a.json").write_text(json.dumps(table))
+    assert load_scene(tmp_path / "a.json").effect == "relay"
+
+
+def test_keywords_change_only_what_they_name():
+    assert load_scene("fade-motion/brand", params={"angle": 3}) == load_scene("fade-motion/brand").replace(angle=3)
+    assert build_scene("relay", size="a4").replace(dpi=150).size == (1240, 1754)
+    assert build_scene("relay", dpi=300).replace(dpi=150).size == (1280, 720)
+    with pytest.raises(InputError, match="effect: cannot be overridden"):
+        load_scene("relay/siri", effect="fade-motion")
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("secnds", "seconds"), ("wrod", "word")])
+def test_the_nearest_name_may_be_an_option_or_a_parameter(typed, meant):
+    for make in (build_scene("fade-motion").replace, lambda **settings: build_scene("fade-motion", **settings)):
+        with pytest.raises(InputError, match=f"{typed}: unknown key. Did you mean '{meant}'"):
+            make(**{typed: 1})

@@ -197,7 +197,7 @@ def test_a_keyboard_has_no_keys_and_sound_is_left_out(caplog):
         (RAMP, {"channel3": "keyboard"}, "no pass reads what channel3 names"),
         (UNIFORMS, {"uniform": {"tint": "red"}}, "gain is 0. Set it with --uniform gain="),
         ("varying vec3 normal; void main() {}", {}, "a.frag:1: normal is not set"),
-        (image("O = iMouse;"), {"pointer": [{"at": 0, "x": 0.5, "y": 0.5}]}, "down = true"),
+        (image("O = iMouse;"), {"pointer": [{"at": 0, "x": 0.5, "y": 0.5}]}, "Give --hover"),
         (image("S s; O = vec4(0);", "#define FIELDS float a;\nstruct S { FIELDS };"), {}, "unset variables"),
     ],
 )
@@ -483,3 +483,9 @@ def test_the_librarys_noise_drifts_and_closes_its_loop():
 @pytest.mark.parametrize("name", ["silk", "contours"])
 def test_the_presets_look_as_they_did(golden, name):
     golden(f"shader-{name}", frame(load_scene(f"shader/{name}", size="256x144", device="cpu", quality="draft")))
+
+
+def test_with_hover_the_mouse_follows_a_pointer_that_is_not_pressed():
+    code, pointer = image("O = vec4(iMouse.xyz / 255.0, 1);"), [{"at": 0, "x": 0.5, "y": 0.5}]
+    assert frame(scene(code, pointer=pointer), 1)[0, 0].tolist() == [0, 0, 0]
+    assert frame(scene(code, pointer=pointer, hover=True), 1)[0, 0].tolist() == [16, 9, 0]

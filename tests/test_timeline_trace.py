@@ -31,6 +31,7 @@ AS_SAVED = {
     "semicolons": CLEAN.replace(",", ";"),
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "tabs": CLEAN.replace(",", "\t"),
+    "dates in seconds": "timestamp,x,y\n1750000000,0.1,0.25\n1750000000.5,0.5,0.5\n1750000001.25,0.875,0.75",
     "dates": "t_ms,x,y\n1750000000000,0.1,0.25\n1750000000500,0.5,0.5\n1750000001250,0.875,0.75",
 }
 
@@ -44,6 +45,7 @@ def test_a_trace_as_people_save_it_is_the_clean_one(read, form):
     "text",
     [
         PIXELS,
+        "timeStamp,screenX,screenY,clientX,clientY\n12840.3,0,0,128,180\n13340.3,0,0,640,360\n14090.3,0,0,1120,540",
         PIXELS.replace("t_ms,x,y", "Time (ms),X [px],Y [px]"),
         PIXELS.replace(",", ",000;").replace("t_ms,000;x,000", "t_ms;x"),
     ],
@@ -59,19 +61,23 @@ def test_fractions_of_a_millisecond_are_not_taken_for_thousands(read):
 def test_presses_are_read(read):
     keys = read("t,x,y,down\n0,0,0,0\n1,0,0,TRUE\n2,0,0,1.0\n3,0,0,\n")
     assert [key.down for key in keys] == [False, True, True, False]
+    assert [key.down for key in read("t,x,y,buttons\n0,0,0,0\n1,0,0,1\n2,0,0,2\n3,0,0,3")] == [False, True, False, True]
 
 
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        ("", {}, "no header line"),
+        ("", {}, "no line names the columns x and y"),
         ("t,x,y\n", {}, "has a header but no points"),
-        (CLEAN.replace("t,", "tim,"), {}, "line 1 must name one time column. Did you mean 'time'"),
+        (CLEAN.replace("t,", "tim,"), {}, "line 1 must name one time column: t_s for seconds, or t_ms"),
         (CLEAN.replace(".", ","), {}, "line 2: 5 values under 3 columns. Decimal commas need semicolons"),
         (CLEAN.replace("1.25", "-1.25"), {}, "line 4: t is negative"),
         (CLEAN.replace("0.875", "NaN"), {}, "line 4: x is not a number: 'NaN'"),
         (CLEAN.replace("1.25", "#DIV/0!"), {}, "line 4: t is not a number: '#DIV/0!'"),
         (CLEAN.replace("1.25", "#N/A"), {}, "line 4: t is not a number: '#N/A'"),
+        ("t,x,y\n" + "".join(f"{t},0,0\n" for t in range(99)), {}, "t rises by about 1 a row, which looks like milli"),
+        (CLEAN.replace("t,", "timestamp,"), {}, "timestamp may be in seconds"),
+        ("time_s,x,y\n1750000000000,0,0", {}, "time_s 1750000000000 is a date in milliseconds"),
         (CLEAN, WINDOW, "x and y are already fractions"),
         (PIXELS, {}, "x and y look like pixels. Give --trace-size"),
         (PIXELS, {"trace_size": "100x100"}, "most points are far outside 100x100"),

@@ -208,3 +208,19 @@ def test_bad_input_is_refused(cli, tmp_path, arguments, message):
     assert ran.status == 2
     assert message in ran.err
     assert sorted(path.name for path in tmp_path.iterdir()) == ["still.png", "text.mp4"]
+
+
+def test_a_plot_does_not_replace_an_input(cli, tmp_path):
+    Image.linear_gradient("L").save(logo := tmp_path / "logo.png")
+    before = logo.read_bytes()
+    ran = cli("timing", "raking-light", "--relief", "logo.png", "--plot", "logo.png")
+    assert (ran.status, logo.read_bytes()) == (2, before)
+    assert "is an input" in ran.err
+
+
+def test_a_clip_is_held_to_plain_tables(tmp_path):
+    render(trail(), tmp_path / "a.mp4")
+    assert [check_clip_timing(tmp_path / "a.mp4", expect=[{"peak_at": span}]).ok for span in ([0, 1], [1.4, 2])] == [
+        True,
+        False,
+    ]

@@ -5,24 +5,25 @@ from pathlib import Path
 from typing import Any
 
 from lightrender import Renderer, load_scene, render
+from lightrender.effects import effect_names
 from lightrender.jobs.sheet import captioned
 from lightrender.scene.presets import builtin_presets
 from PIL import Image
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
-# For each effect: the preset, and the settings of its page's still and of its clip in the README.
+# Where an effect's first preset will not do: the preset, and the settings of its still and of its clip.
 SHOWN: dict[str, tuple[str, dict[str, Any], dict[str, Any]]] = {
     "fade-motion": (
         "palettes",
         {"at": 1.2},
-        {"size": "880x496", "palette": "afterglow, amber, ultramarine, split", "seconds": 8, "max_size": "2.5MB"},
+        {"size": "880x496", "palette": "afterglow, amber, ultramarine, split", "seconds": 8, "max_size": "2.3MB"},
     ),
     "raking-light": ("rosette", {"awake": 0.35}, {}),
     "relay": ("siri", {"at": 4.27}, {"card_width": 0.84, "card_height": 0.76}),
-    "box-shadows": ("grid", {}, {}),
-    "particles": ("image", {}, {"count": 6000}),
-    "ray-trace": ("spheres", {"samples": 256}, {"samples": 32}),
-    "shader": ("silk", {"at": 4.5}, {}),
+    "box-shadows": ("grid", {}, {"seconds": 3, "tap": [], "pointer": [], "fps": 20, "max_size": "700kB"}),
+    "particles": ("image", {}, {"count": 6000, "seconds": 4.4, "fps": 20, "max_size": "1.4MB"}),
+    "ray-trace": ("spheres", {"samples": 256}, {"samples": 32, "seconds": 6}),
+    "shader": ("silk", {"at": 4.5}, {"fps": 20, "max_size": "1.2MB"}),
 }
 CLIP = {"size": "432x243", "fps": 25, "loop": True, "cursor": False, "max_size": "850kB"}
 JPEG: dict[str, Any] = {"quality": 88, "subsampling": 0, "optimize": True}
@@ -34,11 +35,11 @@ def still(preset: str, **settings: Any) -> Image.Image:
 
 
 def draw(effect: str) -> None:
-    name, for_still, for_clip = SHOWN[effect]
-    preset = f"{effect}/{name}"
+    name, for_still, for_clip = SHOWN.get(effect, (None, {}, {}))
+    presets = [one for one in builtin_presets() if one.startswith(f"{effect}/")]
+    preset = f"{effect}/{name}" if name else presets[0]
     still(preset, size="720p", supersample=2, cursor=False, **for_still).save(IMAGES / f"{effect}.jpg", **JPEG)
     render(load_scene(preset, **CLIP | for_clip), IMAGES / f"{effect}.webp")
-    presets = [one for one in builtin_presets() if one.startswith(f"{effect}/")]
     sizes = [load_scene(one).size for one in presets]
     stills = [
         still(one, size=size.scaled(234 / size.height), supersample=3) for one, size in zip(presets, sizes, strict=True)
@@ -48,6 +49,6 @@ def draw(effect: str) -> None:
 
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
-    for effect in sys.argv[1:] or SHOWN:
+    for effect in sys.argv[1:] or effect_names():
         print(effect, flush=True)
         draw(effect)

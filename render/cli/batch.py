@@ -11,7 +11,7 @@ import typer
 from ..errors import InputError, notice
 from ..scene.options import Options
 from .console import Console
-from .flags import JsonFlag, QuietFlag, with_flags
+from .flags import JsonFlag, QuietFlag, option, with_flags
 
 if TYPE_CHECKING:
     from ..jobs.batch.outcome import Outcome
@@ -19,29 +19,23 @@ if TYPE_CHECKING:
 MOST_PROCESSES = 256
 
 
-def _option(flag: str, metavar: str, help: str, **more: Any) -> Any:
-    return typer.Option(flag, metavar=metavar, help=help, **more)
-
-
 def _batch(
     paths: Annotated[
         list[str] | None,
         typer.Argument(metavar="[PATH...]", help="Presets, folders or globs. With none, every built-in preset."),
     ] = None,
-    out: Annotated[Path, _option("--out", "DIR", "Gets the outputs, manifest.json and index.html.")] = Path(
-        "out/batch"
-    ),
+    out: Annotated[Path, option("--out", "DIR", "Gets the outputs, manifest.json and index.html.")] = Path("out/batch"),
     force: Annotated[bool, typer.Option("--force", help="Draw what is unchanged too.")] = False,
     expect: Annotated[bool, typer.Option("--expect/--no-expect", help="Check the presets' [[expect]] timings.")] = True,
-    compare: Annotated[Path | None, _option("--compare", "DIR", "Hold the posters against an earlier run's.")] = None,
+    compare: Annotated[Path | None, option("--compare", "DIR", "Hold the posters against an earlier run's.")] = None,
     tolerance: Annotated[
-        float, _option("--tolerance", "LEVELS", "How far, of 255, any 8 x 8 block of a poster may be off on average.")
+        float, option("--tolerance", "LEVELS", "How far, of 255, any 8 x 8 block of a poster may be off on average.")
     ] = 3,
-    junit: Annotated[Path | None, _option("--junit", "FILE", "Also write the results as JUnit XML.")] = None,
-    jobs: Annotated[int, _option("--jobs", "N", "Draw N jobs at once.", min=1, max=MOST_PROCESSES)] = 1,
-    shard: Annotated[str | None, _option("--shard", "I/N", "Take only part I of N, counting from 1.")] = None,
+    junit: Annotated[Path | None, option("--junit", "FILE", "Also write the results as JUnit XML.")] = None,
+    jobs: Annotated[int, option("--jobs", "N", "Draw N jobs at once.", min=1, max=MOST_PROCESSES)] = 1,
+    shard: Annotated[str | None, option("--shard", "I/N", "Take only part I of N, counting from 1.")] = None,
     cluster: Annotated[
-        str | None, _option("--cluster", "ADDRESS", "Draw on the workers of a Dask scheduler, at HOST:PORT.")
+        str | None, option("--cluster", "ADDRESS", "Draw on the workers of a Dask scheduler, at HOST:PORT.")
     ] = None,
     as_json: JsonFlag = False,
     quiet: QuietFlag = False,

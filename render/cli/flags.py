@@ -1,6 +1,7 @@
 """Flags from declarations. They arrive as text, and are checked by the same code as a preset's keys."""
 
 import inspect
+import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Annotated, Any
 
@@ -17,6 +18,10 @@ from ..scene.problems import Origin, flag_of
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON result on standard output.")]
 QuietFlag = Annotated[bool, typer.Option("--quiet", help="Show no progress and no summary.")]
+
+
+def option(flag: str, metavar: str, help: str, **more: Any) -> Any:
+    return typer.Option(flag, metavar=metavar, help=help, **more)
 
 
 def with_flags(
@@ -59,7 +64,7 @@ def first_positional(arguments: Sequence[str]) -> str | None:
         switches = {"--json", "--quiet", "--help", "-h", "--", *(flag_of(f.name) for f in fields if f.switch)}
         while rest and rest[0].startswith("-"):
             flag = rest[0].replace("--no-", "--")
-            del rest[: 1 if flag in switches or "=" in flag else 2]
+            del rest[: 1 if flag in switches or "=" in flag or re.match(r"-o.", flag) else 2]
     return rest[0] if rest else None
 
 

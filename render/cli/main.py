@@ -7,12 +7,14 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
 
 from ..effects import effect_names, effect_summary
 from ..errors import InputError, LightrenderError, suggestion
+from .hints import explained
 
 # Each command's module has a function `NAME_command(arguments)` that gives the function to run.
 COMMANDS = {
@@ -63,7 +65,7 @@ def _interrupt(number: int, _: object) -> NoReturn:
 
 def _report(error: Exception, as_json: bool) -> int:
     if isinstance(error, typer.TyperException):
-        message, status = error.format_message(), InputError.exit_status
+        message, status = explained(error), InputError.exit_status
     elif isinstance(error, LightrenderError):
         message, status = str(error), error.exit_status
     else:
@@ -86,9 +88,8 @@ def _app(arguments: Sequence[str]) -> typer.Typer:
     summaries |= {name: summary for name, (_, summary) in COMMANDS.items()}
     asked = arguments[0]
     if asked not in summaries and not asked.startswith("-"):
-        hint = (
-            f"To render a preset: lightrender run {asked}" if {".", "/"} & set(asked) else suggestion(asked, summaries)
-        )
+        command = "run" if Path(asked).suffix.lower() in ("", ".toml", ".json") else "shader"
+        hint = f"Try: lightrender {command} {asked}" if {".", "/"} & set(asked) else suggestion(asked, summaries)
         raise InputError(f"{asked!r} is not an effect or a command. {hint}")
     for name, summary in summaries.items():
         app.command(name, help=summary, short_help=summary)(_load(name, arguments) if name == asked else lambda: None)

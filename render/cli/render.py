@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -61,14 +60,17 @@ def _render(scene: Scene, outputs: list[str] | None, as_json: bool, quiet: bool)
     from ..jobs.render import render
 
     with Console(quiet) as console:
-        result = render(scene, [Path(output).expanduser() for output in outputs or []], progress=console.progress)
+        result = render(scene, outputs or (), progress=console.progress)
     console.say(_summary(result))
     if as_json:
         print(json.dumps(result.as_json() | {"notices": console.notices}))
 
 
 def _summary(result: "Result") -> str:
-    lines = [f"{output.path}  {show_bytes(output.bytes)}  {output.traded}".rstrip() for output in result.outputs]
+    lines = [
+        f"{output.path}  {show_bytes(output.bytes)}  {output.traded and 'to fit: ' + output.traded}".rstrip()
+        for output in result.outputs
+    ]
     if seam := result.seam:
         how = "cross-faded" if seam.cross_faded else "closed exactly"
         lines.append(f"loop {how}: the seam's step is {seam.ratio:.2f} times its neighbours'")

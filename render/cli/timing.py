@@ -17,16 +17,13 @@ from ..scene.files import read_table
 from ..scene.options import Options
 from ..scene.presets import find_preset
 from ..scene.problems import Origin, flag_of
+from ..scene.scene import Scene
 from ..scene.units import parse_rate
 from .console import Console
-from .flags import JsonFlag, QuietFlag, first_positional, with_flags
+from .flags import JsonFlag, QuietFlag, first_positional, option, with_flags
 
 if TYPE_CHECKING:
     from ..jobs.timing import Report
-
-
-def _option(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help, show_default=False)
 
 
 def timing_command(arguments: Sequence[str]) -> Callable[..., None]:
@@ -34,10 +31,16 @@ def timing_command(arguments: Sequence[str]) -> Callable[..., None]:
         subject: Annotated[
             str, typer.Argument(metavar="PRESET_OR_CLIP", help="A preset, an effect, a video or a GIF.")
         ],
-        probe: Annotated[str | None, _option("X,Y", "The place to watch. [default: the expected, or 0.5,0.5]")] = None,
-        fps: Annotated[str | None, _option("RATES", "The rates to render at. [default: 24,30,60]")] = None,
-        expect: Annotated[str | None, _option("PRESET", "Hold a clip to this preset's [[expect]] entries.")] = None,
-        plot: Annotated[str | None, _option("FILE", "Draw the signal against seconds, as .png or .jpg.")] = None,
+        probe: Annotated[
+            str | None, option("--probe", "X,Y", "The place to watch. [default: the expected, or 0.5,0.5]")
+        ] = None,
+        fps: Annotated[str | None, option("--fps", "RATES", "The rates to render at. [default: 24,30,60]")] = None,
+        expect: Annotated[
+            str | None, option("--expect", "PRESET", "Hold a clip to this preset's [[expect]] entries.")
+        ] = None,
+        plot: Annotated[
+            str | None, option("--plot", "FILE", "Draw the signal against seconds, as .png or .jpg.")
+        ] = None,
         as_json: JsonFlag = False,
         quiet: QuietFlag = False,
         **settings: Any,
@@ -46,8 +49,13 @@ def timing_command(arguments: Sequence[str]) -> Callable[..., None]:
 
         with ExitStack() as resources:
             console = resources.enter_context(Console(quiet))
-            write_plot = resources.enter_context(plot_file(Path(plot).expanduser())) if plot else None
-            report = _measure(subject, _probe(probe), fps, expect, settings, console)
+            preset = _preset(subject)
+            scene = preset and scene_from(preset[0], settings, preset[1])
+            write_plot = resources.enter_context(plot_file(Path(plot).expanduser(), scene)) if plot else None
+            if scene:
+                report = _measure_scene(scene, _probe(probe), fps, expect, console)
+            else:
+                report = _measure_clip(subject, _probe(probe), [*settings, *["fps"] * (fps is not None)], expect)
             if all(own.peak_at is None for own in next(iter(report.figures.values())).values()):
                 notice("nothing changes at the probe. Give --probe X,Y a place that the trail passes")
             if write_plot:
@@ -76,23 +84,20 @@ def _preset(subject: str | None) -> tuple[dict[str, Any], Origin] | None:
     return read_table(path), Origin(path, as_flags=True)
 
 
-def _measure(
-    subject: str,
-    probe: tuple[float, float] | None,
-    fps: str | None,
-    expect: str | None,
-    settings: dict[str, Any],
-    console: Console,
+def _measure_scene(
+    scene: Scene, probe: tuple[float, float] | None, fps: str | None, expect: str | None, console: Console
 ) -> "Report":
-    from ..jobs.timing import check_clip_timing, check_timing
-    from ..jobs.timing.scene import RATES
+    from ..jobs.timing.scene import RATES, check_timing
 
-    if preset := _preset(subject):
-        if expect:
-            raise InputError("--expect: is for a finished clip. A preset is held to its own [[expect]] entries")
-        scene = scene_from(preset[0], settings, preset[1])
-        return check_timing(scene, RATES if fps is None else _rates(fps), probe, progress=console.progress)
-    if given := [*settings, *["fps"] * (fps is not None)]:
+    if expect:
+        raise InputError("--expect: is for a finished clip. A preset is held to its own [[expect]] entries")
+    return check_timing(scene, RATES if fps is None else _rates(fps), probe, progress=console.progress)
+
+
+def _measure_clip(subject: str, probe: tuple[float, float] | None, given: list[str], expect: str | None) -> "Report":
+    from ..jobs.timing import check_clip_timing
+
+    if given:
         raise InputError(f"{flag_of(given[0])}: is for a preset. {subject} is measured as it is")
     expected = load_scene(expect).expect if expect else ()
     if expect and not expected:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,11 +14,11 @@ from ..scene.units import Size, show_bytes
 from .encoder import Clip, Encoder, Pixels
 from .spool import open_spool, replay
 
-# The lossless copy takes up to about 1.5 bytes a pixel. This is a minute of 1080p at 30 fps.
+# The lossless copy takes up to about 2 bytes a pixel, or 3 at 16 bits. This is a minute of 1080p at 30 fps.
 MOST_PIXELS = 4_000_000_000
 LOWEST_RATE = 12
 SMALLEST_SIDE = 96  # of the longer side
-CLOSE_ENOUGH, AIM = 0.88, 0.95  # of the budget
+LEAST_USED, CLOSE_ENOUGH, AIM = 0.75, 0.88, 0.95  # of the budget
 MOST_TRIES = 8
 
 
@@ -63,17 +64,21 @@ class Budgeted(Encoder):
         size, every = self.scene.size, 1
         if self._try(0, 1, size) <= self._budget:
             return
-        # A lossless format has nothing to fill the rest of the budget with once its rate is halved.
-        if self._kind.squeezes:
-            for every in range(1, max(1, min(int(self.scene.fps / LOWEST_RATE), self.frames)) + 1):
-                if self._try(1, every, size) <= self._budget:
-                    self._close_in(lambda squeeze: self._try(squeeze, every, size))  # noqa: B023
-                    return
+        hardest = float(self._kind.squeezes)
+        for every in range(1, max(1, min(int(self.scene.fps / LOWEST_RATE), self.frames)) + 1):
+            if (reached := self._try(hardest, every, size)) > self._budget:
+                continue
+            if self._kind.squeezes:
+                self._close_in(partial(self._try, every=every, size=size))
+            elif reached < LEAST_USED * self._budget:
+                every -= 1  # a lossless format has no quality to fill the rest with, so it gives a little size instead
+                break
+            return
         most = min(1.0, SMALLEST_SIDE / max(size))
 
         def shrunk(amount: float) -> int:
             sides = (max(min(side, 16), 2 * round(side * most**amount / 2)) for side in size)
-            return self._try(float(self._kind.squeezes), every, Size(*sides) if amount and most < 1 else size)
+            return self._try(hardest, every, Size(*sides) if amount and most < 1 else size)
 
         if shrunk(1) <= self._budget:
             self._close_in(shrunk)
@@ -114,7 +119,7 @@ class Budgeted(Encoder):
     def _trade(self, encoder: Encoder) -> str:
         first = next(iter(self._trials.values())).encoder
         changes = ((words(encoder), words(first)) for words in _TRADED)
-        return ", ".join(f"{after} for {before}" for after, before in changes if after != before)
+        return ", ".join(f"{after} instead of {before}" for after, before in changes if after != before)
 
 
 _TRADED: tuple[Callable[[Encoder], str], ...] = (

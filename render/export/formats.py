@@ -5,12 +5,13 @@ from pathlib import Path
 
 from ..errors import InputError, suggestion
 from ..scene.scene import Scene
-from .animated import Apng, Webp
+from .apng import Apng
 from .budget import Budgeted, check_budget
 from .encoder import Clip, Encoder
 from .gif import Gif
 from .stills import FRAME_NUMBER, Jpeg, Png
 from .video import Mp4, ProRes, Webm
+from .webp import Webp
 
 LARGEST_VIDEO_SIDE = 8192
 
@@ -74,7 +75,11 @@ def plan_output(path: Path, scene: Scene) -> Output:
 def _checked(path: Path, scene: Scene) -> Output:
     suffix = path.suffix.lower()
     if suffix not in FORMATS:
-        raise InputError(f"the extension picks the format, and {suffix!r} is none. {suggestion(suffix, FORMATS)}")
+        raise InputError(
+            f"the extension picks the format, and {suffix!r} is not one. {suggestion(suffix, FORMATS, 0.7)}"
+        )
+    if any(f"{known}," in path.name.lower() for known in FORMATS):
+        raise InputError("looks like a list. Give each file as an output of its own: -o a.mp4 -o a.webm")
     output = Output(path, FORMATS[suffix])
     if scene.transparent and not output.format.alpha:
         able = ", ".join(suffix for suffix, format in FORMATS.items() if format.alpha)

@@ -11,15 +11,15 @@ from PIL import Image, PngImagePlugin
 from ..errors import InputError
 from ..media.ffmpeg import Ffmpeg, url_of
 from ..scene.scene import Scene
-from .animated import AS_SRGB
+from .apng import AS_SRGB
 from .encoder import Clip, Encoder, Pixels
 
-FRAME_NUMBER = re.compile(r"%(0\d{1,2})?d")
+FRAME_NUMBER = re.compile(r"%(\d{0,2}|0\d\d)d(?![^\W\d_])")  # as ffmpeg reads it, but 100%done is only a name
 MOST_DEEP_PIXELS = 200_000_000  # ffmpeg, which writes them, takes no frame of 2 GB
 
 
 def numbered(name: str, frame: int) -> str:
-    return FRAME_NUMBER.sub(lambda match: match[0] % frame, name, count=1)
+    return FRAME_NUMBER.sub(lambda match: str(frame).zfill(int(match[1] or 0)), name, count=1)
 
 
 class Still(Encoder):

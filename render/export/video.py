@@ -122,10 +122,13 @@ class ProRes(Piped):
 
     @classmethod
     def bits(cls, scene: Scene) -> int:
-        return 16 if scene.quality == "best" else 8
+        # At 8 bits the straight colour of faint light is noisy, which nearly doubles the file.
+        return 16 if scene.quality == "best" or scene.transparent else 8
 
     def arguments(self) -> list[str]:
-        layout, profile = ("yuva444p10le", "4444") if self.scene.transparent else ("yuv422p10le", "hq")
+        # Alpha is stored without loss, and at 16 bits it is most of the file.
+        with_alpha = f"4444 -alpha_bits {16 if self.scene.quality == 'best' else 8}"
+        layout, profile = ("yuva444p10le", with_alpha) if self.scene.transparent else ("yuv422p10le", "hq")
         # A fixed quantiser spares the encoder's slow search for a bit rate.
         video = f"-vf {TO_BT709.format(layout)} -c:v prores_ks -profile:v {profile} -vendor apl0 -qscale:v 2 -f mov"
         return [*self.sound("pcm_s16le"), *video.split()]

@@ -31,12 +31,15 @@ class Gpu:
         self.context = opened.context
         self.name, self.software = opened.name, opened.software
         self.context.gc_mode = "context_gc"
+        self._closed = False
         self._shaders: dict[tuple[Any, ...], Shader] = {}
         self._scratch: dict[tuple[Any, ...], Target] = {}
         with self:
             self.largest_texture: int = self.context.info["GL_MAX_TEXTURE_SIZE"]
 
     def __enter__(self) -> Self:
+        if self._closed:
+            raise RenderError("this renderer is closed")
         self.context.__enter__()  # type: ignore[no-untyped-call]
         return self
 
@@ -45,9 +48,12 @@ class Gpu:
         self.context.__exit__(None, None, None)  # type: ignore[no-untyped-call]
 
     def close(self) -> None:
+        if self._closed:
+            return
         with self:
             self._shaders.clear()
             self._scratch.clear()
+        self._closed = True
         self.context.release()
 
     def check(self) -> None:
@@ -59,7 +65,7 @@ class Gpu:
         """A program from files under shaders/, compiled once. `constants` are declared ahead of both stages."""
         key = (fragment, vertex, *constants.items())
         if key not in self._shaders:
-            head = [f"const {type(value).__name__} {name} = {str(value).lower()};" for name, value in constants.items()]
+            head = source.declared(constants)
             files = filter(None, (fragment, vertex))
             stages = (source.generated(head) + source.load(source.shader_folder() / name) for name in files)
             self._shaders[key] = self.compile(*stages)

@@ -1,7 +1,7 @@
 """GLSL text with includes, in which every line remembers where it was written."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -69,6 +69,10 @@ def _bare_lines(text: str) -> Iterator[str]:
         if line.lstrip().startswith("#") or re.search(rf"\S{JOINT}+\S", line):  # or a word is split
             line = line.replace(JOINT, "") + JOINT * line.count(JOINT)
         yield from line.split(JOINT)
+
+
+def declared(constants: Mapping[str, bool | int | float]) -> list[str]:
+    return [f"const {type(value).__name__} {name} = {str(value).lower()};" for name, value in constants.items()]
 
 
 def generated(code: Iterable[str]) -> list[Line]:

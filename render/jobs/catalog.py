@@ -1,14 +1,17 @@
 """What there is to render, and the preset format: a listing, a preset to start from, and the schema."""
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..effects import effect_names, effect_summary, params_class
 from ..errors import InputError, suggestion
 from ..scene.describe import Described, as_toml, describe
+from ..scene.fields import files_in
 from ..scene.files import read_text
 from ..scene.options import Options
 from ..scene.presets import builtin_presets
 from ..scene.scene import Preset
+from .scenes import load_scene
 
 TIMELINE_EXAMPLE = """
 # Scripted input. Places run from 0 to 1, from the top left.
@@ -35,7 +38,7 @@ def catalog() -> Catalog:
 def starter_preset(name: str) -> str:
     presets = builtin_presets()
     if name in presets:
-        return read_text(presets[name])
+        return _from_anywhere(presets[name])
     if name not in effect_names():
         raise InputError(f"no effect or built-in preset {name!r}. {suggestion(name, [*effect_names(), *presets])}")
     return "\n".join(
@@ -53,6 +56,14 @@ def starter_preset(name: str) -> str:
     )
 
 
+def _from_anywhere(preset: Path) -> str:
+    """Its text, with the files that lie beside it named in full."""
+    text = read_text(preset)
+    for file in files_in(load_scene(preset).params):
+        text = text.replace(f'"{file.name}"', as_toml(str(file)))
+    return text
+
+
 def _commented(field: Described) -> str:
     value = "..." if field.default is None else as_toml(field.default)
     return f"\n# {field.help}{field.allowed and f' ({field.allowed})'}\n# {field.name} = {value}"
@@ -61,6 +72,7 @@ def _commented(field: Described) -> str:
 def preset_schema() -> dict[str, Any]:
     schema = Preset.model_json_schema()
     schema["properties"]["effect"]["enum"] = effect_names()
+    schema["properties"]["$schema"] = {"type": "string"}
     schema["allOf"] = []
     for name in effect_names():
         params = params_class(name).model_json_schema(ref_template=f"#/$defs/{name}.{{model}}")

@@ -9,14 +9,15 @@ from typing import Any
 
 from ..effects import effect_class
 from ..errors import RenderError
-from ..export.encoder import Clip, Encoder
+from ..export.encoder import Clip, Encoder, Pixels
 from ..export.page import write_page
 from ..export.staging import Staged
 from ..scene.scene import Scene
-from .outputs import Paths, clip_depths, note_unused_settings, plan_outputs
-from .renderer import Pixels, Renderer
+from .outputs import Paths, clip_depths, plan_outputs
+from .renderer import Renderer
 from .seam import Seam, SeamWatch
 from .sheet import contact_sheet
+from .unused import note_unused_settings
 
 __all__ = ["Progress", "Result", "Written", "clip_depths", "plan_outputs", "render"]
 

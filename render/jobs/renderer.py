@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..effects import effect_class
 from ..effects.kit.cursor import Cursor
 from ..effects.kit.dots import Dots
 from ..effects.kit.effect import Effect
-from ..errors import InputError
+from ..errors import InputError, RenderError
+from ..export.encoder import Pixels
 from ..gpu.canvas import Canvas
 from ..gpu.context import Gpu
 from ..gpu.finish import Exposure
@@ -24,7 +24,6 @@ from ..scene.scene import Scene
 from ..scene.smooth import smoothstep
 from ..scene.units import Size
 
-Pixels = NDArray[Any]
 Moment = tuple[Effect[Any, Any], float, float]  # who draws, the scene time, and its share of the frame
 
 # In samples. A 4K frame is one tile; a poster is many, which bounds memory and the work of one draw.
@@ -90,6 +89,8 @@ class Renderer:
 
     @property
     def effect(self) -> Effect[Any, Any]:
+        if not self._effects:
+            raise RenderError("this renderer is closed")
         return self._effects[0]
 
     def frame(self, time: float | None = None, *, bits: int = 8) -> Pixels:
@@ -108,8 +109,8 @@ class Renderer:
         self, time: float, depths: Collection[int], progress: Callable[[float], None] = lambda _: None
     ) -> dict[int, Pixels]:
         """One drawing as RGBA at each bit depth. The arrays may be handed out again, so they must not be changed."""
-        moments = self._moments(time)
         with self._gpu:
+            moments = self._moments(time)
             key = [sorted(depths), *(self._key(*moment) for moment in moments)]
             if self._last_pictures is None or self._last_pictures[0] != key:
                 self._last_pictures = None

@@ -25,6 +25,8 @@ def load_scene(preset: str | Path, **settings: Any) -> Scene:
 
 
 def scene_from(table: Mapping[str, Any], overrides: Mapping[str, Any], origin: Origin) -> Scene:
+    if "effect" in overrides:
+        raise InputError("effect: cannot be overridden, since the parameters are that effect's own")
     return build(params_class(effect_of(table, origin)), table, overrides, origin)
 
 

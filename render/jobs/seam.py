@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .renderer import Pixels
+from ..export.encoder import Pixels
 
 UNSEEN_STEP = 0.01  # levels
 

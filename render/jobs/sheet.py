@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from ..export.encoder import Pixels
 from ..media.text import font_file
-from .renderer import Pixels, Renderer
+from .renderer import Renderer
 
 THUMBNAIL_SIDE = 480
 NARROWEST_CELL, GAP, CAPTION = 140, 16, 32

@@ -8,15 +8,18 @@ from ..errors import InputError
 from .fields import Params, use_of
 from .files import read_table
 from .problems import Origin, validate
-from .scene import Preset, Scene
+from .scene import Preset, Scene, refuse_unknown_settings
 from .timeline import Keyframe, Timeline
-from .trace import read_trace
+from .trace import TRACE_SUFFIXES, read_trace
 
 
 def build(kind: type[Params], table: Mapping[str, Any], overrides: Mapping[str, Any], origin: Origin) -> Scene:
     """`table` is a preset as read from `origin.file`; `overrides` holds options and parameters side by side."""
+    if isinstance(nested := overrides.get("params"), Mapping):
+        overrides = {**nested, **{key: value for key, value in overrides.items() if key != "params"}}
     _refuse_misplaced_keys(kind, table, origin)
     origin = replace(origin, overridden=overrides.keys())
+    refuse_unknown_settings(kind, [*overrides, *table], origin)
     options = {key: value for key, value in overrides.items() if key in Preset.model_fields}
     preset = validate(Preset, {**table, **options}, origin)
     if preset.matrix:
@@ -35,7 +38,7 @@ def build(kind: type[Params], table: Mapping[str, Any], overrides: Mapping[str, 
     lists = {name: getattr(preset, name) for name in Timeline.model_fields}
     lists["keyframe"] = _check_keyframes(params, preset.keyframe, Origin(origin.file))
     if file := preset.timeline:
-        if file.suffix.lower() in (".csv", ".tsv"):
+        if file.suffix.lower() in TRACE_SUFFIXES:
             script = Timeline(pointer=read_trace(file, preset.trace_size))
         else:
             script = validate(Timeline, read_table(file), Origin(file))

@@ -2,11 +2,14 @@
 
 import math
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
 from pydantic import GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 from tinycss2 import color4
+
+from ..errors import suggestion
 
 
 class Color(NamedTuple):
@@ -70,6 +73,16 @@ class Color(NamedTuple):
         return core_schema.no_info_plain_validator_function(
             cls.parse, json_schema_input_schema=core_schema.str_schema()
         )
+
+
+def color_or_hint(text: Any, palettes: Iterable[str]) -> Color:
+    """Where a palette's name could have stood too, a plain word that is neither gets the nearest name."""
+    try:
+        return Color.parse(text)
+    except ValueError:
+        if re.search(r"[#(]", str(text)):
+            raise
+        raise ValueError(f"{text!r} is not a palette or a CSS colour. {suggestion(str(text), palettes)}") from None
 
 
 def _srgb_from_oklab(lightness: float, a: float, b: float) -> list[float]:

@@ -67,6 +67,8 @@ def number(default: float | None, least: float, most: float, help: str, *, unit:
     def check(value: Any) -> Any:
         if value is None:
             return None
+        if unit == "s" and isinstance(value, str):
+            value = value.removesuffix("s")
         try:
             in_range = not isinstance(value, bool) and least <= float(value) <= most
         except (TypeError, ValueError, OverflowError):

@@ -31,6 +31,7 @@ def read_table(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: is not valid {kind}: {error}") from error
     if not isinstance(table, dict):
         raise InputError(f"{path}: must hold a JSON object, not {type(table).__name__}")
+    table.pop("$schema", None)  # for editors
     return table
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from .fields import InputFile, Model, number, setting
-from .units import NAMED_SIZES, Bytes, Rate, Size, paper_size
+from .units import SIZE_NAMES, Bytes, Rate, Size, paper_size
 
 LATEST_SECONDS = 86400
 PRINT_DPI = 300
@@ -28,9 +28,7 @@ Bits = Annotated[Literal[8, 16], BeforeValidator(lambda bits: int(bits) if bits 
 class Options(Model):
     seconds: float = number(5, 0.001, 3600, "Length of a clip.", unit="s")
     fps: Rate = setting(30, "Frame rate: 60, 30000/1001, or 29.97 for that NTSC rate.", metavar="RATE")
-    size: Size = setting(
-        "1280x720", f"In pixels; or {', '.join(NAMED_SIZES)}; or paper: a0 to a5, letter, a2-landscape.", metavar="WxH"
-    )
+    size: Size = setting("1280x720", f"In pixels; or {SIZE_NAMES}.", metavar="WxH")
     start: float = number(0, 0, LATEST_SECONDS, "Scene time of the first frame.", unit="s")
     at: float | None = number(None, 0, LATEST_SECONDS, "Scene time of a still; unset, the best moment.", unit="s")
     speed: float = number(1, 0.001, 100, "Scene seconds per output second: 0.1 is slow motion.")
@@ -44,7 +42,9 @@ class Options(Model):
     loop: bool = setting(False, "Make the last frame lead into the first.")
     transparent: bool = setting(False, "Leave out the ground and keep alpha.")
     max_size: Bytes | None = setting(None, "Fit each animated output under this, such as 5MB.", metavar="SIZE")
-    codec: Literal["h264", "h265", "av1", "vp9"] | None = setting(None, "Unset, h264 in .mp4 and vp9 in .webm.")
+    codec: Literal["h264", "h265", "av1", "vp9"] | None = setting(
+        None, "Unset, h264 in .mp4 and vp9 in .webm. A .mov is ProRes."
+    )
     crf: float | None = number(
         None, 0, 63, "The video codec's rate factor, in place of the quality's: higher is smaller."
     )

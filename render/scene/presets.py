@@ -1,9 +1,10 @@
 """Finding presets: a path, or the name of a built-in one."""
 
+import difflib
 from importlib import resources
 from pathlib import Path
 
-from ..errors import InputError, suggestion
+from ..errors import InputError
 
 
 def builtin_presets() -> dict[str, Path]:
@@ -19,4 +20,7 @@ def find_preset(name: str | Path) -> Path:
         return builtin[str(name)]
     if Path(name).suffix:
         raise InputError(f"{name}: no such file")
-    raise InputError(f"{name}: no such file or built-in preset. {suggestion(str(name), builtin)}")
+    beside = [str(path) for path in Path(name).parent.glob("*") if path.is_dir() or path.suffix == ".toml"]
+    nearest = difflib.get_close_matches(str(name), [*builtin, *beside], 1)
+    hint = f"Did you mean '{nearest[0]}'?" if nearest else "`lightrender list` names the built-in ones"
+    raise InputError(f"{name}: no such file or built-in preset. {hint}")

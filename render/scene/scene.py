@@ -1,15 +1,20 @@
 """A scene: everything that a frame depends on, besides the time."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 from pydantic import SerializeAsAny, model_validator
 
+from ..errors import InputError, suggestion
 from .clock import Clock, exact
 from .fields import REQUIRED, Params, setting
 from .options import Options
-from .problems import validate
+from .problems import Origin, validate
 from .timeline import Expect, Timeline
+from .units import paper_of
+
+P = TypeVar("P", bound=Params)
 
 
 class Preset(Timeline, Options):
@@ -40,13 +45,29 @@ class Scene(Preset):
         frames = round(exact(self.seconds) * self.fps)
         return Clock(self.fps, frames, exact(self.start), exact(self.speed), self.loop)
 
+    def params_of(self, kind: type[P]) -> P:
+        """`params`, with its type."""
+        assert isinstance(self.params, kind)
+        return self.params
+
     def replace(self, **changes: Any) -> "Scene":
-        """A checked copy with other options or parameters."""
+        """A checked copy with other options or parameters. The effect and its timeline stay."""
         if read_once := changes.keys() & {"effect", "timeline", "trace_size", *Timeline.model_fields}:
             raise TypeError(f"build a new scene to change its {read_once.pop()}")
         kind = type(self.params)
+        refuse_unknown_settings(kind, changes.keys() - Scene.model_fields.keys(), Origin())
+        if "dpi" in changes and self.dpi and (paper := paper_of(self.size, self.dpi)):
+            changes.setdefault("size", paper)
         params = {name: changes.pop(name) for name in list(changes) if name in kind.model_fields}
         if params:
             given = {name: getattr(self.params, name) for name in self.params.model_fields_set}
             changes["params"] = validate(kind, given | params)
         return validate(Scene, {name: getattr(self, name) for name in self.model_fields_set} | changes)
+
+
+def refuse_unknown_settings(kind: type[Params], names: Iterable[str], origin: Origin) -> None:
+    """Where options and parameters stand side by side, the name that was meant may be of either."""
+    known = [*Preset.model_fields, *kind.model_fields]
+    for name in names:
+        if name not in known:
+            raise InputError(f"{origin.name((), (name,))}: unknown key. {suggestion(name, known)}")

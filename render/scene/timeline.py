@@ -75,7 +75,13 @@ def _check_bounds(bounds: tuple[float, float]) -> tuple[float, float]:
     return bounds
 
 
-Bounds = Annotated[tuple[float, float], AfterValidator(_check_bounds)]
+def _a_pair(bounds: Any) -> Any:
+    if not isinstance(bounds, list | tuple) or len(bounds) != 2:
+        raise ValueError(f"must be [least, most] in seconds, not {bounds!r:.60}")
+    return bounds
+
+
+Bounds = Annotated[tuple[float, float], BeforeValidator(_a_pair), AfterValidator(_check_bounds)]
 
 
 class Expect(Model):

@@ -8,18 +8,25 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from ..errors import InputError, suggestion
+from ..errors import InputError
 from .files import read_text
 from .options import LATEST_SECONDS
 from .timeline import PointerKey
 from .units import Size
 
+TRACE_SUFFIXES = (".csv", ".tsv")
 SECONDS_PER_UNIT = {"t": 1.0, "time": 1.0, "t_s": 1.0, "time_s": 1.0, "t_ms": 0.001, "time_ms": 0.001}
+TIME_NAMES = (*SECONDS_PER_UNIT, "timestamp")
+# A browser's names for a column, in order of preference.
+FROM_EVENTS = {side: [kind + side for kind in ("client", "page", "offset", "screen")] for side in "xy"}
+FROM_EVENTS["down"] = ["buttons"]
 PRESSED = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False, "": False}
 # Further outside the frame than this, a point is a recorder's glitch.
 STRAY = 0.5
 # No clip starts three years in: such times are dates, and count from the first row.
 DATE_SECONDS = 1e8
+DATE_MILLISECONDS = 1000 * DATE_SECONDS
+RECORDED_ROWS = 30
 # A line that opens with #, unless that is a spreadsheet's error such as #DIV/0! or #N/A.
 COMMENT = re.compile(r"#(?![A-Z][A-Z/0]+[!?]$|N/A$)")
 
@@ -55,15 +62,14 @@ def _read_rows(path: Path, in_pixels: bool) -> tuple[str, list[Row]]:
     # The header is the first line that names x and y; it also shows which delimiter the file uses.
     for start, line in enumerate(lines):  # noqa: B007
         delimiter = max(",;\t", key=line.count)
-        header = [_column_name(name) for name in line.split(delimiter)]
+        header = _header([_column_name(name) for name in line.split(delimiter)])
         if {"x", "y"} <= set(header):
             break
     else:
-        raise InputError(f"{path}: no header line. A trace needs the columns t, x and y")
-    time_names = [name for name in header if name in SECONDS_PER_UNIT]
+        raise InputError(f"{path}: no line names the columns x and y. A trace needs a header with t, x and y")
+    time_names = [name for name in header if name in SECONDS_PER_UNIT] or [one for one in header if one in TIME_NAMES]
     if len(time_names) != 1:
-        other = next((name for name in header if name not in ("x", "y", "down")), "")
-        raise InputError(f"{path}: line {start + 1} must name one time column. {suggestion(other, SECONDS_PER_UNIT)}")
+        raise InputError(f"{path}: line {start + 1} must name one time column: t_s for seconds, or t_ms")
     if repeated := [name for name in ("x", "y", "down") if header.count(name) > 1]:
         raise InputError(f"{path}: line {start + 1} has two columns named {repeated[0]}")
 
@@ -79,7 +85,7 @@ def _read_rows(path: Path, in_pixels: bool) -> tuple[str, list[Row]]:
     if not rows:
         raise InputError(f"{path}: has a header but no points")
     # Only milliseconds and pixels run into thousands, and no screen is ten thousand pixels wide.
-    most_thousands = {time_names[0]: 3} if time_names[0].endswith("_ms") else {}
+    most_thousands = {time_names[0]: 3} if time_names[0].endswith(("_ms", "stamp")) else {}
     for name, digits in (most_thousands | dict.fromkeys("xy" if in_pixels else "", 1)).items():
         column = header.index(name)
         if doubtful := _maybe_thousands([cells[column].strip() for cells in table], digits, delimiter):
@@ -92,6 +98,15 @@ def _read_rows(path: Path, in_pixels: bool) -> tuple[str, list[Row]]:
 def _column_name(written: str) -> str:
     """`"Time (ms)"` is `time_ms`, and `X [px]` is `x`."""
     return "_".join(re.findall(r"[^\W_]+", written.lower())).removesuffix("_px")
+
+
+def _header(names: list[str]) -> list[str]:
+    """With a browser's name for a column that it otherwise lacks, such as clientX, replaced by ours."""
+    plain = [name.replace("_", "") for name in names]
+    for ours, theirs in FROM_EVENTS.items():
+        if ours not in names and (found := next((name for name in theirs if name in plain), None)):
+            names[plain.index(found)] = ours
+    return names
 
 
 def _maybe_thousands(column: list[str], digits: int, delimiter: str) -> str | None:
@@ -114,6 +129,8 @@ def _parse_row(header: list[str], cells: list[str], time_name: str) -> Row:
     if "down" not in header:
         return Row(time, x, y, None)
     pressed = re.sub(r"[.,]0+$", "", row.get("down", "").lower())
+    if pressed.isdecimal() and int(pressed) < 32:
+        pressed = str(int(pressed) & 1)  # of a browser's `buttons`, the main one
     if pressed not in PRESSED:
         raise ValueError(f"down must be 1, 0, true or false, not {row['down']!r}")
     return Row(time, x, y, PRESSED[pressed])
@@ -131,13 +148,20 @@ def _parse_number(name: str, text: str) -> float:
 
 def _seconds(path: Path, name: str, times: list[float]) -> list[float]:
     steps = [later - earlier for earlier, later in pairwise(times)]
-    if name in ("t", "time") and steps and median(steps) >= 4:
+    # A few typed rows may be seconds apart. A recording is not, and a fast mouse reports every millisecond.
+    like_milliseconds = steps and median(steps) >= (4 if len(steps) < RECORDED_ROWS else 0.5)
+    if name in ("t", "time") and like_milliseconds:
         raise InputError(
             f"{path}: {name} rises by about {median(steps):g} a row, which looks like milliseconds. "
             "Name the column t_ms if so, or t_s if these are seconds"
         )
-    unit = SECONDS_PER_UNIT[name]
-    origin = times[0] if times[0] * unit > DATE_SECONDS else 0.0
+    # A timestamp is an event's or Date.now(), in milliseconds, unless it is a date in seconds.
+    unit = SECONDS_PER_UNIT.get(name, 1.0 if DATE_SECONDS < times[0] < DATE_MILLISECONDS else 0.001)
+    if unit == 1 and times[0] > DATE_MILLISECONDS:
+        raise InputError(f"{path}: {name} {times[0]:.0f} is a date in milliseconds. Name the column t_ms")
+    if name == "timestamp" and times[0] < DATE_SECONDS and steps and not like_milliseconds:
+        raise InputError(f"{path}: timestamp may be in seconds. Name the column t_s if so, or else t_ms")
+    origin = times[0] if name == "timestamp" or times[0] * unit > DATE_SECONDS else 0.0
     if (times[-1] - origin) * unit > LATEST_SECONDS:
         raise InputError(f"{path}: {name} reaches {times[-1]:g}, past the limit of {LATEST_SECONDS} s")
     return [round((time - origin) * unit, 9) for time in times]

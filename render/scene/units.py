@@ -1,4 +1,4 @@
-"""Frame sizes, frame rates and file sizes as people type them."""
+"""Frame sizes, frame rates, file sizes and lists as people type them."""
 
 import re
 from fractions import Fraction
@@ -17,6 +17,7 @@ NAMED_SIZES = {
     "8k": (7680, 4320),
     "square": (1080, 1080),
     "story": (1080, 1920),
+    "portrait": (1080, 1920),
     "og": (1200, 630),
 }
 PAPER_MILLIMETRES = {
@@ -28,6 +29,7 @@ PAPER_MILLIMETRES = {
     "a5": (148, 210),
     "letter": (215.9, 279.4),
 }
+SIZE_NAMES = f"{', '.join(NAMED_SIZES)}; or paper: a0 to a5, letter, a2-landscape"
 BYTE_UNITS = {"": 1, "b": 1, "k": 10**3, "kb": 10**3, "m": 10**6, "mb": 10**6, "gb": 10**9, "kib": 2**10, "mib": 2**20}
 NTSC_RATES = {"23.976": 24, "23.98": 24, "29.97": 30, "47.952": 48, "59.94": 60, "119.88": 120}
 
@@ -42,7 +44,7 @@ class Size(NamedTuple):
         if text in NAMED_SIZES:
             return cls(*NAMED_SIZES[text])
         if not (match := re.fullmatch(r"(\d+) *[x\N{MULTIPLICATION SIGN}] *(\d+)", text)):
-            raise ValueError(f"{value!r} is not a size. Give WIDTHxHEIGHT or one of {', '.join(NAMED_SIZES)}")
+            raise ValueError(f"{value!r} is not a size. Give pixels as 1080x1920, or one of {SIZE_NAMES}")
         size = cls(int(match[1]), int(match[2]))
         if min(size) < 1 or max(size) > LARGEST_SIDE:
             raise ValueError(f"each side must be from 1 to {LARGEST_SIDE} pixels, not {size}")
@@ -71,6 +73,16 @@ def paper_size(name: str, dpi: float) -> tuple[int, ...] | None:
     if sides := PAPER_MILLIMETRES.get(paper.removesuffix("-landscape")):
         return tuple(round(side / 25.4 * dpi) for side in (sides[::-1] if paper.endswith("-landscape") else sides))
     return None
+
+
+def paper_of(size: Size, dpi: float) -> str | None:
+    names = (paper + way for paper in PAPER_MILLIMETRES for way in ("", "-landscape"))
+    return next((name for name in names if paper_size(name, dpi) == size), None)
+
+
+def split_list(text: str) -> list[str]:
+    """At commas and line breaks, but not those inside the brackets of a colour."""
+    return [item.strip() for item in re.split(r"[,\n](?![^(]*\))", text) if item.strip()]
 
 
 def parse_bytes(value: Any) -> int:

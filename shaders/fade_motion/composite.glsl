@@ -15,13 +15,13 @@ uniform Palette going, coming;
 uniform float wash;
 uniform float fringe;
 uniform float transparent;
+uniform float per_pool_radius;
 uniform vec2 centre_pixel, pool_centre;
 uniform mat3 word_from_frame;
 uniform sampler2D soft_masks, core_mask;  // bleed and halo; the word itself
 uniform vec2 soft_size, soft_shift, core_size;
 out vec4 result;
 
-const float POOL_RADIUS = 0.52;
 const float WASH_WIDTH = 0.6;  // of the frame
 const float EDGE_STRENGTH = 0.5;
 const vec3 WORD_WEIGHTS = vec3(0.16, 0.32, 0.95);  // bleed, halo, core
@@ -76,7 +76,7 @@ void main() {
     vec2 place = turned.xy / max(turned.z, 1e-3);
 
     Shapes shapes;
-    float pool = max(1.0 - distance(in_frame, pool_centre) / POOL_RADIUS, 0.0);
+    float pool = max(1.0 - distance(in_frame, pool_centre) * per_pool_radius, 0.0);
     shapes.pool = pool * pool;
     shapes.vignette = smoothstep(0.16, 0.72, length(pixel / frame_size - 0.5));
     shapes.grain = pixel_noise().z - 0.5;

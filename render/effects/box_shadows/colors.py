@@ -1,18 +1,18 @@
 """The built-in palettes, and users' lists of colours and blocks."""
 
-import re
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
 from ...scene.color import Color
+from ...scene.units import split_list
 
 MOST_COLORS, MOST_BLOCKS = 12, 200
 
 
 def _items(value: Any) -> list[Any]:
     if isinstance(value, str):
-        return [item.strip() for item in re.split(r"[,\n](?![^(]*\))", value) if item.strip()]
+        return split_list(value)
     if type(value) not in (list, tuple):
         raise ValueError(f"must be a list, not {value!r:.60}")
     return list(value)

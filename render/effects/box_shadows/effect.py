@@ -36,8 +36,7 @@ class BoxShadows(Effect[BoxShadowsParams, State]):
 
     @classmethod
     def check(cls, scene: Scene) -> None:
-        params = scene.params
-        assert isinstance(params, BoxShadowsParams)
+        params = scene.params_of(BoxShadowsParams)
         if unused := given_in(scene) - USED[params.mode] - {"mode", "ground"}:
             notice(f"mode {params.mode} does not use {', '.join(sorted(unused))}")
         if scene.tap and "tap_seconds" not in USED[params.mode] and not scene.cursor:
@@ -47,10 +46,10 @@ class BoxShadows(Effect[BoxShadowsParams, State]):
 
     @classmethod
     def closes_loop(cls, scene: Scene) -> bool:
-        assert isinstance(scene.params, BoxShadowsParams)
-        keyframes = Keyframes(scene.params, scene.keyframe)
+        params = scene.params_of(BoxShadowsParams)
+        keyframes = Keyframes(params, scene.keyframe)
         # A lone tap could only deal what already shows.
-        lone_tap = len(scripted_taps(scene)) == 1 and "tap_seconds" in USED[scene.params.mode]
+        lone_tap = len(scripted_taps(scene)) == 1 and "tap_seconds" in USED[params.mode]
         return keyframes.at(scene.start) == keyframes.at(scene.start + scene.clock.span) and not lone_tap
 
     def best_moment(self) -> float:

@@ -17,8 +17,7 @@ from .taps import Taps
 
 class Mode(ABC):
     def __init__(self, scene: Scene, gpu: Gpu, size: Size) -> None:
-        assert isinstance(scene.params, BoxShadowsParams)
-        self.scene, self.params = scene, scene.params
+        self.scene, self.params = scene, scene.params_of(BoxShadowsParams)
         self.taps = Taps(scene, self.params.tap_seconds)
         # Rows are x, y and how present the scripted pointer is.
         path = PointerPath(() if scene.reduced_motion else scene.pointer)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
+from ...errors import notice
 from ...gpu.canvas import Canvas
 from ...gpu.context import Gpu
 from ...gpu.target import Box
@@ -18,10 +19,11 @@ from .copies import Copies, copies_of
 from .field import Corners, corners_of, sum_copies
 from .motion import CENTRE, Motion, Pose
 from .params import CARD_PIXELS, FadeMotionParams
-from .wash import palette_uniforms, palettes_at
+from .wash import palette_uniforms, palettes_at, turns_in_a_loop
 
 WIDEST, TALLEST = 0.72, 0.6  # of the frame
 YAW, PITCH, SHIFT = 0.2, 0.12, np.array([0.014, 0.009])
+POOL_RADIUS, INNER_POOL_RADIUS = 0.52, 0.46  # frame heights
 EYE_DISTANCE = 2.2  # frame heights, for the word's turn
 # The bleed and the halo: scale, and blur in ems. Unblurred, they would be two more ghosts.
 SOFT_LAYERS = ((1.055, 0.05), (1.018, 0.014))
@@ -61,12 +63,21 @@ class FadeMotion(Effect[FadeMotionParams, State]):
             "soft_size": 2 * self._soft_half_size,
             "centre_pixel": self._centre,
             "transparent": float(scene.transparent),
+            # On a page's own colour, the pool must end inside the frame.
+            "per_pool_radius": 1 / (INNER_POOL_RADIUS * min(1, size.aspect)) if self.params.ground else 1 / POOL_RADIUS,
         }
 
     @classmethod
     def check(cls, scene: Scene) -> None:
-        assert isinstance(scene.params, FadeMotionParams)
-        Text(scene.params.word, scene.params.font)
+        params = scene.params_of(FadeMotionParams)
+        Text(params.word, params.font)
+        if scene.loop and "palette" in params.model_fields_set:
+            turns, count = turns_in_a_loop(scene, params), len(params.palette)
+            if turns < count and not scene.reduced_motion:
+                hold = scene.clock.span / count
+                notice(
+                    f"this loop has time for {turns} of the {count} palettes. For all, set palette_seconds to {hold:.3g}"
+                )
 
     @classmethod
     def closes_loop(cls, scene: Scene) -> bool:

@@ -1,14 +1,13 @@
 """The seven palettes, users' own, and those derived from one brand colour."""
 
 import colorsys
-import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from ...errors import suggestion
-from ...scene.color import Color
+from ...scene.color import Color, color_or_hint
 from ...scene.fields import REQUIRED, Model, color, number, setting
+from ...scene.units import split_list
 
 Triple = tuple[float, float, float]
 
@@ -49,13 +48,10 @@ class Palette(Model):
             name = value.strip().lower()
             if name in BUILT_IN:
                 return dict(zip(cls.model_fields, BUILT_IN[name], strict=True))
-            try:
-                value = {
-                    "color": Color.parse(name.removeprefix("ink ")),
-                    "mode": "ink" if name[:4] == "ink " else "add",
-                }
-            except ValueError:
-                raise ValueError(f"{value!r} is not a palette or a CSS colour. {suggestion(name, BUILT_IN)}") from None
+            ink = name.startswith("ink ")
+            value = {"color": color_or_hint(name.removeprefix("ink "), BUILT_IN), "mode": "ink" if ink else "add"}
+        if isinstance(value, dict) and "colour" in value:
+            raise ValueError("unknown key 'colour'. Did you mean 'color'?")
         if isinstance(value, dict) and (brand := value.get("color", value.get("head"))) is not None:
             hsl = brand if type(brand) in (list, tuple) else hsl_of(Color.parse(brand))
             if len(hsl) == 3 and all(isinstance(part, int | float) for part in hsl):
@@ -68,12 +64,16 @@ class Palette(Model):
         for name in ("head", "bleed", "halo", "core"):
             if not all(0 <= part <= 100 for part in getattr(self, name)[1:]):
                 raise ValueError(f"{name}: saturation and lightness run from 0 to 100")
-        light = hsl_of(self.ground)[2] > 50
-        if self.mode == "add" and light:
-            raise ValueError(f'light cannot show on the light ground {self.ground.hex}. Use mode = "ink"')
-        if self.mode == "ink" and hsl_of(self.ground)[2] < 25:
-            raise ValueError(f'ink cannot show on the dark ground {self.ground.hex}. Use mode = "add"')
+        if reason := self.hidden_on(self.ground):
+            raise ValueError(reason)
         return self
+
+    def hidden_on(self, ground: Color) -> str | None:
+        if self.mode == "add" and hsl_of(ground)[2] > 50:
+            return f"""light cannot show on the light ground {ground.hex}. Use mode = "ink", or 'ink' before a colour"""
+        if self.mode == "ink" and hsl_of(ground)[2] < 25:
+            return f'ink cannot show on the dark ground {ground.hex}. Use mode = "add", or a plain colour'
+        return None
 
 
 def _derive(hue: float, saturation: float, ink: bool) -> dict[str, Any]:
@@ -96,7 +96,7 @@ def _derive(hue: float, saturation: float, ink: bool) -> dict[str, Any]:
 
 def _as_list(value: Any) -> Any:
     if isinstance(value, str):
-        return re.split(r",(?![^(]*\))", value)
+        value = split_list(value)
     if value in ([], ()):
         raise ValueError("needs at least one palette")
     return value if type(value) in (list, tuple) else [value]

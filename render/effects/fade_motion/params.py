@@ -1,5 +1,10 @@
-from ...scene.fields import Font, Params, Word, number, setting
-from .palettes import BUILT_IN, Palettes
+from typing import Self
+
+from pydantic import model_validator
+
+from ...scene.color import Color
+from ...scene.fields import Font, Params, Word, color, number, setting
+from .palettes import BUILT_IN, Palette, Palettes
 
 CARD_PIXELS = 620  # in the frame's height
 LISTED_HUE_SHIFT = 26
@@ -16,6 +21,9 @@ class FadeMotionParams(Params):
         "The palettes to show in turn: names, or a brand colour such as '#ff5500' ('ink #ff5500' on paper).",
         metavar="LIST",
     )
+    ground: Color | None = color(
+        None, "Your page's colour, in place of the palettes' grounds and vignettes.", fixed=True
+    )
     palette_seconds: float = number(2, 0.1, 3600, "Holds each palette longer.", unit="s", fixed=True)
     wash_seconds: float = number(0.34, 0, 60, "Slows the change between palettes.", unit="s", fixed=True)
     echoes: int = number(210, 1, 2000, "More copies of the word make a longer trail.")
@@ -31,3 +39,18 @@ class FadeMotionParams(Params):
     fringe: float = number(0.045, 0, 0.5, "Parts red from blue along the trail.")
     grain: float = number(0.02, 0, 0.3, "Film grain; 0 turns it off.")
     exact: bool = setting(False, "Evaluate every copy at every pixel: the slow reference.")
+
+    @property
+    def shown_palettes(self) -> tuple[Palette, ...]:
+        """On the user's own ground, those that can be seen there."""
+        if not self.ground:
+            return self.palette
+        changes = {"ground": self.ground, "vignette": Color(1, 1, 1)}
+        return tuple(one.model_copy(update=changes) for one in self.palette if not one.hidden_on(self.ground))
+
+    @model_validator(mode="after")
+    def _can_be_seen(self) -> Self:
+        for palette in self.palette if "palette" in self.model_fields_set else ():
+            if self.ground and (reason := palette.hidden_on(self.ground)):
+                raise ValueError(reason)
+        return self

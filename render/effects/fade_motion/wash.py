@@ -12,14 +12,18 @@ from .params import LISTED_HUE_SHIFT, FadeMotionParams
 PAPER_GRAIN, PAPER_SOFT_LAYERS = 0.6, 0.35
 
 
+def turns_in_a_loop(scene: Scene, params: FadeMotionParams) -> int:
+    return max(1, round(scene.clock.span / params.palette_seconds))
+
+
 def palettes_at(scene: Scene, params: FadeMotionParams, time: float) -> tuple[Palette, Palette, float]:
     """The palette that is going, the one that is coming, and how far the wash between them is."""
-    palettes, hold, clock = params.palette, params.palette_seconds, scene.clock
+    palettes, hold, clock = params.shown_palettes, params.palette_seconds, scene.clock
     if scene.reduced_motion:
         return palettes[0], palettes[0], 0.0
     if clock.loop:
         # A loop takes as many palettes as fit, and washes home just before its end.
-        turns = max(1, round(clock.span / hold))
+        turns = turns_in_a_loop(scene, params)
         hold = clock.span / turns
         palettes = tuple(palettes[turn % len(palettes)] for turn in range(turns))
         wash_seconds = min(params.wash_seconds, hold)

@@ -1,5 +1,6 @@
 """What every effect provides."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
@@ -37,7 +38,8 @@ class Effect(ABC, Generic[P, S]):
         self._keyframes = Keyframes(scene.params, scene.keyframe)
 
     def params_at(self, time: float) -> P:
-        return cast(P, self._keyframes.at(self.clock.wrap(time)))
+        """With reduced motion, keyframes are at their end from the start."""
+        return cast(P, self._keyframes.at(math.inf if self.scene.reduced_motion else self.clock.wrap(time)))
 
     @abstractmethod
     def state(self, time: float) -> S:

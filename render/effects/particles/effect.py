@@ -39,16 +39,15 @@ class Particles(Effect[ParticlesParams, Picture]):
 
     @classmethod
     def check(cls, scene: Scene) -> None:
-        assert isinstance(scene.params, ParticlesParams)
-        if scene.params.image:
-            read_picture(scene.params.image, scene.params.count)
-        if sound := sound_file(scene.params):
+        params = scene.params_of(ParticlesParams)
+        if params.image:
+            read_picture(params.image, params.count)
+        if sound := sound_file(params):
             check_sound(sound)
 
     @classmethod
     def closes_loop(cls, scene: Scene) -> bool:
-        assert isinstance(scene.params, ParticlesParams)
-        return not scene.keyframe and MODES[scene.params.mode].closes_loop(scene)
+        return not scene.keyframe and MODES[scene.params_of(ParticlesParams).mode].closes_loop(scene)
 
     def best_moment(self) -> float:
         return self.mode.best_moment

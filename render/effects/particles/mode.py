@@ -30,8 +30,8 @@ class Mode(ABC):
     pool: ClassVar[tuple[float, float]] = (0, 0)
 
     def __init__(self, scene: Scene, gpu: Gpu, params_at: Callable[[float], ParticlesParams]) -> None:
-        assert isinstance(scene.params, ParticlesParams)
-        self.scene, self.gpu, self.clock, self.params, self.params_at = scene, gpu, scene.clock, scene.params, params_at
+        self.scene, self.gpu, self.clock = scene, gpu, scene.clock
+        self.params, self.params_at = scene.params_of(ParticlesParams), params_at
         self.half = half_frame(scene.size)
         self.random = np.random.default_rng(scene.seed)
         self.hand = self.hand_of(scene)
@@ -47,8 +47,7 @@ class Mode(ABC):
 
     @classmethod
     def hand_of(cls, scene: Scene) -> Hand:
-        assert isinstance(scene.params, ParticlesParams)
-        return Hand(scene, cls.stroke, scene.params.return_seconds)
+        return Hand(scene, cls.stroke, scene.params_of(ParticlesParams).return_seconds)
 
     @classmethod
     def closes_loop(cls, scene: Scene) -> bool:

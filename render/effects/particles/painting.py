@@ -17,13 +17,14 @@ from .simulation import Bodies
 from .sprung import Sprung
 from .stage import Array, column, length
 
-FILL = 0.86  # of the frame
+FILL, OVERFILL = 0.86, 1.06  # of the frame; covering hides the ragged edge
 PIXELS_A_DAB, LEAST_SIDE, MOST_SIDE = 7, 256, 2048
 REACH = 0.13
 # Accelerations: along the drag for each unit of its speed, away from the pointer, towards the viewer, and with the wind.
 THROW, BURST, LIFT, SWIRL = 12.0, 8.0, 9.0, 3.6
 # Painters break a flat colour into lighter and darker, warmer and cooler touches.
 VALUE_PLAY, HUE_PLAY = 0.04, 0.035
+PHOTO_HUE_PLAY = 0.012  # more turns skin and grey walls to confetti
 
 
 def read_picture(path: Path, count: int) -> Array:
@@ -31,6 +32,16 @@ def read_picture(path: Path, count: int) -> Array:
     if not pixels[..., 3].any():
         raise InputError(f"{path}: is wholly transparent, and would make no dots")
     return pixels
+
+
+def _cropped(pixels: Array, aspect: float, focus: float) -> Array:
+    height, width = pixels.shape[:2]
+    down, across = min(height, math.ceil(width / aspect)), min(width, math.ceil(height * aspect))
+    top, left = round(focus * (height - down)), round(focus * (width - across))
+    crop = pixels[top : top + down, left : left + across]
+    if not crop[..., 3].any():
+        raise InputError(f"focus: at {focus:g}, the crop of the image is wholly transparent")
+    return crop
 
 
 def _longest_side(count: int) -> int:
@@ -43,11 +54,19 @@ class Painting(Sprung):
 
     def arrange(self) -> Bodies:
         pixels = read_picture(self.params.image, self.params.count) if self.params.image else self._sunset()
+        covers = self.params.fit == "cover"
+        if covers:
+            pixels = _cropped(pixels, self.scene.size.aspect, self.params.focus)
         centre, radius, self._colors, self._height = dabs_of(pixels, self.params.count, self.random)
-        fit = 2 * FILL * float(min(self.half[0] * pixels.shape[0] / pixels.shape[1], self.half[1]))
+        fit = (
+            2
+            * (OVERFILL if covers else FILL)
+            * float(min(self.half[0] * pixels.shape[0] / pixels.shape[1], self.half[1]))
+        )
         self._radius, count = radius * fit, len(radius)
+        hue_play = PHOTO_HUE_PLAY if self.params.image else HUE_PLAY
         play = self.random.standard_normal((4, count), np.float32)
-        self._colors[:3] *= 1 + VALUE_PLAY * play[3] + HUE_PLAY * play[:3]
+        self._colors[:3] *= 1 + VALUE_PLAY * play[3] + hue_play * play[:3]
         self._lightness = self.random.uniform(0.45, 1.35, count).astype(np.float32)
         self._scatter = 0.22 * self.random.standard_normal((3, count), np.float32)
         return self.at_rest(np.vstack([centre * fit, self._height - 0.5]), self.random.uniform(0.9, 1.25, count))

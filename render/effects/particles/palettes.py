@@ -1,13 +1,12 @@
 """Gradients, as users name or list them."""
 
-import re
 from itertools import groupby
 from typing import Annotated, Any
 
 from pydantic import PlainValidator
 
-from ...errors import suggestion
-from ...scene.color import Color
+from ...scene.color import Color, color_or_hint
+from ...scene.units import split_list
 
 Gradient = tuple[Color, ...]
 
@@ -23,7 +22,7 @@ BUILT_IN = {
 
 def parse_palettes(value: Any) -> tuple[Gradient, ...]:
     """A name is a gradient; so is a run of colours, and so is a list inside the list."""
-    items = re.split(r",(?![^(]*\))", value.strip(", ")) if isinstance(value, str) else value
+    items = split_list(value) if isinstance(value, str) else value
     if not isinstance(items, list | tuple) or not 1 <= len(items) <= 64:
         raise ValueError(f"must be from 1 to 64 CSS colours or names: {', '.join(BUILT_IN)}")
     gradients: list[Gradient] = []
@@ -39,10 +38,7 @@ def _entry(item: Any) -> Any:
     name = item.strip().lower() if isinstance(item, str) else item
     if isinstance(name, str) and name in BUILT_IN:
         return tuple(map(Color.parse, BUILT_IN[name].split()))
-    try:
-        return Color.parse(name)
-    except ValueError:
-        raise ValueError(f"{name!r} is not a palette or a CSS colour. {suggestion(str(name), BUILT_IN)}") from None
+    return color_or_hint(name, BUILT_IN)
 
 
 Palettes = Annotated[

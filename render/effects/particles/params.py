@@ -31,6 +31,8 @@ class ParticlesParams(Params):
         "image", "What the dots make. Giving audio picks sphere."
     )
     image: InputFile | None = setting(None, "image: a picture or an SVG; unset, a sunset at sea.", metavar="FILE")
+    fit: Literal["contain", "cover"] = setting("contain", "image: all of the picture, or a crop that fills the frame.")
+    focus: float = number(0.5, 0, 1, "image: moves that crop from the left or top to the right or bottom.", fixed=True)
     audio: Annotated[str | Path, AfterValidator(_find_sound)] | None = setting(
         None, f"sphere: a WAV, MP3, FLAC or M4A file, or {DEMO_SOUND}. The video gets its sound.", metavar="FILE"
     )
@@ -69,6 +71,8 @@ class ParticlesParams(Params):
     @classmethod
     def _the_modes_own(cls, value: Any, info: ValidationInfo) -> Any:
         defaults = OTHERWISE | BY_MODE[info.data.get("mode", "image")]
+        if info.data.get("fit") == "cover":
+            defaults["orbit"] = 0  # a swing would show the picture's edges
         return defaults[str(info.field_name)] if value is None else value
 
     @model_validator(mode="after")

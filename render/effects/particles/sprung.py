@@ -33,8 +33,7 @@ class Sprung(Mode):
     @classmethod
     def closes_loop(cls, scene: Scene) -> bool:
         """If at some time in it every dot is home."""
-        assert isinstance(scene.params, ParticlesParams)
-        return len(merged(cls.hand_of(scene).presses, scene.params.return_seconds)) != 2
+        return len(merged(cls.hand_of(scene).presses, scene.params_of(ParticlesParams).return_seconds)) != 2
 
     def at_rest(self, homes: Array, stiffness: Array) -> Bodies:
         """`stiffness` is about 1, and hurries a dot's spring."""

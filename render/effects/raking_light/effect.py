@@ -16,7 +16,7 @@ from ...scene.units import Size
 from ..kit.effect import Effect
 from .artwork import Artwork
 from .carve import carve
-from .params import RakingLightParams
+from .params import LEGIBLE, RakingLightParams
 from .survey import Survey
 from .waking import Switched, Touched
 
@@ -34,7 +34,7 @@ class State(NamedTuple):
 
 class RakingLight(Effect[RakingLightParams, State]):
     def __init__(self, scene: Scene, gpu: Gpu, size: Size) -> None:
-        super().__init__(scene, gpu, size)
+        super().__init__(_kept_legible(scene), gpu, size)
         side = SIDE * self.params.scale
         self._side_pixels = side * min(size)
         room = np.array(scene.size) / min(scene.size)
@@ -49,8 +49,7 @@ class RakingLight(Effect[RakingLightParams, State]):
 
     @classmethod
     def check(cls, scene: Scene) -> None:
-        params = scene.params
-        assert isinstance(params, RakingLightParams)
+        params = scene.params_of(RakingLightParams)
         if params.word:
             Text(params.word, params.font)
         if params.relief:
@@ -69,7 +68,7 @@ class RakingLight(Effect[RakingLightParams, State]):
     def state(self, time: float) -> State:
         params = self.params_at(time)
         wakefulness, lean = self._waking.at(time)
-        wakefulness = wakefulness + params.awake * (1 - wakefulness)
+        wakefulness = wakefulness + (params.awake or 0) * (1 - wakefulness)
         to_light = _to_light(params)
         pixel_from_place = self._tilted(lean * math.radians(params.tilt))
         uniforms = {
@@ -99,6 +98,15 @@ class RakingLight(Effect[RakingLightParams, State]):
         turn[2, :2] = np.sin(angles) / eye_sides
         turn[:2] += np.outer(np.array(self.size) / 2, turn[2])
         return turn
+
+
+def _kept_legible(scene: Scene) -> Scene:
+    """Wanderers wake only a part at a time, which suits an ornament but leaves a name half written."""
+    params = scene.params_of(RakingLightParams)
+    if params.awake is not None:
+        return scene
+    wandering = scene.ghost and not (scene.pointer or scene.tap or scene.reduced_motion)
+    return scene.replace(awake=LEGIBLE if wandering and (params.relief or params.word) else 0.0)
 
 
 def _to_light(params: RakingLightParams) -> Floats:

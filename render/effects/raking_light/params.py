@@ -6,6 +6,7 @@ from ...scene.color import Color
 from ...scene.fields import Font, InputFile, Params, Word, color, number, setting
 
 ReliefKind = Literal["auto", "mark", "heights"]
+LEGIBLE = 0.3
 
 
 class RakingLightParams(Params):
@@ -17,7 +18,12 @@ class RakingLightParams(Params):
     scale: float = number(1, 0.1, 4, "Enlarges the relief; at 1 it fills most of the frame.", fixed=True)
     wall: Color = color("#efece6", "The colour of wall and plaster.")
     grain: float = number(1, 0, 10, "Roughens the plaster; 0 is smooth.", fixed=True)
-    awake: float = number(0, 0, 1, "Wakes the plaster everywhere; 1 is for a poster of the whole relief.")
+    awake: float | None = number(
+        None,
+        0,
+        1,
+        f"Wakes it everywhere; 1 is for a poster. Unset, {LEGIBLE} for a logo or word left to the wanderers, else 0.",
+    )
     depth_asleep: float = number(0.6, 0, 20, "Shows more of the relief where no trail is.")
     depth_awake: float = number(9, 0, 20, "Deepens the relief under the trail.")
     light_angle: float = number(

@@ -49,18 +49,15 @@ class RayTrace(Effect[RayTraceParams, State]):
 
     @classmethod
     def check(cls, scene: Scene) -> None:
-        assert isinstance(scene.params, RayTraceParams)
-        load_world(scene.params.scene)
+        load_world(scene.params_of(RayTraceParams).scene)
 
     @classmethod
     def closes_loop(cls, scene: Scene) -> bool:
-        assert isinstance(scene.params, RayTraceParams)
-        return not (scene.params.progressive or scene.pointer)
+        return not (scene.params_of(RayTraceParams).progressive or scene.pointer)
 
     @classmethod
     def for_stills(cls, scene: Scene) -> Scene:
-        assert isinstance(scene.params, RayTraceParams)
-        converges = scene.quality == "best" and not scene.params.samples
+        converges = scene.quality == "best" and not scene.params_of(RayTraceParams).samples
         return scene.replace(samples=CONVERGED_SAMPLES) if converges else scene
 
     def best_moment(self) -> float:

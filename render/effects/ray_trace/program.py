@@ -53,7 +53,7 @@ def compile_world(gpu: Gpu, world: World, params: RayTraceParams, transparent: b
         "PANEL_LIGHTS": any(isinstance(light, Plane) for light in lights),
         "GLOSS": any(shape.material.smoothness for shape in shapes),
     }
-    head = [f"const bool {name} = {str(value).lower()};" for name, value in switches.items()]
+    head = source.declared(switches)
     head += [f"const vec3 AMBIENT = {_value(world.ambient)}, HORIZON = {_value(world.horizon or world.ambient)};"]
     tail = _function("meet_all(Ray ray, inout Hit hit)", meetings) + _function("offer_all(inout Choice choice)", offers)
     tracer = source.load(source.shader_folder() / "ray_trace/trace.frag")

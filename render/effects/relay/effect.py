@@ -63,8 +63,7 @@ class Relay(Effect[RelayParams, State]):
 
     @classmethod
     def check(cls, scene: Scene) -> None:
-        assert isinstance(scene.params, RelayParams)
-        _label_of(scene.params)
+        _label_of(scene.params_of(RelayParams))
 
     @classmethod
     def closes_loop(cls, scene: Scene) -> bool:

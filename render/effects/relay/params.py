@@ -1,10 +1,10 @@
-import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from ...scene.color import Color
 from ...scene.fields import Font, Params, color, number, setting
+from ...scene.units import split_list
 
 LOOKS = {"warm": ("#ffe7cc",), "siri": ("#2f6bff", "#9a4dff", "#ff3d9a", "#ff8a4a", "#2fd8ff")}
 MOST_COLORS = 16
@@ -13,12 +13,7 @@ SIDES = "card sides"  # lengths count in the card's short side
 
 
 def _listed(colors: Any) -> Any:
-    """A flag gives one text, in which commas inside brackets belong to a colour."""
-    return (
-        [part.strip() for part in re.split(r",(?![^(]*\))", colors) if part.strip()]
-        if isinstance(colors, str)
-        else colors
-    )
+    return split_list(colors) if isinstance(colors, str) else colors
 
 
 def _few(colors: tuple[Color, ...]) -> tuple[Color, ...]:
@@ -46,7 +41,13 @@ class RelayParams(Params):
         (), "Your own ring in place of the look's: '#f50, gold, teal'. One colour tints.", metavar="LIST"
     )
     bands: float = number(0.55, 0, 8, "More turns of the ring from the card's top to its bottom.")
-    cooling: float = number(1.2, 0.1, 20, "A shorter trail: its half-life is 0.693 / cooling.", unit="a second")
+    cooling: float = number(
+        1.2,
+        0.1,
+        20,
+        "A shorter trail: alone, without the line and glow, it halves in 0.693 / cooling s.",
+        unit="a second",
+    )
     line: float = number(1, 0, 4, "The thin bright edge.")
     glow: float = number(1, 0, 4, "The soft light round the edge.")
     wobble: float = number(1, 0, 8, "Bends and roughens the edge.")

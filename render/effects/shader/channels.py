@@ -30,8 +30,10 @@ def texture_of(gpu: Gpu, channel: Channel, frame: Size) -> moderngl.Texture:
     """An image, or a keyboard on which no key is ever pressed."""
     if not isinstance(channel.source, Path):
         return gpu.texture(np.zeros(KEYBOARD_SHAPE, np.uint8))
+    from ...media.image import is_svg
+
     # An SVG has no size of its own, so it is drawn as large as the frame.
-    side = max(*frame, 256) if channel.source.suffix.lower() == ".svg" else LONGEST_SIDE
+    side = max(*frame, 256) if is_svg(channel.source) else LONGEST_SIDE
     texture = gpu.texture(pixels_of(channel, min(side, LONGEST_SIDE, gpu.largest_texture)))
     if channel.filter in (None, "mipmap"):
         texture.build_mipmaps()

@@ -44,8 +44,8 @@ class Shader(Effect[ShaderParams, float]):
 
     @classmethod
     def check(cls, scene: Scene) -> None:
-        assert isinstance(scene.params, ShaderParams)
-        passes = Passes(scene.params)
+        params = scene.params_of(ShaderParams)
+        passes = Passes(params)
         needed = len(passes.buffers) * BYTES_A_PIXEL * scene.size.width * scene.size.height
         if needed > MOST_BUFFER_BYTES:
             fitting = scene.size.scaled(0.999 * (MOST_BUFFER_BYTES / needed) ** 0.5)
@@ -55,25 +55,25 @@ class Shader(Effect[ShaderParams, float]):
         for channel in passes.channels:
             if isinstance(channel.source, Path):
                 pixels_of(channel, 16)
-        notices = [*passes.notices, *check_uniforms(scene, scene.params, passes, SUPPLIED)]
-        if scene.pointer and "iMouse" in passes.words and not Mouse(scene).ever_pressed:
-            notices.append("iMouse moves only while pressed, and the timeline's pointer never is. Add `down = true`")
+        notices = [*passes.notices, *check_uniforms(scene, params, passes, SUPPLIED)]
+        if scene.pointer and "iMouse" in passes.words and not (params.hover or Mouse(scene).ever_pressed):
+            notices.append("iMouse moves only while pressed, and the timeline's pointer never is. Give --hover")
         for text in notices:
             notice(text)
 
     @classmethod
     def input_files(cls, scene: Scene) -> list[Path]:
-        assert isinstance(scene.params, ShaderParams)
-        named = list(dict.fromkeys(files_in(scene.params)))
-        included = Passes(scene.params).included - {path.resolve() for path in named}
+        params = scene.params_of(ShaderParams)
+        named = list(dict.fromkeys(files_in(params)))
+        included = Passes(params).included - {path.resolve() for path in named}
         return named + sorted(path for path in included if not path.is_relative_to(shader_folder().resolve()))
 
     @classmethod
     def closes_loop(cls, scene: Scene) -> bool:
-        assert isinstance(scene.params, ShaderParams)
-        passes = Passes(scene.params)
+        params = scene.params_of(ShaderParams)
+        passes = Passes(params)
         # The trail and the messages close their own loops, and a shader that calls loop_rate() is written to.
-        repeats = scene.params.seamless or "loop_rate" in passes.words or not passes.words & CHANGING
+        repeats = params.seamless or "loop_rate" in passes.words or not passes.words & CHANGING
         return repeats and not scene.keyframe and not passes.has_feedback
 
     def picture_key(self, time: float) -> object:

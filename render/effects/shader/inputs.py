@@ -61,7 +61,7 @@ class Inputs:
             "iFrameRate": lambda: rate,
             "iSampleRate": lambda: SAMPLE_RATE,
             "iDate": lambda: self._date(time),
-            "iMouse": lambda: self._mouse.dragged(time, 1 / rate),
+            "iMouse": lambda: (self._mouse.followed if self._params.hover else self._mouse.dragged)(time, 1 / rate),
             "u_mouse": lambda: self._mouse.hovering(time),
             "mouse": lambda: np.divide(self._mouse.hovering(time), size),
         }

@@ -28,6 +28,11 @@ class Mouse:
     def ever_pressed(self) -> bool:
         return bool(self._presses)
 
+    def followed(self, time: float, step_seconds: float) -> tuple[float, float, float, float]:
+        """As `dragged`, but between presses xy stays with the pointer."""
+        x, y, z, w = self.dragged(time, step_seconds)
+        return (*self.hovering(time), z, w) if z <= 0 and len(self._path.visits) else (x, y, z, w)
+
     def dragged(self, time: float, step_seconds: float) -> tuple[float, float, float, float]:
         """xy follows a press and stays where it ends. zw is where it began: z is positive while it lasts, w for one step."""
         # The margin keeps a press that falls on a step from slipping into its neighbour by rounding.

@@ -145,6 +145,7 @@ class ShaderParams(Params):
     date: Annotated[datetime, Field(lt=datetime(9000, 1, 1))] = setting(
         "2000-01-01T00:00:00", "iDate at scene time 0.", metavar="DATE"
     )
+    hover: bool = setting(False, "iMouse.xy follows the pointer also while it is not pressed.")
     seamless: bool = setting(False, "The shader repeats by itself over the clip, so a loop needs no cross-fade.")
     trail_brush: float = number(0.1, 0.01, 1, "Widens the stroke that trail_at() reads.", unit="short sides")
     trail_strength: float = number(0.06, 0, 1, "Makes that stroke reach 1 sooner.")

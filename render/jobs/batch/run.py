@@ -21,6 +21,9 @@ from .plan import Job, Shard, check_inputs, plan_jobs
 from .processes import Processes
 from .records import Drawn, Record, current_record, output_hashes, record_path
 from .scratch import Scratch
+from .sources import OWN_FOLDER
+
+MANIFEST, GALLERY = Path("manifest.json"), Path("index.html")
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,9 @@ def run_batch(request: Request, finished: Callable[[Outcome], None], progress: C
 
 
 def _check_folders(request: Request) -> None:
+    for report in (request.out / MANIFEST, request.out / GALLERY):
+        if report.exists() and not (request.out / OWN_FOLDER).is_dir():
+            raise InputError(f"{report}: is not from a batch, and would be replaced. Give --out a folder of its own")
     if request.compare and not request.compare.is_dir():
         raise InputError(f"--compare {request.compare}: no such folder")
     if request.compare and request.compare.resolve() == request.out.resolve():
@@ -171,8 +177,9 @@ def _report(batch: Batch, request: Request, scratch: Scratch, beside_junit: Scra
         more = f" and {len(new) - 1} more" if len(new) > 1 else ""
         notice(f"{request.compare} lacks {new[0]}{more}: not compared")
     try:
-        scratch.write(Path("manifest.json"), json.dumps(batch.manifest(), indent=2) + "\n")
-        scratch.write(Path("index.html"), gallery(batch))
+        (request.out / OWN_FOLDER).mkdir(exist_ok=True)  # which marks the folder as a batch's
+        scratch.write(MANIFEST, json.dumps(batch.manifest(), indent=2) + "\n")
+        scratch.write(GALLERY, gallery(batch))
         if request.junit:
             beside_junit.write(Path(request.junit.name), junit(batch))
     except OSError as error:

@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ...errors import InputError, RenderError
 from ...gpu.target import Box
 from ...media.ffmpeg import Ffmpeg, run_ffmpeg, url_of
 from ...scene.pointer import Floats
+from ...scene.problems import validate
 from ...scene.timeline import Expect
 from ...scene.units import Size
 from .report import Report, probes_of
@@ -23,9 +25,10 @@ NOISE_LEVELS, NOISE_SECONDS = 1.0, 0.15
 
 
 def check_clip_timing(
-    clip: str | os.PathLike[str], probe: Probe | None = None, expect: Sequence[Expect] = ()
+    clip: str | os.PathLike[str], probe: Probe | None = None, expect: Sequence[Expect | Mapping[str, Any]] = ()
 ) -> Report:
-    path, probes = Path(clip), probes_of(probe, expect)
+    expected = [validate(Expect, one, within=("expect", index)) for index, one in enumerate(expect)]
+    path, probes = Path(clip), probes_of(probe, expected)
     if not path.is_file():
         raise InputError(f"{path}: no such file")
     source = ["-protocol_whitelist", "file", "-i", url_of(path)]
@@ -43,7 +46,7 @@ def check_clip_timing(
         raise InputError(f"{path}: is a still. Timing needs a video, a GIF or a preset")
     rate = _rate_of(times)
     return Report(
-        {probe: {rate: _steadied(_topped(_held(own, 1 / float(rate))))} for probe, own in signals.items()}, expect
+        {probe: {rate: _steadied(_topped(_held(own, 1 / float(rate))))} for probe, own in signals.items()}, expected
     )
 
 

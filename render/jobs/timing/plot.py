@@ -14,6 +14,8 @@ from ...errors import InputError, RenderError
 from ...export.formats import FORMATS, Output
 from ...export.staging import Staged
 from ...media.text import font_file
+from ...scene.scene import Scene
+from ..outputs import check_names
 from .report import Report, shown_probe, shown_rate, shown_seconds
 from .signal import FAINTEST, SHARES, Probe, Signal
 
@@ -26,10 +28,12 @@ LEGEND_COLUMNS = {"fps": 1080, "peak at": 1172, "half-life": 1264, "fade": 1356}
 
 
 @contextmanager
-def plot_file(path: Path) -> Iterator[Callable[[Report, str], None]]:
+def plot_file(path: Path, scene: Scene | None) -> Iterator[Callable[[Report, str], None]]:
     """Refuses a bad name at once, and gives what writes a report and its title there."""
     if path.suffix.lower() not in (".png", ".jpg", ".jpeg"):
         raise InputError(f"{path}: a plot is a .png or a .jpg")
+    if scene:
+        check_names(scene, [path])
 
     def write(report: Report, title: str) -> None:
         try:
