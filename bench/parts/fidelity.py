@@ -1,0 +1,32 @@
+"""What speed must not cost: the tuned paths against `--exact`, banding after encoding, and the use of a size budget."""
+
+from pathlib import Path
+
+from lightrender import build_scene, render
+
+from tests.support import cambi, frame, psnr
+
+from ..harness import show
+
+AGAINST_EXACT = {
+    "fade-motion": [{"grain": 0} | more for more in ({}, {"angle": 35}, {"size": "720x1280"}, {"font": "sans-bold"})],
+    "raking-light": [{}, {"awake": 1}, {"word": "plaster"}, {"size": "640x360"}],
+}
+DARK = [
+    *(("fade-motion", {"palette": name}) for name in ("afterglow", "amber", "ultramarine", "split")),
+    *(("relay", {"look": name}) for name in ("warm", "siri")),
+]
+
+
+def run(scratch: Path) -> None:
+    for effect, cases in AGAINST_EXACT.items():
+        for settings in cases:
+            scene = build_scene(effect, **settings)
+            show(f"{effect} {settings}", f"{psnr(frame(scene, 1.5), frame(scene.replace(exact=True), 1.5)):.1f} dB")
+    for effect, settings in DARK:
+        (clip,) = render(build_scene(effect, **settings), scratch / "a.mp4").outputs
+        show(f"{effect} {settings}", f"CAMBI {max(cambi(clip.path)):.2f} at most, {clip.bytes * 8 / 5e6:.1f} Mbit/s")
+    for name, budget in (("a.gif", "2MB"), ("a.mp4", "500kB")):
+        scene = build_scene("fade-motion", max_size=budget)
+        (clip,) = render(scene, scratch / name).outputs
+        show(f"fade-motion {name} in {budget}", f"{clip.bytes / scene.max_size:.0%} used: {clip.traded}")

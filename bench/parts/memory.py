@@ -1,0 +1,19 @@
+"""Peak resident memory, of the command and its ffmpeg together."""
+
+from pathlib import Path
+
+from lightrender.effects import effect_names
+
+from tests.support import NEEDED, peak_megabytes
+
+from ..harness import show
+
+
+def run(scratch: Path) -> None:
+    for name in ("a.mp4", "a.gif"):
+        peaks = (peak_megabytes("fade-motion", "--seconds", seconds, "-o", scratch / name) for seconds in (3, 30))
+        show(f"fade-motion {name}, 3 s and 30 s", " and ".join(f"{peak:.0f} MB" for peak in peaks))
+    for effect in effect_names():
+        needed = NEEDED.get(effect, {}).values()
+        peak = peak_megabytes(effect, *needed, "--size", "16384x9216", "-o", scratch / "poster.png")
+        show(f"{effect}, a poster of 16384 x 9216", f"{peak:.0f} MB")
