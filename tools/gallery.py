@@ -23,7 +23,7 @@ SHOWN: dict[str, tuple[str, dict[str, Any], dict[str, Any]]] = {
     "box-shadows": ("grid", {}, {"seconds": 3, "tap": [], "pointer": [], "fps": 20, "max_size": "700kB"}),
     "particles": ("image", {}, {"count": 6000, "seconds": 4.4, "fps": 20, "max_size": "1.4MB"}),
     "ray-trace": ("spheres", {"samples": 256}, {"samples": 32, "seconds": 6}),
-    "shader": ("silk", {"at": 4.5}, {"fps": 20, "max_size": "1.2MB"}),
+    "shader": ("silk", {"at": 4.5}, {"seconds": 6, "speed": 2, "max_size": "1.4MB"}),
 }
 CLIP = {"size": "432x243", "fps": 25, "loop": True, "cursor": False, "max_size": "850kB"}
 JPEG: dict[str, Any] = {"quality": 88, "subsampling": 0, "optimize": True}
