@@ -225,3 +225,9 @@ def test_a_contact_sheet_shows_its_moments(cli, tmp_path):
         top, left = 16 + 130 * (index // 2), 16 + 176 * (index % 2)
         assert mean_difference(sheet[top : top + 90, left : left + 160], frame(scene(size="160x90"), time)) == 0
         assert sheet[top + 90 : top + 122, left : left + 160].max() > 200
+
+
+def test_a_gifs_palette_follows_a_trail_into_the_dark(tmp_path):
+    fading = build_scene("relay", size="320x180", seconds=4, fps=20, message=[{"at": 0}], quality="best")
+    render(fading, tmp_path / "a.gif")
+    assert min(map(psnr, decode(tmp_path / "a.gif").frames[50:], frames(fading)[50:])) > 58

@@ -28,7 +28,7 @@ def run(scratch: Path) -> None:
         for name in ("ffmpeg", "gifski") if gifski else ("ffmpeg",):
             theirs, mine = scratch / f"{name}.gif", scratch / "ours.gif"
             timed(ours(effect, *CLIP, "--quality", "best", "--max-size", theirs.stat().st_size, "-o", mine))
-            scores = [f"{_ssim(path, source):.4f} in {path.stat().st_size / 1e6:.2f} MB" for path in (mine, theirs)]
+            scores = [f"{_ssim(path, source):.6f} in {path.stat().st_size / 1e6:.2f} MB" for path in (mine, theirs)]
             show(f"{effect}: SSIM, ours against {name}", " against ".join(scores))
 
 

@@ -18,7 +18,7 @@ from .spool import open_spool, replay
 MOST_PIXELS = 4_000_000_000
 LOWEST_RATE = 12
 SMALLEST_SIDE = 96  # of the longer side
-LEAST_USED, CLOSE_ENOUGH, AIM = 0.75, 0.88, 0.95  # of the budget
+LEAST_USED = 0.75  # of the budget
 MOST_TRIES = 8
 
 
@@ -85,13 +85,14 @@ class Budgeted(Encoder):
 
     def _close_in(self, size_at: Callable[[float], int]) -> None:
         """`size_at` falls from 0 to 1, where it fits, and roughly exponentially."""
-        over, under = 0.0, 1.0
+        over, under, enough = 0.0, 1.0, self._kind.enough_of_a_budget
+        aim = (0.6 + 0.4 * enough) * self._budget
         if size_at(over) <= self._budget:
             return
         for _ in range(MOST_TRIES):
-            if size_at(under) >= CLOSE_ENOUGH * self._budget:
+            if size_at(under) >= enough * self._budget:
                 return
-            guess = math.log(size_at(over) / (AIM * self._budget)) / math.log(size_at(over) / size_at(under))
+            guess = math.log(size_at(over) / aim) / math.log(size_at(over) / size_at(under))
             amount = over + (under - over) * min(max(guess, 0.1), 0.9)
             over, under = (over, amount) if size_at(amount) <= self._budget else (amount, under)
 

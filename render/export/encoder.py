@@ -28,6 +28,7 @@ class Encoder(ABC):
     """Takes frames one at a time and keeps none for long. Use in a `with` block; the file is whole after `finish`."""
 
     squeezes: ClassVar = False  # whether `Clip.squeeze` changes the file
+    enough_of_a_budget: ClassVar = 0.88  # the share at which the search for a fit stops
 
     def __init__(self, path: Path, clip: Clip) -> None:
         """`path` is alone in a scratch folder, which the encoder may use."""

@@ -1,5 +1,7 @@
 """Choosing a GIF's colours, and the two of them to mix for any other."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -9,7 +11,9 @@ Floats = NDArray[np.float32]
 
 MOST_SAMPLES = 6000
 FLAT_SHARE = 0.02  # a colour this common is a flat area, and is kept exactly
+AREA_POWER = 0.55  # rare colours count for more than their area: they are the highlights
 NEIGHBOURS = 6
+UNSEEN = 3  # a squared distance: one level in each channel, which needs no dither
 KNOWN = np.uint32(1 << 24)
 
 
@@ -17,11 +21,27 @@ def unpacked(colors: Packed) -> Floats:
     return np.ascontiguousarray(colors).view(np.uint8).reshape(-1, 4)[:, :3].astype(np.float32)
 
 
+def squared_apart(a: Packed, b: Packed) -> NDArray[np.uint16]:
+    """The squared distance of colours, up to 100 levels a channel."""
+    first, second = a.view(np.uint8), b.view(np.uint8)
+    apart = (np.maximum(first, second) - np.minimum(first, second)).view(np.uint32)
+    distances = np.zeros(apart.shape, np.uint16)
+    for shift in (0, 8, 16):
+        distances += np.minimum((apart >> shift).astype(np.uint8).astype(np.uint16), 100) ** 2
+    return distances
+
+
 def _distances(colors: Floats, palette: Floats) -> Floats:
     """Squared, less a constant for each row."""
     distances: Floats = colors @ (-2 * palette.T)
     distances += (palette**2).sum(axis=1)
     return distances
+
+
+def _sensitivity(colors: Floats) -> Floats:
+    """A level more or less shows most near black."""
+    sensitivity: Floats = 1 + 60 / (3 + colors.max(axis=1) ** 2)
+    return sensitivity
 
 
 def _sample(colors: Packed, count: int) -> Packed:
@@ -41,6 +61,9 @@ class Palette:
 
     def suits(self, pixels: Packed) -> bool:
         return self._error(pixels) <= 1.25 * self._first_error + 0.25
+
+    def beats(self, other: "Palette", pixels: Packed) -> bool:
+        return 1.25 * self._error(pixels) + 0.03 < other._error(pixels)
 
     def indices(self, pixels: Packed, thresholds: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """Each pixel takes its second colour where its threshold is under that colour's share, out of 255."""
@@ -62,25 +85,38 @@ class Palette:
         # What mixing takes off the error, less a little for the noise that it adds: far colours would show as speckle.
         gains = shares * (2 * along - shares * length) - 0.1 * shares * (1 - shares) * length
         best = (np.arange(len(colors)), gains.argmax(axis=1))
-        share = (255 * shares[best] * (gains[best] > 0)).astype(np.uint32)
+        share = (255 * shares[best] * (gains[best] > 0) * ((miss**2).sum(axis=1) > UNSEEN)).astype(np.uint32)
         self._mixes[packed] = KNOWN | share << 16 | others[best].astype(np.uint32) << 8 | first.astype(np.uint32)
 
     def _error(self, pixels: Packed) -> float:
         colors = unpacked(_sample(pixels, 1500))
-        return float(np.sqrt(max((_distances(colors, self._colors).min(axis=1) + (colors**2).sum(axis=1)).mean(), 0)))
+        misses = np.maximum(_distances(colors, self._colors).min(axis=1) + (colors**2).sum(axis=1), 0)
+        return float(np.sqrt(np.average(misses, weights=_sensitivity(colors))))
 
 
 def _cluster(packed: Packed, counts: NDArray[np.intp], most: int) -> Floats:
-    """Median cut, refined by Lloyd's k-means. Rare colours count for more than their area: they are the highlights."""
+    """Median cut, refined by Lloyd's k-means."""
     flat = unpacked(packed[counts > FLAT_SHARE * counts.sum()])[: most // 8]
-    weights = np.sqrt(counts)
-    colors = unpacked(np.random.default_rng(0).choice(packed, MOST_SAMPLES, p=weights / weights.sum()))
-    cut = Image.fromarray(colors.astype(np.uint8)[None]).quantize(most - len(flat), Image.Quantize.MEDIANCUT)
+    weights = counts**AREA_POWER * _sensitivity(unpacked(packed))
+    drawn = np.random.default_rng(0).choice(packed, MOST_SAMPLES, p=weights / weights.sum())
+    if len(packed) > MOST_SAMPLES:
+        packed, weights = np.unique(drawn, return_counts=True)
+    colors = unpacked(packed)
+    cut = Image.fromarray(unpacked(drawn).astype(np.uint8)[None]).quantize(most - len(flat), Image.Quantize.MEDIANCUT)
     palette = np.vstack([flat, np.reshape(cut.getpalette() or [], (-1, 3))]).astype(np.float32)[:most]
     for _ in range(5):
         nearest = _distances(colors, palette).argmin(axis=1)
-        members = np.bincount(nearest, minlength=len(palette))
-        sums = np.array([np.bincount(nearest, channel, len(palette)) for channel in colors.T]).T
+        members = np.bincount(nearest, weights, len(palette))
+        sums = np.array([np.bincount(nearest, weights * channel, len(palette)) for channel in colors.T]).T
         moved = (members > 0) & (np.arange(len(palette)) >= len(flat))
         palette[moved] = sums[moved] / members[moved, None]
-    return np.unique(palette.round(), axis=0)
+    return _filled(np.unique(palette[np.unique(nearest)].round(), axis=0), colors, weights, most)
+
+
+def _filled(palette: Floats, colors: Floats, weights: NDArray[Any], most: int) -> Floats:
+    """Rounding merges colours. Each place that it frees goes to the colour that is missed most."""
+    misses = _distances(colors, palette).min(axis=1) + (colors**2).sum(axis=1)
+    while len(palette) < most and misses.max() > 0:
+        worst = colors[(weights * misses).argmax()]
+        palette, misses = np.vstack([palette, worst]), np.minimum(misses, ((colors - worst) ** 2).sum(axis=1))
+    return palette
