@@ -51,7 +51,7 @@ class Gif(Encoder):
         self._seen = 0
         self._palette: Palette | None = None
         self._uses = 0  # of that palette
-        self._global_palette: Palette | None = None
+        self._global_table = b""
         self._shown = np.zeros((height, width), np.uint32)
         self._file = self.resources.enter_context(path.open("wb"))
         self._file.write(b"GIF89a" + struct.pack("<HHBBB", width, height, 0xF7, 0, 0) + bytes(768) + LOOP_FOR_EVER)
@@ -84,10 +84,10 @@ class Gif(Encoder):
             palette = rival if rival.beats(palette, pixels) else palette
         self._palette, self._uses = palette, 1 + self._uses * (palette is self._palette)
         # The file's one table goes to the first palette that lasts. Any other frame carries its own.
-        if self._uses == LASTING_USES and not self._global_palette:
-            self._global_palette = palette
+        if self._uses == LASTING_USES and not self._global_table:
+            self._global_table = palette.table
             self._file.seek(GLOBAL_TABLE_AT)
-            self._file.write(palette.rgb.tobytes())
+            self._file.write(palette.table)
             self._file.seek(0, os.SEEK_END)
         return palette
 
@@ -109,7 +109,7 @@ class Gif(Encoder):
             self._drift.stored.ravel()[places], self._shown.ravel()[places] = pixels, np.where(stays, before, after)
             left, top, right, bottom = Image.fromarray(indices != clear).getbbox() or (0, 0, 1, 1)
             indices = indices[top:bottom, left:right]
-        table, own_table = palette.rgb.tobytes() + bytes(3), palette is not self._global_palette
+        table, own_table = palette.table, palette.table != self._global_table
         if own_table and indices.size == 1:  # a frame at rest is spared the whole table
             table, indices, clear = table[3 * indices.item() :][:3], indices * 0, int(indices.item() != clear)
         image = Image.fromarray(indices)

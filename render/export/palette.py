@@ -54,6 +54,7 @@ class Palette:
         colors, counts = np.unique(_sample(pixels, 20 * MOST_SAMPLES), return_counts=True)
         self._colors = unpacked(colors) if len(colors) <= most else _cluster(colors, counts, most)
         self.rgb = self._colors.astype(np.uint8)
+        self.table = self.rgb.tobytes() + bytes(3)  # as a file holds it, with a last entry that stands for clear
         self.packed: Packed = np.pad(self.rgb, ((0, 0), (0, 1))).view(np.uint32).ravel()
         self._neighbours = np.argsort(_distances(self._colors, self._colors), axis=1)[:, : NEIGHBOURS + 1]
         self._mixes = np.zeros(1 << 24, np.uint32)  # by colour; only the pages that are touched take memory
