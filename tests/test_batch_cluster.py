@@ -112,7 +112,8 @@ def test_a_split_clip_equals_a_local_one_in_every_format(cli, farm):
     far = cli("batch", path, "--out", "far", "--cluster", farm.address, "--json")
     near = cli("batch", path, "--out", "near", "--json")
     assert drawn(far) == drawn(near) == ["own"]
-    assert all(farm.stretches(name) > count for name, count in zip(farm.workers, before, strict=True))
+    shares = [farm.stretches(name) - count for name, count in zip(farm.workers, before, strict=True)]
+    assert min(shares) >= sum(shares) / 4 > 0, shares  # half each, less what an idle worker takes over
     assert hashes("far") == hashes("near")
     assert far.json["notices"] == near.json["notices"]
     clip = decode("far/a.mp4")

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 import time
+from collections import Counter
 from collections.abc import Callable, Collection
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, suppress
@@ -64,13 +65,17 @@ class Connection:
 
     def threads(self) -> int:
         """Of all workers together. Waits a while if there are none."""
+        return len(self._seats())
+
+    def _seats(self) -> list[str]:
+        """Each worker's address, once for each of its threads."""
         deadline = time.monotonic() + SECONDS_WITHOUT_WORKERS
         while not self._lost:
             try:
                 if self._client.status != "running":
                     raise ConnectionError
-                if count := sum(self._client.nthreads().values()):
-                    return int(count)
+                if workers := self._client.nthreads():
+                    return sorted(Counter(workers).elements())
             except OSError:
                 self._lost = ClusterLost(f"--cluster {self.address}: the scheduler has stopped answering")
                 break
@@ -87,6 +92,12 @@ class Connection:
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future:
         self.threads()
         return self._client.submit(function, *arguments, pure=False)
+
+    def deal(self, turn: int, function: Callable[..., Any], *arguments: Any) -> Future:
+        """To the worker whose turn it is. Left to itself, Dask piles tasks on the one that holds their shared input."""
+        seats = self._seats()
+        preferred = [seats[turn % len(seats)]]
+        return self._client.submit(function, *arguments, pure=False, workers=preferred, allow_other_workers=True)
 
     def first_finished(self, futures: Collection[Future]) -> Future:
         """Or any of them once the cluster is lost, which its `result` then tells."""

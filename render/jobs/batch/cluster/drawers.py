@@ -107,7 +107,8 @@ class Cluster:
         """In order. Only a few stretches are asked for ahead, so memory does not grow with the clip."""
         connection, size = self._connection, job.scene.size
         parcel = connection.submit(tasks.hold, Parcel.pack(job))
-        asked = (connection.submit(tasks.draw_stretch, parcel, part, depths) for part in _stretches(job, self._threads))
+        turns = enumerate(_stretches(job, self._threads))
+        asked = (connection.deal(turn, tasks.draw_stretch, parcel, part, depths) for turn, part in turns)
         ahead = deque(islice(asked, TASKS_PER_THREAD * self._threads))
         folder.mkdir(exist_ok=True)
         spools = {bits: folder / f"stretch-{bits}" for bits in depths}
