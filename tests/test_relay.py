@@ -171,18 +171,23 @@ def test_colors_come_from_a_list_or_a_flag_and_one_colour_tints():
     assert tinted[..., ::2].max() == 0
 
 
-@pytest.mark.parametrize(
-    ("look", "quality"), [("warm", "draft"), ("siri", "draft"), ("warm", "standard"), ("siri", "standard")]
-)
-def test_the_bare_light_laid_over_its_card_is_the_opaque_render(look, quality):
-    scene = relay(card_width=1, card_height=1, radius=0, look=look, quality=quality, card_color="#102030")
+@pytest.mark.parametrize("look", ["warm", "siri"])
+@pytest.mark.parametrize(("quality", "size"), [("draft", "320x180"), ("standard", "320x180"), ("standard", "720p")])
+def test_the_bare_light_laid_over_its_card_is_the_opaque_render(look, quality, size):
+    scene = relay(card_width=1, card_height=1, radius=0, look=look, quality=quality, size=size, card_color="#102030")
     card = frame(scene.replace(quality="draft", **dict.fromkeys(LAYERS, 0)), 0.7)
-    light = frame(scene.replace(card=False, transparent=True), 0.7)
-    assert light[..., 3].min() == 0
-    apart = np.abs(laid_over(light, card) - frame(scene, 0.7))
-    # Beside an edge of the card only the bare light is dithered, which with its rounding can come to a third level.
-    assert apart.max() <= (2 if quality == "draft" else 3)
-    assert np.mean(apart > 2) < 1e-4
+    lights = {time: frame(scene.replace(card=False, transparent=True), time) for time in (0.7, 0.9)}
+    assert lights[0.7][..., 3].min() == 0  # Later the light covers the whole card.
+    for time, light in lights.items():
+        assert most_difference(laid_over(light, card), frame(scene, time)) <= 2
+
+
+def test_a_transparent_deep_colour_is_dithered_in_its_weakest_channel():
+    scene = only("trail", size="720p", colors="#4020ff", transparent=True, quality="standard")
+    plain, dithered = (laid_over(frame(scene.replace(quality=each), 1.2), 0) for each in ("draft", "standard"))
+    noise = (dithered - plain)[plain[..., 1] >= 3][:, 1]
+    assert noise.std() > 0.7
+    assert noise.mean() == pytest.approx(0, abs=0.1)
 
 
 def test_a_transparent_card_laid_over_its_ground_is_the_opaque_render():
@@ -239,8 +244,9 @@ def test_a_patch_is_that_part_of_the_frame():
         )
 
 
-def test_the_dark_does_not_band_after_encoding(tmp_path):
-    render(relay(size="720p", quality="standard", start=0.8, seconds=0.4, speed=5), tmp_path / "a.mp4")
+@pytest.mark.parametrize("settings", [{}, {"look": "siri"}, {"look": "siri", "card_color": "#707078"}])
+def test_the_light_does_not_band_after_encoding(tmp_path, settings):
+    render(relay(size="720p", quality="standard", start=0.8, seconds=0.4, speed=5, **settings), tmp_path / "a.mp4")
     assert max(cambi(tmp_path / "a.mp4", every=4)) < 3
 
 

@@ -11,9 +11,18 @@ vec4 pixel_noise() {
 }
 
 // For a shader that knows where its gradients are: `amount` is 1 there and 0 where it is flat.
-vec4 finish(vec4 color, float amount) {
+vec4 finish(vec4 color, vec4 amount) {
     vec4 noise = pixel_noise();
-    return vec4(color.rgb + (noise.x - noise.y) * amount * dither_levels / 255.0, color.a);
+    return color + (noise.x - noise.y) * amount * dither_levels / 255.0;
+}
+
+vec4 finish(vec4 color, float amount) {
+    return finish(color, vec4(vec3(amount), 0.0));
+}
+
+// The share of the noise that fits between a value and 0.
+vec4 room_for_noise(vec4 value) {
+    return min(255.0 * value / max(dither_levels, 1.0), 1.0);
 }
 
 // 1 in a gentle gradient, from its change over a pixel: a flat wall stays exactly its colour, and edges cannot band.
@@ -25,6 +34,11 @@ float would_band(float change) {
 float would_band(vec3 color) {
     vec3 change = fwidth(color);
     return would_band(max(change.r, max(change.g, change.b)));
+}
+
+float would_band(vec4 premultiplied) {
+    vec4 change = fwidth(premultiplied);
+    return would_band(max(max(change.r, change.g), max(change.b, change.a)));
 }
 
 vec4 finish(vec4 color) {

@@ -16,7 +16,7 @@ float border_at(float distance) {
 void main() {
     vec2 p = point_from_fragment(gl_FragCoord);
     vec4 light = over(texelFetch(sharp_light, ivec2(gl_FragCoord.xy), 0), textureLod(haze, uv_from_point(p), 0.0));
-    vec4 color = over(card_color, ground);
+    vec4 plain = over(card_color, ground), color = plain;
     if (WITH_EDGE) {
         float inner = distance_to_card(p), outer = inner - border_gap;
         // The outer border is fainter, and both are lit a little from above.
@@ -25,5 +25,9 @@ void main() {
         light *= cover(inner);
     }
     if (WITH_LABEL) color = over(label_color * textureLod(label_mask, p / label_size + 0.5, 0.0).r, color);
-    result = finish(over(light, color));
+    // Near the noise that the bare light brings (finish/develop.frag), so that the two match when it is laid on later.
+    // That shrinks as the card pales. A mid-tone would band with less, so it keeps it all.
+    vec3 mid_tone = plain.rgb * (step(0.25, plain.rgb) - step(0.7, plain.rgb));
+    vec3 amount = clamp(0.75 + 0.75 * room_for_noise(light).rgb - color.rgb + mid_tone, 0.0, 1.0);
+    result = finish(over(light, color), vec4(amount * would_band(light), 0.0));
 }
