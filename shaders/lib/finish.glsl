@@ -26,21 +26,12 @@ vec4 room_for_noise(vec4 value) {
 }
 
 // 1 in a gentle gradient, from its change over a pixel: a flat wall stays exactly its colour, and edges cannot band.
-float would_band(float change) {
-    float levels = 255.0 * change;
+float would_band(vec4 color) {
+    vec4 change = fwidth(color);
+    float levels = 255.0 * max(max(change.r, change.g), max(change.b, change.a));
     return smoothstep(0.3, 1.5, levels * frame_size.y) * (1.0 - smoothstep(2.0, 5.0, levels));
 }
 
-float would_band(vec3 color) {
-    vec3 change = fwidth(color);
-    return would_band(max(change.r, max(change.g, change.b)));
-}
-
-float would_band(vec4 premultiplied) {
-    vec4 change = fwidth(premultiplied);
-    return would_band(max(max(change.r, change.g), max(change.b, change.a)));
-}
-
 vec4 finish(vec4 color) {
-    return finish(color, would_band(color.rgb));
+    return finish(color, would_band(vec4(color.rgb, 0.0)));
 }
