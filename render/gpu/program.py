@@ -1,7 +1,7 @@
 """A compiled program, and drawing with it. A draw is given all its uniforms, so none is left over from another."""
 
 import difflib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -67,6 +67,7 @@ class Program:
         members = {name.removeprefix(PREFIX): self._program[name] for name in self._program}
         # Those that the compiler kept.
         self.uniforms = {name: member for name, member in members.items() if isinstance(member, moderngl.Uniform)}
+        self._held: dict[moderngl.Uniform, Any] = {}  # what each was last set to
         self._no_vertices = context.vertex_array(self._program, [])
 
     def draw(
@@ -105,9 +106,9 @@ class Program:
             target.framebuffer.scissor = (box.left, box.top, *box.size)
             vertices.render(geometry.mode, vertices=geometry.vertices, instances=geometry.instances)
 
-    def _check_names(self, own: Collection[str], given: Collection[str]) -> None:
+    def _check_names(self, own: Set[str], given: Set[str]) -> None:
         """By the source's declarations, since each driver drops other uniforms as unused."""
-        if self._declared is None:
+        if self._declared is None or own <= self._declared <= given:
             return
         for name in own:
             if name not in self._declared:
@@ -120,16 +121,19 @@ class Program:
         texture_unit = 0
         for name, uniform in self.uniforms.items():
             value = values.get(name)
+            # Only numbers and tuples are held, and they cannot have changed.
+            if value is None or value is self._held.get(uniform):
+                continue
             if isinstance(value, Target):
                 value = value.texture
             if isinstance(value, AnyTexture):
                 value.use(texture_unit)
-                uniform.value = texture_unit
+                value = texture_unit
                 texture_unit += 1
             elif isinstance(value, LISTS):
-                uniform.value = _from_array(value, uniform)
-            elif value is not None:
-                uniform.value = value
+                value = _from_array(value, uniform)
+            uniform.value = value
+            self._held[uniform] = value
 
     def _vertices_of(self, geometry: Geometry) -> moderngl.VertexArray:
         if geometry.table is None:

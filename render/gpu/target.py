@@ -64,7 +64,8 @@ class Box(NamedTuple):
         return Box(self.left + across, self.top + down, self.right + across, self.bottom + down)
 
     def within(self, other: "Box") -> "Box":
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        return Box(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
 
     def without(self, hole: "Box") -> list["Box"]:
         """What is left of this box, as up to four boxes."""
@@ -72,10 +73,10 @@ class Box(NamedTuple):
         if hole.empty:
             return [] if self.empty else [self]
         parts = (
-            self._replace(bottom=hole.top),
-            self._replace(top=hole.bottom),
-            hole._replace(left=self.left, right=hole.left),
-            hole._replace(left=hole.right, right=self.right),
+            Box(self.left, self.top, self.right, hole.top),
+            Box(self.left, hole.bottom, self.right, self.bottom),
+            Box(self.left, hole.top, hole.left, hole.bottom),
+            Box(hole.right, hole.top, self.right, hole.bottom),
         )
         return [part for part in parts if not part.empty]
 

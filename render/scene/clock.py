@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, TypeVar
 
 Times = TypeVar("Times", bound=Any)  # a float, or an array of them
@@ -59,7 +60,7 @@ class Clock:
         """Scene seconds from the first frame to the one after the last: a loop's period."""
         return float(self.frames * self.speed / self.fps)
 
-    @property
+    @cached_property
     def for_layer(self) -> LayerClock:
         return LayerClock(float(self.start), self.span, self.loop)
 
