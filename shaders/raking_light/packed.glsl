@@ -20,7 +20,7 @@ uvec4 words_at(vec2 centre) {
 }
 
 void read_packed(vec2 place, out vec4 form, out vec3 horizon) {
-    vec2 texel = (place / sheet_size + 0.5) * packed_size - 0.5;
+    vec2 texel = place * (packed_size / sheet_size) + (0.5 * packed_size - 0.5);
     vec2 past = fract(texel), first = floor(texel) + 0.5;
     form = vec4(0.0);
     horizon = vec3(0.0);

@@ -5,7 +5,9 @@
 #include "packed.glsl"
 #include "lib/finish.glsl"
 
-uniform sampler2D forms, horizons, wakefulness;
+uniform sampler2D forms, horizons;
+uniform sampler2D wakefulness;  // from with_neighbours() in waking.py
+uniform vec2 wakefulness_size;
 uniform mat3 place_from_pixel;
 uniform vec2 depths, light_heights;  // asleep and awake; a depth is in relief sides
 uniform vec3 wall, shade_powers, highlight_rates;
@@ -18,6 +20,17 @@ const float FOLD_DEPTH = 4.2;  // a fold this deep gets half the room's light
 const float BOUNCE = 0.24;  // of the light, returned by the room from the other side
 
 const float GLOSS = 0.55, BACK_GLOSS = 0.09, POLISH = 0.12;  // of dark plaster, in parts of white
+
+const float LOG2_E = 1.442695;
+
+// Filtered here from one plain read, which a software renderer finds quicker than a filtered one.
+float wakefulness_at(vec2 pixel) {
+    vec2 texel = pixel * ((wakefulness_size - 1.0) / frame_size) + 0.5;
+    vec4 corners = textureLod(wakefulness, texel * (1.0 / wakefulness_size), 0.0);
+    vec2 past = fract(texel);
+    vec2 sides = mix(corners.xy, corners.zw, past.y);
+    return mix(sides.x, sides.y, past.x);
+}
 
 // A broad highlight, by the cosine between the normal and the way halfway from the light to the eye.
 float glint(float cosine) {
@@ -33,7 +46,8 @@ vec2 lighting(vec4 form, vec3 horizon, float awake) {
     vec3 light = normalize(vec3(to_light, light_height));
 
     float penumbra = min(PENUMBRA, 0.9 * light_height);
-    float lit = dot(smoothstep(-penumbra, penumbra, light_height - depth * horizon), vec3(1.0 / 3.0));
+    vec3 clearance = (light_height - depth * horizon) * (0.5 / penumbra) + 0.5;
+    float lit = dot(smoothstep(0.0, 1.0, clearance), vec3(1.0 / 3.0));
     float direct = lit * max(dot(normal, light), 0.0);
 
     float sunk = depth * form.z / FOLD_DEPTH;
@@ -52,17 +66,18 @@ vec2 lighting(vec4 form, vec3 horizon, float awake) {
 
 void main() {
     vec2 pixel = pixel_from_fragment(gl_FragCoord);
+    float awake = wakefulness_at(pixel);
     vec3 tilted = place_from_pixel * vec3(pixel, 1.0);
     vec2 place = tilted.xy / tilted.z;
     vec4 form = WALKS ? surveyed_form(place) : sheet_at(forms, place);
     vec3 horizon = WALKS ? surveyed_horizons(place) : sheet_at(horizons, place).rgb;
     if (PACKED) read_packed(place, form, horizon);
-    vec2 light = lighting(form, horizon, textureLod(wakefulness, pixel / frame_size, 0.0).r);
+    vec2 light = lighting(form, horizon, awake);
     float level = light.x;
 
     // Shade falls from the wall's colour towards black, and a highlight rises from it towards white.
     bool is_shade = level < 1.0;
-    vec3 kept = exp(is_shade ? log(max(level, 1e-3)) * shade_powers : (1.0 - level) * highlight_rates);
+    vec3 kept = exp2(is_shade ? log2(max(level, 1e-3)) * shade_powers : (1.0 - level) * LOG2_E * highlight_rates);
     vec3 color = mix(vec3(is_shade ? 0.0 : 1.0), wall, kept);
     vec3 hue = wall / max(max(wall.r, 0.01), max(wall.g, wall.b));
     if (SHEEN) color += (1.0 - color) * sheen * light.y * mix(vec3(1.0), hue, 0.4);

@@ -23,7 +23,7 @@ from .carve import Carving, Subject, carve
 from .packed import Packed, bands_around, can_pack, pack
 from .params import LEGIBLE, RakingLightParams
 from .survey import Survey
-from .waking import Switched, Touched, trail_style
+from .waking import Switched, Touched, trail_style, with_neighbours
 
 SIDE = 0.86  # the relief's side, of the frame's short side
 LONGEST_ROOM = 4  # relief sides, even in a banner
@@ -80,13 +80,15 @@ class RakingLight(Effect[RakingLightParams, State]):
         params = self.params_at(time)
         wakefulness, lean = self._waking.at(time)
         wakefulness = wakefulness + (params.awake or 0) * (1 - wakefulness)
+        uploaded = self.workspace.upload("wakefulness", with_neighbours(wakefulness), smooth=False)
         to_light = _to_light(params)
         pixel_from_place = self._tilted(lean * math.radians(params.tilt))
         uniforms = {
             **self._baked,
             "to_light": to_light,
             **_color_uniforms(params.wall),
-            "wakefulness": self.workspace.upload("wakefulness", np.rint(wakefulness * 65535).astype(np.uint16)),
+            "wakefulness": uploaded,
+            "wakefulness_size": uploaded.size,
             "place_from_pixel": np.linalg.inv(pixel_from_place).T,
             "depths": (SIDES_A_DEPTH * params.depth_asleep, SIDES_A_DEPTH * params.depth_awake),
             "light_heights": (STRAIGHT_LIGHT_HEIGHT, params.light_height),

@@ -40,6 +40,16 @@ def trail_style(
     return style._replace(rate=params.trail_rate or style.rate)
 
 
+def with_neighbours(field: Field) -> Field:
+    """For each corner of a cell, the four cells that meet there, row by row. Past the edge, the last ones repeat."""
+    rows, columns = field.shape
+    padded = np.pad(field, 1, mode="edge")
+    corners = np.empty((rows + 1, columns + 1, 4), np.float32)
+    for index, (down, across) in enumerate(np.ndindex(2, 2)):
+        corners[..., index] = padded[down : down + rows + 1, across : across + columns + 1]
+    return corners
+
+
 class Touched:
     """By the trail. The wall leans towards the trail's middle, so it settles as the plaster does."""
 
