@@ -18,18 +18,35 @@ vec2 noise_corner(uint bits) {
     return vec2(int(bits & 65535u), int(bits >> 16));
 }
 
+struct NoiseCell {
+    uvec4 corners;
+    vec2 share;  // how far into it the place is
+};
+
+// `place` is in texels.
+NoiseCell noise_cell(usampler2D cells, vec2 place) {
+    return NoiseCell(textureLod(cells, place / NOISE_TEXELS, 0.0), fract(place));
+}
+
+vec2 noise_in(NoiseCell cell) {
+    vec2 top = mix(noise_corner(cell.corners.x), noise_corner(cell.corners.y), cell.share.x);
+    vec2 bottom = mix(noise_corner(cell.corners.z), noise_corner(cell.corners.w), cell.share.x);
+    return mix(top, bottom, cell.share.y) * (8.0 / 65535.0) - 4.0;
+}
+
 vec2 noise_between_corners(usampler2D cells, vec2 uv) {
-    vec2 place = uv * NOISE_TEXELS - 0.5;
-    vec2 share = fract(place);
-    uvec4 corners = textureLod(cells, place / NOISE_TEXELS, 0.0);
-    vec2 top = mix(noise_corner(corners.x), noise_corner(corners.y), share.x);
-    vec2 bottom = mix(noise_corner(corners.z), noise_corner(corners.w), share.x);
-    return mix(top, bottom, share.y) * (8.0 / 65535.0) - 4.0;
+    return noise_in(noise_cell(cells, uv * NOISE_TEXELS - 0.5));
+}
+
+vec2 noise_place(vec2 p, int octave) {
+    vec2 slide = vec2(noise_slide_x[octave], noise_slide_y[octave]);
+    return p * (NOISE_TEXELS / noise_blobs) - (slide * NOISE_TEXELS + 0.5);
 }
 
 vec4 noise(vec2 p, int octave) {
-    vec2 uv = p / noise_blobs - vec2(noise_slide_x[octave], noise_slide_y[octave]);
-    return vec4(noise_between_corners(noise_cells, uv), noise_between_corners(curl_cells, uv));
+    vec2 place = noise_place(p, octave);
+    NoiseCell plain = noise_cell(noise_cells, place), curl = noise_cell(curl_cells, place);
+    return vec4(noise_in(plain), noise_in(curl));
 }
 
 // Each octave is half the size of the last, and `gain` times as strong.

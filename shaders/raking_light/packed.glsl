@@ -19,17 +19,24 @@ uvec4 words_at(vec2 centre) {
     return textureLod(packed_survey, stored * (1.0 / packed_size), 0.0);
 }
 
+// Whether one of four corners is on the right, and whether it is below.
+bvec2 is_far(int corner) {
+    return bvec2(corner & 1, corner >> 1);
+}
+
 void read_packed(vec2 place, out vec4 form, out vec3 horizon) {
     vec2 texel = place * (packed_size / sheet_size) + (0.5 * packed_size - 0.5);
     vec2 past = fract(texel), first = floor(texel) + 0.5;
+    // All are read before any is used, so that a processor waits for its memory once.
+    uvec4 words[4];
+    for (int corner = 0; corner < 4; corner++) words[corner] = words_at(mix(first, first + 1.0, is_far(corner)));
+
     form = vec4(0.0);
     horizon = vec3(0.0);
     for (int corner = 0; corner < 4; corner++) {
-        bvec2 is_far = bvec2(corner & 1, corner >> 1);
-        vec2 shares = mix(1.0 - past, past, is_far);
+        vec2 shares = mix(1.0 - past, past, is_far(corner));
         float weight = HALF_BIAS * shares.x * shares.y;
-        uvec4 words = words_at(mix(first, first + 1.0, is_far));
-        form += weight * upper_halves(words << 16);
-        horizon += weight * upper_halves(words).rgb;
+        form += weight * upper_halves(words[corner] << 16);
+        horizon += weight * upper_halves(words[corner]).rgb;
     }
 }

@@ -33,7 +33,7 @@ vec2 smoke_at(vec2 p, float stirred) {
     q += curl * swell.zw;
     q += curl * noise(q, 0).zw;
     q += 0.3 * curl * noise(NEXT_OCTAVE * q, 1).zw;
-    vec2 cloud = fbm(q * vec2(0.6, 1.5) + 3.7, 4, 0.55).xy;
+    vec2 cloud = cloud_at(q * vec2(0.6, 1.5) + 3.7, 4, 0.55);
     // Smoke is bright where a sheet of it is seen edge on: here, along a contour of the noise.
     float sheet = 1.0 / (1.0 + 9.0 * cloud.x * cloud.x);
     float body = smoothstep(-2.4, 2.6, cloud.y + 0.2 * swell.y);

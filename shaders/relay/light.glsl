@@ -16,9 +16,23 @@ vec2 warmth_at(vec2 p) {
     return textureLod(strip, uv_from_point(p), 0.0).xy;
 }
 
+// The xy of fbm(). All octaves are read before any is used, so that a processor waits for its memory once.
+vec2 cloud_at(vec2 p, int octaves, float gain) {
+    vec2 places[4];
+    for (int octave = 0; octave < octaves; octave++) {
+        places[octave] = noise_place(p, octave);
+        p = NEXT_OCTAVE * p;
+    }
+    NoiseCell cells[4];
+    for (int octave = octaves - 1; octave >= 0; octave--) cells[octave] = noise_cell(noise_cells, places[octave]);
+    vec2 sum = vec2(0.0);
+    for (int octave = octaves - 1; octave >= 0; octave--) sum = gain * sum + noise_in(cells[octave]);
+    return sum;
+}
+
 // How far sideways the light is pushed. Stretched along the way, or a fast front would jitter instead of sway.
 vec2 bend_at(vec2 p, int octaves) {
-    return wobble * 0.0075 * fbm(p * vec2(0.45, 1.5) * noise_scale, octaves, 0.45).xy;
+    return wobble * 0.0075 * cloud_at(p * vec2(0.45, 1.5) * noise_scale, octaves, 0.45);
 }
 
 // `steps` colours further on than the line is at this height.
