@@ -13,7 +13,7 @@ vec4 pixel_noise() {
 // For a shader that knows where its gradients are: `amount` is 1 there and 0 where it is flat.
 vec4 finish(vec4 color, vec4 amount) {
     vec4 noise = pixel_noise();
-    return color + (noise.x - noise.y) * amount * dither_levels / 255.0;
+    return color + (noise.x - noise.y) * (dither_levels / 255.0) * amount;
 }
 
 vec4 finish(vec4 color, float amount) {
@@ -22,14 +22,19 @@ vec4 finish(vec4 color, float amount) {
 
 // The share of the noise that fits between a value and 0.
 vec4 room_for_noise(vec4 value) {
-    return min(255.0 * value / max(dither_levels, 1.0), 1.0);
+    return min(value * (255.0 / max(dither_levels, 1.0)), 1.0);
+}
+
+// As smoothstep, and either way up. With constant ends it needs no division, which llvmpipe would not leave out.
+float finish_step(float from, float to, float value) {
+    return smoothstep(0.0, 1.0, (value - from) * (1.0 / (to - from)));
 }
 
 // 1 in a gentle gradient, from its change over a pixel: a flat wall stays exactly its colour, and edges cannot band.
 float would_band(vec4 color) {
     vec4 change = fwidth(color);
     float levels = 255.0 * max(max(change.r, change.g), max(change.b, change.a));
-    return smoothstep(0.3, 1.5, levels * frame_size.y) * (1.0 - smoothstep(2.0, 5.0, levels));
+    return finish_step(0.3, 1.5, levels * frame_size.y) * finish_step(5.0, 2.0, levels);
 }
 
 vec4 finish(vec4 color) {

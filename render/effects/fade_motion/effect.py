@@ -16,7 +16,7 @@ from ...scene.units import Size
 from ..kit.effect import Effect
 from .bounds import Bounds
 from .copies import copies_of
-from .ground import Ground
+from .ground import Ground, bands_over_disc
 from .layout import Layout, Placing, mark_of
 from .looks import look_uniforms
 from .masks import Art, core_mask, soft_masks
@@ -170,9 +170,9 @@ class FadeMotion(Effect[FadeMotionParams, State]):
             kept.draw(program, shared=state.uniforms | {"going.pool_strength": 0.0})
 
         has_ground = not constants["WASHING"] and self._ground.copied(canvas, state.uniforms, paint_ground)
-        bare = state.pool if has_ground else canvas.tile
+        bare = bands_over_disc(state.pool) if has_ground else [canvas.tile]
         # A software renderer pays for every read in a shader, needed or not, so each region gets only its own.
-        paint(_without(bare.without(state.word), state.trail), trail=False, word=False, colors=False)
+        paint(_without(_without(bare, state.word), state.trail), trail=False, word=False, colors=False)
         for boxes, word in ((state.trail.without(state.word), False), ([state.word], True)):
             paint(_without(boxes, state.colored), trail=True, word=word, colors=False)
             paint([box.within(state.colored) for box in boxes], trail=True, word=word, colors=True)

@@ -1,15 +1,31 @@
 """The ground outside the pool of light stands still while a look holds, so it is drawn once and then copied."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from ...gpu.canvas import Canvas
+from ...gpu.target import Box
 from ...gpu.workspace import Workspace
 
 # The uniforms that it depends on.
 SHOWN = ("going.ground", "going.vignette", "going.grain", "going.ink")
 LARGEST = 1920 * 1080  # samples. A larger frame is a still, or has a GPU
+BAND_PIXELS = 128  # two of llvmpipe's tiles. Finer bands cost more to draw than they leave out
+
+
+def bands_over_disc(square: Box) -> list[Box]:
+    """Boxes, one under another, that cover the disc in a square and little else."""
+    radius = max(square.size) / 2 + 1  # the square was rounded, so the disc may lie a little off its centre
+    x, y = (square.left + square.right) / 2, (square.top + square.bottom) / 2
+    bands = []
+    for top in range(square.top // BAND_PIXELS * BAND_PIXELS, square.bottom, BAND_PIXELS):
+        bottom = top + BAND_PIXELS
+        nearest = max(top - y, y - bottom, 0)
+        half_width = math.sqrt(max(radius**2 - nearest**2, 0))
+        bands.append(Box.around(x - half_width, top, x + half_width, bottom).within(square))
+    return bands
 
 
 class Ground:
