@@ -3,13 +3,15 @@
 
 out float result;
 
-const float FLAT = 1e-4;  // a slope, fold, height or horizon under this changes no pixel
+// Less than these changes no pixel, even in the deepest relief under the lowest light that params.py allows.
+const vec4 FLAT_FORM = vec4(1e-4, 1e-4, 2e-3, 2e-3);
+const vec4 LOW_HORIZON = vec4(0.17);
 
 void main() {
     vec4 most = vec4(0.0);
     for (float row = 0.5; row < ROWS_A_GROUP; row++) {
         uvec4 words = words_at(vec2(gl_FragCoord.x, floor(gl_FragCoord.y) * ROWS_A_GROUP + row));
-        most = max(most, max(abs(upper_halves(words << 16)), abs(upper_halves(words))));
+        most = max(most, max(abs(upper_halves(words << 16)) / FLAT_FORM, upper_halves(words) / LOW_HORIZON));
     }
-    result = any(greaterThan(HALF_BIAS * most, vec4(FLAT))) ? 1.0 : 0.0;
+    result = any(greaterThan(HALF_BIAS * most, vec4(1.0))) ? 1.0 : 0.0;
 }

@@ -16,7 +16,7 @@ from ...media.material import Mark
 from .copies import Copies, Field
 
 MOST_CORNERS_AT_ONCE = 32_000  # keeps the working arrays in cache
-FAINTEST_EDGE = 1e-6
+FAINTEST_EDGE = 1e-3  # the far copies whose leading edges add up to less than this leave them out
 # The outline that the trail is summed from: its pixels an em, and how many of them an edge may stray.
 OUTLINE_EM_PIXELS, OUTLINE_TOLERANCE = 1000, 6
 
@@ -85,13 +85,15 @@ def sum_corners(corners: Corners, half_size: Floats, copies: Copies, field: Fiel
     densities, edges = weights.view(np.complex64)[:, :1], weights[:, 2:3]
     density_sums, edge_sums = pairs.ravel()[::2], sums.ravel()[2::4]
 
+    with_edges = np.count_nonzero(edges[::-1].cumsum() > FAINTEST_EDGE)
+
     batch = max(1, MOST_CORNERS_AT_ONCE // max(1, len(corners.signs)))
     for start in range(0, len(edges), batch):
         some = slice(start, start + batch)
         x = np.clip(centres[some, :1] + reaches[some, :1] * corners.places[0], 0, columns)
         y = np.clip(centres[some, 1:] + reaches[some, 1:] * corners.places[1], 0, rows)
         cells, shares = _spread(x, y, corners.signs, stride=columns + 2)
-        leading = slice(np.flatnonzero(edges[some] > FAINTEST_EDGE).max(initial=-1) + 1)
+        leading = slice(max(with_edges - start, 0))
         for offset, share in shares.items():
             np.add.at(density_sums[offset:], cells.ravel(), (share * densities[some]).ravel())
             np.add.at(edge_sums[offset:], cells[leading].ravel(), (share[leading] * edges[some][leading]).ravel())
