@@ -23,9 +23,9 @@ struct NoiseCell {
     vec2 share;  // how far into it the place is
 };
 
-// `place` is in texels.
+// `place` is in texels. The read is at a texel's centre, since near its edge a GPU may round to the next one.
 NoiseCell noise_cell(usampler2D cells, vec2 place) {
-    return NoiseCell(textureLod(cells, place / NOISE_TEXELS, 0.0), fract(place));
+    return NoiseCell(textureLod(cells, (floor(place) + 0.5) / NOISE_TEXELS, 0.0), fract(place));
 }
 
 vec2 noise_in(NoiseCell cell) {
@@ -34,6 +34,7 @@ vec2 noise_in(NoiseCell cell) {
     return mix(top, bottom, cell.share.y) * (8.0 / 65535.0) - 4.0;
 }
 
+// For users' shaders: a filtered read of noise_cells or curl_cells.
 vec2 noise_between_corners(usampler2D cells, vec2 uv) {
     return noise_in(noise_cell(cells, uv * NOISE_TEXELS - 0.5));
 }

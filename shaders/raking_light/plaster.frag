@@ -26,7 +26,7 @@ const float LOG2_E = 1.442695;
 // Filtered here from one plain read, which a software renderer finds quicker than a filtered one.
 float wakefulness_at(vec2 pixel) {
     vec2 texel = pixel * ((wakefulness_size - 1.0) / frame_size) + 0.5;
-    vec4 corners = textureLod(wakefulness, texel * (1.0 / wakefulness_size), 0.0);
+    vec4 corners = textureLod(wakefulness, (floor(texel) + 0.5) * (1.0 / wakefulness_size), 0.0);
     vec2 past = fract(texel);
     vec2 sides = mix(corners.xy, corners.zw, past.y);
     return mix(sides.x, sides.y, past.x);

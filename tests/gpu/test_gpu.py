@@ -75,6 +75,16 @@ def test_uniforms_of_every_kind_arrive_and_unused_ones_are_harmless(canvas, pain
     assert (paint(canvas, "vec4(s.a, list[1], m[0].y, i / 255.0)", head, **values) == (51, 102, 153, 204)).all()
 
 
+def test_a_uniform_that_was_changed_in_place_is_set_again(gpu, canvas):
+    text = "uniform vec4 tint;\nout vec4 result;\nvoid main() { result = tint; }"
+    program = gpu.compile(source.generated(text.split("\n")))
+    for tint in ([0.0] * 4, np.zeros(4)):
+        for level in (51, 102):
+            tint[:] = [level / 255] * 4
+            canvas.draw(program, tint=tint)
+            assert (canvas.target.read() == level).all()
+
+
 def test_a_misspelt_uniform_is_an_error(canvas, paint):
     with pytest.raises(RenderError, match="no uniform 'tnit'; there is 'tint'"):
         paint(canvas, "tint", "uniform vec4 tint;", tnit=(1, 1, 1, 1))

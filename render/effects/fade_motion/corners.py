@@ -84,7 +84,6 @@ def sum_corners(corners: Corners, half_size: Floats, copies: Copies, field: Fiel
     pairs = sums.view(np.complex64)
     densities, edges = weights.view(np.complex64)[:, :1], weights[:, 2:3]
     density_sums, edge_sums = pairs.ravel()[::2], sums.ravel()[2::4]
-
     with_edges = np.count_nonzero(edges[::-1].cumsum() > FAINTEST_EDGE)
 
     batch = max(1, MOST_CORNERS_AT_ONCE // max(1, len(corners.signs)))

@@ -201,8 +201,9 @@ def test_on_a_pages_ground_every_edge_has_its_colour(ground, size):
     "settings",
     [{}, {"ground": "#204080", "x": 0.2}, {"transparent": True}, {"keyframe": [{"at": 1, "params": {"grain": 0.2}}]}],
 )
-def test_a_copied_ground_is_the_one_that_would_be_drawn(settings):
+def test_a_copied_ground_is_the_one_that_would_be_drawn(monkeypatch, settings):
     """The times span a wash, and a keyframe's end."""
+    monkeypatch.setattr("lightrender.effects.fade_motion.ground.BAND_PIXELS", 8)  # so that a small pool has several
     scene = build_scene("fade-motion", size="192x72", **settings)
     with Renderer(scene) as renderer:
         for time in (0.5, 0.6, 1.2, 1.3, 2.1, 2.6, 2.7):

@@ -282,3 +282,22 @@ def test_a_relief_that_is_too_wide_to_pack_is_drawn(tmp_path):
     Image.linear_gradient("L").resize((400, 40)).save(tmp_path / "ramp.png")
     scene = build_scene("raking-light", size="2400x600", relief=tmp_path / "ramp.png", relief_kind="heights", awake=1)
     assert np.ptp(frame(scene)[:, 1200]) > 30
+
+
+@pytest.mark.parametrize("size", ["216x384", "648x360", "1080x300", "333x200"])
+def test_the_trail_is_filtered_as_the_driver_would(monkeypatch, size):
+    """At the first three widths, some pixels lie exactly between two of the trail's cells."""
+    touched = build_scene("raking-light", size=size, pointer=STROKE, ghost=False, quality="draft")
+    ours = frame(touched, 0.7)
+
+    def plainly_filtered(lines):
+        return text_of(lines).replace("= wakefulness_at(pixel)", "= texture(wakefulness, pixel / frame_size).r")
+
+    def upload(workspace, name, field, smooth):
+        return workspace.gpu.texture(field)
+
+    monkeypatch.setattr("lightrender.gpu.program.text_of", plainly_filtered)
+    monkeypatch.setattr("lightrender.effects.raking_light.effect.with_neighbours", lambda field: field)
+    monkeypatch.setattr("lightrender.gpu.workspace.Workspace.upload", upload)
+    assert np.ptp(ours) > 60
+    assert most_difference(frame(touched, 0.7), ours) <= 1
