@@ -46,23 +46,32 @@ class Budgeted(Encoder):
         self._kind = kind
         self._budget = budget
         self._layout: Layout = NV12 if kind.takes_nv12(self.delivery) else kind.bits(self.delivery)
-        self._spool = self.resources.enter_context(open_spool(path.with_name("spool"), self.delivery, self._layout))
+        self._spool = path.with_name("spool")
         self._trials: dict[tuple[float, int, Size], Trial] = {}
         self._best: Trial | None = None
         self._aim = (0.6 + 0.4 * kind.enough_of_a_budget) * budget
         self._trial_path = path.with_stem("trial")
         # The first try gives nothing up, and is made while the clip is drawn.
         first = replace(clip, hurried=kind.can_hurry(self.delivery))
+        self._writers: list[Encoder] = []
+        if self._layout == NV12:
+            first = replace(first, spool=self._spool)
+        else:
+            self._writers.append(self.resources.enter_context(open_spool(self._spool, self.delivery, self._layout)))
         self._first = self.resources.enter_context(open_playable(kind, self._trial_path, first))
+        self._writers.append(self._first)
 
     def write(self, frame: Pixels) -> None:
-        self._spool.write(frame)
-        self._first.write(frame)
+        for writer in self._writers:
+            writer.write(frame)
+
+    def end(self) -> None:
+        while self._writers:
+            self._writers.pop(0).finish()
 
     def finish(self, progress: Callable[[float], None] = lambda _: None) -> None:
         progress(0)
-        self._spool.finish()
-        self._first.finish()
+        self.end()
         if self._trial_path.stat().st_size <= self._budget:
             self._trial_path.replace(self.path)
             self.frames = self._first.frames
@@ -156,7 +165,7 @@ class Budgeted(Encoder):
         drawn = self.delivery.clock
         delivery = self.delivery.with_frames(math.ceil(drawn.frames / every))
         clip = replace(self.clip, delivery=replace(delivery, size=size), squeeze=squeeze, nv12=self._layout == NV12)
-        frames = replay(self._spool.path, size, self._layout, resized=size != self.delivery.size)
+        frames = replay(self._spool, size, self._layout, resized=size != self.delivery.size)
         with open_playable(self._kind, self._trial_path, clip) as encoder, closing(frames):
             for index, frame in enumerate(frames):
                 if index % every == 0:

@@ -20,6 +20,7 @@ class Clip:
     squeeze: float = 0.0  # from the scene's own quality, 0, to the least that is worth watching, 1
     nv12: bool = False  # whether its frames come in that layout
     hurried: bool = False  # whether to spend bytes to save time
+    spool: Path | None = None  # where an encoder that `takes_nv12` also keeps its frames, for `spool.replay`
 
     def squeezed(self, usual: float, least: float) -> float:
         return usual + (least - usual) * self.squeeze
@@ -78,6 +79,9 @@ class Encoder(ABC):
 
     @abstractmethod
     def write(self, frame: Pixels) -> None: ...
+
+    def end(self) -> None:
+        """May come before `finish`, to free what only writing frames needs while other files are finished."""
 
     def finish(self, progress: Callable[[float], None] = lambda _: None) -> None:
         pass

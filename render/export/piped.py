@@ -18,12 +18,15 @@ class Piped(Encoder):
         if clip.nv12:
             layout = "nv12"
         source = f"-f rawvideo -pixel_format {layout} -video_size {delivery.size} -framerate {delivery.fps} -i pipe:0"
-        arguments = [*source.split(), *self.arguments(), "-fflags", "+bitexact", url_of(path)]
+        arguments = [*source.split(), *self.arguments(), "-fflags", "+bitexact", url_of(path), *self.other_outputs()]
         self._ffmpeg = self.resources.enter_context(Ffmpeg(arguments, feed=True))
 
     @abstractmethod
     def arguments(self) -> list[str]:
         """All that stands between the frames and the file's name."""
+
+    def other_outputs(self) -> list[str]:
+        return []
 
     def write(self, frame: Pixels) -> None:
         self._ffmpeg.write(frame.data)

@@ -12,7 +12,6 @@ from ..scene.delivery import Delivery
 from ..scene.units import Size
 from .encoder import Clip, Pixels
 from .piped import Piped
-from .video import TO_BT709
 
 
 class Spool(Piped):
@@ -29,18 +28,11 @@ class DeepSpool(Piped):
         return ["-c:v", "ffv1", "-pix_fmt", "gbrap16le", "-f", "nut"]
 
 
-class VideoSpool(Piped):
-    """Only what 4:2:0 video keeps of them, which is small enough to need no compressing."""
-
-    def arguments(self) -> list[str]:
-        return ["-vf", TO_BT709.format("yuv420p"), "-c:v", "rawvideo", "-f", "nut"]
-
-
-SPOOLS: dict[Layout, type[Piped]] = {8: Spool, 16: DeepSpool, NV12: VideoSpool}
+SPOOLS: dict[Layout, type[Piped]] = {8: Spool, 16: DeepSpool}
 
 
 def open_spool(path: Path, delivery: Delivery, layout: Layout) -> Piped:
-    """It takes RGBA, and `replay` gives this layout."""
+    """It takes RGBA of this bit depth. A spool of 4:2:0 is written by a video's own encoder: see `Clip.spool`."""
     return SPOOLS[layout](path, Clip(delivery))
 
 

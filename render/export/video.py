@@ -3,7 +3,7 @@
 from typing import ClassVar, NamedTuple
 
 from ..errors import InputError, RenderError
-from ..media.ffmpeg import pixel_formats_of
+from ..media.ffmpeg import pixel_formats_of, url_of
 from ..scene.delivery import Delivery
 from ..scene.units import Size
 from . import hardware
@@ -81,7 +81,7 @@ CODECS = {
         },
         squeezed_crf=52,
         for_alpha=f"{VP9} -tune-content film -sharpness 7",  # the least smoothing that it offers
-        hurried=Level(11, "-deadline realtime -cpu-used 7 -sharpness 7"),
+        hurried=Level(11, "-deadline realtime -cpu-used 7 -sharpness 7 -lag-in-frames 0"),
         most_crf=63,
         whole_crf=True,
     ),
@@ -170,6 +170,12 @@ class Compressed(Piped):
         video = self._on_hardware(crf) if self.is_on_hardware(self.delivery) else self._in_software(codec, crf)
         kilobits = round(self.clip.squeezed(160, 48))
         return [*self.sound(f"{self.sound_codec} -b:a {kilobits}k"), *video.split(), *self.container.split()]
+
+    def other_outputs(self) -> list[str]:
+        """Only what 4:2:0 video keeps of the frames, which is small enough to need no compressing."""
+        if not self.clip.spool:
+            return []
+        return [*f"-map 0:v -vf {self._filters_to('yuv420p')} -c:v rawvideo -f nut".split(), url_of(self.clip.spool)]
 
     def write(self, frame: Pixels) -> None:
         super().write(with_unseen_colored(frame) if self.delivery.transparent else frame)

@@ -224,5 +224,8 @@ class _Job:
             yield write
             for one, encoder in encoders.items():
                 with writing(one.output.path), timing("encode"):
+                    encoder.end()
+            for one, encoder in encoders.items():
+                with writing(one.output.path), timing("encode"):
                     encoder.finish(partial(self._progress, f"fitting {one.output.path.name}"))
         self._finished |= encoders
