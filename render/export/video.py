@@ -81,6 +81,7 @@ CODECS = {
         },
         squeezed_crf=52,
         for_alpha=f"{VP9} -tune-content film -sharpness 7",  # the least smoothing that it offers
+        # Looking ahead gains this mode nothing, and takes 60 MB at 720p.
         hurried=Level(11, "-deadline realtime -cpu-used 7 -sharpness 7 -lag-in-frames 0"),
         most_crf=63,
         whole_crf=True,

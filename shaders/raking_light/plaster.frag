@@ -50,7 +50,7 @@ vec2 lighting(vec4 form, vec3 horizon, float awake) {
     float lit = dot(smoothstep(0.0, 1.0, clearance), vec3(1.0 / 3.0));
     float direct = lit * max(dot(normal, light), 0.0);
 
-    float sunk = depth * form.z / FOLD_DEPTH;
+    float sunk = depth / FOLD_DEPTH * form.z;
     float open = 1.0 / (1.0 + sunk);
     // Steep faces see less of the room, which is a little brighter on the side of the light.
     float facing = dot(normal.xy, to_light), away = max(-facing, 0.0);

@@ -1,9 +1,29 @@
+import psutil
 import pytest
+from lightrender import build_scene, render
+from lightrender.export import budget
 from support import peak_megabytes
 
 
 def test_720p_stays_under_600_mb(tmp_path):
     assert peak_megabytes("fade-motion", "--seconds", 2.5, "-o", tmp_path / "a.mp4", "-o", tmp_path / "a.gif") < 600
+
+
+def test_outputs_under_a_budget_are_never_searched_while_another_is_still_open(tmp_path, monkeypatch):
+    """Each ffmpeg holds 150 MB or more at 720p."""
+    alive = []
+    replay = budget.replay
+
+    def counting(*arguments, **settings):
+        alive.append(len(set(psutil.Process().children()) - before))
+        return replay(*arguments, **settings)
+
+    monkeypatch.setattr(budget, "replay", counting)
+    before = set(psutil.Process().children())
+    scene = build_scene("fade-motion", size="320x180", seconds=1, max_size="20kB")
+    render(scene, [tmp_path / "a.mp4", tmp_path / "a.webm"])
+    assert alive
+    assert max(alive) == 0
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.gif", "a.webp"])

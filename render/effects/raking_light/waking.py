@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...arrays import Floats
 from ...scene.input import Input
@@ -40,14 +41,20 @@ def trail_style(
     return style._replace(rate=params.trail_rate or style.rate)
 
 
-def with_neighbours(field: Field) -> Field:
+def with_neighbours(field: Field) -> NDArray[np.uint16]:
     """For each corner of a cell, the four cells that meet there, row by row. Past the edge, the last ones repeat."""
     rows, columns = field.shape
-    padded = np.pad(field, 1, mode="edge")
-    corners = np.empty((rows + 1, columns + 1, 4), np.float32)
+    padded = np.pad(np.rint(field * 65535).astype(np.uint16), 1, mode="edge")
+    corners = np.empty((rows + 1, columns + 1, 4), np.uint16)
     for index, (down, across) in enumerate(np.ndindex(2, 2)):
         corners[..., index] = padded[down : down + rows + 1, across : across + columns + 1]
     return corners
+
+
+@cache
+def _leverage(cells: int) -> Floats:
+    """How hard each cell of a row or a column pulls the wall its way."""
+    return np.linspace(-1, 1, cells) / cells
 
 
 class Touched:
@@ -61,8 +68,8 @@ class Touched:
         trail = self._field_at(time)
         wakefulness = (smoothstep(trail / 0.3) * smoothstep(trail)) ** 0.7
         profiles = trail.mean(axis=0), trail.mean(axis=1)
-        pull = np.array([(profile * np.linspace(-1, 1, len(profile))).mean() for profile in profiles])
-        return wakefulness, pull / (trail.mean() + HALF_LEAN_COVER)
+        pull = np.array([profile @ _leverage(len(profile)) for profile in profiles])
+        return wakefulness, pull / (profiles[0].mean() + HALF_LEAN_COVER)
 
     def key(self, time: float) -> object:
         return time if self._field_at(time).any() else None
