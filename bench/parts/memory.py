@@ -7,12 +7,15 @@ from lightrender.effects import effect_names
 from tests.support import NEEDED, peak_megabytes
 
 from ..harness import show
+from .release import web_hero
 
 
 def run(scratch: Path) -> None:
     for name in ("a.mp4", "a.gif"):
         peaks = (peak_megabytes("fade-motion", "--seconds", seconds, "-o", scratch / name) for seconds in (3, 30))
         show(f"fade-motion {name}, 3 s and 30 s", " and ".join(f"{peak:.0f} MB" for peak in peaks))
+    hero = peak_megabytes(*web_hero(scratch))
+    show("the web hero", f"{hero:.0f} MB")
     for effect in effect_names():
         needed = [f"--{name}={value}" for name, value in NEEDED.get(effect, {}).items()]
         peak = peak_megabytes(effect, *needed, "--size", "16384x9216", "-o", scratch / "poster.png")

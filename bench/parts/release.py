@@ -17,6 +17,12 @@ with lightrender.Renderer(lightrender.build_scene(sys.argv[1], seconds=10)) as r
 HOMES = {"render": "lightrender", "shaders": "lightrender/shaders", "presets": "lightrender/presets"}
 
 
+def web_hero(folder: Path) -> list[object]:
+    """The arguments of the manual's job."""
+    outputs = [word for suffix in ("mp4", "webm", "jpg") for word in ("-o", folder / f"hero.{suffix}")]
+    return ["fade-motion", "--loop", "--max-size", "2MB", "--at", 0, *outputs]
+
+
 def run(scratch: Path) -> None:
     repository = Path(__file__).parent.parent.parent
     for folder, home in HOMES.items():
@@ -26,8 +32,7 @@ def run(scratch: Path) -> None:
         timed(["tar", "-xf", scratch / "part.tar", "-C", scratch])
     compileall.compile_dir(scratch / "lightrender", quiet=1)
     jobs = {effect: ours(effect, "--seconds", 10, "-o", scratch / "clip.mp4") for effect in LIGHT_EFFECTS}
-    hero = [word for suffix in ("mp4", "webm", "jpg") for word in ("-o", scratch / f"hero.{suffix}")]
-    jobs["web hero"] = ours("fade-motion", "--loop", "--max-size", "2MB", "--at", 0, *hero)
+    jobs["web hero"] = ours(*web_hero(scratch))
     for name, command in jobs.items():
         then = f"{name} at {RELEASE}"
         commands = {name: command, then: ["env", f"PYTHONPATH={scratch}", *command]}
