@@ -17,6 +17,10 @@ def run(scratch: Path) -> None:
     hero = peak_megabytes(*web_hero(scratch))
     show("the web hero", f"{hero:.0f} MB")
     for effect in effect_names():
-        needed = [f"--{name}={value}" for name, value in NEEDED.get(effect, {}).items()]
+        needed = [_argument(name, value) for name, value in NEEDED.get(effect, {}).items()]
         peak = peak_megabytes(effect, *needed, "--size", "16384x9216", "-o", scratch / "poster.png")
         show(f"{effect}, a poster of 16384 x 9216", f"{peak:.0f} MB")
+
+
+def _argument(name: str, value: str) -> str:
+    return value if name == "source" else f"--{name}={value}"  # a shader's file has no flag

@@ -18,7 +18,7 @@ from .bounds import Bounds
 from .copies import copies_of
 from .ground import Ground, bands_over_disc
 from .layout import Layout, Placing, mark_of
-from .looks import look_uniforms
+from .looks import Setting, look_uniforms
 from .masks import Art, core_mask, soft_masks
 from .motion import Motion, Pose
 from .params import FadeMotionParams
@@ -109,11 +109,12 @@ class FadeMotion(Effect[FadeMotionParams, State]):
         frame_from_word = _turned(pose)
         word_from_frame = np.linalg.inv(frame_from_word).astype(np.float64)
         soft_shift = -pose.lean * SOFT_SHIFT * self._layout.word_scale
+        setting = Setting(params.hue_shift, params.alpha, params.grain, self._layout.exposure, self.layer.transparent)
         uniforms = {
             **self._baked,
             **self._pool(placing, pose),
-            **look_uniforms("going", wash.going, params, self.layer.transparent, self._layout.exposure),
-            **look_uniforms("coming", wash.coming, params, self.layer.transparent, self._layout.exposure),
+            **look_uniforms("going", wash.going, setting),
+            **look_uniforms("coming", wash.coming, setting),
             "wash": wash.amount,
             "fringe": params.fringe,
             "centre_pixel": centre,

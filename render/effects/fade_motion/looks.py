@@ -1,5 +1,7 @@
 """The colours that the shader draws with: a palette's, or those that hold a brand's colour exactly."""
 
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -9,7 +11,7 @@ from ...scene.color import Color
 from ...scene.smooth import smoothstep
 from .copies import density_of
 from .palettes import Palette, Triple, hsl_of, hue_drift, rgb_of
-from .params import LISTED_HUE_SHIFT, FadeMotionParams
+from .params import LISTED_HUE_SHIFT
 
 BLACK, WHITE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
 INK_ALPHA, PAPER_GRAIN, PAPER_GLOW = 0.42, 0.6, 0.35  # times those of light
@@ -45,6 +47,7 @@ def luma_of(color: Color) -> float:
     return float(LUMA @ color.rgb)
 
 
+@lru_cache(maxsize=4)
 def palette_look(palette: Palette) -> Look:
     is_ink = palette.mode == "ink"
     return Look(
@@ -125,18 +128,28 @@ def word_color_for(trail: Color, ground: Color) -> Color:
     return Color(*rgb_of((hue, saturation * 0.6, 12 if luma_of(ground) > 0.6 else 96)))
 
 
-def look_uniforms(
-    name: str, look: Look, params: FadeMotionParams, transparent: bool, exposure: float
-) -> dict[str, Any]:
+class Setting(NamedTuple):
+    """All that a look's uniforms depend on, beside the look."""
+
+    hue_shift: float
+    alpha: float
+    grain: float
+    exposure: float
+    transparent: bool
+
+
+@lru_cache(maxsize=4)  # a program does not set again what it is given again
+def look_uniforms(name: str, look: Look, setting: Setting) -> Mapping[str, Any]:
+    hue_shift, alpha, grain, exposure, transparent = setting
     if transparent:
         no_ground = WHITE if look.medium == "ink" else BLACK
         look = look._replace(ground=no_ground, pool_strength=0.0, vignette=WHITE)
     head = np.array(look.head)
-    change = np.array(look.tail) * (params.hue_shift / LISTED_HUE_SHIFT, 1, 1)
+    change = np.array(look.tail) * (hue_shift / LISTED_HUE_SHIFT, 1, 1)
     change[1:] = np.clip(head[1:] + change[1:], 0, 100) - head[1:]
     density = 1.0
-    if params.alpha > 0:
-        density = float(density_of(params.alpha * look.density) / density_of(params.alpha))
+    if alpha > 0:
+        density = float(density_of(alpha * look.density) / density_of(alpha))
     # A trail that is brightened for thin strokes would drown them in their own colour.
     own_opacity = 1.0 if look.on_paper else LIKE_LOGO_OPACITY / max(exposure, 1) ** 0.6
     fields = {
@@ -147,9 +160,9 @@ def look_uniforms(
         "opacity": look.opacity,
         "own_opacity": own_opacity,
         "glow": look.glow,
-        "grain": params.grain * (PAPER_GRAIN if look.on_paper else 1.0),
-        "head": head / (360, 100, 100),
-        "change": change / (360, 100, 100),
+        "grain": grain * (PAPER_GRAIN if look.on_paper else 1.0),
+        "head": tuple((head / (360, 100, 100)).tolist()),
+        "change": tuple((change / (360, 100, 100)).tolist()),
     }
     for field in ("bleed", "halo", "core", "ground", "pool", "pool_strength", "vignette"):
         fields[field] = getattr(look, field)
