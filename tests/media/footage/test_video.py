@@ -2,6 +2,7 @@ import gc
 import random
 import subprocess
 import sys
+import time
 import tracemalloc
 
 import numpy as np
@@ -154,6 +155,15 @@ def test_no_decoder_outlives_its_reader_or_the_program(clip):
     assert not psutil.pid_exists(int(subprocess.check_output([sys.executable, "-c", program, clip])))
 
 
+def settled_memory(process):
+    """A decoder reads ahead, and grows until its queues are full."""
+    earlier = None
+    while (now := process.memory_info().rss) != earlier:
+        earlier = now
+        time.sleep(0.3)
+    return now
+
+
 def test_ten_times_the_length_takes_no_more_memory(tmp_path):
     def peak(count):
         path = encode(tmp_path / f"{count}.mp4", numbered(count + 40))
@@ -163,7 +173,7 @@ def test_ten_times_the_length_takes_no_more_memory(tmp_path):
                 reader.frame(index)
             ours = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
-            return ours + psutil.Process(*decoders()).memory_info().rss
+            return ours + settled_memory(psutil.Process(*decoders()))
 
     assert peak(300) < 1.1 * peak(30)
 
