@@ -108,20 +108,20 @@ class Program:
 
     def _check_names(self, own: Set[str], given: Set[str]) -> None:
         """By the source's declarations, since each driver drops other uniforms as unused."""
-        if self._declared is None or own <= self._declared <= given:
+        if self._declared is None:
             return
-        for name in own:
-            if name not in self._declared:
-                raise RenderError(f"{self._file}: has no uniform {name!r}{_nearest(name, self._declared)}")
-        for name in self._declared:
-            if name not in given:
-                raise RenderError(f"{self._file}: its uniform {name!r} is not given{_nearest(name, given)}")
+        if unknown := own - self._declared:
+            name = min(unknown)
+            raise RenderError(f"{self._file}: has no uniform {name!r}{_nearest(name, self._declared)}")
+        if missing := self._declared.difference(given):
+            name = min(missing)
+            raise RenderError(f"{self._file}: its uniform {name!r} is not given{_nearest(name, given)}")
 
     def _set(self, values: Mapping[str, Any]) -> None:
         texture_unit = 0
         for name, uniform in self.uniforms.items():
             value = values.get(name)
-            # Only numbers and tuples are held, and they cannot have changed.
+            # A caller's list or array is never held itself, so the same object is still the same value.
             if value is None or value is self._held.get(uniform):
                 continue
             if isinstance(value, Target):

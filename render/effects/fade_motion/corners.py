@@ -16,7 +16,7 @@ from ...media.material import Mark
 from .copies import Copies, Field
 
 MOST_CORNERS_AT_ONCE = 32_000  # keeps the working arrays in cache
-FAINTEST_EDGE = 1e-3  # the far copies whose leading edges add up to less than this leave them out
+FAINTEST_EDGE = 1e-3  # leading edges are left out from where all the rest add up to less than this
 # The outline that the trail is summed from: its pixels an em, and how many of them an edge may stray.
 OUTLINE_EM_PIXELS, OUTLINE_TOLERANCE = 1000, 6
 

@@ -43,12 +43,9 @@ def trail_style(
 
 def with_neighbours(field: Field) -> NDArray[np.uint16]:
     """For each corner of a cell, the four cells that meet there, row by row. Past the edge, the last ones repeat."""
-    rows, columns = field.shape
     padded = np.pad(np.rint(field * 65535).astype(np.uint16), 1, mode="edge")
-    corners = np.empty((rows + 1, columns + 1, 4), np.uint16)
-    for index, (down, across) in enumerate(np.ndindex(2, 2)):
-        corners[..., index] = padded[down : down + rows + 1, across : across + columns + 1]
-    return corners
+    above, below = padded[:-1], padded[1:]
+    return np.dstack([above[:, :-1], above[:, 1:], below[:, :-1], below[:, 1:]])
 
 
 @cache
