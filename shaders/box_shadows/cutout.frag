@@ -5,9 +5,11 @@ uniform sampler2D picture;
 uniform vec2 corner;
 uniform vec2 span;
 uniform vec4 tint;
+uniform vec4 ground;
 out vec4 result;
 
 void main() {
     vec4 texel = texture(picture, (pixel_from_fragment(gl_FragCoord) - corner) / span);
-    result = tint * (ONE_CHANNEL ? texel.rrrr : texel);
+    vec4 color = tint * (ONE_CHANNEL ? texel.rrrr : texel);
+    result = color + ground * (1.0 - color.a);
 }

@@ -11,13 +11,29 @@ uniform float clip_radius;
 
 // All flat: an interpolated place would round differently in each tile.
 flat out vec4 shape_box, shape_color, element_box;
-flat out vec2 shape_edge;
-flat out float element_radius;
+flat out float shape_radius, element_radius;
+flat out float unit;                      // a sample's length in units of 3 sigma, which the next three are in
+flat out vec4 half_widths, half_heights;  // of the rectangles of a staircase
+flat out float curvature;                 // how far the blur pulls an arc in; 0 for a staircase
+flat out float softness;                  // 0 for a sharp edge and 1 for a blurred one
+
+// How far in each step lies, in radii: fitted for the least greatest error.
+const vec4 STEPS = vec4(0.0, 0.11693, 0.36388, 0.70720);
 
 void main() {
+    float radius = edge.x, sigma = edge.y;
+    unit = inversesqrt(9.0 * (sigma * sigma + PIXEL_VARIANCE));
+    bool has_arcs = STAIRS && ARCS ? 3.0 * radius * unit > WIDEST_STAIRS : ARCS;
+    vec4 steps = has_arcs ? vec4(1.0) : STEPS;
+    half_widths = (box.z - radius * steps) * unit;
+    half_heights = (box.w - radius * steps.wzyx) * unit;
+    // A curved edge's half-way line moves in by sigma^2 / 2r.
+    curvature = has_arcs ? 1.0 / (18.0 * max(radius * unit, 1e-6)) : 0.0;
+    softness = min(sigma / SHARP_SIGMA, 1.0);
+
     vec4 origin = vec4(tile_origin, 0.0, 0.0);
     shape_box = box - origin;
-    shape_edge = edge;
+    shape_radius = radius;
     shape_color = color;
     element_box = clip_box - origin;
     element_radius = clip_radius;

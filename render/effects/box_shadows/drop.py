@@ -13,8 +13,8 @@ from ...scene.layer import Layer
 from ...scene.units import Size
 from ..kit.inks import lost_color
 from .mode import Mode, given_in
-from .painter import Picture
 from .params import BoxShadowsParams
+from .parts import Picture
 from .silhouette import Silhouette
 
 LAMP_RATE = math.tau / 5

@@ -18,15 +18,17 @@ from .drop import Drop, subject_of
 from .grid import Grid
 from .mixer import Mixer
 from .mode import Mode, given_in
-from .painter import Picture, paint
+from .painter import bounds_of, paint
 from .params import USED, BoxShadowsParams
+from .parts import Parts, parts_of
 
 MODES: dict[str, type[Mode]] = {"css": Card, "drop": Drop, "mixer": Mixer, "blocks": Blocks, "grid": Grid}
 
 
 class State(NamedTuple):
     ground: Color
-    picture: Picture
+    parts: Parts
+    stack: Stack | None
 
 
 class BoxShadows(Effect[BoxShadowsParams, State], MadeOfShadows):
@@ -62,17 +64,22 @@ class BoxShadows(Effect[BoxShadowsParams, State], MadeOfShadows):
 
     def state(self, time: float) -> State:
         params = self.params_at(time)
-        return State(self._mode.ground(params), self._mode.picture(time, params))
+        picture = self._mode.picture(time, params)
+        return State(self._mode.ground(params), parts_of(picture), picture if isinstance(picture, Stack) else None)
 
     def draw(self, state: State, canvas: Canvas) -> None:
+        ground = state.ground.premultiplied
+        if canvas.target.texture.dtype == "f4":
+            paint(self.gpu, ground, state.parts, canvas, canvas.tile)
+            return
         # Many faint layers would each be rounded away on an 8-bit canvas.
-        precise = canvas
-        if canvas.target.texture.dtype != "f4":
-            precise = canvas.on(self.workspace.scratch("floats", canvas.tile.size))
-        precise.clear(state.ground.premultiplied)
-        paint(self.gpu, state.picture, precise)
-        if precise is not canvas:
-            canvas.draw(self.gpu.program("finish/show.frag"), layer=precise.target)
+        precise = canvas.on(self.workspace.scratch("floats", canvas.tile.size))
+        # The dither compares each sample with its neighbours.
+        region = bounds_of(state.parts, canvas.pixel_scale).grown(1)
+        paint(self.gpu, ground, state.parts, precise, region.grown(1))
+        if not region.holds(canvas.tile):
+            canvas.clear(ground)
+        canvas.draw(self.gpu.program("finish/show.frag"), region, layer=precise.target)
 
     def stack(self, state: State) -> Stack | None:
-        return state.picture if isinstance(state.picture, Stack) else None
+        return state.stack

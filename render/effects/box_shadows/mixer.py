@@ -12,8 +12,9 @@ from ...scene.layer import Layer
 from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from .mode import Mode, lattice
-from .painter import CENTRE, LENGTHS, Cutout, Picture, Shapes, paint
+from .painter import NO_COLOR, paint
 from .params import BoxShadowsParams
+from .parts import CENTRE, LENGTHS, Cutout, Picture, Shapes
 
 CELL_PX, GAP_PX = 40, 11  # so a px grows with the frame
 SOFT_OPACITY = 0.4
@@ -76,8 +77,7 @@ class Mixer(Mode):
         for rows in (soft, hard):
             rows[:, CENTRE] += self._frame / 2
             rows[:, LENGTHS] *= self._px
-        self._shade.clear()
-        paint(self.gpu, [Shapes(soft)], self._shade)
+        paint(self.gpu, NO_COLOR, [Shapes(soft)], self._shade, self._shade.tile)
         return [Cutout(self._shade.target.texture, np.zeros(2), self._shade_span, (0, 0, 0, 1)), Shapes(hard)]
 
     def _distances(self, tiles: Arrangement, place: tuple[float, float] | list[float]) -> Floats:

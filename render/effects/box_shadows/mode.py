@@ -8,8 +8,8 @@ from ...scene.color import Color
 from ...scene.input import Input
 from ...scene.layer import Layer
 from ...scene.units import Size
-from .painter import Picture
 from .params import BoxShadowsParams
+from .parts import Picture
 from .shuffles import Shuffles
 
 

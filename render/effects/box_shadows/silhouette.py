@@ -12,7 +12,7 @@ from ...gpu.context import Gpu
 from ...media.material import Mark, Picture
 from ...scene.units import Size
 from ..kit.inks import Inks, Rgb, inks_of
-from .painter import Cutout
+from .parts import Cutout
 
 LARGEST_IMAGE, LARGEST_BLURRED = 6144, 2048  # texels a side
 # A blur of this many texels is smooth enough to be enlarged, so wider ones are made from a smaller outline.
