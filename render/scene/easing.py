@@ -1,7 +1,9 @@
 """The way into a key, by its CSS name."""
 
 import re
+from array import array
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Annotated
 
@@ -41,7 +43,7 @@ def _handles(name: str) -> Handles:
 
 
 @lru_cache(maxsize=256)
-def curve(name: str) -> tuple[list[float], list[float]]:
+def curve(name: str) -> tuple[Sequence[float], Sequence[float]]:
     """Progress in time and in value along the ease, to interpolate in. Swapped, they are its inverse."""
     if name in JUMPS:
         return [0.0, 1.0], [JUMPS[name]] * 2
@@ -51,10 +53,10 @@ def curve(name: str) -> tuple[list[float], list[float]]:
     return _cubic(x1, x2), _cubic(y1, y2)
 
 
-def _cubic(first: float, second: float) -> list[float]:
-    """Samples of the Bezier curve from 0 to 1 with these two control values."""
+def _cubic(first: float, second: float) -> Sequence[float]:
+    """Samples of the Bezier curve from 0 to 1 with these two control values. numpy reads an array without copying it."""
     steps = (index / SAMPLES for index in range(SAMPLES + 1))
-    return [3 * s * (1 - s) * ((1 - s) * first + s * second) + s**3 for s in steps]
+    return array("d", (3 * s * (1 - s) * ((1 - s) * first + s * second) + s**3 for s in steps))
 
 
 def eased(name: str, progress: float) -> float:

@@ -52,7 +52,9 @@ def dabs_of(pixels: Array, count: int, random: np.random.Generator) -> Dabs:
         heights.append((index + random.random(take)) / len(COATS))
         colors.append(color[:, chosen])
 
-    where, radius, height, color = (np.hstack(coats).astype(np.float32) for coats in (wheres, radii, heights, colors))
+    where, radius, height, color = (
+        np.ascontiguousarray(np.hstack(coats), np.float32) for coats in (wheres, radii, heights, colors)
+    )
     color[:3] /= np.maximum(color[3], 1e-6)
     # A dab on an edge is as solid as the pixel under it.
     color[3] = read_at(alpha, where)

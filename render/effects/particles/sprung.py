@@ -40,7 +40,7 @@ class Sprung(Mode):
 
     def at_rest(self, homes: Array, stiffness: Array) -> Bodies:
         """`stiffness` is about 1, and hurries a dot's spring."""
-        self.homes = homes.astype(np.float32)
+        self.homes = np.ascontiguousarray(homes, np.float32)
         self._most = column(*self.half, DEEPEST)
         self._busy = merged(self.hand.presses, self.params.return_seconds)
         # A damped oscillator's exact step, which is stable however stiff.
