@@ -4,6 +4,7 @@ import ctypes
 import threading
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any, Self
 from weakref import WeakValueDictionary
 
@@ -53,6 +54,7 @@ class Gpu:
         # By what they were made from. Each lasts while a `Workspace` holds it.
         self.bakes: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
         self._programs: dict[Hashable, Program] = {}
+        self._source = cache(lambda name: source.load(source.shader_folder() / name))
         self._turn = threading.RLock()
         self._closed = False
         with self:
@@ -104,7 +106,7 @@ class Gpu:
         key = (fragment, vertex, *constants.items())
         if key not in self._programs:
             head = source.generated(source.declared(constants))
-            stages = [head + source.load(source.shader_folder() / name) for name in (fragment, vertex) if name]
+            stages = [head + self._source(name) for name in (fragment, vertex) if name]
             self._programs[key] = self.compile(*stages)
         return self._programs[key]
 
@@ -114,7 +116,7 @@ class Gpu:
         """Without a vertex stage, the program covers its target. Only draws of our own code have their names checked."""
         declared = declared_uniforms([*fragment, *(vertex or ())]) if ours else None
         if vertex is None:
-            vertex = source.load(source.shader_folder() / COVER)
+            vertex = self._source(COVER)
             if self.software:
                 # There may be more uniforms than varyings allow; and a real error is best told of the text as written.
                 with suppress(CompileError):
