@@ -7,5 +7,5 @@ import numpy as np
 
 def smoothstep(progress: Any) -> Any:
     """From 0 to 1 with no jolt at either end, and held outside them."""
-    held = np.clip(progress, 0.0, 1.0)
+    held = np.minimum(np.maximum(progress, 0.0), 1.0)  # several times faster than clip, on a few numbers
     return held * held * (3 - 2 * held)

@@ -103,13 +103,13 @@ def copies_of(params: FadeMotionParams, pose: Pose, scale: float, exposure: floa
     if params.alpha == 0:
         edge[:] = 0
     nearness = density * np.exp(-NEARNESS_DECAY * u)
-    return Copies(centres * scale, perspective[:, None] * widening, blurs, np.c_[density, density * u, edge, nearness])
+    weights = np.column_stack([density, density * u, edge, nearness])
+    return Copies(centres * scale, perspective[:, None] * widening, blurs, weights)
 
 
 def _shake(k: Floats, pose: Pose) -> Floats:
     phases = k[:, None] * SHAKE_RADIANS_A_COPY + pose.shake_phases
-    shake: Floats = np.c_[np.sin(phases).prod(axis=1), np.cos(phases).prod(axis=1) / 3]
-    return shake
+    return np.column_stack([np.sin(phases).prod(axis=1), np.cos(phases).prod(axis=1) / 3])
 
 
 def _pull(centres: Floats, u: Floats, direction: Floats, pose: Pose) -> Floats:

@@ -76,11 +76,12 @@ class Motion:
         if not self._has_ghost:
             return np.tile((*centre, 0.0), (len(times), 1))
         waves = np.sin(self._ghost_rates * times[:, None, None] + self._ghost_phases) @ GHOST_WEIGHTS
-        rows: Floats = np.c_[centre + GHOST_BOX * waves, np.ones(len(times))]
-        return rows
+        return np.column_stack([centre + GHOST_BOX * waves, np.ones(len(times))])
 
     def _with_taps(self, times: Floats, steered: Floats) -> Floats:
         """A tap tugs as a pointer would, and lets go."""
+        if not len(self._taps):
+            return steered
         times = self._clock.wrap(times)
         ages = times[:, None] - self._taps[:, 0]
         if self._clock.loop:

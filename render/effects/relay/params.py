@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
@@ -134,4 +135,9 @@ class RelayParams(MarkParams, ImageParams, ModeParams):
 
     @property
     def ring(self) -> tuple[Color, ...]:
-        return self.colors or tuple(map(Color.parse, LOOKS[self.look]))
+        return self.colors or _colors_of(self.look)
+
+
+@cache
+def _colors_of(look: str) -> tuple[Color, ...]:
+    return tuple(map(Color.parse, LOOKS[look]))
