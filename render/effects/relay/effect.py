@@ -177,7 +177,8 @@ class Relay(Effect[RelayParams, State]):
         return State(params, layout, uniforms, lights)
 
     def draw(self, state: State, canvas: Canvas) -> None:
-        canvas.clear(state.uniforms["ground"])
+        if not state.layout.outside.holds(canvas.tile):
+            canvas.clear(state.uniforms["ground"])
         if not state.layout.outside.within(canvas.tile).empty:
             self._draw_card(state, canvas)
         if state.params.wires:
