@@ -1,7 +1,7 @@
 """Uniforms carried to the fragment stage as flat varyings.
 
 llvmpipe checks and loads every uniform again for each few pixels, at about 0.3 ms a float for a 720p frame; a flat
-varying costs nothing. Shaders are written with plain uniforms, and rewritten here for software renderers only.
+varying costs far less. Shaders are written with plain uniforms, and rewritten here for software renderers only.
 """
 
 import re
