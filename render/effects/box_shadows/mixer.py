@@ -8,11 +8,12 @@ import numpy as np
 from ...arrays import Floats
 from ...gpu.canvas import Canvas
 from ...gpu.workspace import Workspace
+from ...media.stack import CLEAR
 from ...scene.layer import Layer
 from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from .mode import Mode, lattice
-from .painter import NO_COLOR, paint
+from .painter import paint
 from .params import BoxShadowsParams
 from .parts import CENTRE, LENGTHS, Cutout, Picture, Shapes
 
@@ -77,7 +78,7 @@ class Mixer(Mode):
         for rows in (soft, hard):
             rows[:, CENTRE] += self._frame / 2
             rows[:, LENGTHS] *= self._px
-        paint(self.gpu, NO_COLOR, [Shapes(soft)], self._shade, self._shade.tile)
+        paint(self.gpu, CLEAR, [Shapes(soft)], self._shade, self._shade.tile)
         return [Cutout(self._shade.target.texture, np.zeros(2), self._shade_span, (0, 0, 0, 1)), Shapes(hard)]
 
     def _distances(self, tiles: Arrangement, place: tuple[float, float] | list[float]) -> Floats:

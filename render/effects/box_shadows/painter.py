@@ -11,6 +11,7 @@ from ...gpu.canvas import Canvas
 from ...gpu.context import Gpu
 from ...gpu.program import Geometry, Program
 from ...gpu.target import NOWHERE, Box
+from ...media.stack import CLEAR
 from .parts import ALPHA, CENTRE, HALF_SIZE, INSIDE, LENGTHS, RADIUS, SIGMA, Cutout, Parts, Shapes
 
 # These three are also the shader's: a pixel's own blur, the sigma below which an edge is drawn as sharp, and the
@@ -20,7 +21,6 @@ PIXEL_VARIANCE, SHARP_SIGMA, WIDEST_STAIRS = 1 / 12, 0.5, 4.0
 SAMPLES_A_DRAW = 100_000_000
 # On a software renderer, a shape of this many samples is worth a draw of its own, with only the branches that it needs.
 LARGE = 40_000
-NO_COLOR = (0.0, 0.0, 0.0, 0.0)
 
 
 def bounds_of(parts: Parts, pixel_scale: float) -> Box:
@@ -60,7 +60,7 @@ def _paint_cutout(gpu: Gpu, cutout: Cutout, canvas: Canvas, ground: tuple[float,
         gpu.program("box_shadows/cutout.frag", ONE_CHANNEL=cutout.texture.components == 1),
         _box_of(cutout),
         blend="over" if ground is None else None,
-        ground=NO_COLOR if ground is None else ground,
+        ground=CLEAR if ground is None else ground,
         picture=cutout.texture,
         corner=cutout.corner,
         span=cutout.span,

@@ -1,4 +1,4 @@
-"""What a picture is made of: blurred, rounded boxes and cut-outs. A stack of CSS shadows is a row of such boxes."""
+"""What a picture is made of: blurred, rounded boxes and cut-outs. A stack of CSS shadows is made of such boxes."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
