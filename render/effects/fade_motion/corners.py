@@ -17,6 +17,7 @@ from .copies import Copies, Field
 
 MOST_CORNERS_AT_ONCE = 32_000  # keeps the working arrays in cache
 FAINTEST_EDGE = 1e-3  # leading edges are left out from where all the rest add up to less than this
+LARGEST_SUM = 2**30  # half of what an int32 holds, which leaves room for rounding
 # The outline that the trail is summed from: its pixels an em, and how many of them an edge may stray.
 OUTLINE_EM_PIXELS, OUTLINE_TOLERANCE = 1000, 6
 
@@ -79,12 +80,13 @@ def sum_corners(corners: Corners, half_size: Floats, copies: Copies, field: Fiel
     sums = np.zeros((rows + 2, columns + 2, 4), np.float32)
     centres = (copies.centres / field.cell - field.first).astype(np.float32)
     reaches = (copies.scales * half_size / field.cell).astype(np.float32)
-    weights = copies.weights.astype(np.float32)
+    # In fixed point, since a running sum of integers takes a third of the time of one of floats.
+    unit = max(copies.weights.sum(axis=0).max(), 1) / LARGEST_SUM
+    weights = (copies.weights / unit).astype(np.float32)
     # numpy adds a complex number as fast as a real one, so channels go in pairs.
-    pairs = sums.view(np.complex64)
     densities, edges = weights.view(np.complex64)[:, :1], weights[:, 2:3]
-    density_sums, edge_sums = pairs.ravel()[::2], sums.ravel()[2::4]
-    with_edges = np.count_nonzero(edges[::-1].cumsum() > FAINTEST_EDGE)
+    density_sums, edge_sums = sums.view(np.complex64).ravel()[::2], sums.ravel()[2::4]
+    with_edges = np.count_nonzero(edges[::-1].cumsum() > FAINTEST_EDGE / unit)
 
     batch = max(1, MOST_CORNERS_AT_ONCE // max(1, len(corners.signs)))
     for start in range(0, len(edges), batch):
@@ -99,9 +101,9 @@ def sum_corners(corners: Corners, half_size: Floats, copies: Copies, field: Fiel
 
     for above, row in pairwise(sums[:rows]):  # several times faster than cumsum down an axis
         row += above
-    summed = np.empty((rows, columns, 4), np.float32)
-    np.cumsum(pairs[:rows, :columns], axis=1, out=summed.view(np.complex64))
-    return summed
+    whole = sums[:rows, :columns].astype(np.int32)
+    np.cumsum(whole[..., :3], axis=1, out=whole[..., :3])
+    return np.multiply(whole, unit, dtype=np.float32)
 
 
 def _spread(
