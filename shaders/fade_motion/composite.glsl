@@ -24,7 +24,7 @@ uniform sampler2D core_mask, core_colors;   // the word itself
 uniform vec2 soft_size, soft_shift, core_size;
 out vec4 result;
 
-const float WASH_WIDTH = 0.6;  // of the frame
+const float FRONT_WIDTH = 0.6, FRONT_SLANT = 0.2;  // as in wash.py
 const float EDGE_STRENGTH = 0.5;
 const float BLEED_WEIGHT = 0.16, HALO_WEIGHT = 0.32, CORE_WEIGHT = 0.95;
 const float OWN_CLEARANCE = 0.7;  // thins a logo's own trail and glow beside it, or its edges would melt into them
@@ -150,12 +150,15 @@ void main() {
     vec2 pixel = pixel_from_fragment(gl_FragCoord);
     Shapes shapes = shapes_at(pixel);
     vec4 color = draw(going, shapes);
+    float solid = going.solid;
     if (WASHING) {
         // The wash runs across the frame. All at once, light to ink would pass through an even grey that hides the word.
-        float ahead = dot(pixel / frame_size, vec2(0.8, 0.2));
-        color = mix(color, draw(coming, shapes), smoothstep(0.0, WASH_WIDTH, wash * (1.0 + WASH_WIDTH) - ahead));
+        float ahead = dot(pixel / frame_size, vec2(1.0 - FRONT_SLANT, FRONT_SLANT));
+        float washed = smoothstep(0.0, FRONT_WIDTH, wash * (1.0 + FRONT_WIDTH) - ahead);
+        color = mix(color, draw(coming, shapes), washed);
+        solid = mix(solid, coming.solid, washed);
     }
     // Dither would take an exact colour off its value.
-    float solid = max(PAINTING ? going.solid : 0.0, shapes.own_core.a);
+    solid = max(PAINTING ? solid : 0.0, shapes.own_core.a);
     result = finish(color, 1.0 - solid * shapes.core);
 }

@@ -8,6 +8,7 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import notice
 from ...gpu.canvas import Canvas
+from ...gpu.program import Program
 from ...gpu.target import NOWHERE, Box
 from ...gpu.workspace import Workspace
 from ...scene.color import Color
@@ -23,7 +24,7 @@ from .masks import Art, core_mask, soft_masks
 from .motion import Motion, Pose
 from .params import FadeMotionParams
 from .trail import Trail
-from .wash import Looks
+from .wash import Looks, Wash
 
 YAW, PITCH, SHIFT = 0.2, 0.12, np.array([0.014, 0.009])
 POOL_RADIUS, INNER_POOL_RADIUS, POOL_DROP = 0.52, 0.46, 0.04  # frame heights
@@ -32,10 +33,17 @@ SOFT_SHIFT = 0.006  # frame heights, away from the pointer
 TRAIL_MARGIN = 0.008  # frame heights, by which summing may widen the trail
 
 
-class State(NamedTuple):
-    time: float
+class Strip(NamedTuple):
+    """All of the frame, or during a wash a part of it."""
+
+    box: Box
     uniforms: dict[str, Any]
     constants: dict[str, Any]  # of composite.glsl
+
+
+class State(NamedTuple):
+    time: float
+    strips: list[Strip]
     pool: Box
     trail: Box
     word: Box
@@ -105,7 +113,6 @@ class FadeMotion(Effect[FadeMotionParams, State]):
         placing = self._placing(time, params)
         centre = np.multiply(placing.centre, self.size)
         pose = self._motion.at(time, placing.centre)
-        wash = self._looks.at(time, params)
         frame_from_word = _turned(pose)
         word_from_frame = np.linalg.inv(frame_from_word).astype(np.float64)
         soft_shift = -pose.lean * SOFT_SHIFT * self._layout.word_scale
@@ -113,9 +120,6 @@ class FadeMotion(Effect[FadeMotionParams, State]):
         uniforms = {
             **self._baked,
             **self._pool(placing, pose),
-            **look_uniforms("going", wash.going, setting),
-            **look_uniforms("coming", wash.coming, setting),
-            "wash": wash.amount,
             "fringe": params.fringe,
             "centre_pixel": centre,
             "word_from_frame": word_from_frame.T,
@@ -141,6 +145,20 @@ class FadeMotion(Effect[FadeMotionParams, State]):
         if self._art.has_color:
             part = self._layout.colored
             colored = box_of(copies.bounds(part).grown(TRAIL_MARGIN).joined(part.grown(glow_reach)))
+        parts = self._looks.at(time, params).parts(self.size, room)
+        strips = [self._strip(box, wash, setting, uniforms) for box, wash in parts]
+        pool_centre = centre + uniforms["pool_centre"] * self.size.height
+        pool = Box.around(*pool_centre, *pool_centre).grown(self.size.height / uniforms["per_pool_radius"])
+        word = box_of(self._layout.bounds.grown(glow_reach))
+        return State(time, strips, pool, trail, word, colored)
+
+    def _strip(self, box: Box, wash: Wash, setting: Setting, shared: dict[str, Any]) -> Strip:
+        uniforms = {
+            **shared,
+            **look_uniforms("going", wash.going, setting),
+            **look_uniforms("coming", wash.coming, setting),
+            "wash": wash.amount,
+        }
         constants = {
             "WASHING": wash.amount > 0,
             "INKING": "ink" in (wash.going.medium, wash.coming.medium),
@@ -149,34 +167,42 @@ class FadeMotion(Effect[FadeMotionParams, State]):
         }
         if self.params.exact:
             constants["BLURRED"] = self._ever_soft
-        pool_centre = centre + uniforms["pool_centre"] * self.size.height
-        pool = Box.around(*pool_centre, *pool_centre).grown(self.size.height / uniforms["per_pool_radius"])
-        word = box_of(self._layout.bounds.grown(glow_reach))
-        return State(time, uniforms, constants, pool, trail, word, colored)
+        return Strip(box, uniforms, constants)
 
     def draw(self, state: State, canvas: Canvas) -> None:
         if canvas.in_bleed:  # in targets of its own, which leaves the frame's state as it is
             summer = Trail(self.workspace.part("bleed"), self._art, self._layout, self.size.height, self._ever_soft)
             state = self._state_in(canvas.room, summer, state.time)
-        source = "fade_motion/exact.frag" if self.params.exact else "fade_motion/summed.frag"
-        constants = state.constants
+        first, *others = state.strips
+        has_ground = self._copied_ground(first, canvas)
+        self._draw_strip(first, bands_over_disc(state.pool) if has_ground else [canvas.tile], state, canvas)
+        for strip in others:
+            self._draw_strip(strip, [canvas.tile], state, canvas)
 
-        def paint(boxes: list[Box], *, trail: bool, word: bool, colors: bool) -> None:
+    def _copied_ground(self, strip: Strip, canvas: Canvas) -> bool:
+        def paint(kept: Canvas) -> None:
+            program = self._program(strip, trail=False, word=False, colors=False)
+            kept.draw(program, shared=strip.uniforms | {"going.pool_strength": 0.0})
+
+        return not strip.constants["WASHING"] and self._ground.copied(canvas, strip.uniforms, paint)
+
+    def _draw_strip(self, strip: Strip, bare: list[Box], state: State, canvas: Canvas) -> None:
+        """`bare` is where the canvas has no ground yet."""
+
+        def paint(boxes: list[Box], **needs: bool) -> None:
+            boxes = [box.within(strip.box) for box in boxes]
             if any(not box.empty for box in boxes):
-                program = self.gpu.program(source, WITH_TRAIL=trail, WITH_WORD=word, OWN_COLORS=colors, **constants)
-                canvas.draw(program, boxes, **state.uniforms)
+                canvas.draw(self._program(strip, **needs), boxes, **strip.uniforms)
 
-        def paint_ground(kept: Canvas) -> None:
-            program = self.gpu.program(source, WITH_TRAIL=False, WITH_WORD=False, OWN_COLORS=False, **constants)
-            kept.draw(program, shared=state.uniforms | {"going.pool_strength": 0.0})
-
-        has_ground = not constants["WASHING"] and self._ground.copied(canvas, state.uniforms, paint_ground)
-        bare = bands_over_disc(state.pool) if has_ground else [canvas.tile]
         # A software renderer pays for every read in a shader, needed or not, so each region gets only its own.
         paint(_without(_without(bare, state.word), state.trail), trail=False, word=False, colors=False)
         for boxes, word in ((state.trail.without(state.word), False), ([state.word], True)):
             paint(_without(boxes, state.colored), trail=True, word=word, colors=False)
             paint([box.within(state.colored) for box in boxes], trail=True, word=word, colors=True)
+
+    def _program(self, strip: Strip, *, trail: bool, word: bool, colors: bool) -> Program:
+        source = "fade_motion/exact.frag" if self.params.exact else "fade_motion/summed.frag"
+        return self.gpu.program(source, WITH_TRAIL=trail, WITH_WORD=word, OWN_COLORS=colors, **strip.constants)
 
     def _placing(self, time: float, params: FadeMotionParams) -> Placing:
         composed = self._layout.placing(params.angle)

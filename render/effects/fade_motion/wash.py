@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...gpu.target import Box
 from ...media.material import Mark
 from ...media.planes import LUMA
 from ...scene.color import Color
 from ...scene.layer import Layer
+from ...scene.units import Size
 from ..kit.cycle import PaletteCycle
 from .looks import WHITE, Look, brand_look, ground_for, luma_of, palette_look, word_color_for
 from .palettes import Palette, hsl_of
@@ -18,12 +20,28 @@ from .params import FadeMotionParams
 # and one whose lightness is above the second on a ground that the brand chose too.
 LOST_IN_INK, LOST_ON_OWN_GROUND = 0.55, 35
 MUDDY = 35  # in saturation: the mean of many colours, which no trail should have
+FRONT_WIDTH, FRONT_SLANT = 0.6, 0.2  # of a wash, in parts of the frame, as in composite.glsl
 
 
 class Wash(NamedTuple):
     going: Look
     coming: Look
     amount: float
+
+    def parts(self, frame: Size, room: Box) -> list[tuple[Box, "Wash"]]:
+        """The room in upright strips, each with its own wash. Only the last, the front, needs both looks."""
+        if self.amount == 0:
+            return [(room, self)]
+        lead = self.amount * (1 + FRONT_WIDTH)
+        first = (lead - FRONT_WIDTH - FRONT_SLANT * room.bottom / frame.height) / (1 - FRONT_SLANT)
+        last = (lead - FRONT_SLANT * room.top / frame.height) / (1 - FRONT_SLANT)
+        front = Box.around(first * frame.width, room.top, last * frame.width, room.bottom)
+        strips = (
+            (room._replace(left=front.right), Wash(self.going, self.going, 0.0)),
+            (room._replace(right=front.left), Wash(self.coming, self.coming, 0.0)),
+            (front, self),
+        )
+        return [(box.within(room), wash) for box, wash in strips if not box.within(room).empty]
 
 
 class LogoTones(NamedTuple):

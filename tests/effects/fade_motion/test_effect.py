@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 from lightrender import InputError, Renderer, build_scene, render
-from lightrender.effects.fade_motion.corners import corners_of
+from lightrender.effects.fade_motion.copies import Copies, Field
+from lightrender.effects.fade_motion.corners import corners_of, sum_corners
 from lightrender.effects.fade_motion.motion import Motion
 from lightrender.effects.fade_motion.palettes import BUILT_IN
+from lightrender.effects.fade_motion.wash import Wash
 from lightrender.media.text import Text
 from lightrender.scene.color import Color
 from PIL import Image
@@ -208,3 +210,37 @@ def test_a_copied_ground_is_the_one_that_would_be_drawn(monkeypatch, settings):
     with Renderer(scene) as renderer:
         for time in (0.5, 0.6, 1.2, 1.3, 2.1, 2.6, 2.7):
             assert most_difference(renderer.frame(time), frame(scene, time)) == 0
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"transparent": True},
+        {"palette": ["ink #ffe600", "ink #2040c0"], "ground": "#f4f0e8"},
+        {"size": "60x30mm", "dpi": 72, "bleed": "20mm"},
+    ],
+)
+def test_drawing_both_looks_only_in_the_front_of_a_wash_changes_no_picture(monkeypatch, settings):
+    washing = scene(wash_seconds=1, **settings)
+    times = (2.1, 2.3, 2.5, 2.7, 2.9)
+    with Renderer(washing) as renderer:
+        in_strips = [renderer.frame(time) for time in times]
+    monkeypatch.setattr(Wash, "parts", lambda wash, size, room: [(room, wash)])
+    with Renderer(washing) as renderer:
+        whole = [renderer.frame(time) for time in times]
+    assert mean_difference(whole[0], whole[-1]) > 1
+    for one, other in zip(in_strips, whole, strict=True):
+        assert most_difference(one, other) <= 1
+
+
+@pytest.mark.parametrize("density", [1e-3, 0.02, 7])
+def test_corners_sum_to_the_copies_weights_however_dense_they_are(density):
+    count = 6000
+    square = corners_of(np.full((8, 8), 255, np.uint8), tolerance=1, along_rows=False)
+    weights = np.tile([density, density / 2, 1 / count, 0], (count, 1))
+    copies = Copies(np.zeros((count, 2)), np.ones((count, 2)), np.zeros(count), weights)
+    field = Field(first=np.array([-8, -8]), columns=16, rows=16, cell=np.ones(2))
+    sums = sum_corners(square, np.array([4, 4]), copies, field)
+    assert sums[8, 8, :3] == pytest.approx(weights.sum(axis=0)[:3], rel=2e-3)
+    assert not sums[8, 13:].any()
