@@ -30,7 +30,7 @@ class Chip(NamedTuple):
         quality = self.quality.format(quantiser=quantiser, percent=percent)
         upload = ",hwupload" if self.device else ""
         tag = "-tag:v hvc1" if codec == "h265" else ""  # the only one that Apple plays
-        return f"{self.device} -vf {filters}{upload} -c:v {self.encoder(codec)} {quality} {tag}"
+        return f"{self.device} -filter_complex {filters}{upload} -c:v {self.encoder(codec)} {quality} {tag}"
 
 
 CHIPS = (

@@ -37,5 +37,4 @@ class Piped(Encoder):
     def sound(self, codec: str) -> list[str]:
         if not self.clip.sound:
             return []
-        mapping = f"-map 0:v -map 1:a:0 -map_metadata -1 -c:a {codec}"
-        return ["-f", "wav", "-i", url_of(self.clip.sound), *mapping.split()]
+        return ["-f", "wav", "-i", url_of(self.clip.sound), "-map_metadata", "-1", "-c:a", *codec.split()]

@@ -176,7 +176,7 @@ class Compressed(Piped):
         """Only what 4:2:0 video keeps of the frames, which is small enough to need no compressing."""
         if not self.clip.spool:
             return []
-        return [*f"-map 0:v -vf {self._filters_to('yuv420p')} -c:v rawvideo -f nut".split(), url_of(self.clip.spool)]
+        return ["-map", "[spool]", "-c:v", "rawvideo", "-f", "nut", url_of(self.clip.spool)]
 
     def write(self, frame: Pixels) -> None:
         super().write(with_unseen_colored(frame) if self.delivery.transparent else frame)
@@ -189,7 +189,7 @@ class Compressed(Piped):
         # A pale light's dither is all in its alpha, where the usual settings smooth it away.
         has_dither = self.delivery.quality != "draft" and not self.clip.squeeze
         arguments = codec.for_alpha if self.delivery.transparent and has_dither else codec.arguments
-        return f"-vf {self._filters_to(layout)} {arguments} {effort} -crf {crf:g}"
+        return f"-filter_complex {self._filters_to(layout)} {arguments} {effort} -crf {crf:g}"
 
     def _on_hardware(self, crf: float) -> str:
         codec, bits = self.codec_name(self.delivery), self.bits(self.delivery)
@@ -197,7 +197,8 @@ class Compressed(Piped):
         return chip.arguments(codec, self._filters_to(hardware.LAYOUTS[bits]), crf)
 
     def _filters_to(self, layout: str) -> str:
-        return f"{TAGS},format={layout}" if self.clip.nv12 else TO_BT709.format(layout)
+        filters = f"{TAGS},format={layout}" if self.clip.nv12 else TO_BT709.format(layout)
+        return f"{filters},split[spool]" if self.clip.spool else filters
 
     def _level(self, codec: Codec) -> Level:
         return codec.hurried if codec.hurried and self.clip.hurried else codec.qualities[self.delivery.quality]

@@ -9,7 +9,7 @@ from batch_support import write
 from lightrender import build_scene, render
 from lightrender.export.unseen import with_unseen_colored
 from lightrender.media.ffmpeg import ffmpeg_path, run_ffmpeg
-from support import cambi_over, decode, frame
+from support import cambi_over, decode, frame, mean_difference
 
 TINY = ["fade-motion", "--size", "64x64", "--seconds", 0.1, "--json"]
 
@@ -143,6 +143,27 @@ def test_the_hardware_encoder_is_the_first_that_passes_a_trial(cli, tmp_path, ot
     assert "size=64x48 -frames:v 1" in trial
     assert f"-c:v {encoder} -global_quality 9" in clip
     np.testing.assert_allclose(decode(tmp_path / "a.mp4").frames[-1, 24, 32], (255, 85, 0), atol=2)
+
+
+ONLY_VAAPI = (
+    "*encoder=h264_vaapi*) set -- -h encoder=libx264;; "
+    '*"-c:v h264_vaapi"*) set -f; '
+    "set -- $(echo \"$*\" | sed 's/-[a-z]*_hw_device [a-z=]*//g; s/hwupload/null/; s/h264_vaapi -rc_mode CQP/libx264/');; "
+    '*"-c:v h"*_*) exit 1'
+)
+
+
+@pytest.mark.parametrize("encoder", ["software", "hardware"])
+def test_a_clip_squeezed_into_a_budget_has_one_picture_and_its_sound(tmp_path, other_ffmpeg, encoder):
+    other_ffmpeg(ONLY_VAAPI)
+    sound, path = tmp_path / "sound.wav", tmp_path / "a.mp4"
+    run_ffmpeg(["-f", "lavfi", "-i", "sine=d=1", sound])
+    scene = build_scene("fade-motion", size="320x180", seconds=1, sound=sound, max_size="20kB", encoder=encoder)
+    render(scene, path)
+    _, log = run_ffmpeg(["-i", path, "-map", "0", "-f", "null", "-"], log="info")
+    assert re.findall(r"Stream #0:\d.*: (Video|Audio)", log.partition("Stream mapping")[0]) == ["Video", "Audio"]
+    assert path.stat().st_size <= 20_000
+    assert mean_difference(decode(path).frames[15], frame(scene, 0.5)[..., :3]) < 3
 
 
 def test_without_a_hardware_encoder_the_error_gives_each_ones_reason(cli, tmp_path, other_ffmpeg):
