@@ -68,6 +68,11 @@ def pixel_formats_of(encoder: str) -> list[str]:
     return found[1].split() if found else []
 
 
+def known_speakers() -> list[str]:
+    """Such as FL and LFE. Newer releases know more."""
+    return re.findall(r"^([A-Z][A-Z\d]+) ", _ask(ffmpeg_path(), "-layouts"), re.MULTILINE)
+
+
 @cache
 def _ask(path: str, *arguments: str) -> str:
     try:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..errors import InputError, RenderError
 from ..scene.paths import file_version, readable
-from .ffmpeg import Ffmpeg, input_of
+from .ffmpeg import Ffmpeg, input_of, known_speakers
 
 # ffmpeg's names of speakers. The centre and surrounds are mixed in at half power, and the subwoofer is left out.
 FRONT = {"FL": ("FL", "FLC", "DL", "BIL"), "FR": ("FR", "FRC", "DR", "BIR")}
@@ -42,11 +42,11 @@ class SoundFile:
         if self.layout.endswith("channels"):  # nothing says where they stand, so they take turns
             left, right = ("+".join(f"c{index}" for index in range(side, self.channels, 2)) for side in (0, 1))
             return f"pan=stereo|c0<{left}|c1<{right}"
+        known = known_speakers()  # ffmpeg refuses any other name
         sides = []
         for side in ("FL", "FR"):
-            terms = [*FRONT[side]]
-            terms += [f"{HALF_POWER}*{name}" for name in (*CENTRE, *SURROUND[side])]
-            terms += [f"0.5*{name}" for name in OTHER_CENTRES]
+            groups = ((1, FRONT[side]), (HALF_POWER, CENTRE + SURROUND[side]), (0.5, OTHER_CENTRES))
+            terms = [f"{gain}*{name}" for gain, names in groups for name in names if name in known]
             sides.append(f"{side}={'+'.join(terms)}")
         return "|".join(["pan=stereo", *sides])
 

@@ -127,6 +127,18 @@ def test_an_old_ffmpeg_is_named(cli, other_ffmpeg, version, works):
         assert (ran.status, "needs 5.1 or newer" in ran.err) == ((0, False) if works else (1, True))
 
 
+def test_stereo_is_mixed_by_an_ffmpeg_that_knows_fewer_speakers(tmp_path, other_ffmpeg):
+    sound, path = tmp_path / "sound.wav", tmp_path / "a.mp4"
+    run_ffmpeg(["-f", "lavfi", "-i", "aevalsrc=0.5*sin(2*PI*440*t)|0:d=0.3", sound])
+    newer = ("BIL", "BIR", "SSL", "SSR")  # than ffmpeg 5.1, which refuses a filter that names them
+    listing = f'*-layouts) "{ffmpeg_path()}" "$@" | grep -Ev "{"|".join(newer)}"; exit'
+    other_ffmpeg(f"{listing};; {'|'.join(f'*pan=*{name}*' for name in newer)}) exit 1")
+    render(build_scene("fill", size="16x16", seconds=0.2, sound=sound), path)
+    samples, _ = run_ffmpeg(["-i", path, "-vn", "-f", "f32le", "-"])
+    left, right = np.frombuffer(samples, np.float32).reshape(-1, 2)[2000:8000].max(axis=0)
+    assert (left, right) == pytest.approx((0.5, 0), abs=0.02)
+
+
 ONLY_QSV = (
     '*"-c:v h264_qsv"*|*"-c:v hevc_qsv"*) echo "$*" >> "$0.calls"; set -f; '
     "set -- $(echo \"$*\" | sed 's/h264_qsv/libx264/; s/hevc_qsv/libx265/; s/-global_quality/-crf/');; "
