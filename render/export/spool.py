@@ -16,7 +16,8 @@ from .piped import Piped
 
 class Spool(Piped):
     def arguments(self) -> list[str]:
-        return f"-c:v utvideo -pix_fmt {'gbrap' if self.delivery.transparent else 'gbrp'} -f nut".split()
+        # Ut Video corrupts noisy frames of an odd width, and ffmpeg 7 and older round alpha on its way to planar formats.
+        return ["-c:v", "ffvhuff", "-pix_fmt", "bgra" if self.delivery.transparent else "rgb24", "-f", "nut"]
 
 
 class DeepSpool(Piped):

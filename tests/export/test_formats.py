@@ -224,10 +224,13 @@ def test_two_runs_give_the_same_bytes(tmp_path):
     ] == []
 
 
-@pytest.mark.parametrize("bits", [8, 16])
-def test_a_spool_loses_nothing(tmp_path, bits):
-    clip = scene(transparent=True, size="33x17").delivery
-    noise = np.random.default_rng(0).integers(2**bits, size=(3, 17, 33, 4), dtype=f"uint{bits}")
+@pytest.mark.parametrize(("bits", "transparent"), [(8, False), (8, True), (16, True)])
+@pytest.mark.parametrize(("width", "height"), [(33, 17), (333, 777)])
+def test_a_spool_loses_nothing(tmp_path, bits, transparent, width, height):
+    clip = scene(transparent=transparent, size=f"{width}x{height}").delivery
+    noise = np.random.default_rng(0).integers(2**bits, size=(3, height, width, 4), dtype=f"uint{bits}")
+    if not transparent:
+        noise[..., 3] = 255
     with open_spool(tmp_path / "spool", clip, bits) as spool:
         for pixels in noise:
             spool.write(pixels)

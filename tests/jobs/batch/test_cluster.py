@@ -28,7 +28,7 @@ def watch(event, arguments):
         raise PermissionError(f"a worker cannot see {arguments[0]}")
     if event == "pickle.find_class" and "pathlib" in arguments[0]:
         raise NotImplementedError("a worker cannot make another system's paths")
-    if event == "subprocess.Popen" and "utvideo" in arguments[1]:
+    if event == "subprocess.Popen" and "ffvhuff" in arguments[1]:
         with open("stretches", "a") as file:
             file.write(".")
         while os.path.exists("stall"):
