@@ -24,7 +24,6 @@ uniform sampler2D core_mask, core_colors;   // the word itself
 uniform vec2 soft_size, soft_shift, core_size;
 out vec4 result;
 
-const float FRONT_WIDTH = 0.6, FRONT_SLANT = 0.2;  // as in wash.py
 const float EDGE_STRENGTH = 0.5;
 const float BLEED_WEIGHT = 0.16, HALO_WEIGHT = 0.32, CORE_WEIGHT = 0.95;
 const float OWN_CLEARANCE = 0.7;  // thins a logo's own trail and glow beside it, or its edges would melt into them

@@ -24,7 +24,7 @@ from .masks import Art, core_mask, soft_masks
 from .motion import Motion, Pose
 from .params import FadeMotionParams
 from .trail import Trail
-from .wash import Looks, Wash
+from .wash import FRONT_SLANT, FRONT_WIDTH, Looks, Wash
 
 YAW, PITCH, SHIFT = 0.2, 0.12, np.array([0.014, 0.009])
 POOL_RADIUS, INNER_POOL_RADIUS, POOL_DROP = 0.52, 0.46, 0.04  # frame heights
@@ -161,6 +161,8 @@ class FadeMotion(Effect[FadeMotionParams, State]):
         }
         constants = {
             "WASHING": wash.amount > 0,
+            "FRONT_WIDTH": FRONT_WIDTH,
+            "FRONT_SLANT": FRONT_SLANT,
             "INKING": "ink" in (wash.going.medium, wash.coming.medium),
             "PAINTING": wash.going.solid or wash.coming.solid,
             "TRANSPARENT": self.layer.transparent,

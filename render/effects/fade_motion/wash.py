@@ -20,7 +20,7 @@ from .params import FadeMotionParams
 # and one whose lightness is above the second on a ground that the brand chose too.
 LOST_IN_INK, LOST_ON_OWN_GROUND = 0.55, 35
 MUDDY = 35  # in saturation: the mean of many colours, which no trail should have
-FRONT_WIDTH, FRONT_SLANT = 0.6, 0.2  # of a wash, in parts of the frame, as in composite.glsl
+FRONT_WIDTH, FRONT_SLANT = 0.6, 0.2  # of a wash, in parts of the frame; composite.glsl is given them too
 
 
 class Wash(NamedTuple):
