@@ -197,6 +197,7 @@ class Compressed(Piped):
         return chip.arguments(codec, self._filters_to(hardware.LAYOUTS[bits]), crf)
 
     def _filters_to(self, layout: str) -> str:
+        """With a spool, the converted frames fork: `other_outputs` takes [spool], and the encoder the unnamed branch."""
         filters = f"{TAGS},format={layout}" if self.clip.nv12 else TO_BT709.format(layout)
         return f"{filters},split[spool]" if self.clip.spool else filters
 
