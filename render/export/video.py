@@ -1,5 +1,6 @@
 """MP4, WebM and QuickTime."""
 
+import math
 from typing import ClassVar, NamedTuple
 
 from ..errors import InputError, RenderError
@@ -31,7 +32,7 @@ class Codec(NamedTuple):
     whole_crf: bool = False
     for_alpha: str = ""  # in place of `arguments`, to keep the dither of a transparent clip
     finer_for_alpha: int = 0  # taken off the rate factor, to the same end
-    hurried: Level | None = None  # in place of the standard quality, where a budget has room for a larger file
+    hurried: str = ""  # in place of the standard effort, where a budget has room for a larger file
 
 
 # aq-mode 3 spends bits on dark flat areas, and the chroma offset on their colour: that is where the dither must survive.
@@ -82,7 +83,8 @@ CODECS = {
         squeezed_crf=52,
         for_alpha=f"{VP9} -tune-content film -sharpness 7",  # the least smoothing that it offers
         # Looking ahead gains this mode nothing, and takes 60 MB at 720p.
-        hurried=Level(11, "-deadline realtime -cpu-used 7 -sharpness 7 -lag-in-frames 0"),
+        # A change of colour wipes out the dither. aq-mode 3 refreshes blocks in turn, which brings it back.
+        hurried="-deadline realtime -cpu-used 8 -sharpness 7 -lag-in-frames 0 -aq-mode 3",
         most_crf=63,
         whole_crf=True,
     ),
@@ -96,6 +98,10 @@ AV1_BY_LIBAOM = CODECS["av1"]._replace(
         "best": Level(12, "-cpu-used 4"),
     },
 )
+# A hurried try's rate factor. At the finest, dark gradients keep their dither. At the coarsest, a web hero fits in 2 MB.
+FINEST_HURRIED_CRF = 7
+COARSEST_HURRIED_CRF = 15
+HURRIED_CRF_AT_A_BIT_A_PIXEL = 5
 
 
 def _codec_here(name: str) -> Codec:
@@ -162,7 +168,7 @@ class Compressed(Piped):
     @classmethod
     def can_hurry(cls, delivery: Delivery) -> bool:
         is_usual = delivery.quality == "standard" and delivery.crf is None and not delivery.transparent
-        return is_usual and CODECS[cls.codec_name(delivery)].hurried is not None
+        return is_usual and bool(CODECS[cls.codec_name(delivery)].hurried)
 
     def arguments(self) -> list[str]:
         codec = _codec_here(self.codec_name(self.delivery))
@@ -202,7 +208,9 @@ class Compressed(Piped):
         return f"{filters},split[spool]" if self.clip.spool else filters
 
     def _level(self, codec: Codec) -> Level:
-        return codec.hurried if codec.hurried and self.clip.hurried else codec.qualities[self.delivery.quality]
+        if self.clip.hurried and self.delivery.max_size:
+            return Level(_hurried_crf(self.delivery, self.delivery.max_size), codec.hurried)
+        return codec.qualities[self.delivery.quality]
 
     def _crf(self, codec: Codec) -> float:
         asked = self.delivery.crf
@@ -265,6 +273,14 @@ class ProRes(Piped):
         # A fixed quantiser spares the encoder's slow search for a bit rate.
         video = f"-vf {TO_BT709.format(layout)} -c:v prores_ks -profile:v {profile} -vendor apl0 -qscale:v 2 -f mov"
         return [*self.sound("pcm_s16le"), *video.split()]
+
+
+def _hurried_crf(delivery: Delivery, budget: int) -> float:
+    """Finer as the budget grows. The square root leaves some of the room to pictures that are busier than usual."""
+    pixels = delivery.size.width * delivery.size.height * delivery.clock.frames
+    bits_a_pixel = 8 * budget / pixels
+    crf = HURRIED_CRF_AT_A_BIT_A_PIXEL / math.sqrt(bits_a_pixel)
+    return min(max(crf, FINEST_HURRIED_CRF), COARSEST_HURRIED_CRF)
 
 
 def _check_sides(delivery: Delivery, codec: str, least: int) -> None:

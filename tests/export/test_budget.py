@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from lightrender import build_scene, render
 from lightrender.export import budget
-from support import decode, psnr
+from support import cambi, decode, psnr
 
 CLIP = build_scene("fade-motion", size="320x180", seconds=2.5)
 
@@ -46,6 +46,17 @@ def test_a_video_that_fits_is_encoded_once_and_a_near_miss_twice(tmp_path, monke
     monkeypatch.setattr(budget, "replay", replay)
     render(CLIP.replace(max_size=int(share * free.bytes)), tmp_path / "a.mp4")
     assert replay.call_count == replays
+
+
+def test_a_hurried_webm_spends_a_roomy_budget_on_keeping_the_dither(tmp_path):
+    (clip,) = render(build_scene("fade-motion", loop=True, max_size="5MB"), tmp_path / "a.webm").outputs
+    assert max(cambi(clip.path)) < 3
+
+
+def test_a_hurried_webm_gets_back_the_dither_that_a_wash_took(tmp_path):
+    (clip,) = render(build_scene("fade-motion", max_size="2MB"), tmp_path / "a.webm").outputs
+    assert clip.traded == ""
+    assert cambi(clip.path)[-1] < 3
 
 
 def test_a_webm_is_hurried_only_where_the_budget_has_room(tmp_path):
