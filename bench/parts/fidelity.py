@@ -40,6 +40,11 @@ def run(scratch: Path) -> None:
         for clip in render(scene, [scratch / "a.webm", scratch / "a.mov"]).outputs:
             score, rate = max(cambi_over("#0b0b0e", clip.path)), clip.bytes * 8 / 5e6
             show(f"transparent relay {settings}, {clip.format}", f"CAMBI {score:.2f} at most, {rate:.1f} Mbit/s")
+    for effect in ("fade-motion", "relay"):
+        for settings in ({}, {"quality": "best"}, {"max_size": "2MB"}, {"max_size": "10MB"}):
+            (clip,) = render(build_scene(effect, loop=True, **settings), scratch / "a.webm").outputs
+            score, rate = max(cambi(clip.path)), clip.bytes * 8 / 5e6
+            show(f"{effect} looping {settings}, WebM", f"CAMBI {score:.2f} at most, {rate:.1f} Mbit/s")
     for name, budget in (("a.gif", "2MB"), ("a.mp4", "500kB")):
         scene = build_scene("fade-motion", max_size=budget)
         (clip,) = render(scene, scratch / name).outputs
