@@ -6,9 +6,8 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from inspect import isgeneratorfunction
-from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple, NoReturn, Self, TypeVar
 
@@ -16,6 +15,7 @@ from ..killing import die_with_parent, kill_with_children
 
 # On Windows a new process loads this module before it can ignore Ctrl-C, so it imports nothing slow.
 from ..scene.paths import confined_to, current_root
+from .held_signals import ctrl_c_masked, handlers_put_off
 
 Key = TypeVar("Key")
 
@@ -115,9 +115,13 @@ class _Worker:
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        with _ctrl_c_held_back():
-            self.process.start()
-        theirs.close()
+        try:
+            with handlers_put_off(), ctrl_c_masked(), theirs:
+                self.process.start()
+        except BaseException:
+            if self.process.is_alive():  # our caller does not know of it yet
+                _stop([self])
+            raise
         self.tasks_begun = 0
 
     def begin(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
@@ -135,20 +139,6 @@ class _Worker:
             self.process.join(SECONDS_TO_CLEAN_UP)
         status = self.process.exitcode or 0
         return Died(f"{signal.strsignal(-status)}, signal {-status}" if status < 0 else f"status {status}")
-
-
-@contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """A new process inherits this, and so prints no traceback if Ctrl-C comes while it loads."""
-    if sys.platform == "win32":
-        yield
-        return
-    resource_tracker.ensure_running()  # whose own start would let it through again
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _stop(workers: Sequence[_Worker]) -> None:

@@ -1,6 +1,8 @@
 """One clip drawn by several processes."""
 
+import _thread
 import multiprocessing
+import multiprocessing.util
 import os
 import resource
 import signal
@@ -151,6 +153,28 @@ def test_a_signal_leaves_no_process_and_no_file(how):
     until(lambda: all(map(has_ended, children)))
     assert sorted(path.name for path in Path().iterdir()) == ["a.mp4", "stalling.frag"]
     assert Path("a.mp4").read_text() == "earlier"
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["ctrl-c", "sigterm"])
+def test_a_signal_in_the_middle_of_a_workers_start_stops_it_quietly(monkeypatch, capfd, request, number):
+    handler = signal.signal(number, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(number, handler))
+    spawn, workers_started = multiprocessing.util.spawnv_passfds, []
+
+    def spawn_and_interrupt(path, arguments, descriptors):
+        pid = spawn(path, arguments, descriptors)
+        if "--multiprocessing-fork" in arguments:
+            workers_started.append(psutil.Process(pid))
+            _thread.interrupt_main(number)  # as when another thread, which masks nothing, takes the signal
+        return pid
+
+    monkeypatch.setattr(multiprocessing.util, "spawnv_passfds", spawn_and_interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        next(pool.in_turn(range, [(1,)]))
+    (worker,) = workers_started
+    until(lambda: has_ended(worker))
+    assert capfd.readouterr().err == ""
+    assert signal.getsignal(number) is signal.default_int_handler
 
 
 @pytest.fixture
