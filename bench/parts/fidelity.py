@@ -27,6 +27,11 @@ DARK = [
 ]
 
 
+def show_banding(name: str, scores: list[float], file_bytes: int) -> None:
+    """Of a clip of 5 s."""
+    show(name, f"CAMBI {max(scores):.2f} at most, {file_bytes * 8 / 5e6:.1f} Mbit/s")
+
+
 def run(scratch: Path) -> None:
     for effect, cases in AGAINST_EXACT.items():
         for settings in cases:
@@ -34,17 +39,15 @@ def run(scratch: Path) -> None:
             show(f"{effect} {settings}", f"{psnr(frame(scene, 1.5), frame(scene.replace(exact=True), 1.5)):.1f} dB")
     for effect, settings in DARK:
         (clip,) = render(build_scene(effect, **settings), scratch / "a.mp4").outputs
-        show(f"{effect} {settings}", f"CAMBI {max(cambi(clip.path)):.2f} at most, {clip.bytes * 8 / 5e6:.1f} Mbit/s")
+        show_banding(f"{effect} {settings}", cambi(clip.path), clip.bytes)
     for settings in ({}, {"card": False}):
         scene = build_scene("relay", transparent=True, codec="h265", **settings)
         for clip in render(scene, [scratch / "a.webm", scratch / "a.mov"]).outputs:
-            score, rate = max(cambi_over("#0b0b0e", clip.path)), clip.bytes * 8 / 5e6
-            show(f"transparent relay {settings}, {clip.format}", f"CAMBI {score:.2f} at most, {rate:.1f} Mbit/s")
+            show_banding(f"transparent relay {settings}, {clip.format}", cambi_over("#0b0b0e", clip.path), clip.bytes)
     for effect in ("fade-motion", "relay"):
         for settings in ({}, {"quality": "best"}, {"max_size": "2MB"}, {"max_size": "10MB"}):
             (clip,) = render(build_scene(effect, loop=True, **settings), scratch / "a.webm").outputs
-            score, rate = max(cambi(clip.path)), clip.bytes * 8 / 5e6
-            show(f"{effect} looping {settings}, WebM", f"CAMBI {score:.2f} at most, {rate:.1f} Mbit/s")
+            show_banding(f"{effect} looping {settings}, WebM", cambi(clip.path), clip.bytes)
     for name, budget in (("a.gif", "2MB"), ("a.mp4", "500kB")):
         scene = build_scene("fade-motion", max_size=budget)
         (clip,) = render(scene, scratch / name).outputs
