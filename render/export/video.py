@@ -98,7 +98,7 @@ AV1_BY_LIBAOM = CODECS["av1"]._replace(
         "best": Level(12, "-cpu-used 4"),
     },
 )
-# A hurried try's rate factor. At the finest, dark gradients keep their dither. At the coarsest, a web hero fits in 2 MB.
+# A hurried try's rate factor. At the finest, dark gradients hardly band. At the coarsest, a web hero fits in 2 MB.
 FINEST_HURRIED_CRF = 7
 COARSEST_HURRIED_CRF = 15
 HURRIED_CRF_AT_A_BIT_A_PIXEL = 5
