@@ -293,5 +293,7 @@ def _leaves_the_grid(layer: Layer) -> bool:
         return True
     manners = {entrance.manner for entrance in (placement.enter, placement.exit) if entrance}
     return (
-        bool(manners & {"rise", "zoom"}) or placement.track("rotate").first != 0 or placement.track("scale").first != 1
+        bool(manners & {"rise", "zoom"})
+        or placement.track("rotate").initial != 0
+        or placement.track("scale").initial != 1
     )

@@ -8,7 +8,6 @@ from ..compose.survey import is_filter
 from ..effects import effect_class
 from ..errors import InputError
 from ..scene.film import FILM, Content, Entry
-from ..scene.keyframes import Keyframes
 from ..scene.layer import Layer
 from ..scene.scene import Scene
 from ..scene.timeline import Timeline
@@ -61,7 +60,7 @@ class Outline:
             if not (layer := one.layer) or not one.content.keyframe:
                 continue
             own_time = layer.clock.wrap(one.own(time))
-            params = Keyframes(layer.params, layer.keyframes).at(own_time)
+            params = layer.signals.at(own_time)
             values: dict[KeyPath, Any] = {}
             for name in {name for keyframe in layer.keyframes for name in keyframe.params}:
                 value = getattr(params, name)

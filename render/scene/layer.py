@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from .clock import LayerClock
 from .fields import Params
 from .input import Input
 from .placement import Passage, Placement, Timing
+from .signal import ParamSignals
 from .sound import Sound
 from .timeline import Keyframe
 from .units import Quality, Size
@@ -55,6 +57,11 @@ class Layer:
     @property
     def clock(self) -> LayerClock:
         return self.input.clock
+
+    @cached_property
+    def signals(self) -> ParamSignals:
+        """The effect's parameters over time. With reduced motion, each stays at its final value."""
+        return ParamSignals(self.params, self.keyframes, settled=self.reduced_motion)
 
     def params_of(self, kind: type[P]) -> P:
         """`params`, with its type."""

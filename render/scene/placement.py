@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from .easing import eased
-from .keyframes import Track
+from .signal import Signal
 
 # CSS's mix-blend-mode. shaders/compose/blend.glsl counts them in this order.
 Blend = Literal[
@@ -97,13 +97,13 @@ class Pose(NamedTuple):
 
 @dataclass(frozen=True)
 class Placement:
-    tracks: dict[str, Track] = field(default_factory=dict)  # by the names of `Pose`, in the layer's own time
+    tracks: dict[str, Signal] = field(default_factory=dict)  # by the names of `Pose`, in the layer's own time
     blend: Blend = "normal"
     enter: Entrance | None = None
     exit: Entrance | None = None
 
-    def track(self, name: str) -> Track:
-        return self.tracks.get(name, Track(Pose._field_defaults[name]))
+    def track(self, name: str) -> Signal:
+        return self.tracks.get(name, Signal(Pose._field_defaults[name]))
 
     def pose(self, own_time: float) -> Pose:
         return Pose(**{name: track.at(own_time) for name, track in self.tracks.items()})

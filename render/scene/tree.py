@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, TypeVar
 from .clock import LayerClock
 from .film import FILM, Content, Entry, Overlay, Shot, shot_spans
 from .input import Input
-from .keyframes import Key, Track
 from .layer import Layer, Transition
 from .placement import INSTANT, Entrance, Placement, Pose, Timing
+from .signal import Signal, SignalKey
 from .timeline import POSE_RANGES, Keyframe, Message, PointerKey, Tap
 from .units import Size
 
@@ -124,15 +124,17 @@ def _placement(entry: Entry, reduced_motion: bool) -> Placement:
     """With reduced motion, it is where its keyframes end, and neither enters nor leaves."""
     tracks = {name: _track(name, getattr(entry, name), entry.keyframe) for name in Pose._fields}
     if reduced_motion:
-        return Placement({name: Track(track.at(math.inf)) for name, track in tracks.items()}, entry.blend)
+        return Placement({name: Signal(track.at(math.inf)) for name, track in tracks.items()}, entry.blend)
     enter = Entrance(entry.enter, entry.enter_seconds) if entry.enter else None
     exit = Entrance(entry.exit, entry.exit_seconds) if entry.exit else None
     return Placement(tracks, entry.blend, enter, exit)
 
 
-def _track(name: str, first: float, keyframes: tuple[Keyframe, ...]) -> Track:
-    keys = (Key(keyframe.at, keyframe.ease, keyframe.pose[name]) for keyframe in keyframes if name in keyframe.pose)
-    return Track(first, tuple(keys), POSE_RANGES[name])
+def _track(name: str, first: float, keyframes: tuple[Keyframe, ...]) -> Signal:
+    keys = (
+        SignalKey(keyframe.at, keyframe.ease, keyframe.pose[name]) for keyframe in keyframes if name in keyframe.pose
+    )
+    return Signal(first, tuple(keys), POSE_RANGES[name])
 
 
 def _fills_loop(timing: Timing, placement: Placement, loop: LayerClock) -> bool:

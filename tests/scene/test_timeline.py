@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lightrender import InputError, build_scene, load_scene
 from lightrender.scene.easing import NAMED, eased
-from lightrender.scene.keyframes import Keyframes
 from lightrender.scene.pointer import HANDOVER_SECONDS, PointerPath, Steering
 from lightrender.scene.timeline import PointerKey
 from support import frame, most_difference
@@ -32,7 +31,7 @@ def path_of(*keys):
 
 def params_of(*keyframes, **params):
     scene = build_scene("relay", keyframe=keyframes, **params)
-    return Keyframes(scene.params, scene.keyframe).at
+    return scene.tree().signals.at
 
 
 def test_named_eases_are_those_of_the_browser(browser):

@@ -7,7 +7,6 @@ from ...gpu.canvas import Canvas
 from ...gpu.workspace import Workspace
 from ...media.stack import Stack
 from ...scene.color import Color
-from ...scene.keyframes import Keyframes
 from ...scene.layer import Layer
 from ...scene.units import Size
 from ..kit.effect import Effect
@@ -51,10 +50,9 @@ class BoxShadows(Effect[BoxShadowsParams, State], MadeOfShadows):
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
         params = layer.params_of(BoxShadowsParams)
-        keyframes = Keyframes(params, layer.keyframes)
         # A lone tap could only bring the shuffle that already shows.
         lone_tap = len(layer.input.clicks) == 1 and "tap_seconds" in USED[params.mode]
-        return keyframes.at(layer.clock.start) == keyframes.at(layer.clock.end) and not lone_tap
+        return layer.signals.is_periodic(layer.clock) and not lone_tap
 
     def best_moment(self) -> float:
         return self._mode.best_moment()

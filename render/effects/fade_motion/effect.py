@@ -60,7 +60,7 @@ class FadeMotion(Effect[FadeMotionParams, State]):
         self._motion = Motion(layer)
         self._looks = Looks(layer, self._layout.mark)
         self._ground = Ground(workspace)
-        self._ever_soft = any(self.track("softness").values)
+        self._ever_soft = any(self.signal("softness").values)
         self._trail = Trail(workspace, self._art, self._layout, size.height, self._ever_soft)
 
         em = self._layout.em
@@ -89,7 +89,7 @@ class FadeMotion(Effect[FadeMotionParams, State]):
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
-        return not layer.keyframes
+        return layer.signals.is_constant
 
     def best_moment(self) -> float:
         """Late in the first palette, and never in a wash."""
@@ -211,15 +211,12 @@ class FadeMotion(Effect[FadeMotionParams, State]):
         x = self._coordinate("x", time, composed.centre[0])
         y = self._coordinate("y", time, composed.centre[1])
         # Who places the word has made room for its trail.
-        is_placed = any(value is not None for value in self.track("x").values)
+        is_placed = any(value is not None for value in self.signal("x").values)
         return Placing((x, y), self._layout.scale if is_placed else composed.trail_scale)
 
     def _coordinate(self, name: str, time: float, composed: float) -> float:
         """Keyframes of an unset coordinate start from where the word would be."""
-        track = self.track(name)
-        if track.first is None:
-            track = track._replace(first=composed)
-        return float(track.at(self.clock.wrap(time)))
+        return float(self.signal(name).with_fallback(composed).at(self.clock.wrap(time)))
 
     def _pool(self, placing: Placing, pose: Pose) -> dict[str, Any]:
         # On a page's own colour, the pool must end inside the frame.

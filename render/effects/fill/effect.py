@@ -26,7 +26,7 @@ class Fill(Effect[FillParams, State]):
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
-        return not layer.keyframes
+        return layer.signals.is_periodic(layer.clock)
 
     def picture_key(self, time: float) -> object:
         return None

@@ -12,7 +12,7 @@ from ...scene.color import Color
 from ...scene.color_spaces import SPACES
 from ...scene.css_color import is_legacy
 from ...scene.css_math import significant, split_at_commas, word_of
-from ...scene.keyframes import blend
+from ...scene.signal import blend
 
 Token = Any  # one of tinycss2's nodes
 

@@ -1,6 +1,5 @@
 """What every effect provides."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -11,8 +10,8 @@ from ...gpu.target import Box
 from ...gpu.workspace import Workspace
 from ...scene.color import Color
 from ...scene.fields import Params, files_in
-from ...scene.keyframes import Keyframes, Track
 from ...scene.layer import Layer
+from ...scene.signal import Signal
 from ...scene.sound import Sound
 from ...scene.type import TypeParams
 from ...scene.units import Size
@@ -55,16 +54,14 @@ class Effect(ABC, Generic[P, S]):
         self.progress: Callable[[float], None] = lambda _: None
         # The stage fills these in once the effect is made: BELOW for a filter, FROM and TO for a transition.
         self.feeds: Mapping[str, Feed] = {}
-        self._keyframes = Keyframes(layer.params, layer.keyframes)
 
     def params_at(self, time: float) -> P:
-        """With reduced motion, keyframes are at their end from the start."""
-        return cast(P, self._keyframes.at(math.inf if self.layer.reduced_motion else self.clock.wrap(time)))
+        """The value of every parameter at this time."""
+        return cast(P, self.layer.signals.at(self.clock.wrap(time)))
 
-    def track(self, name: str) -> Track:
+    def signal(self, name: str) -> Signal:
         """One parameter over time, as a value that the workspace can compare."""
-        track = self._keyframes.track(name)
-        return Track(track.at(math.inf)) if self.layer.reduced_motion else track
+        return self.layer.signals[name]
 
     def ground(self, color: Color) -> tuple[float, ...]:
         """Premultiplied: nothing in a transparent layer, and otherwise this colour over black."""

@@ -50,7 +50,7 @@ class Filter(Effect[P, float]):
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
-        return not layer.keyframes and repeats_in_loop(layer)
+        return layer.signals.is_periodic(layer.clock) and repeats_in_loop(layer)
 
     def picture_key(self, time: float) -> object:
         return self._image.key(time) if self._image else None

@@ -82,6 +82,6 @@ class ShownImage:
         slack = self._size.height / self._layer.size.height
         if abs(width - self._size.width) <= slack and abs(height - self._size.height) <= slack:
             return Spot(0, 0, *self._size)
-        if not any("focus" in keyframe.params for keyframe in self._layer.keyframes):
+        if self._layer.signals["focus"].is_constant:
             left, top = round(left), round(top)
         return Spot(left, top, max(1, round(width)), max(1, round(height)))

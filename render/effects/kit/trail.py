@@ -23,8 +23,8 @@ from threadpoolctl import ThreadpoolController
 from ...arrays import Floats
 from ...gpu.workspace import Workspace
 from ...scene.input import Input
-from ...scene.keyframes import Track
 from ...scene.layer import Layer
+from ...scene.signal import Signal
 from ...scene.units import Size
 
 Field = NDArray[np.float32]
@@ -46,10 +46,10 @@ WANDER_RATES = np.array([[0.83, 1.31], [-0.61, 0.97]])
 
 
 class TrailStyle(NamedTuple):
-    persistence: Track = Track(0.85)  # what is left after 1/60 s
-    life_seconds: Track = Track(2.0)
-    strength: Track = Track(0.13)
-    brush: Track = Track(0.1)
+    persistence: Signal = Signal(0.85)  # what is left after 1/60 s
+    life_seconds: Signal = Signal(2.0)
+    strength: Signal = Signal(0.13)
+    brush: Signal = Signal(0.1)
     brush_unit: float = 1.0  # in short sides
     rate: float = 44.0  # ticks a second
     columns: int = 216
@@ -104,7 +104,7 @@ class Trail:
         self._tap_ticks = np.ceil((taps[:, 0] - self._origin) * self._rate).astype(np.int64)
         self._tap_places = (taps[:, 1:] - 0.5) * self._extent
 
-        self._life_ticks = math.ceil(max(style.life_seconds.values) * self._rate)
+        self._life_ticks = math.ceil(style.life_seconds.range[1] * self._rate)
         slowest = max(FORGOTTEN, *style.persistence.values)
         memory_ticks = math.log(style.forgotten, slowest) * self._rate / 60
         self._turn_ticks = math.ceil(memory_ticks / (FIELDS - 1))

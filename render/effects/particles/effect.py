@@ -60,7 +60,7 @@ class Particles(Effect[ParticlesParams, Picture], MadeOfShadows):
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
-        return not layer.keyframes and _mode_of(layer).closes_loop(layer)
+        return layer.signals.is_constant and _mode_of(layer).closes_loop(layer)
 
     def best_moment(self) -> float:
         return self.mode.best_moment

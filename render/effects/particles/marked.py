@@ -106,9 +106,9 @@ class Marked(Painting):
         room = 2 * self.half * (ROOM if self.layer.size.aspect > 1 else NARROW_ROOM)
         em = float((room / mark.size).min())
         self._span = em * np.array(mark.size)
-        zooms = [self.params_at(time).zoom for time in (0.0, *(key.at for key in self.layer.keyframes))]
-        self._zooms = len(set(zooms)) > 1
-        em_pixels = min(em * min(self.size) * max(zooms), (min(gpu.largest_texture, 8192) - 4) / max(mark.size))
+        zoom = self.layer.signals["zoom"]
+        self._zooms = not zoom.is_constant
+        em_pixels = min(em * min(self.size) * zoom.range[1], (min(gpu.largest_texture, 8192) - 4) / max(mark.size))
         self._sheets = self.workspace.bake(_sheets, gpu, mark, lost, em_pixels)
         return self._crumbs.painted, float(self._span[1])
 

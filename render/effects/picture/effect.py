@@ -29,7 +29,7 @@ class Picture(Effect[PictureParams, float]):
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
-        return not layer.keyframes and repeats_in_loop(layer)
+        return layer.signals.is_periodic(layer.clock) and repeats_in_loop(layer)
 
     @classmethod
     def is_vector(cls, layer: Layer) -> bool:

@@ -49,7 +49,7 @@ class RakingLight(Effect[RakingLightParams, State]):
         relief = workspace.bake(carve, self.gpu, self._carving())
         self._survey = survey = workspace.bake(Survey, relief, self._side_pixels)
         # Baking again for each frame of a turning light would cost more than not baking.
-        self._walks = self.params.exact or any("light_angle" in keyframe.params for keyframe in layer.keyframes)
+        self._walks = self.params.exact or not self.signal("light_angle").is_constant
         self._baked = {**survey.sources, "sheet_size": survey.sheet.size, "target_size": None}
         self._baked |= dict.fromkeys(("forms", "horizons", "packed_survey", "packed_size"))
         self._packed: Packed | None = None
@@ -59,7 +59,7 @@ class RakingLight(Effect[RakingLightParams, State]):
         if layer.reduced_motion:
             self._waking = Switched(layer.input)
         else:
-            style = trail_style(self.params, self.track, layer.size, side, relief.sheet.relief_size)
+            style = trail_style(self.params, self.signal, layer.size, side, relief.sheet.relief_size)
             self._waking = Touched(kept_trail(workspace, layer, style), layer.input)
 
     @classmethod
@@ -68,7 +68,7 @@ class RakingLight(Effect[RakingLightParams, State]):
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
-        return not layer.keyframes and not (layer.reduced_motion and layer.input.taps)
+        return layer.signals.is_constant and not (layer.reduced_motion and layer.input.taps)
 
     def best_moment(self) -> float:
         return self._waking.best_moment()

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...arrays import Floats
 from ...scene.input import Input
-from ...scene.keyframes import Track
+from ...scene.signal import Signal
 from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from ..kit.trail import Field, Trail, TrailStyle
@@ -23,15 +23,15 @@ FORGOTTEN = 1e-3
 
 
 def trail_style(
-    params: RakingLightParams, track: Callable[[str], Track], frame: Size, side: float, size: Floats
+    params: RakingLightParams, signal: Callable[[str], Signal], frame: Size, side: float, size: Floats
 ) -> TrailStyle:
     """`side` is the relief's side in the frame's short sides, and `size` the relief's own in relief sides."""
     across, down = np.minimum(size * side, np.array(frame) / min(frame)) / 2
     style = TrailStyle(
-        persistence=track("persistence"),
-        life_seconds=track("life_seconds"),
-        strength=track("strength"),
-        brush=track("brush"),
+        persistence=signal("persistence"),
+        life_seconds=signal("life_seconds"),
+        strength=signal("strength"),
+        brush=signal("brush"),
         brush_unit=side * max(1.0, *size),
         roam=(across, down),
         forgotten=FORGOTTEN,

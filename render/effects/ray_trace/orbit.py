@@ -44,7 +44,7 @@ class Orbit:
         releases = path.at(np.nextafter(self._changes[1:], -np.inf)).place
         drags = np.where(self._held[:-1, None], releases - self._grips[:-1], 0)
         self._dragged = np.cumsum(np.r_[np.zeros((1, 2)), drags], axis=0)
-        self._stops = distinct([*self._changes, *path.times, *(key.at for key in layer.keyframes)])
+        self._stops = distinct([*self._changes, *path.times, *layer.signals.breakpoints])
 
     def at(self, time: float) -> Pose:
         time = self._clock.wrap(time)

@@ -83,7 +83,7 @@ class Relay(Effect[RelayParams, State]):
         self._label = label_of(layer, self._image_aspect)
         self._image = None
         if image:
-            times = [0.0, *(key.at for key in layer.keyframes)]
+            times = [0.0, *layer.signals.breakpoints]
             layouts = [self._layout(self.params_at(time)) for time in times]
             self._image = CardImage(workspace, layer, image, layouts)
         # Light without a card ends at the frame, and so do wires.
@@ -104,7 +104,7 @@ class Relay(Effect[RelayParams, State]):
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
-        return not layer.keyframes and repeats_in_loop(layer)
+        return layer.signals.is_constant and repeats_in_loop(layer)
 
     @classmethod
     def sounds(cls, layer: Layer) -> list[Sound]:
@@ -300,7 +300,7 @@ class Relay(Effect[RelayParams, State]):
 
     def _drift_table(self) -> tuple[Floats, Floats]:
         """Times, and how far the smoke has drifted by each. Drift is a speed: unsummed, a change would fling it."""
-        keys = sorted({0.0, *(key.at for key in self.layer.keyframes if "drift" in key.params)})
+        keys = sorted({0.0, *self.signal("drift").breakpoints})
         steps = [time for early, late in pairwise(keys) for time in np.linspace(early, late, 33)]
         times = distinct([0.0, *steps])
         speeds = [self.params_at((early + late) / 2).drift for early, late in pairwise(times)]
@@ -332,8 +332,8 @@ def _with_sides_to_ease_from(layer: Layer, image_aspect: float | None) -> Layer:
     params = layer.params_of(RelayParams)
     width, height = Layout.of(params, layer.size, image_aspect).card_pixels
     sides = {"card_width": width / layer.size.width, "card_height": height / layer.size.height}
-    keyed = {name for key in layer.keyframes for name in key.params}
-    unset = {name: side for name, side in sides.items() if name in keyed and getattr(params, name) is None}
+    changing = [name for name in sides if not layer.signals[name].is_constant]
+    unset = {name: sides[name] for name in changing if getattr(params, name) is None}
     return replace(layer, params=params.model_copy(update=unset))
 
 

@@ -79,7 +79,7 @@ class CardImage:
         params = layer.params_of(RelayParams)
         largest = np.max([layout.card_pixels for layout in layouts], axis=0)
         room = Size(*(max(1, round(side)) for side in largest.tolist()))
-        self._moves = any(MOVES_THE_IMAGE & key.params.keys() for key in layer.keyframes)
+        self._moves = not all(layer.signals[name].is_constant for name in MOVES_THE_IMAGE)
         self._layer = layer
         self._texture = workspace.keep(ImageTexture, workspace.gpu, image, room, params.fit, params.repeat)
 

@@ -44,9 +44,9 @@ class Shader(Effect[ShaderParams, float]):
         self.bleeds = not (plan.buffers or plan.bindings or plan.image.vertex or plan.ends)
         self._channels = Channels(plan, layer, workspace, size, lambda: self.feeds)
         trail_style = TrailStyle(
-            brush=self.track("trail_brush"),
-            strength=self.track("trail_strength"),
-            life_seconds=self.track("trail_seconds"),
+            brush=self.signal("trail_brush"),
+            strength=self.signal("trail_strength"),
+            life_seconds=self.signal("trail_seconds"),
         )
         self._supplied = Supplied(layer, workspace, trail_style)
         self._runner = Runner(plan, layer, workspace, self._channels, self._supplied, self.params_at)
@@ -81,7 +81,7 @@ class Shader(Effect[ShaderParams, float]):
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
         plan = _plan_of(layer)
-        if layer.keyframes or plan.has_feedback:
+        if not layer.signals.is_constant or plan.has_feedback:
             return False
         if layer.params_of(ShaderParams).seamless:
             return True

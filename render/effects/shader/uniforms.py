@@ -38,8 +38,8 @@ def check_uniforms(layer: Layer, plan: Plan) -> Iterator[str]:
 
 def uniform_tables(layer: Layer) -> list[Mapping[str, Value]]:
     """The values at the start, and those of each keyframe."""
-    keyed = (keyframe.params.get("uniform", {}) for keyframe in layer.keyframes)
-    return [layer.params_of(ShaderParams).uniform, *keyed]
+    later = ({name: value} for name, signal in layer.signals.entries("uniform").items() for value in signal.values)
+    return [layer.params_of(ShaderParams).uniform, *later]
 
 
 def with_defaults(plan: Plan, given: Mapping[str, Value]) -> dict[str, Value]:

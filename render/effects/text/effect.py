@@ -64,7 +64,7 @@ class Text(Effect[TextParams, float]):
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
-        return not layer.keyframes
+        return layer.signals.is_periodic(layer.clock)
 
     @classmethod
     def is_vector(cls, layer: Layer) -> bool:

@@ -3,7 +3,7 @@ import pytest
 from lightrender import build_scene
 from lightrender.effects.kit import trail as trail_module
 from lightrender.effects.kit.trail import Trail, TrailStyle
-from lightrender.scene.keyframes import Track
+from lightrender.scene.signal import Signal
 from support import frame
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -16,7 +16,7 @@ def trail(style=TrailStyle(), **options):  # noqa: B008
 
 
 def test_a_tap_is_a_round_spot_that_follows_the_recurrence():
-    style = TrailStyle(strength=Track(0.01), rate=40, columns=161)
+    style = TrailStyle(strength=Signal(0.01), rate=40, columns=161)
     spot, level = trail(style, size="161x81", tap=[{"at": 1}]), 0
     assert not spot.at(0.97).any()
     for tick in range(60):
@@ -36,7 +36,7 @@ def test_it_stops_at_one_and_a_resting_pointer_adds_nothing():
 @pytest.mark.parametrize("brush", [0.1, 0.02])
 def test_a_flick_leaves_an_unbroken_stroke(brush):
     flick = [{"at": 0.51, "x": 0, "y": 0.5}, {"at": 0.56, "x": 1, "y": 0.5, "away": True}]
-    along = trail(TrailStyle(brush=Track(brush), strength=Track(0.04)), pointer=flick).at(0.9)[61, 25:-25]
+    along = trail(TrailStyle(brush=Signal(brush), strength=Signal(0.04)), pointer=flick).at(0.9)[61, 25:-25]
     assert along.min() > 0.8 * along.max() > 0
 
 

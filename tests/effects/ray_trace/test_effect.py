@@ -10,7 +10,6 @@ from lightrender.effects.ray_trace.effect import RayTrace
 from lightrender.effects.ray_trace.orbit import Orbit, Pose, lens_uniforms
 from lightrender.effects.ray_trace.stats import stats_line
 from lightrender.effects.ray_trace.world import load_world
-from lightrender.scene.keyframes import Keyframes
 from lightrender.scene.units import Size
 from PIL import Image
 from support import frame, mean_difference, most_difference
@@ -25,7 +24,7 @@ def scene_of(**settings):
 
 def orbit_of(**settings):
     scene = scene_of(**settings)
-    return Orbit(scene.tree(), Keyframes(scene.params, scene.keyframe).at)
+    return Orbit(scene.tree(), scene.tree().signals.at)
 
 
 @pytest.mark.parametrize(

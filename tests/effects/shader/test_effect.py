@@ -13,7 +13,7 @@ from lightrender.effects.kit.trail import Trail, TrailStyle
 from lightrender.effects.shader.mouse import Mouse
 from lightrender.gpu.carry import PREFIX
 from lightrender.gpu.source import shader_folder
-from lightrender.scene.keyframes import Track
+from lightrender.scene.signal import Signal
 from PIL import Image
 from shader_support import SHOW, export, image, refusal, write
 from support import frame, frames, most_difference
@@ -396,7 +396,7 @@ def test_the_trail_and_the_messages_as_inputs():
     code = image("O = vec4(trail_at(P), message_age(P), front_distance(P), 1);", '#include "lib/inputs.glsl"')
     made = scene(code, size="216x108", ghost=False, tap=[{"at": 0.2, "x": 0.2, "y": 0.25}], trail_strength=0.02)
     pixels, places = frame(made, 0.8) / 255, (np.arange(216) + 0.5) / 216
-    field = Trail(made.tree().input, made.size, made.seed, TrailStyle(strength=Track(0.02))).at(0.8)
+    field = Trail(made.tree().input, made.size, made.seed, TrailStyle(strength=Signal(0.02))).at(0.8)
     assert field[27, 43] > 0.2
     assert pixels[..., 0] == pytest.approx(field, abs=0.01)
     # The tap sent a front, which is half way across.
