@@ -99,12 +99,13 @@ def _control(kind: type[BaseModel], field: Described, modes: list[Any]) -> Contr
     # Help that begins "grid, mixer: " is of a parameter that only those modes read.
     prefix, _, rest = field.help.partition(": ")
     own_modes = prefix.split(", ") if set(prefix.split(", ")) <= set(modes) else []
+    default = None if field.use.auto else field.default  # the page shows None as "auto"
     control: Control = {
         "name": field.name,
         "kind": KINDS_BY_METAVAR.get(field.use.metavar, "text"),
         "help": rest[0].upper() + rest[1:] if own_modes else field.help,
         "unit": field.use.unit,
-        "default": plain(field.default),
+        "default": plain(default),
         "keyframes": field.use.keyframes,
         "required": declared.is_required(),
         "part": field.use.part,
@@ -114,7 +115,7 @@ def _control(kind: type[BaseModel], field: Described, modes: list[Any]) -> Contr
     }
     types = {declared.annotation, *get_args(declared.annotation)}
     if bounds := range_of(declared):
-        useful = field.use.useful or useful_range(field.default, *bounds, field.use.unit)
+        useful = field.use.useful or useful_range(default, *bounds, field.use.unit)
         control |= {"kind": "number", "whole": int in types, "range": bounds, "useful": useful}
     elif field.name in ("x", "y"):
         control |= {"kind": "number", "whole": False, "useful": (0, 1)}

@@ -8,13 +8,13 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from .fields import Use, range_of, use_of
+from .fields import AUTO, Use, range_of, use_of
 
 
 class Described(NamedTuple):
     name: str
     help: str
-    default: Any  # None when there is none
+    default: Any  # None when there is none; "auto" when it depends on something else
     allowed: str  # the range with its unit, or the choices
     switch: bool
     use: Use
@@ -29,7 +29,7 @@ class Described(NamedTuple):
 def describe(kind: type[BaseModel]) -> Iterator[Described]:
     for name in _in_written_order(kind):
         field = kind.model_fields[name]
-        default = None if field.is_required() else field.default
+        default = AUTO.value if use_of(field).auto else None if field.is_required() else field.default
         yield Described(
             name, field.description or "", default, _allowed(field), field.annotation is bool, use_of(field)
         )

@@ -1,7 +1,8 @@
 """How a setting is declared. Flags, help, checks, the schema and the docs' tables all read these declarations."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
@@ -14,6 +15,19 @@ from .paths import is_readable_file, user_path
 from .quantities import SUFFIXES, comma_hint, in_unit
 
 REQUIRED: Any = ...
+
+
+class Auto(StrEnum):
+    """The default of a setting whose value depends on something else, such as the mode or the ground.
+
+    Typing "auto" is the same as leaving the setting out. The validated model holds None, unless the model works the
+    value out itself (see `ModeParams`). Free text cannot be auto, because "auto" is also a word that users may draw.
+    """
+
+    AUTO = "auto"
+
+
+AUTO = Auto.AUTO
 
 
 class Model(BaseModel):
@@ -30,12 +44,24 @@ class Model(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_unknown_keys(cls, data: Any) -> Any:
-        if isinstance(data, dict) and not data.keys() <= cls.model_fields.keys():
+    def _check_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        if not data.keys() <= cls.model_fields.keys():
             key = next(key for key in data if key not in cls.model_fields)
             context = {"key": key, "hint": suggestion(str(key), cls.model_fields)}
             raise PydanticCustomError("unknown_key", "unknown key. {hint}", context)
-        return data
+        return cls.without_auto(data)
+
+    @classmethod
+    def without_auto(cls, table: Mapping[str, Any]) -> dict[str, Any]:
+        """Returns `table` without the settings that only spell out their default of auto."""
+        return {name: value for name, value in table.items() if not cls._is_auto(name, value)}
+
+    @classmethod
+    def _is_auto(cls, name: str, value: Any) -> bool:
+        says_auto = value is None or (isinstance(value, str) and value.strip().lower() == AUTO)
+        return says_auto and name in cls.model_fields and use_of(cls.model_fields[name]).auto
 
 
 class Params(Model):
@@ -50,6 +76,7 @@ class Use:
 
     unit: str = ""
     metavar: str = ""
+    auto: bool = False  # the default is AUTO
     keyframes: bool = False
     flag: bool = True
     repeatable: bool = False
@@ -71,7 +98,14 @@ def range_of(field: FieldInfo) -> tuple[float, float] | None:
 
 
 def number(
-    default: float | None, least: float, most: float, help: str, *, unit: str = "", fixed: bool = False, **use: Any
+    default: float | Auto | None,
+    least: float,
+    most: float,
+    help: str,
+    *,
+    unit: str = "",
+    fixed: bool = False,
+    **use: Any,
 ) -> Any:
     """A number in a range. It can be keyframed unless it is `fixed`, which is for what an effect bakes at the start."""
 
@@ -88,9 +122,12 @@ def number(
             raise ValueError(f"must be a number from {allowed}, not {value!r:.60}{comma_hint(value)}")
         return amount
 
-    allow_text = _allow_text if typed_unit in SUFFIXES else None
-    field: Any = Field(default, ge=least, le=most, description=help, json_schema_extra=allow_text)
-    field.metadata += [BeforeValidator(check), Use(unit=unit, metavar="N", keyframes=not fixed, **use)]
+    # Editors that validate against the schema should accept "500ms" too. The range applies only to plain numbers.
+    with_unit = [{"type": "string", "pattern": "[0-9]"}] if typed_unit in SUFFIXES else []
+    field = _declare(
+        default, help, with_unit, dict(unit=unit, metavar="N", keyframes=not fixed, **use), ge=least, le=most
+    )
+    field.metadata.append(BeforeValidator(check))
     return field
 
 
@@ -101,13 +138,6 @@ def _is_number_between(value: Any, least: float, most: float) -> bool:
         return False
 
 
-def _allow_text(schema: dict[str, Any]) -> None:
-    """So that an editor accepts "500ms" too. The range holds for numbers alone."""
-    with_a_unit = {"type": "string", "pattern": "[0-9]"}
-    kinds = schema.get("anyOf") or [{"type": schema.pop("type")}]
-    schema["anyOf"] = [*kinds, with_a_unit]
-
-
 def color(default: str | None, help: str, *, fixed: bool = False, **use: Any) -> Any:
     """A CSS colour, for a field of type `Color`."""
     return setting(default, help, metavar="COLOR", keyframes=not fixed, **use)
@@ -115,8 +145,24 @@ def color(default: str | None, help: str, *, fixed: bool = False, **use: Any) ->
 
 def setting(default: Any, help: str, **use: Any) -> Any:
     """Anything else: a switch, a choice, text, a file or a table. `use` takes the fields of `Use`."""
-    field = Field(default, description=help)
-    field.metadata.append(Use(**use))
+    return _declare(default, help, [], use)
+
+
+def _declare(default: Any, help: str, spellings: list[dict[str, Any]], use: dict[str, Any], **bounds: Any) -> Any:
+    """Makes the pydantic field. `spellings` are JSON schemas of input that is accepted besides the field's type."""
+    is_auto = default is AUTO
+    if is_auto:
+        spellings = [*spellings, {"const": AUTO.value}]
+
+    def extend_schema(schema: dict[str, Any]) -> None:
+        own = schema.get("anyOf") or [{key: schema.pop(key) for key in ("type", "enum", "$ref") if key in schema}]
+        schema["anyOf"] = [*own, *spellings]
+        if is_auto:
+            schema["default"] = AUTO.value
+
+    extra = extend_schema if spellings else None
+    field = Field(None if is_auto else default, description=help, json_schema_extra=extra, **bounds)
+    field.metadata.append(Use(auto=is_auto, **use))
     return field
 
 

@@ -9,7 +9,7 @@ from .fields import Params
 
 
 class ModeParams(Params):
-    """A parameter whose default depends on the mode is declared with the default None.
+    """A parameter whose default depends on the mode is declared with the default AUTO.
 
     What `defaults_for` fills in does not count as given, so it follows a later change of mode.
     """
@@ -24,6 +24,7 @@ class ModeParams(Params):
     def _with_the_modes_defaults(cls, table: Any, check: Callable[[Any], Self]) -> Self:
         if not isinstance(table, dict):
             return check(table)
+        table = cls.without_auto(table)
         given = {name: value for name, value in table.items() if value is not None}
         unset = {name: value for name, value in cls.defaults_for(given).items() if name not in given}
         checked = check(table | unset)

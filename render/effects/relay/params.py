@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from ...scene.color import Color
-from ...scene.fields import InputFile, color, number, setting
+from ...scene.fields import AUTO, InputFile, color, number, setting
 from ...scene.image import Fit, ImageParams
 from ...scene.mark import MarkParams
 from ...scene.modes import ModeParams
@@ -70,7 +70,7 @@ class RelayParams(MarkParams, ImageParams, ModeParams):
     noise_scale: float = number(1, 0.1, 6, "Smaller clouds and a busier wobble.")
     drift: float = number(1, 0, 10, "Faster smoke, wobble and sparks.")
     tint: float | None = number(
-        None,
+        AUTO,
         0,
         1,
         "Deepens the light where the card is pale, so that it shows. Unset, 1 with an image or logo, else 0.",
@@ -83,7 +83,7 @@ class RelayParams(MarkParams, ImageParams, ModeParams):
     fit: Fit = setting("cover", "Crop the image to a card of another shape, or show all of it.")
     font: Font = font_setting("sans")
     font_size: float | None = number(
-        None,
+        AUTO,
         0.01,
         1,
         "Enlarges word and logo, up to 0.8 of the card. Unset, 0.15, or 0.36 for a logo alone.",
@@ -92,12 +92,12 @@ class RelayParams(MarkParams, ImageParams, ModeParams):
     )
     card: bool = setting(True, "Off, there is only the light, and it fills the frame.")
     card_width: float | None = number(
-        None, 0.05, 1, "A wider card. Unset, 0.7, or the image's shape.", unit="frame widths"
+        AUTO, 0.05, 1, "A wider card. Unset, 0.7, or the image's shape.", unit="frame widths"
     )
     card_height: float | None = number(
-        None, 0.05, 1, "A taller card. Unset, 0.6, or the image's shape.", unit="frame heights"
+        AUTO, 0.05, 1, "A taller card. Unset, 0.6, or the image's shape.", unit="frame heights"
     )
-    radius: float | None = number(None, 0, 0.5, "Rounder corners. Unset, 0.075, or 0.025 with an image.", unit=SIDES)
+    radius: float | None = number(AUTO, 0, 0.5, "Rounder corners. Unset, 0.075, or 0.025 with an image.", unit=SIDES)
     card_color: Color = color("#000000", "The card.")
     border_color: Color = color("#46464c", "Its two borders, and the wires.")
     label_color: Color = color("#d8d6d2", "The label.")
