@@ -11,6 +11,7 @@ import typer
 from pydantic import BaseModel
 
 from ..effects import effect_names, params_class
+from ..errors import InputError
 from ..scene.describe import Described, describe
 from ..scene.fields import Params
 from ..scene.files import read_table
@@ -34,14 +35,23 @@ def option(flag: str, metavar: str, help: str, **more: Any) -> Any:
 def with_flags(
     command: Callable[..., None], *kinds: type[BaseModel], positional: bool = False, without: Collection[str] = ()
 ) -> Callable[..., None]:
-    """The command with a flag for each setting of these models. Its `**settings` gets only those that were given."""
+    """The command with a flag for each setting of these models. Its `**settings` gets only those that were given.
+
+    With `positional`, a setting that is declared positional can be given either as an argument or with its flag.
+    """
     own = inspect.signature(command).parameters.values()
     parameters = [one.replace(kind=one.KEYWORD_ONLY) for one in own if one.kind is not one.VAR_KEYWORD]
     fields = [field for field in _fields_of(kinds) if field.use.flag and field.name not in without]
-    parameters += [_parameter(field, positional) for field in fields]
+    arguments = [field for field in fields if positional and field.use.positional]
+    parameters += [*map(_argument, arguments), *map(_option, fields)]
     settings = {field.name for field in fields}
 
     def wrapper(**values: Any) -> None:
+        for field in arguments:
+            if (argument := values.pop(f"{field.name}_argument")) is not None:
+                if values[field.name] is not None:
+                    raise InputError(f"{flag_of(field.name)}: is also given as the argument {argument!r}. Give it once")
+                values[field.name] = argument
         not_given = {name for name in settings if values[name] in (None, [])}
         command(**{name: value for name, value in values.items() if name not in not_given})
 
@@ -67,12 +77,17 @@ def _type_of(field: Described) -> Any:
     return list[str] if field.use.repeatable else str
 
 
-def _parameter(field: Described, positional: bool) -> inspect.Parameter:
+def _argument(field: Described) -> inspect.Parameter:
+    declared = typer.Argument(help=f"The same as {flag_of(field.name)}.", metavar=field.use.metavar, show_default=False)
+    annotation = Annotated[str | None, declared]
+    name = f"{field.name}_argument"
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
+def _option(field: Described) -> inspect.Parameter:
     text = _help(field)
     flag = flag_of(field.name)
-    if positional and field.use.positional:
-        declared = typer.Argument(help=text, metavar=field.use.metavar, show_default=False)
-    elif field.switch:
+    if field.switch:
         declared = typer.Option(f"{flag}/--no-{flag[2:]}", help=text, show_default=False)
     else:
         declared = typer.Option(flag, help=text, metavar=field.use.metavar or "NAME", show_default=False)

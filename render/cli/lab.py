@@ -46,7 +46,10 @@ def lab_command(arguments: Sequence[str]) -> Callable[..., None]:
         serve(session, port, announce, lambda kept: print(f"Unsaved changes are kept in {kept}", file=sys.stderr))
 
     name = first_positional([argument for argument in arguments if argument != "--no-open"])
-    return with_flags(command, params_class(name) if name in effect_names() else params_of_preset(name), Options)
+    is_effect = name in effect_names()
+    return with_flags(
+        command, params_class(name) if name and is_effect else params_of_preset(name), Options, positional=is_effect
+    )
 
 
 def _open_browser(url: str) -> None:

@@ -87,9 +87,10 @@ def timing_command(arguments: Sequence[str]) -> Callable[..., None]:
             raise typer.Exit(1)
 
     with confined_to(root_among(arguments)):
-        preset = _preset(first_positional(arguments))
+        name = first_positional(arguments)
+        preset = _preset(name)
     kind = params_class(effect_of(preset.table, preset.origin)) if preset else Params
-    return with_flags(command, kind, Options, without=("fps", "at"))
+    return with_flags(command, kind, Options, positional=name in effect_names(), without=("fps", "at"))
 
 
 def _is_still(report: "Report") -> bool:
