@@ -111,7 +111,8 @@ def _codec_here(name: str) -> Codec:
 
 
 def has_hevc_alpha() -> bool:
-    return "yuva420p" in pixel_formats_of("libx265")
+    """Whether this machine can write transparent H.265."""
+    return hardware.x265_stores_alpha() or hardware.find_videotoolbox_with_alpha(Size(256, 256)) is not None
 
 
 class Compressed(Piped):
@@ -199,8 +200,12 @@ class Compressed(Piped):
 
     def _on_hardware(self, crf: float) -> str:
         codec, bits = self.codec_name(self.delivery), self.bits(self.delivery)
-        chip = hardware.working_chip(codec, self.delivery.size, bits)
-        return chip.arguments(codec, self._filters_to(hardware.LAYOUTS[bits]), crf)
+        encoder = hardware.find_hardware_encoder(codec, self.delivery.size, bits)
+        return encoder.arguments(codec, self._filters_to(hardware.PIXEL_FORMATS[bits]), crf, self._pixels_per_second)
+
+    @property
+    def _pixels_per_second(self) -> float:
+        return float(self.delivery.size.width * self.delivery.size.height * self.delivery.fps)
 
     def _filters_to(self, layout: str) -> str:
         """With a spool, the converted frames fork: `other_outputs` takes [spool], and the encoder the unnamed branch."""
@@ -249,11 +254,15 @@ class HevcMov(Compressed):
     def bits(cls, delivery: Delivery) -> int:
         return 8 if delivery.transparent else super().bits(delivery)  # Apple's profile for alpha has 8 bits
 
-    def arguments(self) -> list[str]:
-        # ffmpeg would drop the alpha without a word.
-        if self.delivery.transparent and not has_hevc_alpha():
-            raise RenderError("this ffmpeg's x265 cannot store alpha. Set IMAGEIO_FFMPEG_EXE to a build that can")
-        return super().arguments()
+    def _in_software(self, codec: Codec, crf: float) -> str:
+        if not self.delivery.transparent or hardware.x265_stores_alpha():
+            return super()._in_software(codec, crf)
+        if encoder := hardware.find_videotoolbox_with_alpha(self.delivery.size):
+            return encoder.arguments("h265", hardware.VIDEOTOOLBOX_ALPHA_FILTERS, crf, self._pixels_per_second)
+        raise RenderError(
+            "this ffmpeg's x265 cannot store alpha. Use a .webm or .webp for browsers, or ProRes (a .mov without "
+            "--codec) for editing. For transparent H.265, set IMAGEIO_FFMPEG_EXE to an ffmpeg whose x265 supports alpha"
+        )
 
 
 class ProRes(Piped):

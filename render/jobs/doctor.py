@@ -13,7 +13,7 @@ import numpy as np
 from ..errors import LightrenderError, RenderError
 from ..export.encoder import Clip
 from ..export.formats import FORMATS, plan_output
-from ..export.hardware import working_chip
+from ..export.hardware import find_hardware_encoder
 from ..export.video import CODECS, has_hevc_alpha
 from ..gpu.canvas import Canvas
 from ..gpu.context import Gpu
@@ -106,7 +106,7 @@ def _encode_with(codec: str) -> str:
 def _hardware_encoder() -> str:
     """Nothing needs one, so having none is no fault."""
     try:
-        return f"{working_chip('h264', Size(1280, 720), bits=8).name} works, for --encoder hardware"
+        return f"{find_hardware_encoder('h264', Size(1280, 720), bits=8).name} works, for --encoder hardware"
     except RenderError:
         return "none, so --encoder hardware cannot be used"
 

@@ -1,4 +1,4 @@
-"""Running the bundled ffmpeg so that its failures are ours to report, and it never outlives us."""
+"""Runs ffmpeg as a child process, reports its failures as `RenderError`, and never leaves it running."""
 
 import contextlib
 import re
@@ -16,31 +16,44 @@ import imageio_ffmpeg
 from ..errors import RenderError
 from ..scene.paths import current_root, readable
 
-PIPE_BYTES = 1 << 20  # the most that Linux grants; fewer, larger writes
-SOCKETS = sys.platform == "linux"  # where a frame crosses one in two thirds of the processor time that a pipe takes
-OLDEST_VERSION = (5, 1)
-# Older releases tell this of a full disk, and then exit with status 0.
+# On Linux, sending a frame through a socket takes two thirds of the CPU time that a pipe takes. Enlarging a pipe
+# instead would count against a per-user quota, which runs out at 64 pipes of 1 MB.
+USE_SOCKETS = sys.platform == "linux"
+SOCKET_BUFFER_BYTES = 4 << 20
+MIN_VERSION = (5, 1)
+# On a full disk, older releases log one of these lines and then exit with status 0.
 FAILED_WRITE = re.compile(r"^Error (writing trailer|closing file)", re.MULTILINE)
 DISK_IS_FULL = re.compile(r"No space left on device|Disk quota exceeded|File too large")
-# Playlists and scripts are missing here, since ffmpeg would open the files that they list.
+LOG_PREFIX = re.compile(r"^(\[.*? @ \w+\] )+")  # such as "[libx264 @ 0x55d0c8] "
+# Playlists and scripts are left out, because ffmpeg would open the files that they list.
 SELF_CONTAINED_FORMATS = (
     "mov,matroska,avi,mpeg,mpegts,mxf,flv,asf,ogg,nut,ivf,yuv4mpegpipe,h264,hevc,gif,apng,"
     "png_pipe,jpeg_pipe,webp_pipe,wav,w64,aiff,caf,au,mp3,aac,ac3,eac3,dts,flac,wv,ape,amr"
 )
 
+# ffmpeg runs in its own process group, so that Ctrl-C reaches only lightrender, which then cleans up in order.
+if sys.platform == "win32":
+    PROCESS_OPTIONS: dict[str, Any] = {
+        "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+    }
+else:
+    # Python ignores SIGXFSZ. If ffmpeg inherits that, it reports a file size limit instead of being killed by it.
+    PROCESS_OPTIONS: dict[str, Any] = {"start_new_session": True, "restore_signals": False}
+
 
 def url_of(path: Path) -> str:
-    """A name that ffmpeg cannot take for a flag or a protocol."""
+    """The path in a form that ffmpeg cannot mistake for a flag or a protocol."""
     return f"file:{path.absolute()}"
 
 
 def input_of(path: Path) -> list[str]:
-    """The arguments that open a user's file, and no address that it names. Under a root, no other file either."""
+    """The arguments that open a user's file without following URLs in it. Under `--root`, playlists are refused too."""
     formats = ["-format_whitelist", SELF_CONTAINED_FORMATS] if current_root() else []
     return ["-protocol_whitelist", "file", *formats, "-i", url_of(readable(path))]
 
 
 def ffmpeg_path() -> str:
+    """The bundled ffmpeg, or the one that IMAGEIO_FFMPEG_EXE names if it is recent enough."""
     try:
         path = str(imageio_ffmpeg.get_ffmpeg_exe())
     except RuntimeError as error:
@@ -52,10 +65,10 @@ def ffmpeg_path() -> str:
 
 
 def _check_version(path: str) -> None:
-    # A build from between two releases has no number, and is let through.
-    found = re.search(r"ffmpeg version n?(\d+)\.(\d+)", _ask(path, "-version"))
-    if found and (int(found[1]), int(found[2])) < OLDEST_VERSION:
-        oldest = ".".join(map(str, OLDEST_VERSION))
+    # A development build has no version number, and is accepted.
+    found = re.search(r"ffmpeg version n?(\d+)\.(\d+)", _query(path, "-version"))
+    if found and (int(found[1]), int(found[2])) < MIN_VERSION:
+        oldest = ".".join(map(str, MIN_VERSION))
         raise RenderError(
             f"{path} is ffmpeg {found[1]}.{found[2]}, and lightrender needs {oldest} or newer. "
             "Set IMAGEIO_FFMPEG_EXE to a newer one, or unset it to use the bundled one"
@@ -63,23 +76,30 @@ def _check_version(path: str) -> None:
 
 
 def pixel_formats_of(encoder: str) -> list[str]:
-    """What this encoder takes; nothing, if our ffmpeg lacks it."""
-    found = re.search(r"Supported pixel formats: (.*)", _ask(ffmpeg_path(), "-h", f"encoder={encoder}"))
+    """The pixel formats that an encoder lists. The list is empty if this ffmpeg does not have the encoder."""
+    found = re.search(r"Supported pixel formats: (.*)", _query(ffmpeg_path(), "-h", f"encoder={encoder}"))
     return found[1].split() if found else []
 
 
 def known_speakers() -> list[str]:
     """Such as FL and LFE. Newer releases know more."""
-    return re.findall(r"^([A-Z][A-Z\d]+) ", _ask(ffmpeg_path(), "-layouts"), re.MULTILINE)
+    return re.findall(r"^([A-Z][A-Z\d]+) ", _query(ffmpeg_path(), "-layouts"), re.MULTILINE)
 
 
 @cache
-def _ask(path: str, *arguments: str) -> str:
+def _query(path: str, *arguments: str) -> str:
+    """The standard output of a command that only prints information."""
     try:
-        done = subprocess.run([path, *arguments], stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        done = subprocess.run(
+            [path, *arguments], stdin=subprocess.DEVNULL, capture_output=True, check=False, **PROCESS_OPTIONS
+        )
     except OSError as error:
         raise _cannot_start(path, error) from error
-    return done.stdout.decode(errors="replace")
+    return _decoded(done.stdout)
+
+
+def _decoded(output: bytes) -> str:
+    return output.decode(errors="replace").replace("\r\n", "\n")
 
 
 def _cannot_start(path: str, error: OSError) -> RenderError:
@@ -87,46 +107,43 @@ def _cannot_start(path: str, error: OSError) -> RenderError:
 
 
 def _socket_pair() -> tuple[socket.socket, socket.socket]:
-    """The end that sends, and the one that receives."""
+    """Returns the sending end and the receiving end."""
     sender, receiver = socket.socketpair()
-    sender.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 * PIPE_BYTES)
+    sender.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SOCKET_BUFFER_BYTES)
     return sender, receiver
 
 
 class Ffmpeg:
-    """Use in a `with` block, whose end kills it unless `wait` has seen it finish."""
+    """A running ffmpeg process. Use it in a `with` block, which kills the process if it is still running at the end.
+
+    With `feed`, `write` sends data to its standard input. With `drain`, `read` receives its standard output.
+    """
 
     def __init__(
         self, arguments: Sequence[object], *, feed: bool = False, drain: bool = False, log: str = "error"
     ) -> None:
         command = [ffmpeg_path(), "-hide_banner", "-nostdin", "-nostats", "-y", "-v", log, *map(str, arguments)]
-        with contextlib.ExitStack() as handed_over:
+        with contextlib.ExitStack() as sockets:
             stdin: Any = subprocess.PIPE if feed else subprocess.DEVNULL
             stdout: Any = subprocess.PIPE if drain else subprocess.DEVNULL
             sender = receiver = None
-            if feed and SOCKETS:
-                sender, stdin = map(handed_over.enter_context, _socket_pair())
-            if drain and SOCKETS:
-                stdout, receiver = map(handed_over.enter_context, _socket_pair())
+            if feed and USE_SOCKETS:
+                sender, stdin = map(sockets.enter_context, _socket_pair())
+            if drain and USE_SOCKETS:
+                stdout, receiver = map(sockets.enter_context, _socket_pair())
             try:
                 self._process = subprocess.Popen(
-                    command,
-                    stdin=stdin,
-                    stdout=stdout,
-                    stderr=subprocess.PIPE,
-                    pipesize=PIPE_BYTES,
-                    start_new_session=True,  # Ctrl-C is ours to handle
-                    restore_signals=False,  # so a limit on files' size is an error that it tells, and not its death
+                    command, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, **PROCESS_OPTIONS
                 )
             except OSError as error:
                 raise _cannot_start(command[0], error) from error
-            # A file keeps its socket open.
+            # These file objects keep our ends of the sockets open after the block.
             if sender:
                 self._process.stdin = sender.makefile("wb")
             if receiver:
                 self._process.stdout = receiver.makefile("rb")
-        # Unread, the pipe would fill and hang the export. In a file, the log would be lost with a full disk.
-        self._log = b""
+        # A thread reads the log, because a full pipe would block ffmpeg, and a log file would be lost on a full disk.
+        self._log = ""
         self._log_reader = threading.Thread(target=self._read_log, daemon=True)
         self._log_reader.start()
 
@@ -150,40 +167,43 @@ class Ffmpeg:
             raise RenderError("ffmpeg stopped reading before the last frame") from None
 
     def read(self, size: int = -1) -> bytes:
-        """Fewer bytes than asked for only at the end."""
+        """Returns fewer than `size` bytes only at the end of the output."""
         assert self._process.stdout
         return self._process.stdout.read(size)
 
     def wait(self) -> str:
-        """Ends its input, and gives its log if it succeeds."""
+        """Closes ffmpeg's input, waits for it to exit, and returns its log. Raises `RenderError` if it failed."""
         with contextlib.suppress(OSError):
             if self._process.stdin:
                 self._process.stdin.close()
         status = self._process.wait()
         self._log_reader.join()
-        if status or FAILED_WRITE.search(self.log):
-            raise RenderError(_explain(status, self.log))
-        return self.log
+        if status or FAILED_WRITE.search(self._log):
+            raise RenderError(self._failure(status))
+        return self._log
 
-    @property
-    def log(self) -> str:
-        """Empty until `wait` has been called."""
-        return self._log.decode(errors="replace")
+    def log_lines(self) -> list[str]:
+        """The log without the prefixes that name ffmpeg's components. It is complete once `wait` has been called."""
+        return [LOG_PREFIX.sub("", line) for line in self._log.strip().splitlines()]
 
     def _read_log(self) -> None:
         assert self._process.stderr
         with self._process.stderr as stream:
-            self._log = stream.read()
+            self._log = _decoded(stream.read())
 
-
-def _explain(status: int, log: str) -> str:
-    if full := DISK_IS_FULL.search(log):
-        return full[0]
-    ending = f"was killed by signal {-status}" if status < 0 else f"failed with status {status}"
-    return " ".join([f"ffmpeg {ending}.", *log.strip().splitlines()[-2:]])
+    def _failure(self, status: int) -> str:
+        if full := DISK_IS_FULL.search(self._log):
+            return full[0]
+        if status < 0:
+            ending = f"was killed by signal {-status}"
+        else:
+            # Windows gives ffmpeg's negative error codes as unsigned 32-bit numbers.
+            ending = f"failed with status {status - (1 << 32) if status >= 1 << 31 else status}"
+        # The first errors name the cause. The later ones, such as "Nothing was written", only follow from it.
+        return " ".join([f"ffmpeg {ending}.", *self.log_lines()[:2]])
 
 
 def run_ffmpeg(arguments: Sequence[object], log: str = "error") -> tuple[bytes, str]:
-    """Its standard output and its log."""
+    """Runs ffmpeg to completion, and returns its standard output and its log."""
     with Ffmpeg(arguments, drain=True, log=log) as ffmpeg:
         return ffmpeg.read(), ffmpeg.wait()

@@ -94,11 +94,30 @@ def test_another_codec_does_not_fit_a_mov(cli, flags):
     assert (ran.status, "fits no output" in ran.err) == (2, True)
 
 
-def test_an_x265_without_alpha_is_an_error(cli, other_ffmpeg):
-    other_ffmpeg("*encoder=libx265*) echo '    Supported pixel formats: yuv420p'; exit")
+X265_LISTS_NO_ALPHA = "*encoder=libx265*) echo '    Supported pixel formats: yuv420p'; exit"
+# The builds for Windows and macOS list yuva420p, and fail only when they are given a frame.
+X265_FAILS_ON_ALPHA = "*yuva420p*libx265*) echo 'Loaded libx265 does not support alpha layer encoding.' >&2; exit 127"
+
+
+@pytest.mark.parametrize("build", [X265_LISTS_NO_ALPHA, X265_FAILS_ON_ALPHA])
+def test_an_x265_without_alpha_gives_a_clear_error_and_passes_doctor(cli, other_ffmpeg, build):
+    other_ffmpeg(build)
     ran = cli(*TINY, "--transparent", "--codec", "h265")
     assert ran.status == 1
     assert "out/fade-motion.mov: not written: this ffmpeg's x265 cannot store alpha" in ran.err
+    doctor = cli("doctor")
+    assert (doctor.status, "reinstall" in doctor.out.lower()) == (0, False)
+
+
+def test_a_mac_writes_transparent_h265_with_videotoolbox(cli, other_ffmpeg):
+    """The stand-in stores the frames that VideoToolbox would get, which must have premultiplied alpha."""
+    other_ffmpeg(
+        f"{X265_FAILS_ON_ALPHA};; *encoder=hevc_videotoolbox*) set -- -h encoder=qtrle;; "
+        "*hevc_videotoolbox*-alpha_quality*) set -f; set -- $(echo \"$*\" | sed 's/hevc_videotoolbox.*hvc1/qtrle/')"
+    )
+    flags = "--size 64x64 --seconds 0.1 --color #ff400080 --transparent --codec h265 -o a.mov"
+    assert cli("fill", *flags.split()).status == 0
+    np.testing.assert_allclose(decode("a.mov", alpha=True).frames[0, 8, 8], (128, 32, 0, 128), atol=1)
 
 
 def test_av1_falls_back_on_libaom_as_on_windows(cli, other_ffmpeg):
