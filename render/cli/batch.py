@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import InputError, notice
+from ..errors import InputError, first_and_more, notice
 from ..scene.options import Options
 from ..scene.paths import confined_to, user_path
 from .console import Console
@@ -62,6 +62,7 @@ def _batch(
     )
     with confined_to(root), Console(quiet) as console:
         batch = run_batch(request, lambda one: _tell(one, console), lambda done: console.progress("batch", done))
+        _report_notices(batch.outcomes)
     counts = ", ".join(f"{count} {status}" for status, count in batch.counts.items())
     console.say(f"{counts} in {batch.elapsed_seconds:.1f} s. Gallery: {request.out / 'index.html'}")
     if as_json:
@@ -78,6 +79,14 @@ def _tell(outcome: "Outcome", console: Console) -> None:
         print(f"FAILED {outcome.job.name}: " + "\n    ".join(outcome.problems), file=sys.stderr)
     elif not outcome.skipped:
         console.say(f"drawn  {outcome.job.name}  {outcome.seconds:.1f} s")
-    if outcome.record and not outcome.skipped:
-        for text in outcome.record.drawn.notices:
-            notice(f"{outcome.job.name}: {text}")
+
+
+def _report_notices(outcomes: Sequence["Outcome"]) -> None:
+    """Reports each notice of the jobs that were drawn once, however many jobs share it."""
+    jobs_by_notice: dict[str, list[str]] = {}
+    for outcome in outcomes:
+        if outcome.record and not outcome.skipped:
+            for text in outcome.record.drawn.notices:
+                jobs_by_notice.setdefault(text, []).append(outcome.job.name)
+    for text, names in jobs_by_notice.items():
+        notice(f"{first_and_more(names)}: {text}")

@@ -1,10 +1,11 @@
 """What was meant by a command line that does not parse."""
 
-import difflib
 from collections.abc import Collection
 from pathlib import Path
 
 import typer
+
+from ..errors import nearest_name
 
 # What people guess, by the flags that they may mean. The first that the command has is offered.
 GUESSES = {
@@ -56,5 +57,5 @@ def _nearest(typed: str, flags: Collection[str]) -> str:
     for meant, guesses in GUESSES.items():
         if typed.lstrip("-") in guesses.split():
             nearest += [flag for flag in meant if flag in flags]
-    nearest = nearest or difflib.get_close_matches(typed, flags, 1, cutoff=0.75)
-    return f"Did you mean {nearest[0]}?" if nearest else "--help lists them"
+    flag = nearest[0] if nearest else nearest_name(typed, flags)
+    return f"Did you mean {flag}?" if flag else "--help lists them"

@@ -136,9 +136,7 @@ def plan_output(path: Path, delivery: Delivery) -> Output:
 def _checked(path: Path, delivery: Delivery) -> Output:
     suffix = path.suffix.lower()
     if suffix not in FORMATS:
-        raise InputError(
-            f"the extension picks the format, and {suffix!r} is not one. {suggestion(suffix, FORMATS, 0.7)}"
-        )
+        raise InputError(f"the extension picks the format, and {suffix!r} is not one. {suggestion(suffix, FORMATS)}")
     if any(f"{known}," in path.name.lower() for known in FORMATS):
         raise InputError("looks like a list. Give each file as an output of its own: -o a.mp4 -o a.webm")
     is_hevc = suffix == ".mov" and delivery.codec == "h265"

@@ -14,13 +14,14 @@ from ..export.page import write_page
 from ..export.staging import Staged, publish, writing
 from ..scene.film import shot_spans
 from ..scene.scene import Scene
-from .outputs import Paths, clip_depths, plan_outputs
+from .inputs import SceneInputs
+from .outputs import Paths, plan_outputs
 from .renderer import Renderer
 from .seam import Seam, SeamWatch
 from .unused import note_early_still, note_unused_settings
 from .workers import Jobs, workers_for
 
-__all__ = ["Progress", "Result", "Written", "clip_depths", "plan_outputs", "render"]
+__all__ = ["Progress", "Result", "Written", "plan_outputs", "render"]
 
 # Told what is being done, and how much of it is, from 0 to 1.
 Progress = Callable[[str, float], None]
@@ -83,15 +84,16 @@ def render(
     `jobs` is how many processes draw the clip; any but 1 needs the program's main guard.
     """
     began = time.perf_counter()
-    planned = plan_outputs(scene, outputs)
-    with ExitStack() as resources:
+    inputs = SceneInputs.of(scene)
+    planned = plan_outputs(scene, outputs, inputs)
+    with inputs.watching(progress) as progress, ExitStack() as resources:
         has_clip = any(output.animated for output in planned)
         # A contact sheet is for choosing a moment, and need be no finer than a clip.
         fine_stills = not scene.sheet
         renderer = resources.enter_context(Renderer(scene, still=fine_stills and not has_clip))
         staged = [resources.enter_context(Staged(output)) for output in planned]
         note_unused_settings(scene, planned)
-        job = _Job(renderer, progress or (lambda *_: None))
+        job = _Job(renderer, progress)
         clips = [one for one in staged if one.output.animated]
         workers_report: dict[str, Any] = {}
         if clips and frames is None and (workers := workers_for(renderer, jobs)) > 1:
@@ -110,6 +112,7 @@ def render(
             with writing(page.output.path):
                 write_page(page.path, renderer.stack(renderer.still_time), page.output.path.stem)
 
+        inputs.check_unchanged()
         count = scene.clock.frames if clips else 1
         return Result(
             effect=scene.effect,
@@ -198,7 +201,7 @@ class _Job:
             return None
         path = first.path.with_name("sound.wav")
         with writing(first.output.path):
-            return path if self._renderer.write_sound(path) else None
+            return path if self._renderer.mix_sound(path) else None
 
     def _layouts(self, staged: Sequence[Staged], *, nv12: bool) -> dict[Staged, Layout]:
         """How each output gets its frames. `nv12` says whether that is on offer."""

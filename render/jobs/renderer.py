@@ -18,14 +18,19 @@ from ..compose.survey import check_layers
 from ..compose.tiles import TILE
 from ..effects.kit.effect import Effect
 from ..errors import InputError, RenderError
+from ..export.scratch import Scratch
+from ..export.staging import Move, publish, writing
 from ..gpu.context import Gpu
 from ..gpu.target import Box
 from ..gpu.workspace import Workspace
 from ..media.mix import mix
 from ..media.stack import Stack
 from ..scene.clock import LATEST_SECONDS
+from ..scene.paths import PathLike, real, user_path
 from ..scene.scene import Scene
 from ..scene.units import Size
+from .inputs import SceneInputs
+from .outputs import check_places
 
 
 class _Studio(NamedTuple):
@@ -73,6 +78,7 @@ class Renderer:
                 raise RenderError("this renderer is closed")
             tree = scene.tree(still=still)
             frame = replace(scene.frame, size=pixels or scene.size)
+            inputs = SceneInputs.of(scene)
             check_layers(tree)
             same_device = bool(self._studios) and scene.device == self.scene.device
             workspace = self._studio.workspace if same_device else Workspace(Gpu(scene.device))
@@ -87,6 +93,7 @@ class Renderer:
                 _close_all(self._studios)
             self._studios[:] = [_Studio(workspace, stage, Camera(stage, self._tile, workspace, self.seconds_spent))]
             self.scene = scene
+            self._inputs = inputs
             self.cross_fades = stage.cross_fades
             self.device = workspace.gpu.name
             self.software = workspace.gpu.software
@@ -111,8 +118,24 @@ class Renderer:
         """That effect's facts, for the JSON result."""
         return self.effect.report() if self.effect else {}
 
-    def write_sound(self, path: Path) -> bool:
-        """Mixes the clip's sound into a WAV file. Gives False, and writes nothing, if the scene has none."""
+    def write_sound(self, path: PathLike) -> bool:
+        """Saves the clip's sound as a WAV file. Returns False, and writes nothing, if the scene has no sound.
+
+        As with any output, the file is written whole or not at all, and never over one of the scene's inputs.
+        """
+        path = user_path(path)
+        check_places([path], self._inputs.all)
+        with Scratch(real(path).parent, path) as scratch:
+            mixed = scratch.folder / "sound.wav"
+            with writing(path):
+                has_sound = self.mix_sound(mixed)
+            if has_sound:
+                self._check_inputs()
+                publish([Move(mixed, real(path), path)])
+        return has_sound
+
+    def mix_sound(self, path: Path) -> bool:
+        """Like `write_sound`, for a temporary file that needs no protection."""
         with self._drawing() as studio:
             tracks = studio.stage.tracks()
             if tracks:
@@ -167,8 +190,13 @@ class Renderer:
             return studio.stage.stack(time)
 
     def _as_frame(self, rgba: Pixels) -> Pixels:
-        """The caller's own array."""
+        """A copy that the caller may change."""
+        self._check_inputs()
         return rgba.copy() if self.scene.transparent else without_alpha(rgba)
+
+    def _check_inputs(self) -> None:
+        # A program may delete its temporary files once they are loaded. That cannot mix two versions of a file.
+        self._inputs.check_unchanged(allow_deleted=True)
 
     @property
     def _studio(self) -> _Studio:

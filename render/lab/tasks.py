@@ -115,7 +115,7 @@ def measure(subject: Subject, probe: tuple[float, float], tell: Progress) -> dic
 def mix_sound(subject: Subject, path: Path, _: Progress) -> bool:
     """Gives whether there is any."""
     with subject.folder.confined():
-        return _easel().renderer_of(subject, within(subject.scene.size, FEWEST_PIXELS)).write_sound(path)
+        return _easel().renderer_of(subject, within(subject.scene.size, FEWEST_PIXELS)).mix_sound(path)
 
 
 def export(subject: Subject, path: Path, tell: Progress) -> dict[str, Any]:

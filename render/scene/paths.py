@@ -18,6 +18,7 @@ PathLike = str | os.PathLike[str]
 
 _root: ContextVar[Path | None] = ContextVar("root", default=None)
 _also_readable: ContextVar[tuple[Path, ...]] = ContextVar("also readable", default=())
+_recorded: ContextVar[list[Path] | None] = ContextVar("recorded", default=None)
 
 
 def user_path(given: PathLike) -> Path:
@@ -67,6 +68,16 @@ def also_reading(files: Iterable[Path]) -> Iterator[None]:
         _also_readable.reset(token)
 
 
+@contextmanager
+def recording_files(files: list[Path]) -> Iterator[None]:
+    """Appends to `files` each file that `is_readable_file` finds during this block."""
+    token = _recorded.set(files)
+    try:
+        yield
+    finally:
+        _recorded.reset(token)
+
+
 def current_root() -> Path | None:
     return _root.get()
 
@@ -94,6 +105,8 @@ def is_readable_file(path: Path) -> bool:
         return False
     if not (stat.S_ISREG(kind) or stat.S_ISDIR(kind)):
         raise InputError(f"{path}: is a pipe or a device, not a file. Save what it gives as a file")
+    if stat.S_ISREG(kind) and (recorded := _recorded.get()) is not None:
+        recorded.append(path)
     return stat.S_ISREG(kind)
 
 
@@ -103,7 +116,7 @@ def file_version(path: Path) -> tuple[int, ...]:
         status = path.stat()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    return status.st_mtime_ns, status.st_size, status.st_ino
+    return status.st_mtime_ns, status.st_size, status.st_ino, status.st_ctime_ns
 
 
 def file_version_or_none(path: Path) -> tuple[int, ...] | None:

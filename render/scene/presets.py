@@ -1,10 +1,9 @@
 """Finding presets: a path, or the name of a built-in one."""
 
-import difflib
 from importlib import resources
 from pathlib import Path
 
-from ..errors import InputError
+from ..errors import InputError, nearest_name
 from .paths import is_readable_file, readable, user_path
 
 
@@ -23,6 +22,6 @@ def find_preset(name: str | Path, folder: Path = Path()) -> Path:
     if path.suffix:
         raise InputError(f"{name}: no such file")
     beside = [str(other) for other in readable(path.parent).glob("*") if other.is_dir() or other.suffix == ".toml"]
-    nearest = difflib.get_close_matches(str(name), [*builtin, *beside], 1)
-    hint = f"Did you mean '{nearest[0]}'?" if nearest else "`lightrender list` names the built-in ones"
+    nearest = nearest_name(str(name), [*builtin, *beside])
+    hint = f"Did you mean '{nearest}'?" if nearest else "`lightrender list` names the built-in ones"
     raise InputError(f"{name}: no such file or built-in preset. {hint}")

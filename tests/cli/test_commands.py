@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from lightrender import InputError, build_scene
 from lightrender.effects import effect_names
 from PIL import Image
 from support import COMMAND, decode, process
@@ -219,3 +220,16 @@ def test_what_no_output_will_show_gets_a_note(cli, tmp_path, arguments, note):
     (tmp_path / "late.toml").write_text("message = [{at = 12.5}, {at = 17}]")
     notices = cli(*arguments.split(), "--size", "32x18", "--fps", 2, "--json").json["notices"]
     assert [note in text for text in notices] == [True] * bool(note)
+
+
+@pytest.mark.parametrize(
+    ("key", "meant"),
+    [
+        *[(key, None) for key in ("shadow", "valign", "outline", "border", "speech", "fit")],
+        *{"secnods": "seconds", "colour": "color", "fontSize": "font_size", "line-hieght": "line_height"}.items(),
+    ],
+)
+def test_only_a_misspelt_name_gets_a_suggestion(key, meant):
+    with pytest.raises(InputError, match="unknown key") as refusal:
+        build_scene("text", **{key: 1})
+    assert re.findall(r"Did you mean '(.*)'", str(refusal.value)) == ([meant] if meant else [])

@@ -13,7 +13,7 @@ def with_relative_paths(text: str, job: Job) -> str:
     """Inputs are named from the working folder or, if they lie outside it, from their preset's."""
     here = Path.cwd()
     folders = {here, job.preset.absolute().parent}
-    for path in job.sources:
+    for path in job.inputs.all:
         folders |= {path.absolute().parent, real(path).parent}
     shorter = {}
     for folder in folders - {Path(here.anchor)}:

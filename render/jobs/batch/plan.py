@@ -10,7 +10,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from ...compose.survey import input_files
 from ...errors import InputError, notice
 from ...export.formats import Output
 from ...export.stills import numbered
@@ -18,6 +17,7 @@ from ...scene.files import read_table
 from ...scene.paths import is_inside, real, user_path
 from ...scene.problems import Origin
 from ...scene.scene import Scene
+from ..inputs import SceneInputs
 from ..outputs import default_suffix, plan_formats
 from ..scenes import scene_from
 from .matrix import Variant, expand
@@ -36,14 +36,9 @@ class Job:
     matrix: dict[str, Any]
     scene: Scene
     outputs: tuple[Output, ...]  # their paths count from the output folder
-    inputs: tuple[Path, ...]
+    inputs: SceneInputs
     timed_seconds: float | None  # the length that `[[expect]]` is measured over, if it is
     variant: str = ""  # which of its preset's jobs it is, as errors tell
-
-    @property
-    def sources(self) -> list[Path]:
-        """Its inputs, and the files that the scene itself was read from."""
-        return [path for path in (self.preset, self.scene.timeline, *self.scene.included, *self.inputs) if path]
 
     @property
     def posters(self) -> list[Path]:
@@ -133,7 +128,7 @@ def plan_jobs(paths: Sequence[str], out: Path, overrides: Mapping[str, Any], exp
             _check_file_count(own)
             jobs += own
     # A timeline or a shader's export that a preset reads is no preset itself, even if a shell's glob named it.
-    read = {real(path) for job in jobs for path in (*job.inputs, job.scene.timeline, *job.scene.included) if path}
+    read = {real(path) for job in jobs for path in job.inputs.all if path != job.preset}
     problems.forget(read - {real(job.preset) for job in jobs})
     _find_clashes(jobs, out, problems)
     problems.refuse()
@@ -170,10 +165,7 @@ def _job(
         # A smoke run's short clip would end before the trail has faded.
         own = {key: value for key, value in overrides.items() if key != "seconds"}
         timed_seconds = scene_from(variant.table, own, origin).seconds
-    inputs = tuple(input_files(scene.tree()))
-    if scene.profile:
-        inputs += (scene.profile,)
-    return Job(name, source.path, variant.values, scene, outputs, inputs, timed_seconds, _told(variant))
+    return Job(name, source.path, variant.values, scene, outputs, SceneInputs.of(scene), timed_seconds, _told(variant))
 
 
 def _check_file_count(jobs: Sequence[Job]) -> None:
@@ -198,7 +190,7 @@ def _find_clashes(jobs: Sequence[Job], out: Path, problems: Problems) -> None:
         """A link that is written to is replaced, and not followed."""
         return str(real_folder(path.parent) / path.name).casefold()
 
-    inputs = {key_of(name): job for job in jobs for path in job.sources for name in (path, real(path))}
+    inputs = {key_of(name): job for job in jobs for path in job.inputs.all for name in (path, real(path))}
     writers: dict[str, Job] = {}
     names: dict[str, Job] = {}
     for job in jobs:

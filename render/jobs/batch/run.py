@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...errors import InputError, RenderError, notice
+from ...errors import InputError, RenderError, first_and_more, notice
 from ...export.staging import obstacle, writing
 from ...scene.paths import is_readable_folder, real, writable
 from ..outputs import check_places
@@ -101,7 +101,8 @@ def _check_reports(request: Request, jobs: Sequence[Job]) -> None:
     if request.junit:
         writable(request.junit.parent)
         reports.append(request.junit)
-    check_places(reports, {path for job in jobs for path in job.sources})
+    reports += [request.out / difference_path(poster) for job in jobs for poster in job.posters]
+    check_places(reports, {path for job in jobs for path in job.inputs.all})
 
 
 def _open_cluster(address: str, jobs: Sequence[Job], resources: ExitStack) -> Workers:
@@ -185,6 +186,8 @@ def _keep(pending: Pending, drawn: Drawn, folder: Path, output: OutputFolder) ->
     """The record goes last, and holds the files' hashes: a kill at any point leaves a job that is drawn again."""
     job = pending.job
     try:
+        # The versions date from before the fingerprint was taken, so the fingerprint describes the files that were drawn.
+        job.inputs.check_unchanged()
         hashes = output_hashes(job, folder)
         record = Record(
             fingerprint=pending.fingerprint, renderer=pending.renderer, drawn_at=_now(), drawn=drawn, hashes=hashes
@@ -209,8 +212,7 @@ def _compared(outcome: Outcome, request: Request, output: OutputFolder) -> Outco
 
 def _report(batch: Batch, request: Request, output: OutputFolder, beside_junit: OutputFolder) -> None:
     if new := [one.poster for outcome in batch.outcomes for one in outcome.comparisons if one.status == "new"]:
-        more = f" and {len(new) - 1} more" if len(new) > 1 else ""
-        notice(f"{request.compare} lacks {new[0]}{more}: not compared")
+        notice(f"{request.compare} lacks {first_and_more(new)}: not compared")
     with writing(request.out / OWN_FOLDER):
         (request.out / OWN_FOLDER).mkdir(exist_ok=True)  # which marks the folder as a batch's
     manifest = json.dumps(batch.manifest(), indent=2) + "\n"

@@ -7,7 +7,9 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...effects import effect_names
 from ...errors import InputError
+from ...scene.film import FILM
 from ...scene.paths import is_readable_file, is_readable_folder, user_path
 from ...scene.presets import builtin_presets, find_preset
 
@@ -24,7 +26,13 @@ class Source(NamedTuple):
 
     def is_preset(self, table: Mapping[str, Any]) -> bool:
         """Other programs' settings lie among presets."""
-        return self.named or not PRESET_KEYS.isdisjoint(table)
+        # Other programs use the key `preset` too, so its value must look like one of our presets.
+        base = str(table.get("preset"))
+        starts_from_a_preset = base.lower().endswith((".toml", ".json")) or base.partition("/")[0] in (
+            *effect_names(),
+            FILM,
+        )
+        return self.named or starts_from_a_preset or not PRESET_KEYS.isdisjoint(table)
 
 
 def find_sources(paths: Sequence[str], out: Path) -> list[Source]:

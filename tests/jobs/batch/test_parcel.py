@@ -32,7 +32,7 @@ def test_no_path_is_pickled(job, tmp_path):
     arrived = pickle.loads(sent).unpack(tmp_path / "worker")
     assert arrived.all_files == [Path("deep/a.png")]
     params = arrived.scene.params
-    for path in (params.source, params.channel0.source, arrived.scene.timeline, *arrived.inputs):
+    for path in (params.source, params.channel0.source, arrived.scene.timeline, *arrived.inputs.drawn):
         assert (path.is_relative_to(tmp_path / "worker"), path.is_file()) == (True, True)
 
 

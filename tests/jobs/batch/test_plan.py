@@ -263,18 +263,61 @@ def test_a_fingerprint_follows_the_scene_its_timeline_and_the_renderer():
     assert len({*seen, *prints("a.toml")}) == len(changes) + 1
 
 
-def test_an_effect_follows_the_version_and_its_own_and_shared_shaders_only(tmp_path, monkeypatch):
+def test_a_default_that_is_written_out_does_not_change_the_fingerprint():
+    preset("one/a.toml", layer=[{"effect": "text"}])
+    preset("two/a.toml", layer=[{"effect": "text", "opacity": 1, "params": {"italic": False}}], fps=30, start=0)
+    assert prints("one") == prints("two")
+
+
+def test_swapping_two_includes_of_the_same_name_changes_the_fingerprint():
+    write("a.frag", '#include "one/x.glsl"\n#include "two/x.glsl"\nvoid mainImage(out vec4 o, vec2 p) { o = vec4(X); }')
+    preset("a.toml", effect="shader", params={"source": "a.frag"})
+    texts, seen = ["#undef X\n#define X 0\n", "#undef X\n#define X 1\n"], []
+    for first, second in (texts, texts[::-1]):
+        write("one/x.glsl", first)
+        write("two/x.glsl", second)
+        seen += prints("a.toml")
+    assert seen[0] != seen[1]
+
+
+def test_a_folder_of_media_and_a_hidden_layers_file_are_not_hashed():
+    write("stock/unread.png", "")
+    write("song.wav", "one")
+    hidden = {"effect": "fill", "hidden": True, "sound": "song.wav"}
+    preset("a.toml", effect="shader", params={"source": "silk", "media": "stock"}, layer=[hidden])
+    before = prints("a.toml")
+    write("song.wav", "two")
+    assert prints("a.toml") == before
+
+
+def test_only_the_version_and_the_code_that_draws_or_encodes_an_effect_cause_a_redraw(tmp_path, monkeypatch):
     shaders = shutil.copytree(fingerprint.shader_folder(), tmp_path / "shaders")
+    package = shutil.copytree(fingerprint.package_folder(), tmp_path / "package")
     monkeypatch.setattr(fingerprint, "shader_folder", lambda: shaders)
+    monkeypatch.setattr(fingerprint, "package_folder", lambda: package)
+    assert all((package / part).exists() for part in fingerprint.DRAWING_CODE)
 
     def digests():
-        return [fingerprint.code_digest.__wrapped__(effect) for effect in ("fade-motion", "shader")]
+        return [fingerprint.code_digest.__wrapped__(effect) for effect in ("fade-motion", "bloom")]
 
-    def changed_by(change):
+    def changed_by(change, *arguments):
         before = digests()
-        change()
+        change(*arguments)
         return [a != b for a, b in zip(before, digests(), strict=True)]
 
-    assert changed_by(lambda: write(shaders / "fade_motion/exact.frag", "")) == [True, False]
-    assert changed_by(lambda: write(shaders / "lib/hash.glsl", "")) == [True, True]
-    assert changed_by(lambda: monkeypatch.setattr(fingerprint.metadata, "version", lambda _: "99")) == [True, True]
+    for name in ("lab/page/style/base.css", "lab/server.py", "cli/main.py", "jobs/doctor.py", "jobs/references/a.png"):
+        assert changed_by(write, package / name, "") == [False, False], name
+    for path in (package / "export/video.py", package / "jobs/render.py", shaders / "lib/hash.glsl"):
+        assert changed_by(write, path, "") == [True, True], path
+    assert changed_by(write, shaders / "fade_motion/new.frag", "") == [True, False]
+    assert changed_by(write, package / "effects/bloom/new.py", "") == [False, True]
+    write(package / "gpu/shared.py", 'gpu.program("halftone/new.frag")')
+    assert changed_by(write, shaders / "halftone/new.frag", "") == [True, True]
+    assert changed_by(monkeypatch.setattr, fingerprint.metadata, "version", lambda _: "99") == [True, True]
+
+
+def test_a_preset_that_only_starts_from_another_is_found_in_a_folder():
+    write("a.toml", 'preset = "relay/warm"')
+    write("b.toml", 'preset = "a.toml"\nseed = 2')
+    write("jest.config.json", '{"preset": "ts-jest"}')
+    assert list(files(".")) == ["a", "b"]

@@ -343,3 +343,11 @@ def test_another_sites_files_are_not_replaced(batch, name):
     ran = batch()
     assert (ran.status, mine.read_text(), list(Path("out").iterdir())) == (2, "mine", [mine])
     assert "is not from a batch" in ran.err
+
+
+def test_a_notice_that_several_jobs_share_is_reported_once(batch):
+    preset("scenes/m.toml", outputs=["a.png"], crf=20, matrix={"seed": [1, 2, 3]})
+    ran = batch()
+    assert ran.json["notices"] == ["m-1 and 2 more: crf applies to none of these outputs"]
+    assert ran.err.count("note:") == 1
+    assert [len(job["notices"]) for job in ran.json["jobs"]] == [1, 1, 1]

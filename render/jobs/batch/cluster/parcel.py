@@ -34,13 +34,13 @@ class Parcel:
     @classmethod
     def pack(cls, job: Job) -> Self:
         """The files keep their places among each other, so that a shader still finds what it includes."""
-        inputs = [path for path in (*job.inputs, job.scene.timeline) if path]
+        inputs = [path for path in (*job.inputs.drawn, job.scene.timeline) if path]
         places = {path: "/".join([*real(path.parent).parts[1:], path.name]) for path in inputs}
         packed = io.BytesIO()
         _Packer(packed, places | _folder_places(job)).dump(job)
         files = {place: path.read_bytes() for path, place in places.items()}
         names = {place: str(path) for path, place in places.items()}
-        fonts = [places[path] for path in job.inputs if is_installed(path)]
+        fonts = [places[path] for path in job.inputs.drawn if is_installed(path)]
         return cls(packed.getvalue(), files, names, fonts, current_root() is not None, uuid.uuid4().hex)
 
     def unpack(self, folder: Path) -> Job:
