@@ -9,19 +9,19 @@ from pathlib import Path
 
 from lightrender.effects import params_class
 from lightrender.scene.describe import describe
-from lightrender.scene.film import Content, Overlay
+from lightrender.scene.film import LayerSettings, own_keys
 from lightrender.scene.options import Options
 from lightrender.scene.sound import Sound
 
 DOCS = Path(__file__).parent.parent / "docs"
-TABLES = {"options": Options, "layer": Overlay, "sound": Sound}
+TABLES = {"options": Options, "layer": LayerSettings, "sound": Sound}
 MARKED = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def table(name: str) -> str:
     rows = [("Name", "Default", "Range", "Meaning"), ("---",) * 4]
     for field in describe(TABLES.get(name) or params_class(name)):
-        if name == "layer" and field.name in Content.model_fields:
+        if name == "layer" and field.name not in own_keys(name):
             continue
         keyframed = " \N{BLACK DIAMOND}" * (field.use.keyframes and name != "options")
         default = field.shown_default and f"`{field.shown_default}`"

@@ -1,1 +1,1 @@
-"""The stage: a tree of layers into one picture."""
+"""The compositor, which draws a tree of layers as one picture."""

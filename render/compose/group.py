@@ -1,7 +1,6 @@
-"""A layer that has shots or layers: which of them show at a time. Only those hold memory or a decoder."""
+"""A layer that contains shots or layers. Only the children that are on screen hold memory or a decoder."""
 
 import gc
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,31 +9,31 @@ from ..effects.kit.effect import Effect
 from ..gpu.canvas import Canvas
 from ..gpu.target import Box
 from ..gpu.workspace import Workspace
-from ..scene.layer import Layer
-from ..scene.placement import Placement, Timing
+from ..scene.layer import Layer, Timing
 from ..scene.units import Size
-from .node import Node, Progress
-from .pile import Pile
-from .placed import Build, Feeds, Parent, Placed
+from .layer_instance import LayerInstance, ParentFrame
+from .layer_stack import LayersAt, LayerStack
+from .node import BuildNode, Feeds, Node, Progress
 from .snapshot import PRECISE, Snapshot
-from .survey import is_crisp
+from .traits import is_crisp
 from .transition import build_transition
 
-# Motion blur goes back and forth over a cut, so a layer is kept for a moment on either side of its time.
+# Motion blur goes back and forth across a cut, so a child is kept for this long before and after it is visible.
 LINGER_SECONDS = 0.1
-OWN_EFFECT = -1  # among the indexes of its layers
+OWN_EFFECT = ("effect", 0)
 
 
 class Group(Node):
-    def __init__(self, layer: Layer, own: Node | None, workspace: Workspace, samples: Size, build: Build) -> None:
-        """`own` is the layer's own effect."""
+    def __init__(self, layer: Layer, own: Node | None, workspace: Workspace, samples: Size, build: BuildNode) -> None:
+        """`own` draws the layer's own effect, which lies beneath all its children."""
         self._layer = layer
         self._own = own
         self._workspace = workspace
-        self._parent = Parent(layer.size, samples)
+        self._frame = ParentFrame(layer.size, samples)
         self._build = build
-        self._placed: dict[tuple[str, int], Placed] = {}
-        self._pile = self._pile_of(self._showing, layer.transparent, workspace)
+        # The keys are a kind ("effect", "layer" or "transition") and an index. They also name the workspace's parts.
+        self._instances: dict[tuple[str, int], LayerInstance] = {}
+        self._stack = self._stack_of(self._present, layer.transparent, workspace)
 
     @property
     def effect(self) -> Effect[Any, Any] | None:
@@ -42,111 +41,110 @@ class Group(Node):
 
     def key(self, time: float) -> object:
         time = self._layer.clock.wrap(time)
-        self._free_the_absent(time)
-        return self._pile.key(time)
+        self._free_absent(time)
+        return self._stack.key(time)
 
     def bounds(self, time: float) -> Box:
-        return self._pile.bounds(self._layer.clock.wrap(time))
+        return self._stack.bounds(self._layer.clock.wrap(time))
 
     def prepare(self, time: float) -> None:
-        self._pile.prepare(self._layer.clock.wrap(time))
+        self._stack.prepare(self._layer.clock.wrap(time))
 
     def draw(self, time: float, canvas: Canvas, progress: Progress) -> None:
         time = self._layer.clock.wrap(time)
-        self._free_the_absent(time)
-        self._pile.draw(time, canvas, progress)
+        self._free_absent(time)
+        self._stack.draw(time, canvas, progress)
 
-    def _showing(self, time: float, under: int | None = None) -> list[Placed]:
-        """With `under`, only those beneath the layer of that index."""
-        showing = [self._own_effect(self._own)] if self._own else []
-        layers = self._layer.layers
-        if under is not None and layers[under].is_shot:
-            return showing
-        for index, layer in enumerate(layers[:under]):
-            if not layer.timing.shows(time):
+    def _present(self, time: float, beneath: int | None = None) -> list[LayerInstance]:
+        """The layers that are present at this time. With `beneath`, only those beneath the child of that index."""
+        present = [self._own_effect(self._own)] if self._own else []
+        children = self._layer.layers
+        if beneath is not None and children[beneath].is_shot:
+            return present
+        for index, child in enumerate(children[:beneath]):
+            if not child.timing.is_visible(time):
                 continue
-            if _transition_timing(layer).shows(time):
-                if index > 0:  # the shot before it is part of the transition
-                    showing.pop()
-                showing.append(self._transition(index))
+            if _transition_timing(child).is_visible(time):
+                if index > 0:  # the transition draws the previous shot too
+                    present.pop()
+                present.append(self._transition(index))
             else:
-                showing.append(self._inner(index))
-        return showing
+                present.append(self._child(index))
+        return present
 
-    def _own_effect(self, own: Node) -> Placed:
-        if ("effect", OWN_EFFECT) not in self._placed:
-            unmoved = replace(self._layer, layers=(), mask=None, dots=None, timing=Timing(), placement=Placement())
-            placed = Placed(unmoved, self._parent, self._part("effect", OWN_EFFECT), lambda *_: own)
-            placed.is_filter = False  # it may be one, but not of anything in this group
-            self._placed["effect", OWN_EFFECT] = placed
-        return self._placed["effect", OWN_EFFECT]
+    def _own_effect(self, own: Node) -> LayerInstance:
+        if OWN_EFFECT not in self._instances:
+            layer = self._layer.empty_group().with_settings(
+                effect=self._layer.effect, params=self._layer.params, transparent=self._layer.transparent
+            )
+            instance = LayerInstance(layer, self._frame, self._workspace.part(OWN_EFFECT), lambda *_: own)
+            instance.is_filter = False  # if the effect is a filter, its input lies outside this group
+            self._instances[OWN_EFFECT] = instance
+        return self._instances[OWN_EFFECT]
 
-    def _inner(self, index: int) -> Placed:
-        if ("layer", index) not in self._placed:
-            workspace = self._part("layer", index)
-            placed = Placed(self._layer.layers[index], self._parent, workspace.part("placed"), self._build)
-            if placed.is_filter:
-                beneath = partial(self._showing, under=index)
-                placed.beneath = self._snapshot(beneath, self._layer.transparent, workspace.part("beneath"))
-            self._placed["layer", index] = placed
-        return self._placed["layer", index]
+    def _child(self, index: int) -> LayerInstance:
+        name = "layer", index
+        if name not in self._instances:
+            workspace = self._workspace.part(name)
+            instance = LayerInstance(self._layer.layers[index], self._frame, workspace.part("instance"), self._build)
+            if instance.is_filter:
+                beneath = partial(self._present, beneath=index)
+                instance.backdrop = self._snapshot(beneath, self._layer.transparent, workspace.part("beneath"))
+            self._instances[name] = instance
+        return self._instances[name]
 
-    def _transition(self, index: int) -> Placed:
-        """A layer that stands for two shots while one gives way to the other."""
-        if ("transition", index) not in self._placed:
-            shot, workspace = self._layer.layers[index], self._part("transition", index)
+    def _transition(self, index: int) -> LayerInstance:
+        """A layer that stands in for two shots during the transition from one to the other."""
+        name = "transition", index
+        if name not in self._instances:
+            shot, workspace = self._layer.layers[index], self._workspace.part(name)
             transparent = self._layer.transparent or self._own is not None
-            timing = _transition_timing(shot)
-            stand_in = replace(self._layer.empty_group(), name=f"{shot.name}, transition", transparent=transparent)
+            stand_in = self._layer.empty_group().with_settings(transparent=transparent)
+            stand_in = replace(stand_in, name=f"{shot.name}, transition", timing=_transition_timing(shot))
 
-            def feed(shot_index: int) -> Snapshot:
-                def showing(time: float) -> list[Placed]:
-                    return [self._inner(shot_index)] if shot_index >= 0 else []
+            def picture_of(shot_index: int) -> Snapshot:
+                def layers_at(time: float) -> list[LayerInstance]:
+                    return [self._child(shot_index)] if shot_index >= 0 else []
 
-                # An opaque picture has only 8 bits, and a software renderer is slow to widen them.
+                # An opaque picture has only 8 bits of precision, and a software renderer is slow to widen them.
                 is_picture = shot_index >= 0 and is_crisp(self._layer.layers[shot_index]) and not transparent
                 dtype = "f1" if is_picture else PRECISE
-                return self._snapshot(showing, transparent, workspace.part(shot_index), dtype)
+                return self._snapshot(layers_at, transparent, workspace.part(shot_index), dtype)
 
             def build(layer: Layer, own: Workspace, samples: Size, feeds: Feeds) -> Node:
                 assert shot.transition
-                return build_transition(shot.transition, layer, feed(index - 1), feed(index), own, samples, self._build)
+                outgoing, incoming = picture_of(index - 1), picture_of(index)
+                return build_transition(shot.transition, layer, outgoing, incoming, own, samples, self._build)
 
-            placed = Placed(replace(stand_in, timing=timing), self._parent, workspace.part("placed"), build)
-            self._placed["transition", index] = placed
-        return self._placed["transition", index]
+            self._instances[name] = LayerInstance(stand_in, self._frame, workspace.part("instance"), build)
+        return self._instances[name]
 
-    def _free_the_absent(self, time: float) -> None:
-        def is_wanted(name: Any) -> bool:
+    def _free_absent(self, time: float) -> None:
+        def is_needed(name: Any) -> bool:
             kind, index = name
-            if kind == "effect":
+            if name == OWN_EFFECT:
                 return True
-            if index >= len(self._layer.layers):  # of an earlier scene
+            if index >= len(self._layer.layers):  # left over from the previous scene
                 return False
-            layer = self._layer.layers[index]
-            timing = _transition_timing(layer) if kind == "transition" else layer.timing
-            return timing.shows(time, LINGER_SECONDS)
+            child = self._layer.layers[index]
+            timing = _transition_timing(child) if kind == "transition" else child.timing
+            return timing.is_visible(time, LINGER_SECONDS)
 
-        self._placed = {name: placed for name, placed in self._placed.items() if is_wanted(name)}
-        if self._workspace.drop_parts(is_wanted):
+        self._instances = {name: instance for name, instance in self._instances.items() if is_needed(name)}
+        if self._workspace.drop_parts(is_needed):
             gc.collect()  # effects hold cycles, and Python cannot see how large their textures are
 
-    def _part(self, kind: str, index: int) -> Workspace:
-        return self._workspace.part((kind, index))
+    def _stack_of(self, layers_at: LayersAt, transparent: bool, workspace: Workspace) -> LayerStack:
+        return LayerStack(layers_at, Box(0, 0, *self._frame.samples), transparent, workspace)
 
-    def _pile_of(self, showing: Callable[[float], list[Placed]], transparent: bool, workspace: Workspace) -> Pile:
-        return Pile(showing, Box(0, 0, *self._parent.samples), transparent, workspace)
-
-    def _snapshot(
-        self, showing: Callable[[float], list[Placed]], transparent: bool, workspace: Workspace, dtype: str = PRECISE
-    ) -> Snapshot:
-        size, samples = self._parent
-        pile = self._pile_of(showing, transparent, workspace)
-        return Snapshot(pile, samples, samples.height / size.height, workspace, "picture", dtype)
+    def _snapshot(self, layers_at: LayersAt, transparent: bool, workspace: Workspace, dtype: str = PRECISE) -> Snapshot:
+        size, samples = self._frame
+        stack = self._stack_of(layers_at, transparent, workspace)
+        return Snapshot(stack, samples, samples.height / size.height, workspace, "picture", dtype)
 
 
 def _transition_timing(shot: Layer) -> Timing:
-    """With no transition, it is never."""
+    """When the transition into this shot is visible. For a shot without a transition, that is never."""
     if not shot.transition:
         return Timing(at=-1, end=-1, holds=False)
     return Timing(shot.timing.at, shot.timing.at + shot.transition.seconds, holds=False)

@@ -1,4 +1,4 @@
-"""A frame is a weighted sum of moments. Motion blur spreads them over time, and a loop's cross-fade over two laps."""
+"""A frame is a weighted sum of moments: several times for motion blur, and two laps for a loop's cross-fade."""
 
 import math
 from bisect import bisect_right
@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
+from ..scene.clock import INSTANT
 from ..scene.frame import Frame
 from ..scene.layer import Layer
-from ..scene.placement import INSTANT
 from ..scene.smooth import smoothstep
 from .node import Node
 
@@ -18,11 +18,11 @@ CROSS_FADE_SECONDS = 0.8
 class Moment(NamedTuple):
     node: Node
     time: float
-    share: float  # of the frame
+    weight: float
 
 
 def shutter_times(frame: Frame, time: float, cuts: Sequence[float]) -> list[float]:
-    """Evenly spread round `time`, while the shutter is open. It does not see across a cut."""
+    """The times that motion blur averages, spread evenly around `time`. They never lie across a cut."""
     count = frame.motion_blur
     if count == 1:
         return [max(frame.clock.wrap(time), 0.0)]
@@ -34,22 +34,22 @@ def shutter_times(frame: Frame, time: float, cuts: Sequence[float]) -> list[floa
 
 
 def cuts_in(layer: Layer) -> list[float]:
-    """When a shot or a layer appears or goes all at once, in this layer's own time and in order."""
+    """The sorted times, in this layer's own time, at which a shot or a layer appears or disappears abruptly."""
     cuts: set[float] = set()
-    for inner, following in zip_longest(layer.layers, layer.layers[1:]):
-        timing, placement = inner.timing, inner.placement
-        if timing.at > 0 and not inner.transition and not placement.enter:
+    for child, following in zip_longest(layer.layers, layer.layers[1:]):
+        timing, settings = child.timing, child.settings
+        if timing.at > 0 and not child.transition and not settings.enter:
             cuts.add(timing.at)
-        if not timing.holds and not placement.exit and not (following and following.transition):
+        if not timing.holds and not settings.exit and not (following and following.transition):
             cuts.add(timing.end)
-        cuts.update(time for time in map(timing.parents, cuts_in(inner)) if timing.shows(time))
+        cuts.update(time for time in map(timing.parent_time, cuts_in(child)) if timing.is_visible(time))
     return sorted(cuts)
 
 
 class CrossFade:
-    """Closes a loop that does not close by itself: the clip opens on what would have followed its end.
+    """Hides the seam of a loop that does not repeat exactly: the clip starts on what would follow its end, and fades from that.
 
-    `next_lap` is a second copy of the picture, so that neither has to rewind.
+    `next_lap` is a second copy of the render graph, so that neither copy has to seek backwards.
     """
 
     def __init__(self, frame: Frame, next_lap: Node) -> None:
@@ -60,11 +60,11 @@ class CrossFade:
     def split(self, moment: Moment) -> list[Moment]:
         arrived = float(smoothstep((moment.time - self._clock.start) / self._seconds))
         parts = (
-            Moment(self._next_lap, moment.time + self._clock.span, moment.share * (1 - arrived)),
-            moment._replace(share=moment.share * arrived),
+            Moment(self._next_lap, moment.time + self._clock.span, moment.weight * (1 - arrived)),
+            moment._replace(weight=moment.weight * arrived),
         )
-        return [part for part in parts if part.share > 0]
+        return [part for part in parts if part.weight > 0]
 
-    def clear_of_it(self, time: float) -> float:
-        """A still from inside it would be a double exposure."""
+    def time_after(self, time: float) -> float:
+        """Moves a time past the cross-fade, because a still from inside it would be a double exposure."""
         return max(self._clock.wrap(time), self._clock.start + self._seconds)

@@ -1,65 +1,79 @@
-"""A step of the compositor. Steps nest: dots of a group of effects, under a cursor."""
+"""The nodes of the render graph. Nodes nest: a cursor can wrap a grid of dots, which wraps a group of effects."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from ..effects.kit.effect import Effect
+from ..effects.kit.feed import Feed
 from ..effects.kit.shadows import MadeOfShadows
 from ..gpu.canvas import Canvas
 from ..gpu.target import Box
+from ..gpu.workspace import Workspace
 from ..media.stack import Stack
-from .mirror import draw_mirrored
+from ..scene.layer import Layer
+from ..scene.units import Size
 from .stopwatch import Stopwatch
 
-# Told how much of a drawing is done, from 0 to 1.
+# A callback that receives how much of a drawing is done, from 0 to 1.
 Progress = Callable[[float], None]
+# Returns the input pictures of an effect whose frame has the given size in samples.
+Feeds = Callable[[Size], Mapping[str, Feed]]
+# Makes the node that draws a layer at the given size in samples.
+BuildNode = Callable[[Layer, Workspace, Size, Feeds], "Node"]
 
 
-def unheard(done: float) -> None:
-    """The `Progress` of a drawing that nobody follows."""
+def no_progress(done: float) -> None:
+    """A `Progress` callback that does nothing."""
 
 
-def part_of(progress: Progress, part: int, parts: int) -> Progress:
-    return lambda done: progress((part + done) / parts)
+def sub_progress(progress: Progress, step: int, steps: int) -> Progress:
+    """The callback for one of several equal steps."""
+    return lambda done: progress((step + done) / steps)
+
+
+def no_feeds(size: Size) -> Mapping[str, Feed]:
+    return {}
 
 
 class Node(ABC):
+    """Draws a picture at any time, on any tile of the frame."""
+
     @property
     def effect(self) -> Effect[Any, Any] | None:
-        """The layer's own, if it has one."""
+        """The layer's own effect, if it has one."""
         return None
 
     @abstractmethod
     def key(self, time: float) -> object:
-        """Times with equal keys show the same picture, which is then not drawn again."""
+        """The cache key. Times with equal keys show the same picture, so it is not drawn again."""
 
     @abstractmethod
     def draw(self, time: float, canvas: Canvas, progress: Progress) -> None:
-        """Covers the canvas's whole tile."""
+        """Replaces every sample of the canvas's tile."""
 
     @abstractmethod
     def bounds(self, time: float) -> Box:
-        """All outside these samples is clear."""
+        """The picture is transparent outside this box of samples."""
 
     def prepare(self, time: float) -> None:
-        """A hint that this time is drawn next, given while the driver is still busy with the last."""
+        """A hint that this time is drawn next. It comes while the driver is still busy with the previous frame."""
 
     def stack(self, time: float) -> Stack | None:
-        """The picture as CSS box shadows, where it is made of them."""
+        """The picture as CSS box shadows, if it is made of them."""
         return None
 
 
 class EffectNode(Node):
-    """Works out each moment's state once, for all of its tiles."""
+    """Draws an effect. The effect's state is computed once for each time, and shared by all tiles."""
 
     def __init__(self, effect: Effect[Any, Any], stopwatch: Stopwatch) -> None:
         self._effect = effect
         self._stopwatch = stopwatch
-        self._latest: tuple[float, Any] | None = None
-        self._prepared: object = None
+        self._latest_state: tuple[float, Any] | None = None
+        self._prepared_key: object = None
 
     @property
     def effect(self) -> Effect[Any, Any]:
@@ -82,10 +96,10 @@ class EffectNode(Node):
             draw_mirrored(self._effect.workspace, canvas, draw)
 
     def prepare(self, time: float) -> None:
-        # An effect that stands still under moving layers is copied, and needs no state.
-        key, earlier = self.key(time), self._prepared
-        self._prepared = key
-        if earlier is not None and key != earlier:
+        # An effect that stands still under moving layers is copied from a cache, so it needs no new state.
+        key, previous_key = self.key(time), self._prepared_key
+        self._prepared_key = key
+        if previous_key is not None and key != previous_key:
             self._state(time)
 
     def stack(self, time: float) -> Stack | None:
@@ -94,8 +108,23 @@ class EffectNode(Node):
         return None
 
     def _state(self, time: float) -> Any:
-        if self._latest is None or self._latest[0] != time:
-            self._latest = None  # its targets are about to be drawn on
+        if self._latest_state is None or self._latest_state[0] != time:
+            self._latest_state = None  # the effect is about to overwrite the targets that the old state refers to
             with self._stopwatch.timing("state"):
-                self._latest = time, self._effect.state(time)
-        return self._latest[1]
+                self._latest_state = time, self._effect.state(time)
+        return self._latest_state[1]
+
+
+def draw_mirrored(workspace: Workspace, canvas: Canvas, draw: Callable[[Canvas], None]) -> None:
+    """Fills a print's bleed by mirroring the frame in its edges. `draw` only ever gets a tile inside the frame."""
+    if not canvas.in_bleed:
+        draw(canvas)
+        return
+    width, height = canvas.frame_size
+    left, top, right, bottom = canvas.tile
+    reflected = Box(2 * width - right, 2 * height - bottom, -left, -top)
+    box = Box(*map(min, canvas.tile[:2], reflected[:2]), *map(max, canvas.tile[2:], reflected[2:]))
+    box = box.within(Box(0, 0, width, height)).aligned(2)
+    source = replace(canvas.on(workspace.scratch("mirrored", box.size, dtype="nu2")), tile=box)
+    draw(source)
+    canvas.draw(workspace.gpu.program("compose/mirror.frag"), source=source.target, source_origin=box[:2])

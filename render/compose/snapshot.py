@@ -1,4 +1,4 @@
-"""A node's picture, kept in a texture for as long as it does not change."""
+"""Caches of a node's picture, which are valid for as long as the node's key does not change."""
 
 from dataclasses import replace
 
@@ -8,11 +8,11 @@ from ..gpu.canvas import Canvas
 from ..gpu.target import Box
 from ..gpu.workspace import Workspace
 from ..scene.units import Size
-from .node import Node, Progress, unheard
+from .node import Node, Progress, no_progress
 
-# 16 bits a channel: fine enough to add many layers, and what a software renderer filters fastest.
+# 16 bits a channel: precise enough to add up many layers, and the format that a software renderer filters fastest.
 PRECISE = "nu2"
-LARGEST_COPY = 1920 * 1080  # samples. In a larger picture, a wait hardly counts
+MAX_COPIED_SAMPLES = 1920 * 1080  # for a larger picture, waiting for the driver hardly matters
 
 
 def copy(workspace: Workspace, source: Canvas, onto: Canvas, region: Box | None = None) -> None:
@@ -21,14 +21,14 @@ def copy(workspace: Workspace, source: Canvas, onto: Canvas, region: Box | None 
 
 
 class Snapshot:
-    """It is also a `Feed`."""
+    """A node's picture in a texture. It also implements `Feed`."""
 
     def __init__(
         self, node: Node, size: Size, pixel_scale: float, workspace: Workspace, name: str, dtype: str = PRECISE
     ) -> None:
         """`size` is the node's whole frame, in samples."""
         self.node = node
-        self._size = size
+        self.size = size
         self._pixel_scale = pixel_scale
         self._workspace = workspace
         self._name = name
@@ -47,17 +47,16 @@ class Snapshot:
         copy(self._workspace, drawn, cropped)
         return cropped.target.texture
 
-    def canvas(self, time: float, box: Box, progress: Progress = unheard) -> Canvas:
-        """One that holds `box`, and perhaps more."""
+    def canvas(self, time: float, box: Box, progress: Progress = no_progress) -> Canvas:
+        """A canvas that contains at least `box`."""
         key = self.node.key(time)
         if self._latest is None or self._latest[0] != key or not self._latest[1].tile.holds(box):
             self._latest = None
-            # Like any tile, it begins on even samples.
-            canvas = self._canvas_over(box.aligned(2), self._name)
+            canvas = self._canvas_over(box.aligned(2), self._name)  # every tile begins on even samples
             self.node.draw(time, canvas, progress)
             self._latest, self._is_copy = (key, canvas), False
-        elif not self._is_copy and self._workspace.gpu.software and self._latest[1].tile.area <= LARGEST_COPY:
-            # Before each read of a texture that it drew on, llvmpipe may wait for all its work. A copy is free of that.
+        elif not self._is_copy and self._workspace.gpu.software and self._latest[1].tile.area <= MAX_COPIED_SAMPLES:
+            # llvmpipe may wait for all pending draws before each read of a texture that it drew on, but not of a copy.
             drawn = self._latest[1]
             kept = self._canvas_over(drawn.tile, f"{self._name}, kept")
             kept.target.copy_from(drawn.target.texture)
@@ -66,11 +65,11 @@ class Snapshot:
 
     def _canvas_over(self, box: Box, name: str) -> Canvas:
         target = self._workspace.scratch(name, box.size, dtype=self._dtype, smooth=True)
-        return Canvas(target, self._size, box, self._pixel_scale)
+        return Canvas(target, self.size, box, self._pixel_scale)
 
 
-class Replay:
-    """Draws a node straight on a canvas. Once it has come out the same twice, it is copied instead, bit for bit."""
+class ReplayCache:
+    """Draws a node directly on a canvas. Once the node's key repeats, an exact copy is used instead of drawing."""
 
     def __init__(self, node: Node, workspace: Workspace) -> None:
         self._node = node

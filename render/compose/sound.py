@@ -10,7 +10,7 @@ from ..media.mix import Envelope, Track, sound_seconds
 from ..scene.frame import Frame
 from ..scene.layer import Layer
 from ..scene.sound import Sound
-from .survey import closes_loop
+from .traits import closes_loop
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def tracks_of(tree: Layer, frame: Frame, soundtrack: Callable[[Layer], Path | No
 
 
 def _tracks(layer: Layer, hearing: Hearing, soundtrack: Callable[[Layer], Path | None]) -> Iterator[Track]:
-    for sound in layer.sounds:
+    for sound in layer.settings.sound:
         yield from _track(sound, layer, hearing)
     if layer.effect:
         kind = effect_class(layer.effect)
@@ -55,7 +55,7 @@ def _laps(layer: Layer, hearing: Hearing) -> Iterator[Hearing]:
     if not (layer.name and clock.loop and not layer.follows_loop and closes_loop(layer)):
         yield hearing
         return
-    for lap in range(math.ceil((layer.timing.own(layer.timing.end) - clock.start) / clock.span)):
+    for lap in range(math.ceil((layer.timing.own_end - clock.start) / clock.span)):
         later = replace(hearing, zero=hearing.output(lap * clock.span))
         yield replace(
             later,
@@ -74,7 +74,7 @@ def _heard_inside(parent: Hearing, layer: Layer, following: Layer | None) -> Hea
     if following and following.transition:
         fades.append(((parent.output(following.timing.at), 1.0), (ends, 0.0)))
     return Hearing(
-        zero=parent.output(timing.parents(0)),
+        zero=parent.output(timing.parent_time(0)),
         speed=parent.speed * timing.speed,
         since=max(parent.since, begins),
         until=min(parent.until, ends),
@@ -94,7 +94,7 @@ def _track(sound: Sound, layer: Layer, hearing: Hearing) -> Iterator[Track]:
         gains.append(((begins, 0.0), (hearing.output(sound.at + sound.fade_in), 1.0)))
     if sound.fade_out:
         # Whichever comes first: the end that it was given, its file's, or its layer's.
-        last = min(until, hearing.output(layer.timing.own(layer.timing.end)))
+        last = min(until, hearing.output(layer.timing.own_end))
         if not sound.repeat:
             last = min(last, hearing.output(sound.at + sound_seconds(sound.file) - sound.start))
         gains.append(((last - sound.fade_out / hearing.speed, 1.0), (last, 0.0)))

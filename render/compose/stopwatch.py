@@ -1,4 +1,4 @@
-"""Where a render's time goes."""
+"""Measures where a render's time goes."""
 
 import time
 from collections import Counter
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 
 class Stopwatch(Counter[str]):
-    """Seconds by stage. A stage that is timed inside another does not count for the outer one too."""
+    """Seconds spent in each stage of the pipeline. Time in a nested stage does not also count for the outer stage."""
 
     @contextmanager
     def timing(self, stage: str) -> Iterator[None]:

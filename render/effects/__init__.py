@@ -1,19 +1,22 @@
 """The effects, found by name.
 
-The effect `some-name` is the folder `some_name`. Its `__init__.py` holds only a one-line docstring and its `GROUP`,
-`params.py` holds `SomeNameParams`, and `effect.py` holds `SomeName`. They load one by one, so that help never waits for GL.
+The effect `some-name` is the folder `some_name`. Its `__init__.py` has a one-line summary and its `GROUP`, `params.py`
+defines `SomeNameParams`, and `effect.py` defines `SomeName`. Each file is imported only when it is needed, so that help
+never waits for OpenGL.
 """
 
 import pkgutil
+from collections.abc import Callable, Mapping
 from enum import Enum
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import InputError, suggestion
 
 if TYPE_CHECKING:
     from ..scene.fields import Params
+    from ..scene.film import EffectTransitionKind
     from .kit.effect import Effect
 
 
@@ -24,6 +27,14 @@ class Group(Enum):
     OTHER = "Other effects"
     PLAIN = "Plain layers, for films"
     FILTER = "Filters, of an --image or the layers beneath"
+
+
+class TransitionEffect(NamedTuple):
+    """An effect's package sets `TRANSITION` to this if the effect can draw a transition between shots."""
+
+    kind: "EffectTransitionKind"
+    # For a light: the effect's parameters in a transition of this many seconds.
+    params_for: Callable[[float], Mapping[str, Any]] = lambda seconds: {}
 
 
 def effect_names() -> list[str]:
@@ -40,7 +51,7 @@ def effect_summary(name: str) -> str:
 
 
 def effects_by_group() -> dict[str, dict[str, str]]:
-    """Under each heading, names with their summaries."""
+    """For each heading, the effects' names and summaries."""
     groups: dict[str, dict[str, str]] = {group.value: {} for group in Group}
     for name in effect_names():
         group = getattr(_load(name, ""), "GROUP", Group.OTHER)
@@ -48,8 +59,12 @@ def effects_by_group() -> dict[str, dict[str, str]]:
     return groups
 
 
+def transition_effects() -> dict[str, TransitionEffect]:
+    return {name: found for name in effect_names() if (found := getattr(_load(name, ""), "TRANSITION", None))}
+
+
 def params_class(name: str) -> "type[Params]":
-    """Of a film with no effect of its own, there are none."""
+    """A film with no effect of its own gets the base class, which has no parameters."""
     from ..scene.fields import Params
     from ..scene.film import FILM
 

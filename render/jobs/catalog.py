@@ -9,7 +9,7 @@ from ..errors import InputError, suggestion
 from ..scene.describe import Described, as_toml, describe
 from ..scene.fields import files_in
 from ..scene.files import read_text
-from ..scene.film import FILM, Overlay, Shot
+from ..scene.film import FILM, LayerSettings, keys_not_for
 from ..scene.options import Options
 from ..scene.presets import builtin_presets
 from ..scene.scene import Preset
@@ -67,10 +67,12 @@ def _commented(field: Described) -> str:
 def preset_schema() -> dict[str, Any]:
     schema = Preset.model_json_schema()
     schema["properties"]["$schema"] = {"type": "string"}
-    for model in (Shot, Overlay):
-        entry = model.model_json_schema()
-        schema["$defs"] |= entry.pop("$defs") | {model.__name__: entry}
-        entry["properties"]["mask"]["$ref"] = "#/$defs/Overlay"
+    for role in ("shot", "layer"):
+        entry = LayerSettings.model_json_schema()
+        schema["$defs"] |= entry.pop("$defs") | {role.title(): entry}
+        for key in keys_not_for(role):
+            del entry["properties"][key]
+        entry["properties"]["mask"]["$ref"] = "#/$defs/Layer"
     conditions = []
     for name in effect_names():
         params = params_class(name).model_json_schema(ref_template=f"#/$defs/{name}.{{model}}")
@@ -78,10 +80,10 @@ def preset_schema() -> dict[str, Any]:
         is_chosen = {"properties": {"effect": {"const": name}}, "required": ["effect"]}
         conditions.append({"if": is_chosen, "then": {"properties": {"params": params}}})
     has_content = [{"required": [key]} for key in ("effect", "preset", "shot", "layer")]
-    for table in (schema, schema["$defs"]["Shot"], schema["$defs"]["Overlay"]):
+    for table in (schema, schema["$defs"]["Shot"], schema["$defs"]["Layer"]):
         table["properties"]["effect"]["enum"] = [*effect_names(), FILM]
         table["properties"]["shot"]["items"] = {"$ref": "#/$defs/Shot"}
-        table["properties"]["layer"]["items"] = {"$ref": "#/$defs/Overlay"}
+        table["properties"]["layer"]["items"] = {"$ref": "#/$defs/Layer"}
         table["anyOf"] = has_content
         table["allOf"] = conditions
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "title": "lightrender preset"}

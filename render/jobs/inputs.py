@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from ..compose.survey import input_files
+from ..compose.validation import input_files
 from ..errors import InputError, RenderError
 from ..scene.fields import files_in
 from ..scene.film import Content

@@ -133,7 +133,7 @@ def render(
 
 def shot_times(scene: Scene) -> list[ShotTimes]:
     return [
-        ShotTimes(number, shot.effect, float(at), float(shot.length), float(end), float(shot.overlap))
+        ShotTimes(number, shot.effect, float(at), float(end - at), float(end), float(shot.overlap))
         for number, shot, at, end in shot_spans(scene.shot)
     ]
 

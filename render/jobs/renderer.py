@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from ..arrays import Layout, Pixels, without_alpha
-from ..compose.camera import Camera, Pictures
-from ..compose.node import Progress, part_of, unheard
-from ..compose.stage import Stage
+from ..compose.frame_renderer import TILE, FrameRenderer, Pictures
+from ..compose.node import Progress, no_progress, sub_progress
+from ..compose.render_graph import RenderGraph
 from ..compose.stopwatch import Stopwatch
-from ..compose.survey import check_layers
-from ..compose.tiles import TILE
+from ..compose.validation import check_layers
 from ..effects.kit.effect import Effect
 from ..errors import InputError, RenderError
 from ..export.scratch import Scratch
@@ -37,8 +36,8 @@ class _Studio(NamedTuple):
     """All that is made for a scene. The next scene takes over the workspace."""
 
     workspace: Workspace
-    stage: Stage
-    camera: Camera
+    graph: RenderGraph
+    frames: FrameRenderer
 
 
 class Renderer:
@@ -84,17 +83,19 @@ class Renderer:
             workspace = self._studio.workspace if same_device else Workspace(Gpu(scene.device))
             try:
                 with workspace.gpu:
-                    stage = Stage(tree, frame, workspace, self.seconds_spent)
+                    graph = RenderGraph(tree, frame, workspace, self.seconds_spent)
             except BaseException:
                 if not same_device:
                     workspace.gpu.close()
                 raise
             if not same_device:
                 _close_all(self._studios)
-            self._studios[:] = [_Studio(workspace, stage, Camera(stage, self._tile, workspace, self.seconds_spent))]
+            self._studios[:] = [
+                _Studio(workspace, graph, FrameRenderer(graph, self._tile, workspace, self.seconds_spent))
+            ]
             self.scene = scene
             self._inputs = inputs
-            self.cross_fades = stage.cross_fades
+            self.cross_fades = graph.cross_fades
             self.device = workspace.gpu.name
             self.software = workspace.gpu.software
 
@@ -102,17 +103,17 @@ class Renderer:
     def still_time(self) -> float:
         """The scene's `at`, or the effect's best moment."""
         with self._drawing() as studio:
-            return studio.stage.still_time
+            return studio.graph.still_time
 
     @property
     def makes_nv12(self) -> bool:
         """Whether `clip_pictures` should be asked for that layout, where an encoder takes it."""
-        return self._studio.camera.makes_nv12
+        return self._studio.frames.makes_nv12
 
     @property
     def effect(self) -> Effect[Any, Any] | None:
         """The scene's own. A film of shots and layers alone has none."""
-        return self._studio.stage.root.effect
+        return self._studio.graph.root.effect
 
     def report(self) -> dict[str, Any]:
         """That effect's facts, for the JSON result."""
@@ -137,7 +138,7 @@ class Renderer:
     def mix_sound(self, path: Path) -> bool:
         """Like `write_sound`, for a temporary file that needs no protection."""
         with self._drawing() as studio:
-            tracks = studio.stage.tracks()
+            tracks = studio.graph.tracks()
             if tracks:
                 mix(tracks, float(self.scene.clock.frames / self.scene.fps), path)
         return bool(tracks)
@@ -155,20 +156,20 @@ class Renderer:
         return (self._as_frame(pictures[8]) for pictures in self.clip_pictures(range(self.scene.clock.frames), [8]))
 
     def clip_pictures(
-        self, frames: range, depths: Collection[Layout], progress: Progress = unheard
+        self, frames: range, depths: Collection[Layout], progress: Progress = no_progress
     ) -> Iterator[Pictures]:
         """As `pictures`, for a stretch of the clip. Each frame is begun before the one before it is handed out."""
         clock = self.scene.clock
         for done, frame in enumerate(frames):
             then = clock.time_of(frames[done + 1]) if done + 1 < len(frames) else None
             with self._drawing() as studio:
-                pictures = studio.camera.pictures(
-                    clock.time_of(frame), depths, part_of(progress, done, len(frames)), then
+                pictures = studio.frames.pictures(
+                    clock.time_of(frame), depths, sub_progress(progress, done, len(frames)), then
                 )
             yield pictures
 
     def pictures(
-        self, time: float, depths: Collection[Layout], progress: Progress = unheard, bleed: int = 0
+        self, time: float, depths: Collection[Layout], progress: Progress = no_progress, bleed: int = 0
     ) -> Pictures:
         """One drawing as RGBA at each bit depth. The arrays may be handed out again, so they must not be changed.
 
@@ -176,18 +177,18 @@ class Renderer:
         """
         with self._drawing() as studio:
             if bleed:
-                return studio.camera.with_bleed(time, depths, progress, bleed)
-            return studio.camera.pictures(time, depths, progress)
+                return studio.frames.with_bleed(time, depths, progress, bleed)
+            return studio.frames.pictures(time, depths, progress)
 
     def region(self, time: float, box: Box) -> Pixels:
         """A small part of the frame as 8-bit RGBA, without drawing the rest."""
         with self._drawing() as studio:
-            return studio.camera.region(time, box)
+            return studio.frames.region(time, box)
 
     def stack(self, time: float) -> Stack:
         """The picture as box shadows: the effect's own, or else a grid of dots."""
         with self._drawing() as studio:
-            return studio.stage.stack(time)
+            return studio.graph.stack(time)
 
     def _as_frame(self, rgba: Pixels) -> Pixels:
         """A copy that the caller may change."""
@@ -212,7 +213,7 @@ class Renderer:
 
 def _close_all(studios: list[_Studio]) -> None:
     while studios:
-        gpu, is_film = studios[-1].workspace.gpu, bool(studios[-1].stage.tree.layers)
+        gpu, is_film = studios[-1].workspace.gpu, bool(studios[-1].graph.tree.layers)
         del studios[-1]
         gpu.close()
         if is_film:

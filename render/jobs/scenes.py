@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..effects import effect_names, params_class
+from ..effects import effect_names, params_class, transition_effects
 from ..errors import InputError
-from ..scene.build import Builder
+from ..scene.build import SceneBuilder
+from ..scene.duration import MediaLength
 from ..scene.files import read_table
 from ..scene.film import FILM
 from ..scene.presets import find_preset
 from ..scene.problems import Origin
-from ..scene.reading import Effects
+from ..scene.reading import EffectCatalog
 from ..scene.scene import Scene
 
 
@@ -37,5 +38,21 @@ def effect_of(table: Mapping[str, Any], origin: Origin) -> str:
     return _builder().effect_of(table, origin)
 
 
-def _builder() -> Builder:
-    return Builder(Effects(effect_names(), params_class))
+def _builder() -> SceneBuilder:
+    return SceneBuilder(EffectCatalog(effect_names(), params_class, transition_effects), _media_length)
+
+
+def _media_length(path: Path) -> MediaLength | None:
+    from ..media.identify import identify
+
+    try:
+        media = identify(path)
+        if media.footage:
+            return MediaLength(media.footage.seconds, is_footage=True)
+        if media.has_sound:
+            from ..media.mix import sound_seconds
+
+            return MediaLength(sound_seconds(path), is_footage=False)
+    except InputError:
+        pass  # the renderer reports the error, with the name of the layer
+    return None

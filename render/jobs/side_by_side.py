@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..compose.camera import Pictures
+from ..compose.frame_renderer import Pictures
 from ..errors import WHY_PROCESSES_DIE, LightrenderError, RenderError, notice
 from ..export.staging import Staged, writing
 from ..scene.scene import Scene

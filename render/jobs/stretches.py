@@ -8,7 +8,7 @@ from collections.abc import Collection, Generator, Iterator, Mapping
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from ..compose.camera import Pictures
+from ..compose.frame_renderer import Pictures
 from ..export.spool import open_spool, replay
 from ..scene.scene import Scene
 from ..scene.units import Size

@@ -8,13 +8,13 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
-from ..effects import effect_names, effect_summary, params_class
+from ..effects import effect_names, effect_summary, params_class, transition_effects
 from ..export.formats import FORMATS
 from ..scene.color import Color
 from ..scene.describe import Described, describe
 from ..scene.easing import JUMPS, NAMED
 from ..scene.fields import range_of
-from ..scene.film import Content, Entry, Overlay, Shot, TransitionName
+from ..scene.film import PLAIN_TRANSITIONS, LayerSettings, own_keys
 from ..scene.options import Options
 from ..scene.presets import builtin_presets
 from ..scene.timeline import POSE_RANGES, Keyframe, Message, PointerKey, Tap
@@ -52,8 +52,8 @@ def declarations() -> dict[str, Any]:
         "effects": {name: _effect(name) for name in effect_names()},
         "presets": list(builtin_presets()),
         "options": controls_of(Options, without=("sheet",)),
-        "shot": _layer_controls(Shot),
-        "layer": _layer_controls(Overlay),
+        "shot": _layer_controls("shot"),
+        "layer": _layer_controls("layer"),
         "entries": {name: controls_of(kind) for name, kind in entries.items()}
         | {"keyframe": controls_of(Keyframe, without=("params", *POSE_RANGES))},
         "formats": [
@@ -71,10 +71,12 @@ def _effect(name: str) -> dict[str, Any]:
     return {"about": effect_summary(name), "controls": controls_of(kind), "params": params, "needs": needs}
 
 
-def _layer_controls(kind: type[Entry]) -> list[Control]:
-    controls = {one["name"]: one for one in controls_of(kind, without=(*Content.model_fields, "mask", "hidden"))}
+def _layer_controls(role: str) -> list[Control]:
+    names = set(own_keys(role)) - {"mask", "hidden"}
+    controls = {one["name"]: one for one in controls_of(LayerSettings, LayerSettings.model_fields.keys() - names)}
     if "transition" in controls:
-        controls["transition"] |= {"kind": "file", "takes": "transition", "examples": get_args(TransitionName)}
+        lights = [name for name, effect in transition_effects().items() if effect.kind == "light"]
+        controls["transition"] |= {"kind": "file", "takes": "transition", "examples": [*PLAIN_TRANSITIONS, *lights]}
     grouped = [
         controls.pop(name) | {"group": group} | ({"useful": useful} if useful else {})
         for group, own in LAYER_GROUPS.items()

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..scene.build import INHERITED
 from ..scene.files import read_table
-from ..scene.film import MOST_DEPTH
+from ..scene.film import MAX_DEPTH
 from ..scene.presets import find_preset
 from .tables import Table, value_at
 
@@ -25,7 +25,7 @@ def keeping_inherited(changes: Iterable[Change], table: Table, folder: Path) -> 
 
 
 def _inherited(table: Table, name: str, folder: Path) -> Any:
-    for _ in range(MOST_DEPTH):
+    for _ in range(MAX_DEPTH):
         if name in table or not isinstance(table.get("preset"), str):
             break
         path = find_preset(table["preset"], folder)

@@ -7,7 +7,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from ..compose.survey import is_filter
+from ..compose.traits import is_filter
 from ..effects import effect_names, params_class
 from ..errors import InputError
 from ..jobs.listing import catalog

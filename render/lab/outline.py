@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..compose.survey import is_filter
+from ..compose.traits import is_filter
 from ..effects import effect_class
 from ..errors import InputError
-from ..scene.film import FILM, Content, Entry
+from ..scene.film import FILM, Content, LayerSettings
 from ..scene.layer import Layer
 from ..scene.scene import Scene
 from ..scene.timeline import Timeline
@@ -62,22 +62,22 @@ class Outline:
             own_time = layer.clock.wrap(one.own(time))
             params = layer.signals.at(own_time)
             values: dict[KeyPath, Any] = {}
-            for name in {name for keyframe in layer.keyframes for name in keyframe.params}:
+            for name in {name for keyframe in layer.settings.keyframe for name in keyframe.params}:
                 value = getattr(params, name)
                 if isinstance(value, dict):
                     values |= {("params", name, entry): item for entry, item in value.items()}
                 else:
                     values["params", name] = value
-            values |= {(name,): track.at(one.own(time)) for name, track in layer.placement.tracks.items() if track.keys}
+            values |= {(name,): signal.at(one.own(time)) for name, signal in layer.transform.items() if signal.keys}
             yield from ({"path": (*one.path, *setting), "value": plain(value)} for setting, value in values.items())
 
     def _walk(self, parent: Listed) -> Iterator[Listed]:
         yield parent
         content = parent.content
-        inside: list[tuple[KeyPath, str, Entry]] = []
+        inside: list[tuple[KeyPath, str, LayerSettings]] = []
         for key, entries in (("shot", content.shot), ("layer", content.layer)):
             inside += [((key, index), f"{key} {index + 1}", entry) for index, entry in enumerate(entries)]
-        if isinstance(content, Entry) and content.mask:
+        if isinstance(content, LayerSettings) and content.mask:
             inside.append((("mask",), "mask", content.mask))
         for step, name, entry in inside:
             path = (*parent.path, *step)
@@ -86,12 +86,12 @@ class Outline:
                 yield from self._walk(_inside(parent, path, entry, layer))
 
 
-def _inside(parent: Listed, path: KeyPath, entry: Entry, layer: Layer | None) -> Listed:
+def _inside(parent: Listed, path: KeyPath, entry: LayerSettings, layer: Layer | None) -> Listed:
     if not layer:
         return Listed(path, entry, None, parent.offset, parent.rate)
     timing = layer.timing
     span = parent.scene_time(timing.at), parent.scene_time(timing.end)
-    return Listed(path, entry, layer, timing.own(parent.offset), parent.rate * timing.speed, span)
+    return Listed(path, entry, layer, timing.own_time(parent.offset), parent.rate * timing.speed, span)
 
 
 def _as_json(one: Listed) -> dict[str, Any]:
@@ -99,8 +99,6 @@ def _as_json(one: Listed) -> dict[str, Any]:
     layers = one.layer.walk() if one.layer else ()
     reads = {name for layer in layers if layer.effect for name in effect_class(layer.effect).reads}
     settings = {name: plain(value) for name, value in content}
-    if isinstance(content, Entry) and one.layer and not content.seconds and one.layer.is_shot:
-        settings["seconds"] = plain(one.layer.timing.end - one.layer.timing.at)
     times = [entry.at for name in Timeline.model_fields for entry in getattr(content, name)]
     return {
         "path": one.path,

@@ -1,44 +1,58 @@
-"""Presets, flags and timeline files in; one checked scene out."""
+"""Builds one validated scene from a preset, its nested presets and timeline files, and the user's flags."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import zip_longest
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any
 
 from ..errors import InputError, suggestion
 from .clock import exact
+from .duration import DEFAULT_SECONDS, Measure, natural_seconds
+from .entrance import STAGGERED
 from .fields import Params
 from .files import read_table
-from .film import MOST_DEPTH, MOST_ENTRIES, Content, Entry, Overlay, Shot, TransitionName, shot_spans
+from .film import (
+    MAX_DEPTH,
+    MAX_LAYERS,
+    PLAIN_TRANSITIONS,
+    Content,
+    EffectTransition,
+    LayerSettings,
+    Role,
+    keys_not_for,
+    own_keys,
+    shot_spans,
+)
 from .paths import real
-from .placement import STAGGERED
 from .presets import find_preset
 from .problems import Origin, validate
-from .reading import Effects, given_params, read_lists, read_params
-from .scene import Preset, Scene, refuse_unknown_settings
+from .reading import EffectCatalog, read_lists, read_params
+from .scene import Preset, Scene, given_values, refuse_unknown_settings
+from .timeline import Message
 
-E = TypeVar("E", bound=Entry)
-
-# Of a nested preset only the picture and the sound count.
+# The keys that content inherits from the preset that it starts from: the picture and the sound, but not the output.
 INHERITED = {"effect", "shot", "layer", "pointer", "tap", "message", "keyframe", "sound"}
 INHERITED |= {"start", "speed", "seed", "ghost", "cursor", "dots", "transparent", "reduced_motion"}
 
 
 @dataclass
-class Builder:
-    """Builds one scene, and holds it to the limits however its presets include one another."""
+class SceneBuilder:
+    """Builds one scene. The limits on layers and depth apply across all the presets that the scene includes."""
 
-    effects: Effects
+    effects: EffectCatalog
+    measure: Measure
     _open: list[Path] = field(default_factory=list)  # the presets that are being read, outermost first
     _included: list[Path] = field(default_factory=list)
-    _entries: int = 0
+    _layer_count: int = 0
 
     def scene(self, table: Mapping[str, Any], overrides: Mapping[str, Any], origin: Origin, depth: int = 0) -> Scene:
-        """`table` is a preset as read from `origin.file`; `overrides` holds options and parameters side by side."""
+        """`table` is a preset as read from `origin.file`. `overrides` holds both options and parameters."""
         if isinstance(nested := overrides.get("params"), Mapping):
             overrides = {**nested, **{key: value for key, value in overrides.items() if key != "params"}}
         options = {key: value for key, value in overrides.items() if key in Preset.model_fields}
-        flagged = {key: value for key, value in overrides.items() if key not in options}
+        flagged_params = {key: value for key, value in overrides.items() if key not in options}
         if origin.file:
             self._open.append(real(origin.file))
         base = self._base({**table, **options}, origin, depth)
@@ -48,78 +62,82 @@ class Builder:
         _refuse_misplaced_keys(Preset, kind, table, origin)
         origin = replace(origin, overridden=overrides.keys())
         refuse_unknown_settings(kind, [*overrides, *table], origin)
-        preset = validate(Preset, self._with_entries(from_file | options, origin, depth), origin)
+        preset = validate(Preset, self._with_children(from_file | options, origin, depth), origin)
         if preset.matrix:
             raise InputError(
                 f"{origin.name((), ('matrix',))}: makes several scenes. Render it with `lightrender batch`"
             )
-        params = read_params(kind, [*_param_sources(base, preset, origin), (flagged, origin)])
+        params = read_params(kind, [*_param_sources(base, preset, origin), (flagged_params, origin)])
         if origin.file:
             self._open.pop()
 
-        fields = {name: getattr(preset, name) for name in preset.model_fields_set}
+        fields = given_values(preset)
         fields |= read_lists(preset, preset.timeline, preset.trace_size, params, origin, can_move=False)
         fields |= {"effect": effect, "params": params, "preset_file": origin.file}
         if self._included:
             fields["included"] = tuple(dict.fromkeys(self._included))
-        return validate(Scene, fields | _lengths(preset, from_file, origin), origin)
+        if preset.seconds and (preset.children or preset.sound):
+            fields["film_end"] = _end_in_file(from_file, origin)
+        return Scene.create(fields, self.measure, origin)
 
     def effect_of(self, table: Mapping[str, Any], origin: Origin) -> str:
         return self.effects.name_in(_inherited(self._base(table, origin, 0), with_length=False) | dict(table), origin)
 
-    def _entry(self, model: type[E], table: Any, origin: Origin, depth: int) -> E:
-        if isinstance(table, model):  # of a nested preset, which has been counted
+    def _with_children(self, table: dict[str, Any], origin: Origin, depth: int) -> dict[str, Any]:
+        """Returns the table with its shots, layers and mask validated."""
+        table = dict(table)
+        roles: tuple[Role, ...] = ("shot", "layer")
+        for role in roles:
+            if isinstance(children := table.get(role), list | tuple):
+                table[role] = [
+                    self._child(role, child, origin.inside(f"{role} {number}"), depth + 1)
+                    for number, child in enumerate(children, 1)
+                ]
+            elif role in table:
+                raise InputError(f"{origin.name((), (role,))}: must be a list: in TOML, write its header as [[{role}]]")
+        if table.get("mask") is not None and origin.entry:
+            table["mask"] = self._child("mask", table["mask"], origin.inside("mask"), depth + 1)
+        if "shot" in table:
+            table["shot"] = self._with_lengths(table["shot"], origin)
+            _check_transitions(table["shot"], origin)
+        return table
+
+    def _child(self, role: Role, table: Any, origin: Origin, depth: int) -> LayerSettings:
+        if isinstance(table, LayerSettings):  # from a nested preset, so it is already validated and counted
             return table
         if not isinstance(table, Mapping):
             raise InputError(f"{origin.name((), ())}: must be a table, not {table!r:.60}")
-        self._count(origin, depth)
+        self._count_layer(origin, depth)
         base = self._base(table, origin, depth)
-        merged = _inherited(base, with_length=model is Shot) | dict(table)
+        merged = _inherited(base, with_length=role == "shot") | dict(table)
         if base and base.loop:
             merged.setdefault("loop_seconds", base.clock.span)
         effect = self.effects.name_in(merged, origin)
         kind = self.effects.kind_of(effect)
-        _refuse_misplaced_keys(model, kind, table, origin)
-        entry = validate(model, self._with_entries(merged, origin, depth), origin)
-        params = read_params(kind, _param_sources(base, entry, origin))
+        _refuse_misplaced_keys(LayerSettings, kind, table, origin)
+        _refuse_keys_of_other_roles(role, table, origin)
+        child = validate(LayerSettings, self._with_children(merged, origin, depth), origin)
+        params = read_params(kind, _param_sources(base, child, origin))
         for key in ("enter", "exit"):
-            if getattr(entry, key) in STAGGERED and not kind.staggers:
-                raise InputError(f"{origin.name((), (key,))}: {getattr(entry, key)} is only for the effect text")
+            if getattr(child, key) in STAGGERED and not kind.staggers:
+                raise InputError(f"{origin.name((), (key,))}: {getattr(child, key)} is only for the effect text")
 
-        changes: dict[str, Any] = {"effect": effect, "params": params}
-        changes |= read_lists(entry, entry.timeline, entry.trace_size, params, origin, can_move=True)
-        if entry.timeline:
-            self._included.append(entry.timeline)
+        changes: dict[str, Any] = {"effect": effect, "params": params, "transition": self._transition(child, origin)}
+        changes |= read_lists(child, child.timeline, child.trace_size, params, origin, can_move=True)
+        if child.timeline:
+            self._included.append(child.timeline)
             changes["timeline"] = None
-        if isinstance(entry, Shot):
-            changes["transition"] = self._transition(entry.transition, origin)
-        return entry.model_copy(update=changes)
+        return child.model_copy(update=changes)
 
-    def _with_entries(self, table: dict[str, Any], origin: Origin, depth: int) -> dict[str, Any]:
-        """The table with its shots, layers and mask checked, each under its own name."""
-        table = dict(table)
-        for key, model in (("shot", Shot), ("layer", Overlay)):
-            if isinstance(entries := table.get(key), list | tuple):
-                table[key] = [
-                    self._entry(model, entry, origin.inside(f"{key} {number}"), depth + 1)
-                    for number, entry in enumerate(entries, 1)
-                ]
-            elif key in table:
-                raise InputError(f"{origin.name((), (key,))}: must be a list: in TOML, write its header as [[{key}]]")
-        if table.get("mask") is not None and origin.entry:
-            table["mask"] = self._entry(Overlay, table["mask"], origin.inside("mask"), depth + 1)
-        _check_transitions(table.get("shot", ()), origin)
-        return table
-
-    def _count(self, origin: Origin, depth: int) -> None:
-        self._entries += 1
-        if self._entries > MOST_ENTRIES:
-            raise InputError(f"{origin.name((), ())}: a film is limited to {MOST_ENTRIES} shots and layers in all")
-        if depth > MOST_DEPTH:
-            raise InputError(f"{origin.name((), ())}: shots and layers may be nested only {MOST_DEPTH} deep")
+    def _count_layer(self, origin: Origin, depth: int) -> None:
+        self._layer_count += 1
+        if self._layer_count > MAX_LAYERS:
+            raise InputError(f"{origin.name((), ())}: a film is limited to {MAX_LAYERS} shots and layers in all")
+        if depth > MAX_DEPTH:
+            raise InputError(f"{origin.name((), ())}: shots and layers may be nested only {MAX_DEPTH} deep")
 
     def _base(self, table: Mapping[str, Any], origin: Origin, depth: int) -> Scene | None:
-        """The preset that a table starts from."""
+        """The scene of the preset that a table starts from, if it names one."""
         name = table.get("preset")
         if name is None:
             return None
@@ -130,8 +148,8 @@ class Builder:
             if real(path) in self._open:
                 cycle = [*self._open[self._open.index(real(path)) :], path]
                 raise InputError(f"{path.name} includes itself: {' > '.join(one.name for one in cycle)}")
-            if len(self._open) > 2 * MOST_DEPTH:
-                raise InputError(f"presets may start from one another only {2 * MOST_DEPTH} times over")
+            if len(self._open) > 2 * MAX_DEPTH:
+                raise InputError(f"a chain of presets that start from one another is limited to {2 * MAX_DEPTH}")
             base = self.scene(read_table(path), {}, Origin(path), depth)
             if table.get("effect", base.effect) != base.effect:
                 raise InputError(f"is of the effect {base.effect}, not {table['effect']}. Leave out effect")
@@ -140,76 +158,86 @@ class Builder:
         self._included += [path, *([base.timeline] if base.timeline else [])]
         return base
 
-    def _transition(self, given: Any, origin: Origin) -> str | Params:
-        names = get_args(TransitionName)
-        if given in names:
+    def _with_lengths(self, shots: Sequence[LayerSettings], origin: Origin) -> list[LayerSettings]:
+        """Resolves the `seconds` of the visible shots. An automatic length always has room for the shot's transitions."""
+        resolved = list(shots)
+        visible = [index for index, shot in enumerate(shots) if not shot.hidden]
+        for index, next_index in zip_longest(visible, visible[1:]):
+            shot = shots[index]
+            if shot.seconds is None:
+                seconds = natural_seconds(shot, self.measure)
+                if seconds is not None and seconds <= 0:
+                    place = origin.inside(f"shot {index + 1}").name((), ("start",))
+                    raise InputError(f"{place}: is after the end of its shots")
+                overlaps = shot.overlap + (0 if next_index is None else shots[next_index].overlap)
+                seconds = max(seconds or Fraction(DEFAULT_SECONDS), overlaps)
+                resolved[index] = shot.model_copy(update={"seconds": float(seconds)})
+        return resolved
+
+    def _transition(self, shot: LayerSettings, origin: Origin) -> str | EffectTransition:
+        given, seconds = shot.transition, shot.transition_seconds
+        if given in PLAIN_TRANSITIONS:
             return str(given)
-        if isinstance(given, str) and not Path(given).suffix:
-            raise InputError(
-                f"{origin.name((), ('transition',))}: {given!r} is not a choice. {suggestion(given, names)}"
-            )
-        table = given if isinstance(given, Mapping) else {"source": given}
-        return validate(self.effects.kind_of("shader"), table, origin, ("transition",))
+        effects = self.effects.transitions()
+        names = [*PLAIN_TRANSITIONS, *(name for name, effect in effects.items() if effect.kind == "light")]
+        place = origin.name((), ("transition",))
+        if given in names:
+            # One message crosses the frame during the transition.
+            name, table = given, effects[given].params_for(seconds)
+            messages: tuple[Message, ...] = (Message(at=0).model_copy(update={"duration": seconds}),)
+        elif isinstance(given, str) and not Path(given).suffix:
+            raise InputError(f"{place}: {given!r} is not a choice. {suggestion(given, names)}")
+        elif isinstance(given, Mapping) and given.get("source") in names:
+            raise InputError(f'{place}: {given["source"]} is built in. Write transition = "{given["source"]}"')
+        else:
+            name = next(name for name, effect in effects.items() if effect.kind == "mix")
+            table, messages = given if isinstance(given, Mapping) else {"source": given}, ()
+        params = validate(self.effects.kind_of(name), table, origin, ("transition",))
+        settings = LayerSettings.model_construct(effect=name, params=params, message=messages, ghost=False)
+        return EffectTransition(effects[name].kind, settings)
 
 
 def _inherited(base: Scene | None, *, with_length: bool) -> dict[str, Any]:
-    if base is None:
-        return {}
     names = INHERITED | {"seconds"} if with_length else INHERITED
-    return {name: getattr(base, name) for name in names & base.model_fields_set}
+    return {name: value for name, value in given_values(base).items() if name in names} if base else {}
 
 
 def _param_sources(base: Scene | None, content: Content, origin: Origin) -> list[tuple[Mapping[str, Any], Origin]]:
     if not isinstance(content.params, dict):
         raise InputError(f"{origin.name((), ('params',))}: must be a table")
-    return [(given_params(base.params) if base else {}, origin), (content.params, origin)]
+    return [(given_values(base.params) if base else {}, origin), (content.params, origin)]
 
 
 def _refuse_misplaced_keys(model: type[Content], kind: type[Params], table: Mapping[str, Any], origin: Origin) -> None:
-    own_keys, parameters = model.model_fields.keys(), kind.model_fields.keys()
-    for key in (table.keys() & parameters) - own_keys:
+    keys, parameters = model.model_fields.keys(), kind.model_fields.keys()
+    for key in (table.keys() & parameters) - keys:
         raise InputError(f"{origin.name((), (key,))}: is a parameter of the effect. Move it under [params]")
     if isinstance(params := table.get("params"), dict):
-        for key in (params.keys() & own_keys) - parameters:
-            cure = "Move it out of params" if origin.entry else "Move it above the first [table]"
-            raise InputError(f"{origin.name((), ('params', key))}: is an option. {cure}")
+        for key in (params.keys() & keys) - parameters:
+            remedy = "Move it out of params" if origin.entry else "Move it above the first [table]"
+            raise InputError(f"{origin.name((), ('params', key))}: is an option. {remedy}")
 
 
-def _check_transitions(shots: list[Shot], origin: Origin) -> None:
-    earlier = None
-    for number, shot, _, _ in shot_spans(shots):
-        place = origin.inside(f"shot {number}").name((), ("transition_seconds",))
-        if shot.length <= 0:
-            raise InputError(f"{origin.inside(f'shot {number}').name((), ('start',))}: is after the end of its shots")
-        if shot.overlap > shot.length:
-            raise InputError(
-                f"{place}: {shot.transition_seconds:g} s is longer than its shot, {float(shot.length):g} s"
-            )
-        if earlier and shot.overlap > earlier.length - earlier.overlap:
-            left = float(earlier.length - earlier.overlap)
-            raise InputError(
-                f"{place}: {shot.transition_seconds:g} s is longer than the {left:g} s that the shot before has left"
-            )
-        earlier = shot
+def _refuse_keys_of_other_roles(role: Role, table: Mapping[str, Any], origin: Origin) -> None:
+    for key in table.keys() & keys_not_for(role):
+        owner = "shot" if key in own_keys("shot") else "layer"
+        raise InputError(f"{origin.name((), (key,))}: unknown key in a {role}. Only a {owner} has it")
 
 
-def _lengths(preset: Preset, from_file: Mapping[str, Any], origin: Origin) -> dict[str, float]:
-    """A film lasts as long as its shots. Flags that choose a stretch of it do not move its end."""
-    stated = {name: from_file[name] for name in ("start", "seconds", "speed") if name in from_file}
-    spans = shot_spans(preset.shot)
-    lengths = {}
-    if "seconds" in stated and (preset.entries or preset.sound):
-        own = validate(Preset, stated, Origin(origin.file))
-        lengths["film_end"] = float(exact(own.start) + exact(own.seconds) * exact(own.speed))
-    elif spans:
-        lengths["film_end"] = float(spans[-1].end)
-    if spans and "seconds" not in preset.model_fields_set:
-        left = spans[-1].end - exact(preset.start)
-        if left <= 0:
-            raise InputError(f"{origin.name((), ('start',))}: is after the film's end, {float(spans[-1].end):g} s")
-        lengths["seconds"] = float(left / exact(preset.speed))
-        if lengths["seconds"] > 3600:
-            raise InputError(
-                f"{origin.name((), ('shot',))}: the shots last {lengths['seconds']:g} s; the limit is 3600"
-            )
-    return lengths
+def _check_transitions(shots: Sequence[LayerSettings], origin: Origin) -> None:
+    """A transition must fit in its shot, and in what the previous shot has left after its own transition."""
+    available = None
+    for number, shot, at, end in shot_spans(shots):
+        problem = f"{origin.inside(f'shot {number}').name((), ('transition_seconds',))}: {shot.transition_seconds:g} s"
+        if shot.overlap > end - at:
+            raise InputError(f"{problem} is longer than its shot, {float(end - at):g} s")
+        if available is not None and shot.overlap > available:
+            raise InputError(f"{problem} is longer than the {float(available):g} s that the shot before has left")
+        available = end - at - shot.overlap
+
+
+def _end_in_file(table: Mapping[str, Any], origin: Origin) -> float | None:
+    """The scene time at which the preset itself says that it ends, whatever part of it the flags choose."""
+    stated = {name: table[name] for name in ("start", "seconds", "speed") if name in table}
+    preset = validate(Preset, stated, Origin(origin.file))
+    return float(exact(preset.start) + exact(preset.seconds) * exact(preset.speed)) if preset.seconds else None

@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 Times = TypeVar("Times", bound=Any)  # a float, or an array of them
 
 LATEST_SECONDS = 86400
+# Times that differ by less than this are the same moment, however they were rounded on their way down the layer tree.
+INSTANT = 1e-9
 
 
 def exact(value: float) -> Fraction:
@@ -66,6 +68,3 @@ class Clock:
 
     def wrap(self, times: Times) -> Times:
         return self.for_layer.wrap(times)
-
-    def fit(self, rate: float, cycle: float = math.tau) -> float:
-        return self.for_layer.fit(rate, cycle)

@@ -31,7 +31,12 @@ def describe(kind: type[BaseModel]) -> Iterator[Described]:
         field = kind.model_fields[name]
         default = AUTO.value if use_of(field).auto else None if field.is_required() else field.default
         yield Described(
-            name, field.description or "", default, _allowed(field), field.annotation is bool, use_of(field)
+            name,
+            field.description or "",
+            default,
+            _allowed(field),
+            field.annotation in (bool, bool | None),
+            use_of(field),
         )
 
 

@@ -68,6 +68,7 @@ class Params(Model):
     """The base of every effect's parameters."""
 
     staggers: ClassVar[bool] = False  # whether the effect can enter word by word, or letter by letter
+    played: ClassVar[tuple[str, ...]] = ()  # the parameters whose footage or sound sets the default length of a clip
 
 
 @dataclass(frozen=True)

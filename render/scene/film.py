@@ -1,144 +1,171 @@
-"""The tables of a film. A preset, a shot and a layer are the same thing: `Content`."""
+"""The keys that users write in a preset, a shot, a layer or a mask. Each key is declared once.
+
+`Content` has the keys that all four share. `LayerSettings` adds the keys that place content inside a parent.
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from .clock import LATEST_SECONDS, exact
-from .fields import InputFile, number, setting
-from .placement import Blend, Manner
-from .sound import Sounds, sound_setting
+from .entrance import EntranceKind
+from .fields import number, setting
+from .options import MAX_SECONDS, ContentOptions
 from .timeline import POSE_RANGES, Timeline
-from .units import Size
 
-# In place of an effect's name, where there are only shots and layers.
+# Stands in for the effect's name in a preset that has only shots and layers.
 FILM = "film"
-MOST_ENTRIES, MOST_DEPTH = 200, 8
-USUAL_SHOT_SECONDS = 5
+MAX_LAYERS, MAX_DEPTH = 200, 8
 
-TransitionName = Literal["cut", "fade", "dip", "wipe", "push", "relay"]
+PLAIN_TRANSITIONS = ("cut", "fade", "dip", "wipe", "push")
 
-# The builder checks each entry under its own name. Left unchecked here, they cost a plain effect nothing at start-up.
+# The values of CSS's mix-blend-mode. shaders/compose/blend.glsl numbers them in this order.
+Blend = Literal[
+    "normal",
+    "multiply",
+    "screen",
+    "overlay",
+    "darken",
+    "lighten",
+    "color-dodge",
+    "color-burn",
+    "hard-light",
+    "soft-light",
+    "difference",
+    "exclusion",
+    "hue",
+    "saturation",
+    "color",
+    "luminosity",
+    "plus-lighter",
+]
+
+# The key under which a parent holds a child. A shot follows the previous shot, so it has a transition and no `at`.
+Role = Literal["shot", "layer", "mask"]
+KEYS_OF_SHOTS, KEYS_OF_LAYERS = ("transition", "transition_seconds"), ("at",)
+
+# The builder validates each child separately, so that errors name it. Hiding the children's type from pydantic
+# also saves a scene without layers the start-up time of building their validator.
 if TYPE_CHECKING:
-    Shots = tuple["Shot", ...]
-    Overlays = tuple["Overlay", ...]
-    Mask: TypeAlias = "Overlay | None"
+    Children = tuple["LayerSettings", ...]
+    Mask: TypeAlias = "LayerSettings | None"
 else:
-    Shots = Overlays = tuple[Any, ...]
+    Children = tuple[Any, ...]
     Mask = Any
 
 
-class Content(Timeline):
-    """An effect, then shots one after another over that, then layers over those."""
+class Content(Timeline, ContentOptions):
+    """An effect, then a sequence of shots over the effect, then layers over the shots."""
 
     effect: str = setting(FILM, "The effect to draw. A film of shots and layers needs none.")
-    preset: str | None = setting(None, "A file or a built-in preset to start from. The keys here override its own.")
+    preset: str | None = setting(None, "A file or a built-in preset to start from. The keys here override its keys.")
     params: Any = setting({}, "The effect's parameters.")
-    shot: Shots = setting((), "Shots, one after another.")
-    layer: Overlays = setting((), "Layers, the first at the bottom.")
+    shot: Children = setting((), "Shots, which play one after another.")
+    layer: Children = setting((), "Layers, from the bottom to the top.")
 
     @property
-    def entries(self) -> "list[Entry]":
-        """Those directly inside it."""
+    def children(self) -> "list[LayerSettings]":
         return [*self.shot, *self.layer]
 
     def walk(self) -> "Iterator[Content]":
+        """This content and all its descendants, hidden ones included."""
         yield self
-        for entry in self.entries:
-            yield from entry.walk()
+        for child in self.children:
+            yield from child.walk()
 
 
-def _pose(name: str, default: float, help: str, unit: str = "") -> Any:
+def _transform(name: str, default: float, help: str, unit: str = "") -> Any:
     return number(default, *POSE_RANGES[name], help, unit=unit)
 
 
-class Entry(Content):
+def _duration(help: str) -> Any:
+    return number(0.5, 0.001, MAX_SECONDS, help, unit="s", fixed=True)
+
+
+class LayerSettings(Content):
     """A shot, a layer or a mask."""
 
-    seconds: float | None = number(
-        None, 0.001, 3600, "How long it shows. Unset: a layer, to its parent's end.", unit="s", fixed=True
+    at: float = number(0, 0, LATEST_SECONDS, "When the layer appears, in its parent's time.", unit="s", fixed=True)
+    x: float = _transform("x", 0.5, "The centre of the layer's box, from the left.", "parent's widths")
+    y: float = _transform("y", 0.5, "The centre of the layer's box, from the top.", "parent's heights")
+    width: float = number(
+        1, 0.001, 4, "The width of the box, which is the effect's whole frame.", unit="parent's widths", fixed=True
     )
-    start: float = number(0, 0, LATEST_SECONDS, "Its own time when it appears.", unit="s", fixed=True)
-    speed: float = number(1, 0.001, 100, "Its own seconds for each of its parent's.", fixed=True)
-    x: float = _pose("x", 0.5, "Moves the centre of its box to the right.", "parent's widths")
-    y: float = _pose("y", 0.5, "Moves the centre of its box down.", "parent's heights")
-    width: float = number(1, 0.001, 4, "Of its box, the effect's whole frame.", unit="parent's widths", fixed=True)
-    height: float = number(1, 0.001, 4, "Of its box.", unit="parent's heights", fixed=True)
-    scale: float = _pose("scale", 1, "Enlarges it about its centre.")
-    rotate: float = _pose("rotate", 0, "Turns it clockwise.", "degrees")
-    opacity: float = _pose("opacity", 1, "How much of it shows.")
-    radius: float = _pose("radius", 0, "Rounds the box's corners.", "short sides")
-    blend: Blend = setting("normal", "How it mixes with what lies beneath, as CSS's mix-blend-mode.")
-    mask: Mask = setting(None, "A layer's table, whose alpha cuts this one.")
-    transparent: bool | None = setting(None, "Leave out its ground. Unset, true but for the lowest.")
-    hidden: bool = setting(False, "Leave it out, picture and sound.")
-    enter: Manner | None = setting(None, "How it appears. words and letters are for text.")
-    enter_seconds: float = number(0.5, 0.001, 3600, "A slower entrance.", unit="s", fixed=True)
-    exit: Manner | None = setting(None, "How it leaves.")
-    exit_seconds: float = number(0.5, 0.001, 3600, "A slower exit.", unit="s", fixed=True)
-    seed: int | None = number(None, 0, 2**32 - 1, "Chooses its randomness. Unset, its parent's.", fixed=True)
-    ghost: bool | None = setting(None, "The automatic pointer and messages. Unset, its parent's.")
-    cursor: bool | None = setting(None, "Draw its pointer. Unset, its parent's.")
-    dots: int | None = number(None, 2, 1000, "Turn it into a grid of round dots, N across.", fixed=True)
-    reduced_motion: bool = setting(False, "Its still version.")
+    height: float = number(1, 0.001, 4, "The height of the box.", unit="parent's heights", fixed=True)
+    scale: float = _transform("scale", 1, "Enlarges the layer about its centre.")
+    rotate: float = _transform("rotate", 0, "Rotates the layer clockwise.", "degrees")
+    opacity: float = _transform("opacity", 1, "0 is invisible, and 1 is fully visible.")
+    radius: float = _transform("radius", 0, "Rounds the box's corners.", "short sides")
+    blend: Blend = setting("normal", "How the layer mixes with the layers beneath, as in CSS's mix-blend-mode.")
+    mask: Mask = setting(None, "Another layer's table. This layer shows only where that one is opaque.")
+    hidden: bool = setting(False, "Leave out the layer's picture and sound.")
+    enter: EntranceKind | None = setting(None, "How the layer appears. words and letters are for text.")
+    enter_seconds: float = _duration("The length of the entrance.")
+    exit: EntranceKind | None = setting(None, "How the layer disappears.")
+    exit_seconds: float = _duration("The length of the exit.")
     loop_seconds: float | None = number(
         None,
         0.001,
-        3600,
-        "Its effect repeats after this long, if it can. A preset that loops sets it.",
+        MAX_SECONDS,
+        "The effect repeats after this long, if it can. A nested preset that loops sets this key.",
         unit="s",
         fixed=True,
     )
-    timeline: InputFile | None = setting(None, "Scripted input: TOML, JSON or a recorded CSV trace.", metavar="FILE")
-    trace_size: Size | None = setting(None, "The window that a trace in pixels was recorded in.", metavar="WxH")
-    sound: Sounds = sound_setting()
-
-    @property
-    def entries(self) -> "list[Entry]":
-        return [*super().entries, *([self.mask] if self.mask else [])]
-
-
-class Overlay(Entry):
-    """A `[[layer]]`."""
-
-    at: float = number(0, 0, LATEST_SECONDS, "When it appears, in its parent's time.", unit="s", fixed=True)
-
-
-class Shot(Entry):
-    # Once it is checked, a name or the parameters of the effect `shader`.
+    # After validation, this is one of PLAIN_TRANSITIONS or an `EffectTransition`.
     transition: Any = setting(
         "cut",
-        "The way into it: cut, fade, dip, wipe, push, relay, a shader's file, or a table with source and uniform.",
+        "The transition into this shot: cut, fade, dip, wipe, push, relay, a shader file, "
+        "or a table with source and uniform.",
     )
-    transition_seconds: float = number(0.5, 0.001, 3600, "A slower transition.", unit="s", fixed=True)
+    transition_seconds: float = _duration("The length of the transition.")
+
+    @property
+    def children(self) -> "list[LayerSettings]":
+        return [*super().children, *([self.mask] if self.mask else [])]
 
     @property
     def overlap(self) -> Fraction:
+        """How long this shot overlaps the previous one."""
         return Fraction(0) if self.transition == "cut" else exact(self.transition_seconds)
 
-    @property
-    def length(self) -> Fraction:
-        if self.seconds is not None:
-            return exact(self.seconds)
-        if own := shot_spans(self.shot):
-            return max(own[-1].end - exact(self.start), Fraction(0)) / exact(self.speed)
-        return Fraction(USUAL_SHOT_SECONDS)
+
+def keys_not_for(role: str) -> tuple[str, ...]:
+    """The keys of `LayerSettings` that a child in this role cannot have."""
+    return KEYS_OF_LAYERS if role == "shot" else KEYS_OF_SHOTS
+
+
+def own_keys(role: str) -> list[str]:
+    """The keys of a shot, layer or mask, apart from its effect, its timeline and its children."""
+    content = Content.model_fields.keys() - ContentOptions.model_fields.keys()
+    return [name for name in LayerSettings.model_fields if name not in (*content, *keys_not_for(role))]
+
+
+# An effect either mixes the two shots itself, or draws light over a wipe between them.
+EffectTransitionKind = Literal["mix", "light"]
+
+
+class EffectTransition(NamedTuple):
+    """A transition that an effect draws."""
+
+    kind: EffectTransitionKind
+    settings: LayerSettings
 
 
 class ShotSpan(NamedTuple):
-    """Exact, so that a cut falls on the same moment at any rate."""
+    """When a shot plays. The times are exact, so that a cut falls on the same moment at any frame rate."""
 
-    number: int  # counting from 1, hidden shots too
-    shot: Shot
+    number: int  # counting from 1, and including hidden shots
+    shot: LayerSettings
     at: Fraction
     end: Fraction
 
 
-def shot_spans(shots: Sequence[Shot]) -> list[ShotSpan]:
-    """A transition overlaps two shots. That of the first comes from nothing, and takes no time from the film."""
+def shot_spans(shots: Sequence[LayerSettings]) -> list[ShotSpan]:
+    """A transition overlaps two shots. The first shot's transition starts from an empty frame, and overlaps nothing."""
     spans: list[ShotSpan] = []
-    for number_, shot in enumerate(shots, 1):
+    for position, shot in enumerate(shots, 1):
         if not shot.hidden:
+            assert shot.seconds, "the builder gives every shot a length"
             at = spans[-1].end - shot.overlap if spans else Fraction(0)
-            spans.append(ShotSpan(number_, shot, at, at + shot.length))
+            spans.append(ShotSpan(position, shot, at, at + exact(shot.seconds)))
     return spans

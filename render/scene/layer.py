@@ -1,58 +1,105 @@
-"""What an effect knows of a scene: one layer of its tree."""
+"""A layer in the scene's tree. This is all that an effect knows about the scene."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from .clock import LayerClock
+from .clock import INSTANT, LayerClock
+from .entrance import EntranceState
 from .fields import Params
+from .film import FILM, LayerSettings
 from .input import Input
-from .placement import Passage, Placement, Timing
-from .signal import ParamSignals
-from .sound import Sound
-from .timeline import Keyframe
+from .signal import ParamSignals, Signal, SignalKey
+from .timeline import POSE_RANGES
 from .units import Quality, Size
 
 P = TypeVar("P", bound=Params)
 
 
+@dataclass(frozen=True)
+class Timing:
+    """When a layer is visible, and how its own time relates to its parent's. `at` and `end` are in the parent's time."""
+
+    at: float = 0.0
+    end: float = math.inf
+    holds: bool = True  # the layer lasts until its parent ends, so it stays visible past `end`
+    start: float = 0.0
+    speed: float = 1.0
+
+    def is_visible(self, parent_time: float, margin: float = 0.0) -> bool:
+        has_begun = parent_time >= self.at - margin - INSTANT
+        return has_begun and (self.holds or parent_time < self.end + margin - INSTANT)
+
+    def own_time(self, parent_time: float) -> float:
+        return self.start + (parent_time - self.at) * self.speed
+
+    def parent_time(self, own_time: float) -> float:
+        return self.at + (own_time - self.start) / self.speed
+
+    @property
+    def own_end(self) -> float:
+        return self.own_time(self.end)
+
+
 class Transition(NamedTuple):
-    way: "str | Layer"  # a built-in one's name, or a user's shader
+    kind: str  # a plain transition such as "fade", or an `EffectTransitionKind`
     seconds: float
+    layer: "Layer | None" = None  # the effect that draws the transition, if it is not a plain one
 
 
 @dataclass(frozen=True)
 class Layer:
-    """An effect, and the layers that lie over it. It says nothing of frame rates, files or codecs.
+    """The user's settings for the whole scene, a shot, a layer or a mask, together with their place in the tree.
 
-    A shot is a layer with a time of its own, and perhaps a transition from the shot before it.
+    A layer says nothing about frame rates, output files or codecs. In `settings`, the keys that default to the
+    parent's value are already filled in.
     """
 
-    effect: str | None  # a group need have none
-    params: Params
-    size: Size  # of its box, in output pixels
+    settings: LayerSettings
+    size: Size  # of the layer's box, in output pixels
     input: Input
-    keyframes: tuple[Keyframe, ...] = ()
-    seed: int = 0
-    transparent: bool = False
-    reduced_motion: bool = False
-    quality: Quality = "standard"  # how much work a picture is worth
-    still: bool = False  # only single pictures are wanted, which can afford more than a clip's frames
-    still_time: float | None = None  # where the user chose one
-    dots: int | None = None
-    cursor: bool = False
-    sounds: tuple[Sound, ...] = ()
-    layers: tuple["Layer", ...] = ()  # the first is lowest
+    quality: Quality = "standard"
+    still: bool = False  # the output is a single picture, which can afford more work than the frames of a clip
+    still_time: float | None = None  # the user's choice, if any
 
-    name: str = ""  # as errors give it: "shot 2, layer 1"
+    name: str = ""  # for error messages, such as "shot 2, layer 1". It is empty for the whole scene
     timing: Timing = field(default_factory=Timing)
-    placement: Placement = field(default_factory=Placement)
-    mask: "Layer | None" = None  # a group that fills this layer's box, and shares its time
+    layers: tuple["Layer", ...] = ()  # the shots and then the layers, from the bottom to the top
+    mask: "Layer | None" = None  # a group that fills this layer's box and shares its time
     is_shot: bool = False
-    transition: Transition | None = None
-    is_transition: bool = False  # it draws the way from one shot into the next
-    follows_loop: bool = False  # its clock is its parent's loop, in its own time
+    transition: Transition | None = None  # from the previous shot into this one
+    is_transition: bool = False  # the effect mixes the two shots of a transition
+    follows_loop: bool = False  # the layer repeats with its parent's loop
+
+    @property
+    def effect(self) -> str | None:
+        """The effect's name. A group of shots and layers may have none."""
+        return None if self.settings.effect == FILM else self.settings.effect
+
+    @property
+    def params(self) -> Params:
+        """The effect's parameters at time 0."""
+        params: Params = self.settings.params
+        return params
+
+    def params_of(self, kind: type[P]) -> P:
+        """`params`, narrowed to the effect's own class for the type checker."""
+        assert isinstance(self.params, kind)
+        return self.params
+
+    @property
+    def seed(self) -> int:
+        return self.settings.seed or 0
+
+    @property
+    def transparent(self) -> bool:
+        return bool(self.settings.transparent)
+
+    @property
+    def reduced_motion(self) -> bool:
+        return self.settings.reduced_motion
 
     @property
     def clock(self) -> LayerClock:
@@ -61,25 +108,44 @@ class Layer:
     @cached_property
     def signals(self) -> ParamSignals:
         """The effect's parameters over time. With reduced motion, each stays at its final value."""
-        return ParamSignals(self.params, self.keyframes, settled=self.reduced_motion)
+        return ParamSignals(self.params, self.settings.keyframe, settled=self.reduced_motion)
 
-    def params_of(self, kind: type[P]) -> P:
-        """`params`, with its type."""
-        assert isinstance(self.params, kind)
-        return self.params
+    @cached_property
+    def transform(self) -> dict[str, Signal]:
+        """The signals of x, y, scale, rotate, opacity and radius, in the layer's own time."""
+        signals = {}
+        for name, limits in POSE_RANGES.items():
+            keyframes = [keyframe for keyframe in self.settings.keyframe if name in keyframe.pose]
+            keys = tuple(SignalKey(keyframe.at, keyframe.ease, keyframe.pose[name]) for keyframe in keyframes)
+            signal = Signal(getattr(self.settings, name), keys, limits)
+            signals[name] = signal.settled() if self.reduced_motion else signal
+        return signals
 
-    def passages(self, own_time: float) -> list[Passage]:
-        return self.placement.passages(self.timing, self.timing.parents(own_time))
+    def entrances(self, parent_time: float) -> list[EntranceState]:
+        """The entrance and the exit, if they are in progress at this time."""
+        settings, timing = self.settings, self.timing
+        states = []
+        if settings.enter and parent_time < timing.at + settings.enter_seconds:
+            progress = max(parent_time - timing.at, 0) / settings.enter_seconds
+            states.append(EntranceState(settings.enter, progress, is_exit=False))
+        if settings.exit and parent_time > timing.end - settings.exit_seconds:
+            progress = 1 - max(timing.end - parent_time, 0) / settings.exit_seconds
+            states.append(EntranceState(settings.exit, progress, is_exit=True))
+        return states
 
     def walk(self) -> Iterator["Layer"]:
-        """This layer and all that are inside it, masks and transitions too."""
+        """This layer and all its descendants, including masks and transitions."""
         yield self
-        for layer in (*self.layers, self.mask, self.transition and self.transition.way):
-            if isinstance(layer, Layer):
+        for layer in (*self.layers, self.mask, self.transition and self.transition.layer):
+            if layer:
                 yield from layer.walk()
 
+    def with_settings(self, **changes: Any) -> "Layer":
+        """A copy with other settings, which are not validated."""
+        return replace(self, settings=self.settings.model_copy(update=changes))
+
     def unlooped(self) -> "Layer":
-        """The same, running on past its loop's end."""
+        """A copy that runs on past the end of its loop instead of repeating."""
         return replace(
             self,
             input=replace(self.input, clock=replace(self.clock, loop=False)),
@@ -89,5 +155,6 @@ class Layer:
         )
 
     def empty_group(self) -> "Layer":
-        """A clear layer that fills this one's box and shares its time."""
-        return Layer(None, Params(), self.size, self.input, seed=self.seed, transparent=True, name=self.name)
+        """A transparent layer with no effect, which fills this layer's box and shares its time."""
+        settings = LayerSettings.model_construct(params=Params.model_construct(), seed=self.seed, transparent=True)
+        return Layer(settings, self.size, self.input, name=self.name)

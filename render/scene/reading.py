@@ -1,25 +1,37 @@
-"""What is read alike in a preset, a shot and a layer: the effect, its parameters and its timeline."""
+"""Reads the parts that presets, shots and layers share: the effect, its parameters and its timeline."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from ..errors import InputError, suggestion
 from .fields import Params, use_of
 from .files import read_table
-from .film import FILM
+from .film import FILM, EffectTransitionKind
 from .problems import Origin, validate
+from .scene import given_values
 from .timeline import Keyframe, Timeline
 from .trace import TRACE_SUFFIXES, read_trace
 from .units import Size
 
 
-class Effects(NamedTuple):
-    """The effects that there are. Scenes are told of them, and import none."""
+class TransitionEffect(Protocol):
+    """How an effect draws a transition between shots."""
+
+    @property
+    def kind(self) -> EffectTransitionKind: ...
+
+    @property
+    def params_for(self) -> Callable[[float], Mapping[str, Any]]: ...
+
+
+class EffectCatalog(NamedTuple):
+    """The available effects. The scene builder is given this catalog, because it must not import the effects."""
 
     names: Sequence[str]
     params_class: Callable[[str], type[Params]]
+    transitions: Callable[[], Mapping[str, TransitionEffect]]
 
     def name_in(self, table: Mapping[str, Any], origin: Origin) -> str:
         effect = table.get("effect", FILM)
@@ -34,12 +46,8 @@ class Effects(NamedTuple):
         return Params if effect == FILM else self.params_class(effect)
 
 
-def given_params(params: Params) -> dict[str, Any]:
-    return {name: getattr(params, name) for name in params.model_fields_set}
-
-
 def read_params(kind: type[Params], sources: Sequence[tuple[Mapping[str, Any], Origin]]) -> Params:
-    """Later sources win. They set single entries of a table, such as a shader's uniforms, and its other entries stay."""
+    """Later sources override earlier ones. A table, such as a shader's uniforms, is merged entry by entry."""
     *earlier, (last, origin) = sources
     given = {name: value for table, _ in sources for name, value in table.items()}
     if kind is Params and given:
@@ -59,7 +67,7 @@ def read_params(kind: type[Params], sources: Sequence[tuple[Mapping[str, Any], O
 def read_lists(
     own: Timeline, file: Path | None, trace_size: Size | None, params: Params, origin: Origin, *, can_move: bool
 ) -> dict[str, tuple[Any, ...]]:
-    """The timeline's lists in time order, with those of a timeline file."""
+    """The pointer, tap, message and keyframe lists in time order, merged with the lists of a timeline file."""
     lists = {name: getattr(own, name) for name in Timeline.model_fields}
     lists["keyframe"] = _checked_keyframes(params, own.keyframe, replace(origin, overridden=()), can_move)
     if file:
@@ -68,7 +76,7 @@ def read_lists(
             entries = getattr(script, name)
             if name == "keyframe":
                 entries = _checked_keyframes(params, entries, Origin(file), can_move)
-            # Flags win over the file: a timeline given as one replaces the lists that it holds.
+            # A timeline file that is given as a flag replaces the preset's lists instead of adding to them.
             lists[name] = entries if "timeline" in origin.overridden else lists[name] + entries
     return {name: tuple(sorted(entries, key=lambda entry: entry.at)) for name, entries in lists.items()}
 
@@ -90,9 +98,11 @@ def _checked_keyframes(
     for index, keyframe in enumerate(keyframes):
         if keyframe.pose and not can_move:
             place = origin.name(("keyframe", index), (next(iter(keyframe.pose)),))
-            raise InputError(f"{place}: moves a layer, and this is the whole frame. A parameter goes under params")
+            raise InputError(
+                f"{place}: moves a layer, but this is the whole scene. Put an effect's parameter under params"
+            )
         within = ("keyframe", index, "params")
-        reached = validate(kind, given_params(params) | keyframe.params, origin, within)
+        reached = validate(kind, given_values(params) | keyframe.params, origin, within)
         for name in keyframe.params:
             if not use_of(kind.model_fields[name]).keyframes:
                 raise InputError(f"{origin.name(within, (name,))}: cannot change over time. Set it under [params]")

@@ -1,58 +1,107 @@
 """A scene: everything that a frame depends on, besides the time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import FailFast, SerializeAsAny, WithJsonSchema, model_validator
+from pydantic import FailFast, SerializeAsAny, WithJsonSchema
 
-from ..errors import InputError, suggestion
+from ..errors import InputError, notice, suggestion
 from .clock import Clock, exact
 from .delivery import Delivery
+from .duration import DEFAULT_SECONDS, Measure, natural_end
 from .fields import Params, setting
 from .film import Content
 from .frame import Frame
-from .options import Options
+from .options import MAX_SECONDS, Options
 from .paper import PRINT_DPI, paper_of
 from .problems import Origin, validate
-from .timeline import Expect
+from .timeline import Expect, Timeline
 
 if TYPE_CHECKING:
     from .layer import Layer
 
-P = TypeVar("P", bound=Params)
-
-# A batch checks it. TOML reads a layer's key, such as layer.1.word, as tables in tables.
+# The batch planner validates the matrix. TOML reads a layer's key, such as layer.1.word, as nested tables.
 _ROWS = {"type": ["string", "array"], "description": "Settings that belong together: a CSV file, or a list of tables."}
 _MATRIX = {"type": "object", "properties": {"rows": _ROWS}, "additionalProperties": {"type": ["array", "object"]}}
 Matrix = Annotated[dict[str, Any], WithJsonSchema(_MATRIX)]
+
+# What `auto` means for the whole scene, which has no parent to inherit from.
+ROOT_DEFAULTS = {"seed": 0, "ghost": True, "cursor": False, "transparent": False}
+# These keys are resolved while a scene is built from its files, so `Scene.replace` cannot change them.
+BUILT_ONCE = {"effect", "preset", "shot", "layer", "timeline", "trace_size", *Timeline.model_fields}
 
 
 class Preset(Content, Options):
     """The preset format."""
 
     version: Literal[1] = setting(1, "The version of this format.")
-    outputs: tuple[str, ...] = setting((), "The files to write; the extension picks the format.")
+    outputs: tuple[str, ...] = setting((), "The files to write. The extension chooses the format.")
     matrix: Matrix = setting({}, "For `batch`: a job for each combination of these settings' values, and of `rows`.")
     expect: Annotated[tuple[Expect, ...], FailFast()] = setting((), "Timings that `timing` and `batch` check.")
 
 
 class Scene(Preset):
-    """Checked, immutable and picklable. Its timeline lists are in time order and include the `timeline` file's.
+    """A validated preset whose defaults are resolved. It is immutable and can be pickled.
 
-    It is flat, as users write it. Each part of the program gets only its own share: `tree`, `frame` or `delivery`.
+    The timeline lists are in time order, and include the entries of the `timeline` file. A scene is flat, as users
+    write it. Each part of the program gets only its own share: `tree`, `frame` or `delivery`.
     """
 
     params: SerializeAsAny[Params]
-    preset_file: Path | None = None  # which `outputs` count from
-    included: tuple[Path, ...] = ()  # the presets and timelines that its shots and layers were read from
-    film_end: float | None = None  # by its file, whatever stretch of it is rendered
+    preset_file: Path | None = None  # `outputs` are relative to its folder
+    included: tuple[Path, ...] = ()  # the nested presets and timelines that its shots and layers were read from
+    film_end: float | None = None  # the scene time at which a film ends, even if only a part of it is rendered
 
-    @model_validator(mode="after")
-    def _has_a_frame(self) -> Self:
-        if self.clock.frames < 1:
-            raise ValueError(f"{self.seconds:g} seconds at {self.fps} fps is less than one frame")
-        return self
+    if TYPE_CHECKING:  # `create` has resolved these
+        seconds: float
+        seed: int
+        ghost: bool
+        cursor: bool
+        transparent: bool
+
+    _measure: Measure
+
+    @classmethod
+    def create(cls, fields: Mapping[str, Any], measure: Measure, origin: Origin) -> "Scene":
+        """Validates the fields and resolves their `auto` values."""
+        scene = validate(cls, fields, origin)
+        resolved = {name: value for name, value in ROOT_DEFAULTS.items() if getattr(scene, name) is None}
+        resolved |= scene._resolved_length(measure, origin)
+        # The resolved values do not count as given, so that `replace` and nested presets resolve them again.
+        scene = cls.model_construct(scene.model_fields_set, **dict(scene) | resolved)
+        scene._measure = measure
+        if scene.clock.frames < 1:
+            place = origin.name((), ())
+            raise InputError(
+                f"{place and place + ': '}{scene.seconds:g} seconds at {scene.fps} fps is less than one frame"
+            )
+        return scene
+
+    def _resolved_length(self, measure: Measure, origin: Origin) -> dict[str, Any]:
+        """`seconds` and `film_end`, where they follow from the content."""
+        has_seconds = "seconds" in self.model_fields_set
+        # Flags that choose a part of a preset's film do not move the film's end.
+        needs_film_end = self.film_end is None and bool(self.shot or (self.layer and self.preset_file))
+        if has_seconds and not needs_film_end:
+            return {}
+        end = natural_end(self, measure, loops=self.loop, is_root=True)
+        resolved: dict[str, Any] = {"film_end": float(end)} if needs_film_end and end else {}
+        if has_seconds:
+            return resolved
+        if end is None:
+            return resolved | {"seconds": float(DEFAULT_SECONDS)}
+        seconds = (end - exact(self.start)) / exact(self.speed)
+        if seconds <= 0:
+            raise InputError(f"{origin.name((), ('start',))}: is after the film's end, {float(end):g} s")
+        if seconds > MAX_SECONDS and self.shot:
+            place = origin.name((), ("shot",))
+            raise InputError(f"{place}: the film lasts {float(seconds):g} s; the limit is {MAX_SECONDS}")
+        if seconds > MAX_SECONDS:
+            notice(
+                f"the scene lasts {float(seconds):g} s, but a clip ends after {MAX_SECONDS} s. Give start for the rest"
+            )
+        return resolved | {"seconds": min(float(max(seconds, 1 / self.fps)), MAX_SECONDS)}
 
     @property
     def clock(self) -> Clock:
@@ -60,9 +109,11 @@ class Scene(Preset):
         return Clock(self.fps, frames, exact(self.start), exact(self.speed), self.loop)
 
     def tree(self, *, still: bool = False) -> "Layer":
-        from .tree import tree_of  # numpy loads only once something is to be drawn
+        from .tree import build_tree  # imports numpy, which help and validation do not need
 
-        return tree_of(self, still)
+        # The end follows from the seconds that were asked for, not from whole frames, so it is the same at any rate.
+        end = max(self.film_end or 0, self.start + self.seconds * self.speed)
+        return build_tree(self, self.size, self.clock.for_layer, end, self.quality, still, self.at)
 
     @property
     def frame(self) -> Frame:
@@ -87,26 +138,25 @@ class Scene(Preset):
             profile=self.profile,
         )
 
-    def params_of(self, kind: type[P]) -> P:
-        """`params`, with its type."""
-        assert isinstance(self.params, kind)
-        return self.params
-
     def replace(self, **changes: Any) -> "Scene":
-        """A checked copy with other options or parameters. The effect, its timeline and its layers stay."""
-        if read_once := changes.keys() & {"timeline", "trace_size", *Content.model_fields} - {"params"}:
-            raise TypeError(f"build a new scene to change its {read_once.pop()}")
+        """A validated copy with other options or parameters. The effect, its timeline and its layers stay."""
+        if fixed := changes.keys() & BUILT_ONCE:
+            raise TypeError(f"build a new scene to change its {fixed.pop()}")
         kind = type(self.params)
         refuse_unknown_settings(kind, changes.keys() - Scene.model_fields.keys(), Origin())
         params = {name: changes.pop(name) for name in list(changes) if name in kind.model_fields}
         if params:
-            given = {name: getattr(self.params, name) for name in self.params.model_fields_set}
-            changes["params"] = validate(kind, given | params)
-        return validate(Scene, {name: getattr(self, name) for name in self.model_fields_set} | changes)
+            changes["params"] = validate(kind, given_values(self.params) | params)
+        return Scene.create(given_values(self) | changes, self._measure, Origin())
+
+
+def given_values(model: Params | Preset) -> dict[str, Any]:
+    """The settings that the user gave. The others follow their defaults when the model is validated again."""
+    return {name: getattr(model, name) for name in model.model_fields_set}
 
 
 def refuse_unknown_settings(kind: type[Params], names: Iterable[str], origin: Origin) -> None:
-    """Where options and parameters stand side by side, the name that was meant may be of either."""
+    """For flags and keywords, where a misspelt name may be meant as an option or as a parameter."""
     known = [*Preset.model_fields, *kind.model_fields]
     for name in names:
         if name not in known:

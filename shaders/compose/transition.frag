@@ -1,10 +1,10 @@
 // From one shot to the next. Premultiplied and sRGB-encoded, so that a fade is an even mix, as in CSS.
-// A wipe shows the coming shot to the left of `edge`. A push has moved each shot by its `shift`.
+// A wipe shows the incoming shot to the left of `edge`. A push has moved each shot by its `shift`.
 #include "lib/finish.glsl"
 #include "lib/patch.glsl"
 
-uniform sampler2D going, coming;
-uniform vec4 going_box, coming_box;  // where each texture lies in the frame: corner and size, in samples
+uniform sampler2D outgoing, incoming;
+uniform vec4 outgoing_box, incoming_box;  // where each texture lies in the frame: corner and size, in samples
 uniform vec2 weights;
 uniform vec2 edge;  // where it is and how soft, in samples
 uniform sampler2D light;
@@ -24,7 +24,7 @@ void main() {
         float ahead = smoothstep(-0.5, 0.5, (pixel.x - edge.x) / edge.y);
         shares = vec2(ahead, 1.0 - ahead);
     }
-    vec4 color = shot_at(going, going_box, pixel) * shares.x + shot_at(coming, coming_box, pixel) * shares.y;
+    vec4 color = shot_at(outgoing, outgoing_box, pixel) * shares.x + shot_at(incoming, incoming_box, pixel) * shares.y;
     if (LIT) {
         vec4 glow = texelFetch(light, ivec2(gl_FragCoord.xy), 0) * light_opacity;
         color = glow + color * (1.0 - glow.a);

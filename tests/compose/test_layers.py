@@ -7,7 +7,7 @@ from lightrender import Renderer, build_scene, load_scene, render
 from lightrender.effects import effect_class
 from lightrender.gpu.program import Program, boxes_of
 from lightrender.gpu.target import Box
-from lightrender.scene.placement import Blend
+from lightrender.scene.film import Blend
 from PIL import Image
 from support import SWIRL, cambi, frame, most_difference
 

@@ -128,7 +128,7 @@ def test_the_schema_knows_films():
 
 @pytest.mark.parametrize("name", ["film", "film/teaser", "film/screenshot"])
 def test_init_gives_a_film_that_loads_from_any_folder(tmp_path, name):
-    assert load_scene(write(tmp_path / "a.toml", starter_preset(name))).entries
+    assert load_scene(write(tmp_path / "a.toml", starter_preset(name))).children
 
 
 def test_the_teasers_preset_is_short():

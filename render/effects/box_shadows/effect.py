@@ -42,7 +42,7 @@ class BoxShadows(Effect[BoxShadowsParams, State], MadeOfShadows):
         params = layer.params_of(BoxShadowsParams)
         if unused := given_in(layer) - USED[params.mode] - {"mode", "ground"}:
             notice(f"mode {params.mode} does not use {', '.join(sorted(unused))}")
-        if layer.input.taps and "tap_seconds" not in USED[params.mode] and not layer.cursor:
+        if layer.input.taps and "tap_seconds" not in USED[params.mode] and not layer.settings.cursor:
             notice(f"mode {params.mode} does not answer to taps")
         if params.mode == "drop":
             subject_of(layer)

@@ -46,7 +46,7 @@ class Mode(ABC):
 
 def given_in(layer: Layer) -> set[str]:
     """The parameters that the user set, at the start or in a keyframe."""
-    return layer.params.model_fields_set.union(*(keyframe.params for keyframe in layer.keyframes))
+    return layer.params.model_fields_set.union(*(keyframe.params for keyframe in layer.settings.keyframe))
 
 
 def lattice(width: float, height: float, count: int) -> tuple[int, int, float]:

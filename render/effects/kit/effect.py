@@ -1,5 +1,6 @@
 """What every effect provides."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -113,9 +114,9 @@ class Effect(ABC, Generic[P, S]):
         return None
 
     @classmethod
-    def is_vector(cls, layer: Layer) -> bool:
-        """Whether it has outlines that are worth drawing finer when its layer moves by parts of a pixel."""
-        return False
+    def native_scale(cls, layer: Layer) -> float:
+        """The scale past which enlarging the layer shows no more detail. Only a bitmap has such a limit."""
+        return math.inf
 
     @classmethod
     def sounds(cls, layer: Layer) -> list[Sound]:

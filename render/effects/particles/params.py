@@ -45,6 +45,8 @@ def _find_sound(sound: str | Path, info: ValidationInfo) -> str | Path:
 
 
 class ParticlesParams(MarkParams, ModeParams):
+    played = ("audio",)
+
     mode: Literal["balls", "collide", "sponge", "image", "cube", "sphere"] = setting(
         "image", "What the dots make. Giving audio picks sphere.", main=True
     )

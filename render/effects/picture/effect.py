@@ -1,13 +1,16 @@
 """Draws picture."""
 
+import math
+
 from ...gpu.canvas import Canvas
 from ...gpu.target import Box
 from ...gpu.workspace import Workspace
-from ...media.material import read_picture
+from ...media.material import Footage, read_still_or_footage
 from ...scene.layer import Layer
 from ...scene.sound import Sound
 from ...scene.units import Size
 from ..kit.effect import Effect
+from ..kit.image import fitted
 from ..kit.shown import ShownImage, footage_of, repeats_in_loop, sounds_of
 from .params import PictureParams
 
@@ -32,8 +35,13 @@ class Picture(Effect[PictureParams, float]):
         return layer.signals.is_periodic(layer.clock) and repeats_in_loop(layer)
 
     @classmethod
-    def is_vector(cls, layer: Layer) -> bool:
-        return read_picture(layer.params_of(PictureParams).image).is_vector
+    def native_scale(cls, layer: Layer) -> float:
+        params = layer.params_of(PictureParams)
+        image = read_still_or_footage(params.image)
+        if not isinstance(image, Footage) and image.is_vector:
+            return math.inf
+        width, height = image.size if isinstance(image, Footage) else image.pixels().shape[1::-1]
+        return float(height / fitted(width / height, layer.size, params.fit).height)
 
     @classmethod
     def sounds(cls, layer: Layer) -> list[Sound]:

@@ -1,7 +1,6 @@
 """Draws raking-light: the relief is carved and surveyed once, and a frame only lights it."""
 
 import math
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -167,7 +166,7 @@ def _kept_legible(layer: Layer) -> Layer:
     scripted = layer.input.pointer or layer.input.taps
     wandering = layer.input.ghost and not scripted and not layer.reduced_motion
     awake = LEGIBLE if wandering and (params.relief or params.word or params.logo) else 0.0
-    return replace(layer, params=params.model_copy(update={"awake": awake}))
+    return layer.with_settings(params=params.model_copy(update={"awake": awake}))
 
 
 def _projected(homography: Floats, points: Floats) -> Floats:

@@ -85,7 +85,7 @@ class RayTrace(Effect[RayTraceParams, State]):
         samples = self._samples_at(time)
         gain = 2**params.exposure
         glow, stats = None, ""
-        shows_stats = params.stats and not self.layer.dots
+        shows_stats = params.stats and not self.layer.settings.dots
         if params.bloom or shows_stats:
             small = self.layer.size.scaled(THUMBNAIL_SIDE / max(self.layer.size))
             self._thumbnail.expose(Shot(pose, small, Box(0, 0, *small), THUMBNAIL_SAMPLES), THUMBNAIL_SAMPLES)

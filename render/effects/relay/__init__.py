@@ -1,5 +1,13 @@
 """Each message crosses a card as light, and leaves a smoky trail."""
 
-from .. import Group
+from .. import Group, TransitionEffect
 
 GROUP = Group.LIGHT
+
+
+def _transition_params(seconds: float) -> dict[str, float]:
+    """Light without a card. The trail's cooling follows the transition's length, so that it always looks the same."""
+    return {"card": False, "cooling": min(max(4.5 / seconds, 0.1), 20), "glow": 1.5, "line": 1.3}
+
+
+TRANSITION = TransitionEffect("light", _transition_params)

@@ -334,7 +334,7 @@ def _with_sides_to_ease_from(layer: Layer, image_aspect: float | None) -> Layer:
     sides = {"card_width": width / layer.size.width, "card_height": height / layer.size.height}
     changing = [name for name in sides if not layer.signals[name].is_constant]
     unset = {name: sides[name] for name in changing if getattr(params, name) is None}
-    return replace(layer, params=params.model_copy(update=unset))
+    return layer.with_settings(params=params.model_copy(update=unset))
 
 
 def _ring_texture(gpu: Gpu, colors: tuple[Color, ...]) -> moderngl.Texture:

@@ -1,5 +1,6 @@
 """Your own GLSL: Shadertoy, ISF, gl-transitions or plain WebGL."""
 
-from .. import Group
+from .. import Group, TransitionEffect
 
 GROUP = Group.OTHER
+TRANSITION = TransitionEffect("mix")

@@ -160,6 +160,8 @@ Uniforms = Annotated[
 
 
 class ShaderParams(ImageParams, MarkParams):
+    played = ("image", "channel0", "channel1", "channel2", "channel3")
+
     source: Annotated[str | Path, AfterValidator(_find_source)] = setting(
         REQUIRED,
         f"A GLSL or ISF file, a gl-transition, Shadertoy's .json export, or an example: {' or '.join(EXAMPLES)}.",

@@ -12,8 +12,8 @@ from ...gpu.context import Gpu
 from ...gpu.target import Box
 from ...gpu.workspace import Workspace
 from ...media import material
+from ...scene.entrance import STAGGERED, EntranceState
 from ...scene.layer import Layer
-from ...scene.placement import STAGGERED, Passage
 from ...scene.units import Size
 from ..kit.effect import Effect
 from .params import TextParams
@@ -66,34 +66,30 @@ class Text(Effect[TextParams, float]):
     def closes_loop(cls, layer: Layer) -> bool:
         return layer.signals.is_periodic(layer.clock)
 
-    @classmethod
-    def is_vector(cls, layer: Layer) -> bool:
-        return True
-
     def picture_key(self, time: float) -> object:
-        return self._passage(time)
+        return self._entrance(time)
 
     def bounds(self, time: float) -> Box:
         if not self.layer.transparent:
             return super().bounds(time)
         left, top, width, height = self._place(self._whole.box)
-        rise = self._rise if self._passage(time) else 0
+        rise = self._rise if self._entrance(time) else 0
         return Box.around(left, top - rise, left + width, top + height + rise)
 
     def state(self, time: float) -> float:
         return time
 
     def draw(self, state: float, canvas: Canvas) -> None:
-        params, passage = self.params_at(state), self._passage(state)
+        params, entrance = self.params_at(state), self._entrance(state)
         canvas.clear(self.ground(params.ground))
-        if not passage:
+        if not entrance:
             self._stamp(self._whole, params, canvas)
             return
-        pieces = self.workspace.bake(_piece_stamps, self.gpu, self._text, self._em_texels, passage.manner)
+        pieces = self.workspace.bake(_piece_stamps, self.gpu, self._text, self._em_texels, entrance.kind)
         share = OWN_SHARE if len(pieces) > 1 else 1.0
         for piece, begins in zip(pieces, np.linspace(0, 1 - share, len(pieces)), strict=True):
-            own = passage._replace(progress=min(max((passage.progress - begins) / share, 0), 1))
-            self._stamp(piece, params, canvas, opacity=own.opacity, rise=self._rise * own.onward)
+            own = entrance._replace(progress=min(max((entrance.progress - begins) / share, 0), 1))
+            self._stamp(piece, params, canvas, opacity=own.opacity, rise=self._rise * own.offset)
 
     def _stamp(self, stamp: Stamp, params: TextParams, canvas: Canvas, opacity: float = 1, rise: float = 0) -> None:
         left, top, width, height = self._place(stamp.box.grown(1))  # its textures have a clear rim
@@ -115,8 +111,9 @@ class Text(Effect[TextParams, float]):
         width, height = np.array(texels.size) * self._samples_a_texel
         return left, top, width, height
 
-    def _passage(self, time: float) -> Passage | None:
-        staggered = [passage for passage in self.layer.passages(time) if passage.manner in STAGGERED]
+    def _entrance(self, time: float) -> EntranceState | None:
+        entrances = self.layer.entrances(self.layer.timing.parent_time(time))
+        staggered = [entrance for entrance in entrances if entrance.kind in STAGGERED]
         return staggered[-1] if staggered else None
 
 

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from ...effects import params_class
 from ...errors import InputError, suggestion
 from ...scene.fields import use_of
-from ...scene.film import Content, Entry, Overlay, Shot
+from ...scene.film import LayerSettings, own_keys
 from ...scene.options import Options
 from ...scene.problems import Origin
 from ..scenes import effect_of
 
 TablePath = tuple[str | int, ...]
-ENTRIES: dict[str, type[Entry]] = {"shot": Shot, "layer": Overlay}
+ENTRIES = ("shot", "layer")
 
 
 class Address(NamedTuple):
@@ -38,7 +38,7 @@ def address_of(key: str, table: Mapping[str, Any], origin: Origin, place: str) -
     """Shots and layers count from 1, as errors name them. A layer's own key goes before a parameter of that name."""
     words = key.split(".")
     path: list[str | int] = []
-    own_keys = Options.model_fields
+    fields = Options.model_fields
     entry = Origin(origin.file)
     while len(words) > 1 and words[0] in (*ENTRIES, "mask"):
         kind = words.pop(0)
@@ -57,12 +57,11 @@ def address_of(key: str, table: Mapping[str, Any], origin: Origin, place: str) -
         if not isinstance(inner, dict):
             raise InputError(f"{place}: there is no such {kind}")
         table = inner
-        fields = ENTRIES.get(kind, Overlay).model_fields
-        own_keys = {name: field for name, field in fields.items() if name not in Content.model_fields}
+        fields = {name: LayerSettings.model_fields[name] for name in own_keys(kind)}
 
     name = ".".join(words)
-    if name in own_keys:
-        return Address((*path, name), entry.name((), (name,)), use_of(own_keys[name]).metavar)
+    if name in fields:
+        return Address((*path, name), entry.name((), (name,)), use_of(fields[name]).metavar)
     if name == "params" and not path:
         raise InputError(f"{place}: parameters go straight under [matrix], beside the options")
     effect = effect_of(table, origin)
@@ -70,8 +69,8 @@ def address_of(key: str, table: Mapping[str, Any], origin: Origin, place: str) -
     name = name.removeprefix("params.")
     if name in parameters:
         return Address((*path, "params", name), entry.name(("params",), (name,)), use_of(parameters[name]).metavar)
-    hint = suggestion(name, [*parameters, *sorted(own_keys)])
-    if table.keys() & ENTRIES.keys():
+    hint = suggestion(name, [*parameters, *sorted(fields)])
+    if table.keys() & set(ENTRIES):
         hint = "A layer's is written as layer.1.word, or shot.2.layer.1.word"
     raise InputError(f"{place}: is not an option or a parameter of {effect}. {hint}")
 

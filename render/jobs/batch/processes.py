@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from ...compose.survey import check_layers
+from ...compose.validation import check_layers
 from ...errors import WHY_PROCESSES_DIE, InputError
 from ..notices import gathered_notices
 from ..pool import Died, Pool

@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar
 
 from ....media.type.installed import is_installed
 from ....scene.fields import files_in
-from ....scene.film import Content, Entry
+from ....scene.film import Content, LayerSettings
 from ....scene.paths import confined_to, current_root, real
 from ....scene.type import TypeParams
 from ..draw import without_folder
@@ -76,7 +76,7 @@ def _with_fonts(content: C, fonts: tuple[Path, ...]) -> C:
         "shot": tuple(_with_fonts(shot, fonts) for shot in content.shot),
         "layer": tuple(_with_fonts(layer, fonts) for layer in content.layer),
     }
-    if isinstance(content, Entry) and content.mask:
+    if isinstance(content, LayerSettings) and content.mask:
         changes["mask"] = _with_fonts(content.mask, fonts)
     if isinstance(content.params, TypeParams):
         changes["params"] = content.params.with_installed(fonts)

@@ -3,11 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from lightrender import build_scene
-from lightrender.compose.camera import Camera
-from lightrender.compose.node import unheard
-from lightrender.compose.stage import Stage
+from lightrender.compose.frame_renderer import TILE, FrameRenderer
+from lightrender.compose.node import no_progress
+from lightrender.compose.render_graph import RenderGraph
 from lightrender.compose.stopwatch import Stopwatch
-from lightrender.compose.tiles import TILE
 from lightrender.effects import effect_names
 from lightrender.gpu.context import Gpu
 from lightrender.gpu.workspace import Workspace
@@ -21,8 +20,8 @@ UNLIKE = {"fill": {"color": "#ff000080"}, "text": {"word": "other", "color": "re
 def premultiplied(gpu, tree, frame, tile=TILE):
     workspace, stopwatch = Workspace(gpu), Stopwatch()
     with gpu:
-        camera = Camera(Stage(tree, frame, workspace, stopwatch), tile, workspace, stopwatch)
-        pixels = camera.pictures(1.1, [16], unheard)[16] / 65535
+        frames = FrameRenderer(RenderGraph(tree, frame, workspace, stopwatch), tile, workspace, stopwatch)
+        pixels = frames.pictures(1.1, [16], no_progress)[16] / 65535
     return np.dstack([pixels[..., :3] * pixels[..., 3:], pixels[..., 3:]])
 
 

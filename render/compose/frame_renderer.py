@@ -1,4 +1,4 @@
-"""From a stage's moments to pixels."""
+"""Draws a render graph's frames tile by tile, finishes them, and reads them back as arrays."""
 
 from collections.abc import Collection
 from functools import reduce
@@ -12,89 +12,91 @@ from ..gpu.exposure import Exposure
 from ..gpu.readback import Direct, Fetched, PixelRing
 from ..gpu.target import Box, Target
 from ..gpu.workspace import Workspace
+from ..scene.frame import Frame
 from ..scene.units import Size
 from .moments import Moment
-from .node import Progress, part_of, unheard
-from .stage import Stage
+from .node import Progress, no_progress, sub_progress
+from .render_graph import RenderGraph
 from .stopwatch import Stopwatch
-from .tiles import tiles_of
 
 DITHER_LEVELS = {"draft": 0.0, "standard": 2.0, "best": 2.0}
+# The largest tile, in samples. Tiles bound the memory and the work of one draw. A 4K frame is one tile, and a poster many.
+TILE = Size(4096, 2304)
 
-Pictures = dict[Layout, Pixels]  # one frame
+Pictures = dict[Layout, Pixels]  # one frame, in each pixel layout that was asked for
 
 
-class _Take(NamedTuple):
-    """A frame that has been asked of the driver, which may still be drawing it."""
+class _PendingFrame(NamedTuple):
+    """A frame that has been submitted to the driver, which may still be drawing it."""
 
     key: object
     fetched: dict[Layout, Fetched]
 
 
-class Camera:
-    def __init__(self, stage: Stage, tile: tuple[int, int], workspace: Workspace, stopwatch: Stopwatch) -> None:
-        self._stage = stage
+class FrameRenderer:
+    def __init__(self, graph: RenderGraph, tile: tuple[int, int], workspace: Workspace, stopwatch: Stopwatch) -> None:
+        self._graph = graph
         self._tile_samples = tile
-        self._tiles = tiles_of(Box(0, 0, *stage.frame.size), stage.frame, tile)
+        self._tiles = _tiles_of(Box(0, 0, *graph.frame.size), graph.frame, tile)
         self._workspace = workspace
         self._stopwatch = stopwatch
         self._latest: tuple[object, Pictures] | None = None
-        self._ahead: _Take | None = None
+        self._pending: _PendingFrame | None = None
         self._buffered = not workspace.gpu.software
 
     @property
     def makes_nv12(self) -> bool:
-        """A GPU does so for next to nothing, and under half the bytes travel. A software renderer is slower than ffmpeg."""
+        """A GPU converts to NV12 almost for free, and reads back fewer bytes. A software renderer is slower than ffmpeg."""
         return not self._workspace.gpu.software and len(self._tiles) == 1
 
     def pictures(
         self, time: float, layouts: Collection[Layout], progress: Progress, then: float | None = None
     ) -> Pictures:
-        """A frame that looks like the last is not drawn again.
+        """The frame at `time`. It is not drawn again if its cache key equals the previous frame's.
 
-        `then` is the time that will be asked for next. Its state is worked out while the driver draws this frame, and
-        the driver draws it while the caller encodes this one. Its progress runs on from 1 to 2.
+        `then` is the time that the caller will ask for next. That frame's state is computed while the driver draws this
+        frame, and the driver draws that frame while the caller encodes this one. Its progress runs from 1 to 2.
         """
-        moments = self._stage.moments(time)
+        moments = self._graph.moments(time)
         key = _key_of(moments, layouts)
-        take, self._ahead = self._ahead, None
+        pending, self._pending = self._pending, None
         if self._latest and self._latest[0] == key:
             return self._latest[1]
-        self._latest = None  # so that a poster never holds two frames
+        self._latest = None  # free the previous frame first, since a poster can be very large
         if len(self._tiles) > 1:
             self._latest = key, self._draw_tiles(self._tiles, moments, layouts, progress)
             return self._latest[1]
 
-        if take is None or take.key != key:
-            take = _Take(key, self._begin(self._tiles[0], moments, layouts, progress))
-        coming = self._stage.moments(then) if then is not None else moments
-        coming_key = _key_of(coming, layouts) if then is not None else key
-        if coming_key == key:
-            self._latest = key, self._read(take.fetched)
+        if pending is None or pending.key != key:
+            pending = _PendingFrame(key, self._begin(self._tiles[0], moments, layouts, progress))
+        upcoming = self._graph.moments(then) if then is not None else moments
+        upcoming_key = _key_of(upcoming, layouts) if then is not None else key
+        if upcoming_key == key:
+            self._latest = key, self._read(pending.fetched)
             return self._latest[1]
 
-        coming[0].node.prepare(coming[0].time)
-        # Without buffers, the next frame would be drawn over this one.
-        early = None if self._buffered else self._read(take.fetched)
-        fetched = self._begin(self._tiles[0], coming, layouts, lambda done: progress(1 + done))
-        self._latest = key, early or self._read(take.fetched)
-        self._ahead = _Take(coming_key, fetched)
+        upcoming[0].node.prepare(upcoming[0].time)
+        # Without pixel buffers, this frame must be read before the next frame overwrites its target.
+        early = None if self._buffered else self._read(pending.fetched)
+        fetched = self._begin(self._tiles[0], upcoming, layouts, lambda done: progress(1 + done))
+        self._latest = key, early or self._read(pending.fetched)
+        self._pending = _PendingFrame(upcoming_key, fetched)
         return self._latest[1]
 
     def with_bleed(self, time: float, layouts: Collection[Layout], progress: Progress, margin: int) -> Pictures:
-        """The frame keeps its own tiles, and so its very pixels. Those of the margin lie round them."""
-        self._latest = self._ahead = None
-        frame = self._stage.frame
+        """The frame with a margin for print. The margin is drawn as extra tiles, so the frame's own pixels do not change."""
+        self._latest = self._pending = None
+        frame = self._graph.frame
         trim = Box(0, 0, *frame.size)
         strips = trim.grown(margin).without(trim)
-        tiles = self._tiles + [tile for strip in strips for tile in tiles_of(strip, frame, self._tile_samples)]
-        return self._draw_tiles(tiles, self._stage.moments(time), layouts, progress)
+        tiles = self._tiles + [tile for strip in strips for tile in _tiles_of(strip, frame, self._tile_samples)]
+        return self._draw_tiles(tiles, self._graph.moments(time), layouts, progress)
 
     def region(self, time: float, box: Box) -> Pixels:
-        self._ahead = None  # its target is about to be drawn on
-        # Like any tile, it begins on even pixels.
-        tile = box.aligned(2)
-        pixels = self._read(self._begin(tile, self._stage.moments(time), [8], unheard))[8]
+        """A small part of the frame, without drawing the rest."""
+        self._pending = None  # its target is about to be overwritten
+        tile = box.aligned(2)  # every tile begins on even pixels
+        pixels = self._read(self._begin(tile, self._graph.moments(time), [8], no_progress))[8]
         return pixels[box.top - tile.top :, box.left - tile.left :]
 
     def _draw_tiles(
@@ -104,11 +106,11 @@ class Camera:
         width, height = covered.size
         whole = {bits: np.empty((height, width, 4), f"uint{bits}") for bits in layouts}
         for index, tile in enumerate(tiles):
-            tell = part_of(progress, index, len(tiles))
+            report = sub_progress(progress, index, len(tiles))
             left, top, right, bottom = tile.moved(-covered.left, -covered.top)
-            for bits, pixels in self._read(self._begin(tile, moments, layouts, tell)).items():
+            for bits, pixels in self._read(self._begin(tile, moments, layouts, report)).items():
                 whole[bits][top:bottom, left:right] = pixels
-            tell(1)
+            report(1)
         return whole
 
     def _begin(
@@ -144,14 +146,14 @@ class Camera:
             return {layout: one.read() for layout, one in fetched.items()}
 
     def _expose(self, tile: Box, moments: list[Moment], depths: set[int], progress: Progress) -> dict[int, Canvas]:
-        frame, tree = self._stage.frame, self._stage.tree
+        frame, tree = self._graph.frame, self._graph.tree
         target = self._workspace.scratch("output", tile.size, dtype="f1")
-        pixel_scale = frame.size.height / tree.size.height  # under 1 in a draft
+        pixel_scale = frame.size.height / tree.size.height  # less than 1 in a draft
         output = Canvas(
             target, frame.size, tile, pixel_scale, dither_levels=DITHER_LEVELS[frame.quality], seed=tree.seed
         )
         finished = {}
-        # Even beside a 16-bit picture, so that the 8-bit one does not depend on what else is asked for.
+        # The 8-bit picture is drawn directly even if 16 bits are wanted too, so that it does not depend on other outputs.
         plain = len(moments) == 1 and frame.supersample == 1 and not tree.transparent
         if plain and 8 in depths:
             moments[0].node.draw(moments[0].time, output, progress)
@@ -159,11 +161,21 @@ class Camera:
         if missing := depths - finished.keys():
             exposure = Exposure(self._workspace, output, frame.supersample)
             for index, moment in enumerate(moments):
-                moment.node.draw(moment.time, exposure.samples, part_of(progress, index, len(moments)))
-                exposure.add(moment.share)
+                moment.node.draw(moment.time, exposure.samples, sub_progress(progress, index, len(moments)))
+                exposure.add(moment.weight)
             finished |= {bits: exposure.develop(bits) for bits in missing}
         return finished
 
 
 def _key_of(moments: list[Moment], layouts: Collection[Layout]) -> object:
-    return set(layouts), [(moment.node.key(moment.time), moment.share) for moment in moments]
+    return set(layouts), [(moment.node.key(moment.time), moment.weight) for moment in moments]
+
+
+def _tiles_of(box: Box, frame: Frame, tile_samples: tuple[int, int]) -> list[Box]:
+    """Tiles in output pixels. Their sides are even, so the driver's 2 x 2 blocks and the dither match an untiled frame."""
+    across, down = (max(2, side // frame.supersample // 2 * 2) for side in tile_samples)
+    return [
+        Box(left, top, min(left + across, box.right), min(top + down, box.bottom))
+        for top in range(box.top, box.bottom, down)
+        for left in range(box.left, box.right, across)
+    ]

@@ -1,0 +1,245 @@
+"""One layer inside its parent. The layer is drawn in its own time and box, and then composited onto the parent's canvas."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import moderngl
+import numpy as np
+
+from ..arrays import Floats
+from ..effects.kit.feed import BELOW, Feed
+from ..gpu.blur import Patch, blurred, box_to_blur
+from ..gpu.canvas import Canvas
+from ..gpu.target import NOWHERE, Box
+from ..gpu.workspace import Workspace
+from ..scene.layer import Layer
+from ..scene.units import Size
+from .composite import ClipShape, composite
+from .filter_input import FilterInput
+from .node import BuildNode, Progress, no_feeds
+from .resolution import Resolutions
+from .snapshot import PRECISE, ReplayCache, Snapshot
+from .traits import is_crisp, is_filter
+from .transform import (
+    Transform,
+    bounding_box,
+    is_integral,
+    scaling,
+    signals_in_pixels,
+    transform_at,
+    translation,
+    uv_from_frame,
+)
+from .validation import errors_named
+
+WIPE_SOFTNESS = 0.12  # as a fraction of the width that is wiped
+# A crisp layer is cached whole, so that moving it needs no redraw, if it is no larger than both of these.
+MAX_CACHED_PARENT_AREAS, MAX_CACHED_SAMPLES = 5, 4096 * 2304
+
+
+class ParentFrame(NamedTuple):
+    size: Size  # in output pixels
+    samples: Size
+
+    @property
+    def samples_from_pixels(self) -> Floats:
+        return scaling(self.samples.width / self.size.width, self.samples.height / self.size.height)
+
+
+class _Nodes(NamedTuple):
+    """The nodes that draw a layer at one resolution."""
+
+    samples: Size
+    picture: Snapshot
+    mask: Snapshot | None
+    replay: ReplayCache
+
+
+class LayerInstance:
+    """The GPU side of a layer. The methods take times in the parent's time, and boxes in the parent's samples."""
+
+    def __init__(self, layer: Layer, parent: ParentFrame, workspace: Workspace, build: BuildNode) -> None:
+        self.layer = layer
+        self.is_filter = is_filter(layer)
+        self.is_crisp = is_crisp(layer)
+        self.backdrop: Snapshot | None = None  # for a filter: the layers beneath it, in the parent's frame
+        self._parent = parent
+        self._workspace = workspace
+        self._build = build
+        self._nodes_by_size: dict[Size, _Nodes] = {}
+        # Each frame asks for these dozens of times, at its own time and at the next frame's.
+        signals = signals_in_pixels(layer, parent.size)
+        self.transform = lru_cache(maxsize=2)(partial(transform_at, layer, signals, parent.size))
+        self._samples = lru_cache(maxsize=2)(Resolutions(layer, *parent).at)
+
+    def prepare(self, time: float) -> None:
+        self._nodes(time).picture.node.prepare(self._own_time(time))
+
+    def key(self, time: float) -> object:
+        nodes, own_time = self._nodes(time), self._own_time(time)
+        return self.transform(time), nodes.picture.key(own_time), nodes.mask and nodes.mask.key(own_time)
+
+    def fills_parent(self, time: float) -> bool:
+        """Whether the layer's frame matches its parent's sample for sample, with nothing clipped, faded or blended."""
+        width, height = self._parent.size
+        is_identity = self.transform(time) == Transform(width / 2, height / 2)
+        same_frame = self.layer.size == self._parent.size and self._samples(time) == self._parent.samples
+        return is_identity and same_frame and not self.layer.mask and self.layer.settings.blend == "normal"
+
+    def bounds(self, time: float, extent: Box) -> Box:
+        """The samples that the layer may change. `extent` is the parent's frame, with any bleed that is being drawn."""
+        content = self._into_bleed(time, self._content(time), extent)
+        if content.empty:
+            return NOWHERE
+        box = bounding_box(self.parent_from_own(time, self._samples(time)), content)
+        sigma = self._blur_sigma(time)
+        return box_to_blur(box, sigma) if sigma else box
+
+    def draw(self, time: float, canvas: Canvas, progress: Progress) -> None:
+        """Draws the layer directly on the canvas, replacing its contents. Only for a layer that `fills_parent`."""
+        nodes = self._nodes(time)
+        source = nodes.picture.node if self.is_crisp else nodes.replay
+        source.draw(self._own_time(time), canvas, progress)
+
+    def composite(self, time: float, canvas: Canvas, progress: Progress) -> None:
+        """Draws the layer over the canvas's contents."""
+        region = self.bounds(time, canvas.room).within(canvas.tile)
+        if region.empty:
+            return
+        blend = self.layer.settings.blend
+        sigma = self._blur_sigma(time)
+        if not sigma:
+            self._composite_sharp(time, canvas, region, canvas.room, progress, blend)
+            return
+        box = box_to_blur(region, sigma)
+        if self.layer.size == self._parent.size:  # the layer's edges are the frame's edges, which must stay solid
+            box = box.within(canvas.room)
+        alone = replace(canvas.on(self._workspace.scratch("alone", box.size, dtype=PRECISE, smooth=True)), tile=box)
+        alone.clear()
+        self._composite_sharp(time, alone, box, canvas.room, progress, "normal")
+        soft = blurred(self._workspace, "entrance", Patch.over(alone.target.texture, box), sigma)
+        left, top, width, height = soft.box
+        uv_from_pixel = scaling(1 / width, 1 / height) @ translation(-left, -top)
+        composite(self._workspace, canvas, region, soft.texture, uv_from_pixel, blend=blend, is_blurred=True)
+
+    def parent_from_own(self, time: float, samples: Size) -> Floats:
+        """The matrix from the layer's frame, drawn with this many samples, to its parent's samples."""
+        size = self.layer.size
+        pixels_from_samples = scaling(size.width / samples.width, size.height / samples.height)
+        return self._parent.samples_from_pixels @ self.transform(time).parent_from_own(size) @ pixels_from_samples
+
+    def _composite_sharp(
+        self, time: float, canvas: Canvas, region: Box, extent: Box, progress: Progress, blend: str
+    ) -> None:
+        nodes, own_time = self._nodes(time), self._own_time(time)
+        parent_from_own = self.parent_from_own(time, nodes.samples)
+        own_from_parent = np.linalg.inv(parent_from_own).astype(np.float64)
+        content = self._into_bleed(time, self._content(time), extent)
+        region = region.within(bounding_box(parent_from_own, content))
+        box = self._box_to_draw(content, needed=bounding_box(own_from_parent, region).grown(3).within(content))
+        if region.empty or box.empty:
+            return
+        drawn = nodes.picture.canvas(own_time, box, progress)
+        mask: moderngl.Texture | None = None
+        if nodes.mask:
+            mask = nodes.mask.texture(own_time, drawn.tile)
+        composite(
+            self._workspace,
+            canvas,
+            region,
+            drawn.target.texture,
+            uv_from_frame(drawn.tile) @ own_from_parent,
+            opacity=self.transform(time).opacity,
+            clip=self._clip_shape(time, extent, content, parent_from_own),
+            mask=mask,
+            blend=blend,
+            replaces=self.is_filter,
+        )
+
+    def _clip_shape(self, time: float, extent: Box, content: Box, parent_from_own: Floats) -> ClipShape | None:
+        """None if the box is a plain rectangle of whole samples, which needs no clipping in the shader."""
+        transform = self.transform(time)
+        if is_integral(parent_from_own) and transform.rotate == transform.radius == 0 and transform.wipe == (0, 1):
+            return None
+        across, down = np.hypot(*parent_from_own[:2, :2])  # parent samples for each sample of the layer
+        box = self._into_bleed(time, Box(0, 0, *self._samples(time)), extent)
+        centre_x, centre_y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
+        box_from_own = scaling(across, down) @ translation(-centre_x, -centre_y)
+        half_size = across * box.size.width / 2, down * box.size.height / 2
+        if transform.wipe != (0, 1):
+            content = self._content(time)  # a bleed must not move the edge of a wipe
+        softness = WIPE_SOFTNESS * across * content.size.width
+        left = across * (content.left - centre_x)
+        distance = across * content.size.width + softness
+        begin, end = transform.wipe
+        return ClipShape(
+            box_from_own @ np.linalg.inv(parent_from_own),
+            half_size,
+            radius=transform.radius * 2 * min(half_size),
+            wipe=(left - softness + begin * distance, left + end * distance, softness),
+        )
+
+    def _box_to_draw(self, content: Box, needed: Box) -> Box:
+        """The whole content if that is cheap, so that moving the layer needs no redraw. Otherwise the needed part."""
+        affordable = 2 * needed.area
+        if self.is_crisp:
+            parent_area = Box(0, 0, *self._parent.samples).area
+            affordable = max(affordable, min(MAX_CACHED_PARENT_AREAS * parent_area, MAX_CACHED_SAMPLES))
+        return content if content.area <= affordable else needed
+
+    def _content(self, time: float) -> Box:
+        """The layer's own samples that may be visible, with a transparent border for filtered reads."""
+        nodes, own_time = self._nodes(time), self._own_time(time)
+        content = nodes.picture.node.bounds(own_time)
+        if nodes.mask:
+            content = content.within(nodes.mask.node.bounds(own_time))
+        return NOWHERE if content.empty else content.grown(4).within(Box(0, 0, *nodes.samples))
+
+    def _into_bleed(self, time: float, box: Box, extent: Box) -> Box:
+        """Extends a box of the layer's samples into a print's bleed, on each side that touches the parent's edge."""
+        if extent.size == self._parent.samples or box.empty:
+            return box
+        transform, samples = self.transform(time), self._samples(time)
+        if transform.rotate % 90 or transform.radius:  # a tilted or rounded box keeps its shape, and the trim cuts it
+            return box
+        own_frame = Box(0, 0, *samples)
+        own_from_parent = np.linalg.inv(self.parent_from_own(time, samples)).astype(np.float64)
+        # Boxes are rounded to whole pixels, so one that is meant to reach an edge may stop a pixel short of it.
+        slack = self._parent.samples_from_pixels[1, 1]
+        edges = bounding_box(own_from_parent, Box(0, 0, *self._parent.samples).grown(-slack))
+        return box.run_on(own_frame, own_frame.run_on(edges, bounding_box(own_from_parent, extent).grown(3)))
+
+    def _blur_sigma(self, time: float) -> float:
+        """A filter cannot be blurred apart from its backdrop, so its blur entrance is only a fade."""
+        return 0.0 if self.is_filter else self.transform(time).blur * self._parent.samples_from_pixels[1, 1]
+
+    def _own_time(self, time: float) -> float:
+        return max(self.layer.timing.own_time(time), 0.0)
+
+    def _nodes(self, time: float) -> _Nodes:
+        samples = self._samples(time)
+        if samples not in self._nodes_by_size:
+            # The previous resolution is kept too, because motion blur may go back and forth between two.
+            self._nodes_by_size = dict(list(self._nodes_by_size.items())[-1:])
+            self._workspace.drop_parts(lambda name: name == samples or name in self._nodes_by_size)
+            with errors_named(self.layer):
+                self._nodes_by_size[samples] = self._build_nodes(samples)
+        return self._nodes_by_size[samples]
+
+    def _build_nodes(self, samples: Size) -> _Nodes:
+        layer, workspace = self.layer, self._workspace.part(samples)
+        pixel_scale = samples.height / layer.size.height
+        node = self._build(layer, workspace.part("picture"), samples, self._feeds if self.is_filter else no_feeds)
+        mask = None
+        if layer.mask:
+            mask_node = self._build(layer.mask, workspace.part("mask"), samples, no_feeds)
+            mask = Snapshot(mask_node, samples, pixel_scale, workspace, "mask")
+        picture = Snapshot(node, samples, pixel_scale, workspace, "picture")
+        return _Nodes(samples, picture, mask, ReplayCache(node, workspace))
+
+    def _feeds(self, samples: Size) -> Mapping[str, Feed]:
+        assert self.backdrop
+        parent_from_own = partial(self.parent_from_own, samples=samples)
+        return {BELOW: FilterInput(self.backdrop, self.layer.timing, parent_from_own, samples, self._workspace)}

@@ -1,0 +1,130 @@
+"""The render graph: the nodes that draw one scene's tree of layers at any time."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..effects import effect_class
+from ..effects.kit.effect import Effect
+from ..gpu.workspace import Workspace
+from ..media.mix import Track
+from ..media.stack import Stack
+from ..scene.frame import Frame
+from ..scene.layer import Layer
+from ..scene.units import Size
+from .cursor import Cursor
+from .dots import Dots
+from .group import Group
+from .moments import CrossFade, Moment, cuts_in, shutter_times
+from .node import EffectNode, Feeds, Node, no_feeds
+from .sound import tracks_of
+from .stopwatch import Stopwatch
+from .traits import closes_loop
+from .validation import errors_named
+
+DOTS_ACROSS_A_PAGE = 80  # in an .html output of a picture that is not made of box shadows
+DEFAULT_STILL_TIME = 1.5
+STILL_POSITION_IN_SHOT = 0.7  # late enough in the shot for its layers to have entered
+
+
+class RenderGraph:
+    """Rebuilding the graph for a changed scene is cheap, because the workspace caches the expensive resources."""
+
+    def __init__(self, tree: Layer, frame: Frame, workspace: Workspace, stopwatch: Stopwatch) -> None:
+        self.tree = tree
+        self.frame = frame
+        self._workspace = workspace
+        self._stopwatch = stopwatch
+        self._sounding: list[Effect[Any, Any]] = []
+        self._cuts = cuts_in(tree)
+        self.cross_fades = tree.clock.loop and not closes_loop(tree)
+        self._drawn = tree.unlooped() if self.cross_fades else tree
+        self.root = self._build_root("picture", self._drawn)
+        self._cross_fade = CrossFade(frame, self._build_root("next lap", self._drawn)) if self.cross_fades else None
+
+    @property
+    def still_time(self) -> float:
+        """The time that a still shows: the user's choice, or else the best moment."""
+        if self.tree.still_time is not None:
+            return self.tree.still_time
+        best = self._best_moment()
+        return self._cross_fade.time_after(best) if self._cross_fade else best
+
+    def moments(self, time: float) -> list[Moment]:
+        """The weighted moments that add up to the frame at this time."""
+        times = shutter_times(self.frame, time, self._cuts)
+        moments = [Moment(self.root, one, 1 / len(times)) for one in times]
+        if self._cross_fade:
+            return [part for moment in moments for part in self._cross_fade.split(moment)]
+        return moments
+
+    def stack(self, time: float) -> Stack:
+        """The picture as box shadows: the effect's own shadows, or else a grid of dots."""
+        as_dots = self._drawn.with_settings(dots=DOTS_ACROSS_A_PAGE)
+        stack = self.root.stack(time) or self._build_root("page", as_dots).stack(time)
+        assert stack
+        return stack
+
+    def tracks(self) -> list[Track]:
+        """The sounds to mix. Sound files that effects generate exist for as long as this graph does."""
+        self._sounding.clear()
+        return tracks_of(self._drawn, self.frame, self._soundtrack)
+
+    def _soundtrack(self, layer: Layer) -> Path | None:
+        assert layer.effect
+        with errors_named(layer):
+            effect = effect_class(layer.effect)(layer, Workspace(self._workspace.gpu), layer.size)
+            self._sounding.append(effect)
+            return effect.soundtrack()
+
+    def _best_moment(self) -> float:
+        """Late in a film's longest shot. Without shots, the effect's best moment, once the lasting layers have entered."""
+        shots = [layer for layer in self.tree.layers if layer.is_shot]
+        if shots:
+            spans = [_between_transitions(*pair) for pair in zip(shots, [*shots[1:], None], strict=True)]
+            begin, end = max(spans, key=lambda span: round(span[1] - span[0], 6))
+            return begin + STILL_POSITION_IN_SHOT * (end - begin)
+        best = self.root.effect.best_moment() if self.root.effect else DEFAULT_STILL_TIME
+        for layer in self.tree.layers:
+            timing, settings = layer.timing, layer.settings
+            entered = timing.at + (settings.enter_seconds if settings.enter else 0)
+            if timing.holds and entered < timing.end:
+                best = max(best, entered)
+            if timing.holds and settings.exit:
+                best = min(best, max(timing.end - settings.exit_seconds, entered))
+        return best
+
+    def _build_root(self, name: str, tree: Layer) -> Node:
+        workspace = self._workspace.part(name, tree.effect)
+        samples = self.frame.size.scaled(self.frame.supersample)
+        node = _build_node(self._stopwatch, tree.with_settings(cursor=False), workspace, samples, no_feeds)
+        # This cursor uses the looped clock, so that a cross-fade does not show two cursors.
+        return Cursor(node, self.tree.input, samples, workspace.gpu) if tree.settings.cursor else node
+
+
+def _between_transitions(shot: Layer, following: Layer | None) -> tuple[float, float]:
+    """The span in which this shot is the only one on screen."""
+    begin = shot.timing.at + (shot.transition.seconds if shot.transition else 0)
+    return begin, following.timing.at if following else shot.timing.end
+
+
+def _build_node(stopwatch: Stopwatch, layer: Layer, workspace: Workspace, samples: Size, feeds: Feeds) -> Node:
+    """From the inside out: the layer's effect, its children over the effect, the grid of dots, and the cursor."""
+    if layer.clock.loop and not layer.follows_loop and layer.name and not closes_loop(layer):
+        layer = layer.unlooped()  # a nested preset that cannot repeat seamlessly runs on instead
+    build_content = partial(_build_content, stopwatch, layer, workspace, feeds)
+    node = Dots(build_content, layer, samples, workspace) if layer.settings.dots else build_content(samples)
+    return Cursor(node, layer.input, samples, workspace.gpu) if layer.settings.cursor else node
+
+
+def _build_content(stopwatch: Stopwatch, layer: Layer, workspace: Workspace, feeds: Feeds, samples: Size) -> Node:
+    own = None
+    effect_workspace = workspace.part("effect", layer.effect)
+    if layer.effect:
+        effect = effect_class(layer.effect)(layer, effect_workspace, samples)
+        effect.feeds = feeds(samples)
+        own = EffectNode(effect, stopwatch)
+    if own and not layer.layers:
+        workspace.drop_parts(lambda name: name != "layers")
+        return own
+    return Group(layer, own, workspace.part("layers"), samples, partial(_build_node, stopwatch))
