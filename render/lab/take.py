@@ -66,8 +66,7 @@ class Take:
             self._thinned_samples = end
 
     def _changes(self, table: Table, events: Events, until: float) -> list[dict[str, Any]]:
-        # Some effects drop their ghost once there is any script, even before its first entry. With the ghost on,
-        # the replay would then differ from what the performer saw.
+        # A take records only the performer, so the ghost is turned off for both the performance and its replay.
         changes: list[dict[str, Any]] = [{"path": (*self.layer, "ghost"), "value": False}]
         # Without a list of its own, it would have that of the preset that it starts from.
         if_empty: list[Table] | None = [] if value_at(table, (*self.layer, "preset")) else None

@@ -1,4 +1,12 @@
-"""The one door through which effects get the pointer, taps, messages and the ghost."""
+"""A layer's input: the pointer, taps and messages.
+
+`Input` holds the script, which is a timeline or a recording. `Input.with_ghost` combines the script with an effect's
+ghost into an `InputSource`, so that the effect reads its input in one form, whichever of the two produced it.
+
+Input is causal: what a source reports for a time never depends on later entries of the script. There are two apparent
+exceptions. The pointer's movement towards its next key is the input itself, and a loop's input is periodic, so the end
+of a loop also precedes its start.
+"""
 
 import math
 from dataclasses import dataclass
@@ -6,22 +14,31 @@ from functools import cached_property
 from itertools import zip_longest
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Floats, distinct
 from .clock import LayerClock
-from .pointer import Ghost, PointerPath, Steering
+from .ghost import Ghost, GhostTrack, Pattern, message_rows
+from .pointer import PointerPath
+from .smooth import smoothstep
 from .timeline import Message, PointerKey, Tap
+
+HANDOVER_SECONDS = 0.35
 
 
 @dataclass(frozen=True)
 class Input:
-    """What a visitor does to one layer, in time order. A tap is an instant: how long it acts is each effect's own look."""
+    """The scripted input of one layer, in time order. A tap is an instant; each effect decides how long it acts."""
 
     clock: LayerClock
     pointer: tuple[PointerKey, ...] = ()
     taps: tuple[Tap, ...] = ()
     messages: tuple[Message, ...] = ()
-    ghost: bool = True  # whether the effect may act by itself where the script does not
+    ghost: bool = True  # whether the effect's ghost is enabled
+
+    def with_ghost(self, ghost: Ghost) -> "InputSource":
+        """Combines the script with an effect's ghost. Pass `Ghost()` for an effect that has none."""
+        return InputSource(self, ghost if self.ghost else Ghost(rest=ghost.rest))
 
     @cached_property
     def path(self) -> PointerPath:
@@ -34,7 +51,7 @@ class Input:
 
     @cached_property
     def holds(self) -> Floats:
-        """A row of beginning and end for each time that the pointer is there and pressed. The last may never end."""
+        """A row of start and end for each interval in which the pointer is present and pressed. An end may be inf."""
         changes = distinct([*self.path.presses, *self.path.visits])
         down = self.path.at(changes).down
         edges = changes[np.diff(down, prepend=False)]
@@ -43,34 +60,197 @@ class Input:
         return edges.reshape(-1, 2)
 
     @cached_property
-    def clicks(self) -> list[tuple[float, float, float]]:
-        """Time, x and y of the taps and of the presses' beginnings. In a loop, only of those inside it."""
+    def clicks(self) -> Floats:
+        """A row of time, x and y for each tap and for the start of each press. In a loop, only those inside the loop."""
         pressed_at = self.path.presses[::2]
         presses = np.c_[pressed_at, self.path.at(pressed_at).place]
-        # A press and a tap at one moment are one click.
-        by_time = {at: (at, x, y) for at, x, y in np.r_[self.tap_table, presses].tolist()}
-        return sorted(click for at, click in by_time.items() if self._is_in_clip(at))
-
-    def steered(self, ghost: Ghost | None = None) -> Steering:
-        """The pointer where it is scripted, and the effect's own ghost in between. With none, it only fades in and out."""
-        return Steering(self.path, ghost or self._absent, self.clock)
+        # A press and a tap at the same time count as one click.
+        by_time = {row[0]: row for row in np.r_[self.tap_table, presses].tolist()}
+        return _in_loop(np.array(sorted(by_time.values())).reshape(-1, 3), self.clock)
 
     def same_until(self, other: "Input") -> float:
-        """A time before which both scripts move the pointer and tap alike."""
+        """Returns a time before which both scripts have the same pointer movement and the same taps."""
         times = [math.inf]
-        for mine, theirs in zip_longest(self.taps, other.taps):
-            if mine != theirs:
-                times += [tap.at for tap in (mine, theirs) if tap]
-        for index, (my_key, their_key) in enumerate(zip_longest(self.pointer, other.pointer)):
-            if my_key != their_key:
-                # A spline bends from two keys back.
-                shared = [key for key in self.pointer[:index] if key.x is not None]
-                return min(*times, *(key.at for key in (*shared[-2:], my_key, their_key) if key))
+        for tap, other_tap in zip_longest(self.taps, other.taps):
+            if tap != other_tap:
+                times += [one.at for one in (tap, other_tap) if one]
+        for index, (key, other_key) in enumerate(zip_longest(self.pointer, other.pointer)):
+            if key != other_key:
+                # A key changes the shape of a spline as far back as two keys before it.
+                shared = [one for one in self.pointer[:index] if one.x is not None]
+                return min(*times, *(one.at for one in (*shared[-2:], key, other_key) if one))
         return min(times)
 
-    def _absent(self, times: Floats) -> Floats:
-        rows: Floats = np.c_[self.path.at(times).place, np.zeros(len(times))]
+
+class Events:
+    """An endless, numbered sequence of taps or messages. Each is a row that starts with its time.
+
+    The ghost's events play until the script's first one, and only the script's play from then on. In a loop, the
+    script's events inside the loop repeat in both directions of time; the ghost's do if the script has none there.
+    """
+
+    def __init__(self, scripted: Floats, clock: LayerClock, ghost: Pattern | None = None) -> None:
+        scripted = _in_loop(scripted, clock)
+        self._loops = clock.loop
+        # The sequence is the first `_pattern_count` events of `_pattern`, followed by the rows of `_once`.
+        self._pattern, self._once = ghost or Pattern(scripted[:0], math.inf), scripted
+        self._pattern_count = math.inf
+        if clock.loop and len(scripted):
+            self._pattern, self._once = Pattern(scripted, clock.span), scripted[:0]
+        elif len(scripted):
+            self._pattern_count = self._count_in_pattern(math.nextafter(scripted[0, 0], -math.inf))
+
+    @property
+    def per_loop(self) -> int | None:
+        """The number of events in one loop, or None if the clip does not loop."""
+        return len(self._pattern.rows) if self._loops else None
+
+    def count(self, time: float) -> int:
+        """Returns the number of events up to and including `time`. It is negative before the start of a loop."""
+        repeated = min(self._count_in_pattern(time), self._pattern_count)
+        return int(repeated + self._once[:, 0].searchsorted(time, side="right"))
+
+    def numbered(self, first: int, end: int) -> Floats:
+        """Returns the events from number `first` up to `end`, exclusive. Both must be results of `count`, or between."""
+        rows, period = self._pattern
+        split = int(min(max(self._pattern_count, first), end))
+        repeated = rows[:0]
+        if split > first:
+            periods, indices = np.divmod(np.arange(first, split), len(rows))
+            repeated = rows[indices]
+            repeated[:, 0] += periods * period
+        if split == end:
+            return repeated
+        return np.concatenate([repeated, self._once[split - int(self._pattern_count) : end - int(self._pattern_count)]])
+
+    def between(self, since: float, until: float) -> Floats:
+        """Returns the events after `since`, up to and including `until`."""
+        return self.numbered(self.count(since), self.count(until))
+
+    def _count_in_pattern(self, time: float) -> int:
+        rows, period = self._pattern
+        if not len(rows):
+            return 0
+        periods = math.floor((time - rows[0, 0]) / period)
+        # The times are summed as `numbered` sums them, so that the two methods agree to the last bit.
+        count = periods * len(rows) + int((rows[:, 0] + periods * period).searchsorted(time, side="right"))
+        return count if self._loops else max(count, 0)
+
+
+class InputSource:
+    """The script and the ghost as one stream of input. This class is the only place where one hands over to the other."""
+
+    def __init__(self, script: Input, ghost: Ghost) -> None:
+        self._script, self._ghost = script, ghost
+        self._path, self._clock = script.path, script.clock
+        self._track = GhostTrack(ghost, script.clock)
+
+    @cached_property
+    def taps(self) -> Events:
+        """Rows of time, x and y."""
+        return Events(self._script.tap_table, self._clock, self._track.taps())
+
+    @cached_property
+    def clicks(self) -> Events:
+        """The same as `taps`, for effects in which the start of a press also counts as a tap."""
+        return Events(self._script.clicks, self._clock, self._track.taps())
+
+    @cached_property
+    def messages(self) -> Events:
+        """Rows as `ghost.message_rows` describes them."""
+        return Events(message_rows(self._script.messages), self._clock, self._track.messages())
+
+    @cached_property
+    def presses(self) -> Floats:
+        """A row of start and end for each press of the pointer, sorted by start. A loop's presses are listed once.
+
+        The ghost starts no drag while the script's pointer is present, and releases when that pointer arrives.
+        """
+        drags, visits = self._track.presses(), self._path.visits
+        changes = visits.searchsorted(drags[:, 0], side="right")
+        drags[:, 1] = np.minimum(drags[:, 1], np.append(visits, np.inf)[changes])
+        presses = np.concatenate([self._script.holds, drags[changes % 2 == 0]])
+        ordered: Floats = presses[np.argsort(presses[:, 0], kind="stable")]
+        return ordered
+
+    def pointer(self, times: ArrayLike) -> Floats:
+        """Returns a row of x, y and presence for each time. Presence is 1 with a pointer and 0 without one.
+
+        The script's pointer is used while it is present, and the ghost's otherwise. At a handover, and at a loop's
+        seam, the difference between the two fades out over HANDOVER_SECONDS, so that the pointer never jumps.
+        """
+        times = self._clock.wrap(np.atleast_1d(np.asarray(times, np.float64)))
+        return self._blended(np.maximum(times, 0.0), *self._handovers)
+
+    def wanderers(self, times: Floats) -> list[Floats]:
+        """Returns rows of x and y for each of the ghost's additional pointers."""
+        return [wanderer.at(times) for wanderer in self._track.wanderers]
+
+    def dragged(self, time: float) -> Floats:
+        """Returns the sum of the script's movement while pressed and of the ghost's movement, from time 0 on."""
+        starts, start_positions, totals = self._drags
+        latest = starts.searchsorted(time, side="right") - 1
+        distance = np.zeros(2)
+        if latest >= 0:
+            last_moment = min(time, math.nextafter(self._script.holds[latest, 1], -math.inf))
+            distance += totals[latest] + self._path.at(last_moment).place[0] - start_positions[latest]
+        if self._track.path:
+            first, current = self._track.path.at(np.append(0.0, self.ghost_time(np.array([time]))))
+            distance += current - first
+        return distance
+
+    def ghost_time(self, times: Floats) -> Floats:
+        """Returns the times on the ghost's own clock, which stops while a ghost that `waits` is not in control."""
+        visits = self._path.visits
+        if not self._ghost.waits or not len(visits):
+            return times
+        changes = visits.searchsorted(times, side="right")
+        waited = np.append(0.0, np.cumsum(np.diff(visits)[::2]))
+        own: Floats = np.where(changes % 2 == 1, visits[changes - 1], times) - waited[changes // 2]
+        return own
+
+    @cached_property
+    def _drags(self) -> tuple[Floats, Floats, Floats]:
+        """For each scripted press: its start time, its start position, and the movement during all earlier presses."""
+        starts, ends = self._script.holds.T
+        positions = self._path.at(starts).place
+        movements = self._path.at(np.nextafter(ends[:-1], -np.inf)).place - positions[:-1]
+        return starts, positions, np.cumsum(np.r_[np.zeros((1, 2)), movements], axis=0)
+
+    @cached_property
+    def _handovers(self) -> tuple[Floats, Floats]:
+        """The time of each handover, and the offset from the new pointer to the old one at that time."""
+        clock, visits = self._clock, self._path.visits
+        start, end = (clock.start, clock.end) if clock.loop else (0.0, np.inf)
+        times = distinct([start, *visits[(visits > start) & (visits < end)]])
+        offsets = np.zeros((len(times), 3))
+        # The first offset of a loop depends on the last one, so a loop needs two passes.
+        for _ in range(2 if clock.loop else 1):
+            for index in range(0 if clock.loop else 1, len(times)):
+                (old,) = self._blended(np.nextafter([times[index] if index else end], -np.inf), times, offsets)
+                offsets[index] = old - self._unblended(times[index : index + 1])[0]
+                if not (self._ghost.path or self._ghost.rest):
+                    offsets[index, :2] *= old[2]  # with nowhere to come from, the pointer fades in where it arrives
+        return times, offsets
+
+    def _blended(self, times: Floats, handovers: Floats, offsets: Floats) -> Floats:
+        latest = np.maximum(handovers.searchsorted(times, side="right") - 1, 0)
+        remaining = smoothstep(1 - (times - handovers[latest]) / HANDOVER_SECONDS)[:, None]
+        rows: Floats = self._unblended(times) + offsets[latest] * remaining
         return rows
 
-    def _is_in_clip(self, time: float) -> bool:
-        return not self.clock.loop or 0 <= time - self.clock.start < self.clock.span
+    def _unblended(self, times: Floats) -> Floats:
+        rows = np.zeros((len(times), 3))
+        if self._track.path:
+            rows[:, :2], rows[:, 2] = self._track.path.at(self.ghost_time(times)), 1
+        else:
+            rows[:, :2] = self._ghost.rest or self._path.at(times).place
+        if len(self._path.visits):
+            positions, present, _ = self._path.at(times)
+            rows[present, :2], rows[present, 2] = positions[present], 1
+        return rows
+
+
+def _in_loop(rows: Floats, clock: LayerClock) -> Floats:
+    """Drops the events that lie outside a loop. Without a loop, all of them are kept."""
+    return rows[(rows[:, 0] >= clock.start) & (rows[:, 0] < clock.end)] if clock.loop else rows

@@ -1,8 +1,7 @@
 // Smooth noise that slides with time, read from the tile that effects/kit/noise.py bakes. One unit holds about one blob.
 // x and y are independent, with a deviation of 1. zw is the curl of x: a flow that swirls without bunching up.
-uniform sampler2D noise_tile;
-// Its xy and its zw again. Each texel holds the four corners of its cell, since one plain read and a mix by hand take a
-// software renderer half as long as a filtered read.
+// The two pairs are in separate textures. Each texel holds the four corners of its cell, because one unfiltered read and
+// an interpolation in the shader take a software renderer half as long as a filtered read.
 uniform usampler2D noise_cells, curl_cells;
 uniform float noise_blobs;  // across the tile
 // How far each of the four octaves has slid, in tiles.
@@ -32,11 +31,6 @@ vec2 noise_in(NoiseCell cell) {
     vec2 top = mix(noise_corner(cell.corners.x), noise_corner(cell.corners.y), cell.share.x);
     vec2 bottom = mix(noise_corner(cell.corners.z), noise_corner(cell.corners.w), cell.share.x);
     return mix(top, bottom, cell.share.y) * (8.0 / 65535.0) - 4.0;
-}
-
-// For users' shaders: a filtered read of noise_cells or curl_cells.
-vec2 noise_between_corners(usampler2D cells, vec2 uv) {
-    return noise_in(noise_cell(cells, uv * NOISE_TEXELS - 0.5));
 }
 
 vec2 noise_place(vec2 p, int octave) {

@@ -162,7 +162,7 @@ def test_footage_brings_its_sound_unless_mute(tmp_path):
 def test_a_vertical_message_is_one_across_with_x_and_y_exchanged(draw, vertical, across):
     def drawn(direction, size, time):
         card = {"card_width": 0.6, "card_height": 0.6, "label": "", "border_color": "#0000", "wires": True}
-        return draw("relay", time, size=size, message=[{"at": 0.5, "direction": direction}], quality="draft", **card)
+        return draw("relay", time, size=size, message=[{"at": 0, "direction": direction}], quality="draft", **card)
 
     for time in (0.3, 1.2):  # on the wire, and on the card
         upright = drawn(vertical, "90x160", time)

@@ -27,7 +27,7 @@ TRUE, FALSE = "[0.22, 0.245]", "[1, 2]"
 
 
 def trail(**settings):
-    defaults = {"size": "320x180", "seconds": 1.6, "label": "", "message": [{"at": 0.1}]}
+    defaults = {"size": "320x180", "seconds": 1.6, "label": "", "message": [{"at": 0.1}], "ghost": False}
     return build_scene("relay", **ONLY_TRAIL | defaults | settings)
 
 

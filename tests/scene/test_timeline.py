@@ -9,7 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lightrender import InputError, build_scene, load_scene
 from lightrender.scene.easing import NAMED, eased
-from lightrender.scene.pointer import HANDOVER_SECONDS, PointerPath, Steering
+from lightrender.scene.ghost import Ghost, WavePath
+from lightrender.scene.input import HANDOVER_SECONDS
+from lightrender.scene.pointer import PointerPath
 from lightrender.scene.timeline import PointerKey
 from support import frame, most_difference
 
@@ -123,11 +125,9 @@ def test_a_parameter_meets_its_keys_and_stays_in_range(keyframes):
 @given(entries(x=shares, y=shares, away=st.booleans()), st.booleans())
 def test_the_ghost_and_the_script_hand_over_without_a_jump(keys, loop):
     scene = build_scene("relay", pointer=keys, loop=loop, seconds=7.35)
-    steering = Steering(
-        PointerPath(scene.pointer), lambda times: np.tile([0.9, 0.1, 0.5], (len(times), 1)), scene.clock.for_layer
-    )
+    source = scene.tree().input.with_ghost(Ghost(WavePath((0.9, 0.1))))
     times = np.array([key["at"] for key in keys] + [scene.clock.span])
-    assert np.abs(steering.at(times + 1e-7) - steering.at(times - 1e-7)).max() < 1e-4
+    assert np.abs(source.pointer(times + 1e-7) - source.pointer(times - 1e-7)).max() < 1e-4
 
 
 def test_the_pointer_comes_presses_leaves_and_returns():
@@ -147,12 +147,10 @@ def test_the_pointer_comes_presses_leaves_and_returns():
 
 def test_the_ghost_takes_over_after_the_pointer_leaves():
     scene = build_scene("relay", pointer=[{"at": 1, "x": 0.2, "y": 0.4}, {"at": 2, "away": True}])
-    steering = Steering(
-        PointerPath(scene.pointer), lambda times: np.tile([0.9, 0.1, 0.5], (len(times), 1)), scene.clock.for_layer
-    )
-    ghost, script = [0.9, 0.1, 0.5], [0.2, 0.4, 1]
+    source = scene.tree().input.with_ghost(Ghost(WavePath((0.9, 0.1))))
+    ghost, script = [0.9, 0.1, 1], [0.2, 0.4, 1]
     assert np.allclose(
-        steering.at([0.5, 1 + HANDOVER_SECONDS, 2, 2 + HANDOVER_SECONDS]), [ghost, script, script, ghost]
+        source.pointer([0.5, 1 + HANDOVER_SECONDS, 2, 2 + HANDOVER_SECONDS]), [ghost, script, script, ghost]
     )
 
 
@@ -181,10 +179,10 @@ def test_a_look_up_in_100000_points_touches_only_its_neighbours(tmp_path):
     trace = tmp_path / "long.csv"
     trace.write_text("t,x,y\n" + "".join(f"{n / 100},{n / 100_000},0.5\n" for n in range(100_000)))
     scene = build_scene("relay", timeline=trace)
-    steering = Steering(PointerPath(scene.pointer), lambda times: np.zeros((len(times), 3)), scene.clock.for_layer)
-    steering.at(0)
+    source = scene.tree().input.with_ghost(Ghost())
+    source.pointer(0)
     tracemalloc.start()
-    place = steering.at(765.435)
+    place = source.pointer(765.435)
     _, peak_bytes = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert place[0] == pytest.approx([0.765435, 0.5, 1])

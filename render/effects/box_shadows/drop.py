@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from ...errors import InputError
 from ...gpu.workspace import Workspace
 from ...media import material
 from ...scene.color import Color
+from ...scene.ghost import Ghost, Sine, Wave, WavePath
+from ...scene.input import InputSource
 from ...scene.layer import Layer
 from ...scene.units import Size
 from ..kit.inks import lost_color
@@ -38,6 +41,7 @@ class Drop(Mode):
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
         super().__init__(layer, workspace, size)
         self._size = size
+        self._lamp = lru_cache(maxsize=2)(self._make_lamp)
         subject = subject_of(layer)
         lost = None
         if isinstance(subject, material.Mark) and not layer.transparent:
@@ -50,17 +54,17 @@ class Drop(Mode):
         return PAPER if self._on_paper else super().ground(params)
 
     def picture_key(self, time: float) -> object:
-        return self._lamp_phase(time), *self.pointer.at(time)[0].tolist()
+        return tuple(self._lamp(_heading(self.params)).pointer(time)[0].tolist())
 
     def picture(self, time: float, params: BoxShadowsParams) -> Picture:
         assert params.fill
         px = params.pixels_a_px(self.layer.size) * self._size.height / self.layer.size.height
         # Offsets are complex numbers, so one factor turns and stretches them all.
-        heading = cmath.exp(1j * cmath.phase(sum(complex(shadow.x, shadow.y) for shadow in params.shadows)))
-        ((x, y, presence),) = self.pointer.at(time)
+        heading = _heading(params)
+        ((x, y, _),) = self._lamp(heading).pointer(time)
         away = complex((0.5 - x) * self._size.width, (0.5 - y) * self._size.height) / min(self._size)
         away *= FURTHEST_LAMP / max(abs(away), FURTHEST_LAMP) / LAMP_DISTANCE
-        turn = (1 - presence) * cmath.exp(1j * self._lamp_phase(time)) + presence * away / heading
+        turn = away / cmath.rect(1, heading)
         cutouts = []
         for shadow in reversed(params.shadows):
             cutout = self._silhouette.blurred(shadow.blur * px / 2) if shadow.blur else self._silhouette.sharp
@@ -73,5 +77,14 @@ class Drop(Mode):
             cutouts.append(colored)
         return [*cutouts]
 
-    def _lamp_phase(self, time: float) -> float:
-        return self.phase(LAMP_RATE, time) if self.layer.input.ghost else 0.0
+    def _make_lamp(self, heading: float) -> InputSource:
+        """The pointer is the lamp. The ghost carries it in a circle, from where it casts the offsets as written."""
+        x, y = (-LAMP_DISTANCE * min(self._size) / side for side in self._size)
+        angle = Sine(LAMP_RATE * self.params.flow, heading)
+        circle = WavePath((0.5, 0.5), (Wave((x, 0), (angle.cosine,)), Wave((0, y), (angle,))))
+        return self.script.with_ghost(Ghost(circle, rest=(0.5 + x * math.cos(heading), 0.5 + y * math.sin(heading))))
+
+
+def _heading(params: BoxShadowsParams) -> float:
+    """The mean direction of the shadows' offsets, in radians."""
+    return cmath.phase(sum(complex(shadow.x, shadow.y) for shadow in params.shadows))

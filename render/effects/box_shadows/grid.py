@@ -43,7 +43,7 @@ class Grid(Mode):
 
     def picture(self, time: float, params: BoxShadowsParams) -> Stack:
         focus, shade = self._waves(time)
-        ((*pointer, presence),) = self.pointer.at(time)
+        ((*pointer, presence),) = self.input.pointer(time)
         focus += (1 - focus) * presence * np.exp(-((self._distances(pointer) / LENS_RADIUS) ** 2))
         shuffle, changes = self.shuffles.at(time, RING_SECONDS)
         for change in changes:

@@ -89,7 +89,7 @@ class Mixer(Mode):
     ) -> tuple[Floats, Floats]:
         """The soft shadows; and the hard ones with the tiles."""
         assert params.fill
-        ((*pointer, presence),) = self.pointer.at(time)
+        ((*pointer, presence),) = self.input.pointer(time)
         hover = presence * np.exp(-((self._distances(tiles, pointer) / CELL_PX) ** 2))
         swell = 0.5 + 0.5 * np.sin(tiles.centres @ (0.014, 0.009) - self.phase(2.2, time))
         heights = np.maximum(0.4 * tiles.heights + 0.6 * swell, hover)

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from ...gpu.workspace import Workspace
 from ...media.stack import CLEAR
 from ...scene.color import Color
+from ...scene.ghost import Ghost
 from ...scene.input import Input
 from ...scene.layer import Layer
 from ...scene.units import Size
@@ -19,8 +20,8 @@ class Mode(ABC):
         self.params = layer.params_of(BoxShadowsParams)
         self.gpu = workspace.gpu
         self.shuffles = Shuffles(layer, self.params.tap_seconds)
-        # Rows are x, y and how present the scripted pointer is.
-        self.pointer = (Input(layer.clock) if layer.reduced_motion else layer.input).steered()
+        self.script = Input(layer.clock, ghost=False) if layer.reduced_motion else layer.input
+        self.input = self.script.with_ghost(Ghost())
 
     @abstractmethod
     def picture(self, time: float, params: BoxShadowsParams) -> Picture:

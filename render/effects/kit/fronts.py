@@ -1,7 +1,7 @@
-"""Messages as fronts that cross a card, and the strip that remembers them, at any time.
+"""Turns messages into fronts that cross a card, and into the memory strip that records when each part was crossed.
 
-Places run from 0 at the card's left edge to 1 at its right. For a message that goes up or down, they run from the
-top to the bottom, so one strip serves all four directions.
+Positions run from 0 at the card's left edge to 1 at its right edge. For a message that travels up or down they run
+from the top to the bottom, so one strip serves all four directions.
 """
 
 import math
@@ -12,40 +12,44 @@ from numpy.typing import NDArray
 
 from ...arrays import Floats
 from ...scene.easing import curve
+from ...scene.ghost import Ghost
 from ...scene.input import Input
 from ...scene.timeline import Message
 
 SLOTS = 256
 SLOT_PLACES = (np.arange(SLOTS) + 0.5) / SLOTS
-MOST_FRONTS = 4
-# The age of a slot that was crossed longer ago than this, or never.
+MAX_FRONTS = 4
+# When a message finds the card full, the oldest front is retired. It dims for this long, and then the new one appears.
+RETIRING_SECONDS = 0.1
+# The age given to a slot that was crossed longer ago than this, or never.
 OLDEST_SECONDS = 120.0
-# How far ahead a message is known, so that an effect can show it coming.
-NOTICE_SECONDS = 1.0
+DEFAULT_DURATION = Message(at=0).duration
 
-GHOST_SECONDS = 14.0
-GHOST_SCRIPT = (
-    Message(at=0.5),
-    Message(at=3.0, direction="left"),
-    *(Message(at=at) for at in (6.4, 6.7, 7.0)),
-    Message(at=10.6, direction="left"),
+GHOST = Ghost(
+    messages=(
+        Message(at=0.5),
+        Message(at=3.0, direction="left"),
+        *(Message(at=at) for at in (6.4, 6.7, 7.0)),
+        Message(at=10.6, direction="left"),
+    ),
+    message_seconds=14.0,
 )
 
-_PROGRESS, _WAY = map(np.array, curve("ease-in-out"))
-
-# A message as a row of numbers.
-ROW = np.dtype([("sent", float), ("duration", float), ("direction", float), ("vertical", bool)])
-Rows = NDArray[np.void]
+_EASE_TIMES, _EASE_VALUES = map(np.array, curve("ease-in-out"))
 
 
 class Crossings(NamedTuple):
-    """Messages in the order sent. Times are seconds from the moment asked for: negative in the past."""
+    """Messages in the order in which they were sent, with an array for each property.
 
-    sent: Floats
+    Times are in seconds relative to the moment being drawn, so they are negative in the past.
+    """
+
+    sent: Floats  # when the front enters the card
     duration: Floats
     direction: Floats  # 1 to the right or down, -1 to the left or up
     vertical: NDArray[np.bool_]
-    gone: Floats  # when it reaches the far edge, or is retired
+    shown: Floats  # the same as `sent`, unless the front had to wait for a retired one to dim
+    gone: Floats  # when the front reaches the far edge, or has dimmed after being retired
 
     def only(self, rows: NDArray[np.bool_] | slice) -> "Crossings":
         return Crossings._make(column[rows] for column in self)
@@ -55,121 +59,108 @@ class Crossings(NamedTuple):
 
     @property
     def on_card(self) -> "Crossings":
-        return self.only((self.sent <= 0) & (self.gone > 0))
+        """The fronts that are visible now. There are at most MAX_FRONTS."""
+        return self.only((self.shown <= 0) & (self.gone > 0))
 
     @property
     def retired(self) -> NDArray[np.bool_]:
-        """Whether it is cut short, now or later."""
+        """Whether each front ends before it reaches the far edge."""
         return self.gone < self.sent + self.duration - 1e-6
 
     @property
+    def visibility(self) -> Floats:
+        """From 0 to 1: falls while a retired front dims, and rises after a front that had to wait is shown."""
+        dimming = np.where(self.retired, self.gone / RETIRING_SECONDS, 1)
+        rising = np.where(self.shown > self.sent, -self.shown / RETIRING_SECONDS, 1)
+        return np.clip(np.minimum(dimming, rising), 0, 1)
+
+    @property
     def progress(self) -> Floats:
-        """The share of its duration that each has spent on the card."""
+        """The fraction of its duration that each front has spent on the card."""
         return np.clip((np.minimum(self.gone, 0) - self.sent) / self.duration, 0, 1)
 
     @property
     def places(self) -> Floats:
-        """Where each front is, or where it ended."""
-        places: Floats = 0.5 + self.direction * (np.interp(self.progress, _PROGRESS, _WAY) - 0.5)
+        """The position of each front, or the position at which it ended."""
+        places: Floats = 0.5 + self.direction * (np.interp(self.progress, _EASE_TIMES, _EASE_VALUES) - 0.5)
         return places
 
     @property
     def behind(self) -> Floats:
-        """(messages, slots): how far each slot lies behind each front; negative where it has not passed."""
+        """(messages, slots): how far each slot lies behind each front. Negative if the front has not passed it."""
         return (self.places[:, None] - SLOT_PLACES) * self.direction[:, None]
 
     @property
     def slot_ages(self) -> Floats:
-        """(messages, slots): seconds since each front's true moment at each slot, from the inverse of the easing."""
-        reached = np.interp(SLOT_PLACES, _WAY, _PROGRESS)
+        """(messages, slots): the seconds since each front crossed each slot, from the inverse of the easing."""
+        reached = np.interp(SLOT_PLACES, _EASE_VALUES, _EASE_TIMES)
         reached = np.where(self.direction[:, None] > 0, reached, reached[::-1])
         ages: Floats = -self.sent[:, None] - self.duration[:, None] * reached
         return ages
 
     @property
     def strip(self) -> Floats:
-        """The memory strip: for each slot, seconds since a front last crossed it."""
+        """The memory strip: for each slot, the seconds since a front last crossed it."""
         ages: Floats = np.where(self.behind >= 0, self.slot_ages, np.inf).min(axis=0, initial=OLDEST_SECONDS)
         return ages
 
 
 class Fronts:
-    """A layer's messages: the timeline's, one for each tap, and the ghost's when the timeline has none.
+    """The fronts of a layer: one for each message of the script or the ghost, and one for each tap.
 
-    `Fronts(input).at(time).strip` is the memory strip, and `.at(time).on_card.places` the fronts. In a loop, the
-    messages sent inside the clip repeat for ever in both directions, so fronts and trails carry over the seam.
+    `Fronts(input).at(time).strip` is the memory strip, and `.at(time).on_card.places` are the fronts' positions.
+    A front enters the card `delay_seconds` after its message is sent, which gives an effect time to show it arriving.
     """
 
-    def __init__(self, input: Input) -> None:
+    def __init__(self, input: Input, delay_seconds: float = 0.0) -> None:
         self._clock = input.clock
-        # A tap sends its front from the nearer edge.
-        tapped = [Message(at=tap.at, direction="right" if tap.x <= 0.5 else "left") for tap in input.taps]
-        self._scripted = _rows([*input.messages, *tapped])
-        self._ghost = _rows(list(GHOST_SCRIPT) if input.ghost and not input.messages else [])
-        every = np.concatenate([self._scripted, self._ghost])
-        self._longest = float(every["duration"].max(initial=0))
-        # The values of `vertical` that occur. With no message at all, the card lies as for one that goes across.
-        self.axes: list[bool] = sorted(set(every["vertical"].tolist())) or [False]
+        self._source = input.with_ghost(GHOST)
+        self._delay_seconds = delay_seconds
+        self._longest = max([DEFAULT_DURATION, *(message.duration for message in input.messages)])
         self._planned: tuple[int, Crossings] | None = None
+        # For each value of `vertical` that occurs, the time of the first message along that axis. Every message of a
+        # loop has already been sent in the previous lap.
+        self.first_sent: dict[bool, float] = {}
+        scripted = [entry.at for entry in (*input.messages, *input.taps)]
+        since, until = min([0.0, *scripted]) - 1, max([GHOST.message_seconds, *scripted])
+        if self._clock.loop:
+            since, until = self._clock.start, self._clock.end
+        for at, _, _, vertical in self._messages(since, until).tolist():
+            self.first_sent.setdefault(bool(vertical), -math.inf if self._clock.loop else at)
 
     def at(self, time: float) -> Crossings:
-        """The messages that may show at this time: on the card, remembered by the strip, or about to be sent."""
+        """Returns the messages that have been sent by `time`, and that the memory strip still remembers."""
         time = self._clock.wrap(time)
-        # The ghost and a loop never end, so messages are planned a stretch at a time.
-        stretch = math.floor(time / OLDEST_SECONDS)
-        if self._planned is None or self._planned[0] != stretch:
-            since = (stretch - 1) * OLDEST_SECONDS - self._longest
-            until = (stretch + 1) * OLDEST_SECONDS + NOTICE_SECONDS
-            self._planned = stretch, _plan(self._between(since, until))
+        # The ghost and a loop never end, so fronts are planned for one interval of time after another.
+        interval = math.floor(time / OLDEST_SECONDS)
+        if self._planned is None or self._planned[0] != interval:
+            since = (interval - 1) * OLDEST_SECONDS - self._longest - self._delay_seconds
+            self._planned = interval, _plan(self._messages(since, (interval + 1) * OLDEST_SECONDS))
         planned = self._planned[1]
-        near = planned._replace(sent=planned.sent - time, gone=planned.gone - time)
-        return near.only((near.gone > -OLDEST_SECONDS) & (near.sent < NOTICE_SECONDS))
+        sent = planned.only(planned.sent <= time)
+        shift = self._delay_seconds - time
+        relative = sent._replace(sent=sent.sent + shift, shown=sent.shown + shift, gone=sent.gone + shift)
+        return relative.only(relative.gone > -OLDEST_SECONDS)
 
-    def _between(self, since: float, until: float) -> Rows:
-        if not self._clock.loop:
-            ghost = _repeated(self._ghost, GHOST_SECONDS, max(since, 0), until)
-            return _within(np.concatenate([self._scripted, ghost]), since, until)
-        # The ghost starts with the clip, so that a short loop is never empty.
-        start, span = self._clock.start, self._clock.span
-        ghost = _repeated(self._ghost, GHOST_SECONDS, 0, span)
-        ghost["sent"] += start
-        one_lap = _within(np.concatenate([self._scripted, ghost]), start, start + span)
-        return _repeated(one_lap, span, since, until)
-
-
-def _rows(messages: list[Message]) -> Rows:
-    rows = []
-    for message in messages:
-        direction = 1 if message.direction in ("right", "down") else -1
-        vertical = message.direction in ("down", "up")
-        rows.append((message.at, message.duration, direction, vertical))
-    return np.array(rows, ROW)
+    def _messages(self, since: float, until: float) -> Floats:
+        """Returns sorted message rows. A tap sends a front from the nearer side."""
+        at, x, _ = self._source.taps.between(since, until).T
+        tapped = np.c_[at, np.full(len(at), DEFAULT_DURATION), np.where(x <= 0.5, 1, -1), np.zeros(len(at))]
+        rows = np.concatenate([self._source.messages.between(since, until), tapped])
+        ordered: Floats = rows[np.lexsort(rows.T[::-1])]
+        return ordered
 
 
-def _within(rows: Rows, since: float, until: float) -> Rows:
-    return rows[(rows["sent"] >= since) & (rows["sent"] < until)]
-
-
-def _repeated(rows: Rows, period: float, since: float, until: float) -> Rows:
-    if not len(rows):
-        return rows
-    first_round = math.floor((since - rows["sent"].max()) / period)
-    last_round = math.ceil((until - rows["sent"].min()) / period)
-    delays = np.arange(first_round, last_round) * period
-    repeats = np.tile(rows, len(delays))
-    repeats["sent"] += np.repeat(delays, len(rows))
-    return _within(repeats, since, until)
-
-
-def _plan(rows: Rows) -> Crossings:
-    """Only later messages retire a front, so it does not matter where the plan begins."""
-    rows = np.sort(rows)  # by the time sent, then by the other fields
-    gone = rows["sent"] + rows["duration"]
-    on_card: list[int] = []
-    for index, now in enumerate(rows["sent"]):
-        on_card = [other for other in on_card if gone[other] > now]
-        on_card.append(index)
-        if len(on_card) > MOST_FRONTS:
-            oldest = on_card.pop(0)
-            gone[oldest] = now
-    return Crossings(rows["sent"], rows["duration"], rows["direction"], rows["vertical"], gone)
+def _plan(messages: Floats) -> Crossings:
+    """Gives each message one of the MAX_FRONTS places on the card, retiring the oldest front if none is free."""
+    sent, duration, direction, vertical = messages.T
+    shown, gone = sent.copy(), sent + duration
+    holders: list[int] = []  # the message that holds each place, oldest first
+    for index, now in enumerate(sent):
+        holders = [holder for holder in holders if max(shown[holder], gone[holder]) > now]
+        if len(holders) == MAX_FRONTS:
+            oldest = holders.pop(0)
+            gone[oldest] = min(gone[oldest], now + RETIRING_SECONDS)
+            shown[index] = max(shown[oldest], gone[oldest])
+        holders.append(index)
+    return Crossings(sent, duration, direction, vertical > 0, shown, gone)

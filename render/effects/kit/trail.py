@@ -22,6 +22,7 @@ from threadpoolctl import ThreadpoolController
 
 from ...arrays import Floats
 from ...gpu.workspace import Workspace
+from ...scene.ghost import Ghost, Sine, Wave, WavePath
 from ...scene.input import Input
 from ...scene.layer import Layer
 from ...scene.signal import Signal
@@ -43,6 +44,7 @@ FIELDS = 4  # that run side by side. The more there are, the fewer ticks a jump 
 RECENT_TICKS = 12  # that are kept for a successor to go on from
 # For each of the two wanderers: radians a second round the centre, and in and out.
 WANDER_RATES = np.array([[0.83, 1.31], [-0.61, 0.97]])
+WANDER_RADIUS, WANDER_SWING = 0.52, 0.36  # as fractions of `TrailStyle.roam`
 
 
 class TrailStyle(NamedTuple):
@@ -96,13 +98,9 @@ class Trail:
             for count, extent in zip((style.columns, rows), self._extent, strict=True)
         ]
         self._rate = min(clock.fit(style.rate, cycle=1), 2 * style.rate)  # a loop may be shorter than a tick
-        self._origin, end = (clock.start, clock.end) if clock.loop else (0.0, math.inf)
-        self._phases = np.random.default_rng(seed).uniform(0, math.tau, WANDER_RATES.shape)
-
-        taps = input.tap_table
-        taps = taps[(taps[:, 0] >= self._origin) & (taps[:, 0] < end)]
-        self._tap_ticks = np.ceil((taps[:, 0] - self._origin) * self._rate).astype(np.int64)
-        self._tap_places = (taps[:, 1:] - 0.5) * self._extent
+        self._origin = clock.start if clock.loop else 0.0
+        roam_x, roam_y = style.roam / self._extent
+        self._source = input.with_ghost(_ghost(roam_x, roam_y, seed))
 
         self._life_ticks = math.ceil(style.life_seconds.range[1] * self._rate)
         slowest = max(FORGOTTEN, *style.persistence.values)
@@ -116,11 +114,14 @@ class Trail:
         self._points_of = lru_cache(2)(self._block_points)
 
     def at(self, time: float) -> Field:
-        """(rows, columns), top row first."""
+        """Returns the field as (rows, columns), top row first.
+
+        It blends from the second latest tick to the latest one, because the next tick would depend on future input.
+        """
         tick, part = divmod((self._clock.wrap(time) - self._origin) * self._rate, 1)
         # More threads for such small products would only spin, on cores that the renderer needs.
         with _thread_pools().limit(limits=1, user_api="blas"):
-            before, after = self._field_at(int(tick)), self._field_at(int(tick) + 1)
+            before, after = self._field_at(int(tick) - 1), self._field_at(int(tick))
         return before + np.float32(part) * (after - before)
 
     def go_on_from(self, earlier: "Trail") -> None:
@@ -131,13 +132,6 @@ class Trail:
         self._recent.extend(step for step in earlier._recent if step.tick / self._rate < same_until)
         if self._recent:
             self._tick, self._since, self._fields[:] = self._recent[-1]
-
-    def _wanderers(self, times: Floats) -> Floats:
-        """(times, 2 wanderers, 2). They circle in opposite ways, each swinging in towards the centre and out again."""
-        rates = np.vectorize(self._clock.fit)(WANDER_RATES)
-        angle, swing = np.moveaxis((times - self._origin)[:, None, None] * rates + self._phases, 2, 0)
-        radius = 0.52 + 0.36 * np.sin(swing[..., None])
-        return np.asarray(radius * np.dstack([np.cos(angle), np.sin(angle)]) * self._style.roam)
 
     def _step_to(self, tick: int) -> Field:
         """Several fields run side by side, and take turns to start again from nothing.
@@ -227,10 +221,9 @@ class Trail:
         """All that are alive during one block of ticks, by their source. There is at least one source."""
         ticks = np.arange(block * TICKS_A_BLOCK - self._life_ticks, (block + 1) * TICKS_A_BLOCK)
         points = [self._stroke(ticks), self._taps(ticks)]
-        if self._input.ghost:
-            weights = np.full(len(ticks), self._style.wanderers)
-            ways = self._wanderers(self._origin + ticks / self._rate).swapaxes(0, 1)
-            points += [Points(ticks, way, weights) for way in ways]
+        weights = np.full(len(ticks), self._style.wanderers)
+        for places in self._source.wanderers(self._origin + ticks / self._rate):
+            points.append(Points(ticks, (places - 0.5) * self._extent, weights))
         return [source for source in points if len(source.ticks)] or points[:1]
 
     def _stroke(self, ticks: NDArray[np.int64]) -> Points:
@@ -255,13 +248,25 @@ class Trail:
         return Points(ticks[owner], places, points[owner] / stamps[owner])
 
     def _taps(self, ticks: NDArray[np.int64]) -> Points:
-        offsets = [0]
-        if self._clock.loop:
-            period = max(1, round(self._clock.span * self._rate))
-            offsets = [lap * period for lap in range(ticks[0] // period - 1, ticks[-1] // period + 1)]
-        made = np.add.outer(offsets, self._tap_ticks)
-        lap, tap = np.nonzero((made >= ticks[0]) & (made <= ticks[-1]))
-        return Points(made[lap, tap], self._tap_places[tap], np.full(len(tap), float(TAP_POINTS)))
+        taps = self._source.taps.between(*self._origin + (ticks[[0, -1]] + (-1, 1)) / self._rate)
+        # The margin keeps a tap that falls exactly on a tick from being rounded up to the next one.
+        tap_ticks = np.ceil((taps[:, 0] - self._origin) * self._rate - 1e-6).astype(np.int64)
+        return Points(tap_ticks, (taps[:, 1:] - 0.5) * self._extent, np.full(len(taps), float(TAP_POINTS)))
+
+
+def _ghost(roam_x: float, roam_y: float, seed: int) -> Ghost:
+    """Two wanderers circle the centre in opposite directions, and each swings in towards it and out again."""
+    phases = np.random.default_rng(seed).uniform(0, math.tau, WANDER_RATES.shape)
+    wanderers = []
+    for rates, own_phases in zip(WANDER_RATES.tolist(), phases.tolist(), strict=True):
+        angle, swing = map(Sine, rates, own_phases)
+        waves = tuple(
+            Wave((radius * x, radius * y), (circling, *swinging))
+            for x, y, circling in ((roam_x, 0, angle.cosine), (0, roam_y, angle))
+            for radius, swinging in ((WANDER_RADIUS, ()), (WANDER_SWING, (swing,)))
+        )
+        wanderers.append(WavePath((0.5, 0.5), waves))
+    return Ghost(wanderers=tuple(wanderers))
 
 
 def kept_trail(workspace: Workspace, layer: Layer, style: TrailStyle) -> Trail:

@@ -5,9 +5,10 @@ from abc import abstractmethod
 
 import numpy as np
 
+from ...scene.ghost import StrokePath
 from .collisions import collide
 from .discs import discs, interleaved
-from .hand import Stroke, Touch
+from .hand import Touch
 from .mode import Mode, far_to_near, towards
 from .params import ParticlesParams
 from .simulation import Bodies, Episode
@@ -73,7 +74,9 @@ class Free(Mode):
 
 
 class Balls(Free):
-    stroke = Stroke(-0.1, 0.2, 0.4, (0.7, 0.36), seconds=1.5, lead_seconds=1.7, heading=-math.pi / 2)
+    stroke = StrokePath(
+        -0.1, 0.2, 0.4, (0.7, 0.36), seconds=1.5, delay_seconds=1.7, heading=-math.pi / 2, alternates=False
+    )
     best_moment = 3.1
     pool = (1, 0.24)
 
@@ -158,7 +161,7 @@ class Balls(Free):
 
 
 class Collide(Free):
-    stroke = Stroke(-0.85, 0.8, 0.45, (0.75, 0.4), seconds=1.6, lead_seconds=1.3)
+    stroke = StrokePath(-0.85, 0.8, 0.45, (0.75, 0.4), seconds=1.6, delay_seconds=1.3)
     best_moment = 2.4
 
     def box(self) -> tuple[Array, Array]:

@@ -4,30 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...scene.clock import LATEST_SECONDS
+from ...scene.ghost import HORIZON_SECONDS, Ghost, StrokePath
 from ...scene.input import Input
-from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from .space import Array, column, half_frame
 
 POKE_SECONDS = 0.18  # how long a tap presses on the dots
 FASTEST = 4.0  # short sides a second; a pointer that jumps throws nothing
-GHOST_STROKES = 12  # then they repeat
-LEAST_PAUSE_SECONDS = 0.05
-NO_POINTER = np.array([-0.3, -0.3])  # where a light rests
-HORIZON_SECONDS = 10 * LATEST_SECONDS + 1.0
-
-
-class Stroke(NamedTuple):
-    """The ghost's drag: along a line through the centre, in fractions of `extent`, and bowed to one side."""
-
-    begin: float
-    end: float
-    bow: float
-    extent: tuple[float, float]
-    seconds: float = 1.2
-    lead_seconds: float = 0.45
-    heading: float | None = None  # in radians; otherwise along the frame's long side
+REST_POSITION = np.array([-0.3, -0.3])  # of the pointer, and so of the solids' light, when the ghost is off
 
 
 class Touch(NamedTuple):
@@ -38,32 +22,37 @@ class Touch(NamedTuple):
 
 
 class Hand:
-    def __init__(self, input: Input, size: Size, seed: int, stroke: Stroke, calm_seconds: float) -> None:
-        """The ghost leaves `calm_seconds` between its strokes, and a little more where there is time."""
+    def __init__(self, input: Input, size: Size, seed: int, stroke: StrokePath, pause_seconds: float) -> None:
+        """`stroke.extent` is in short sides of a wide frame. The ghost waits `pause_seconds` between its strokes."""
         self._clock = input.clock
         self._half = half_frame(size)
-        self._has_ghost = input.ghost
-        self._plan_ghost(size, seed, stroke, calm_seconds)
-        self._steering = input.steered(self._ghost)
-        self._taps = np.r_[[(-np.inf, 0, 0)], input.tap_table]
+        if size.aspect < 1 and stroke.alternates:  # strokes follow the long side of the frame
+            stroke = stroke._replace(heading=stroke.heading - np.pi / 2, extent=stroke.extent[::-1])
+        extent = np.minimum(stroke.extent, self._half) / (2 * self._half)
+        stroke = stroke._replace(extent=tuple(extent), pause_seconds=pause_seconds)
+        rest = 0.5 + REST_POSITION / (2 * self._half)
+        self._source = input.with_ghost(Ghost(stroke, rest=tuple(rest), seed=seed))
 
-        held = np.minimum(input.holds, HORIZON_SECONDS)
-        poked = input.tap_table[:, :1] + (0, POKE_SECONDS)
-        self.presses = self._joined(np.r_[held, poked, self._ghost_presses(input.path.visits)])
+        self._taps = np.r_[[(-np.inf, 0, 0)], input.tap_table]
+        tap_presses = input.tap_table[:, :1] + (0, POKE_SECONDS)
+        self.presses = self._joined(np.r_[np.minimum(self._source.presses, HORIZON_SECONDS), tap_presses])
 
     def places(self, times: Array) -> Array:
         """(n, 2), in the dots' space. It has a place even while it is not pressed."""
-        places: Array = (2 * self._steering.at(times)[:, :2] - 1) * self._half
+        places: Array = (2 * self._source.pointer(times)[:, :2] - 1) * self._half
         return places
 
     def touches(self, times: Array, seconds: float) -> list[Touch]:
-        """For the ticks of that length that begin at these times."""
-        before, after = np.split(self.places(np.r_[times, times + seconds]), 2)
+        """Returns the input for the ticks that begin at `times` and last `seconds`.
+
+        A frame is interpolated towards the end of its tick, so each tick uses the input of the interval before it.
+        """
+        before, after = np.split(self.places(np.r_[times - seconds, times]), 2)
         places = (before + after) / 2
         velocities = (after - before) / seconds
         velocities *= FASTEST / np.maximum(np.hypot(*velocities.T), FASTEST)[:, None]
 
-        middles = times + seconds / 2
+        middles = times - seconds / 2
         wrapped = self._clock.wrap(middles)
         tapped_at, *tapped_place = latest_begun(self._taps, wrapped).T
         tapping = wrapped - tapped_at < POKE_SECONDS
@@ -86,54 +75,6 @@ class Hand:
         presses = presses[presses[:, 1] > presses[:, 0]]
         in_order = presses[np.argsort(presses[:, 0], kind="stable")]
         return merged(np.vstack([(-np.inf, -np.inf), in_order]), 0.0)
-
-    def _plan_ghost(self, size: Size, seed: int, stroke: Stroke, calm_seconds: float) -> None:
-        self._period = stroke.seconds + calm_seconds + 1.2
-        self._first = stroke.lead_seconds
-        self._seconds = stroke.seconds
-        count = GHOST_STROKES
-        if self._clock.loop:
-            count = max(1, int(self._clock.span / (self._period - 1)))
-            self._period = self._clock.span / count
-            room = self._period - calm_seconds - LEAST_PAUSE_SECONDS
-            self._seconds = min(stroke.seconds, room if room > stroke.seconds / 3 else self._period / 3)
-            self._first = self._clock.start + min(stroke.lead_seconds, self._period / 3)
-        random = np.random.default_rng(seed)
-        # Each stroke is the last turned by about half a turn, so that they come from both sides.
-        headings = -0.3 + np.pi * np.arange(count) + np.cumsum(random.uniform(-0.5, 0.5, count))
-        extent = stroke.extent
-        if stroke.heading is not None:
-            headings = stroke.heading + 0.45 * np.sin(headings + 1.2)
-        elif size.aspect < 1:
-            headings, extent = headings - np.pi / 2, extent[::-1]
-        along = np.exp(1j * headings)
-        bows = 1j * stroke.bow * (-1) ** np.arange(count)
-        self._strokes = along[:, None] * np.c_[np.full(count, stroke.begin), bows, np.full(count, stroke.end)]
-        self._extent = np.minimum(extent, self._half)
-
-    def _ghost(self, times: Array) -> Array:
-        laps, since = np.divmod(times - self._first, self._period)
-        index = laps.astype(int) % len(self._strokes)
-        begin, bow, end = self._strokes[index].T
-        following = self._strokes[(index + 1) % len(self._strokes), 0]
-        through = np.clip(since / self._seconds, 0, 1)
-        through = (through + 2 * smoothstep(through)) / 3  # still moving as it lets go, so it throws
-        onward = smoothstep((since - self._seconds) / (self._period - self._seconds))
-        place = begin + (end - begin) * through + bow * np.sin(np.pi * through) + (following - end) * onward
-        places = np.c_[place.real, place.imag] * self._extent
-        if not self._has_ghost:
-            places[:] = NO_POINTER
-        rows: Array = np.c_[(places / self._half + 1) / 2, np.ones(len(times))]
-        return rows
-
-    def _ghost_presses(self, visits: Array) -> Array:
-        """It skips a stroke that the script's pointer would interrupt."""
-        end = self._clock.end if self._clock.loop else HORIZON_SECONDS
-        downs = np.arange(self._first, end if self._has_ghost else 0, self._period)
-        presses = np.column_stack([downs, downs + self._seconds])
-        begun, ended = np.searchsorted(visits, presses.T, side="right")
-        alone: Array = presses[(begun == ended) & (begun % 2 == 0)]
-        return alone
 
 
 def latest_begun(rows: Array, times: Array | float) -> Array:

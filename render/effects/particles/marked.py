@@ -10,12 +10,12 @@ from ...errors import InputError
 from ...gpu.context import Gpu
 from ...media.material import Mark, read_mark
 from ...media.planes import nearby_most
+from ...scene.ghost import StrokePath
 from ...scene.layer import Layer
 from ...scene.smooth import smoothstep
 from ..kit.inks import Rgb, inks_of, lost_color
 from .dabs import dabs_of, read_at
 from .discs import Solid
-from .hand import Stroke
 from .painting import MOST_SIDE, Painted, Painting, longest_side, painted_with
 from .params import ParticlesParams
 from .space import Array, column, length
@@ -93,7 +93,7 @@ def _sheets(gpu: Gpu, mark: Mark, lost: Rgb | None, em_pixels: float) -> Sheets:
 
 
 class Marked(Painting):
-    stroke = Stroke(-0.85, 0.8, 0.14, (0.7, 0.4))
+    stroke = StrokePath(-0.85, 0.8, 0.14, (0.7, 0.4))
 
     def paint(self) -> tuple[Painted, float]:
         params, gpu = self.params, self.workspace.gpu

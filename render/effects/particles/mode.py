@@ -7,12 +7,13 @@ from typing import ClassVar
 import numpy as np
 
 from ...gpu.workspace import Workspace
+from ...scene.ghost import StrokePath
 from ...scene.layer import Layer
 from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from ..kit.cycle import PaletteCycle
 from .discs import Solid, discs
-from .hand import Hand, Stroke, Touch
+from .hand import Hand, Touch
 from .params import ParticlesParams
 from .simulation import Bodies, Episode, Simulation
 from .space import Array, half_frame
@@ -24,7 +25,7 @@ WASH_WIDTH = 0.3  # of its length; a wider blend of two gradients would show as 
 
 class Mode(ABC):
     tick_seconds: ClassVar[float]
-    stroke: ClassVar[Stroke]
+    stroke: ClassVar[StrokePath]
     best_moment: ClassVar[float]
     # A dot is scaled by 1 + z / 30, with the short side 30 deep.
     perspective: ClassVar[float] = 1.0

@@ -8,10 +8,11 @@ import numpy as np
 from ...errors import InputError
 from ...gpu.context import Gpu
 from ...media.material import Picture, read_picture
+from ...scene.ghost import StrokePath
 from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from .dabs import Dabs, dabs_of
-from .hand import Stroke, Touch
+from .hand import Touch
 from .mode import towards
 from .params import ParticlesParams
 from .simulation import Bodies
@@ -94,7 +95,7 @@ def longest_side(count: int) -> int:
 
 
 class Painting(Sprung):
-    stroke = Stroke(-0.85, 0.8, 0.3, (0.7, 0.4))
+    stroke = StrokePath(-0.85, 0.8, 0.3, (0.7, 0.4))
     best_moment = 0.0  # whole, and seen from straight ahead
 
     def arrange(self) -> Bodies:

@@ -28,8 +28,8 @@ class Bodies(NamedTuple):
 
 class Episode(NamedTuple):
     begin: float
-    end: float
-    homing_seconds: float
+    end: float = np.inf
+    homing_seconds: float = 1.0
 
 
 Step = Callable[[Bodies, float, Touch], Bodies]

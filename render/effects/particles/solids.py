@@ -9,8 +9,9 @@ import numpy as np
 from ...media.audio import BANDS, Spectrum
 from ...media.material import SoundFile, read_sound
 from ...scene.clock import LayerClock
+from ...scene.ghost import StrokePath
 from ...scene.smooth import smoothstep
-from .hand import Stroke, Touch
+from .hand import Touch
 from .mode import towards
 from .params import DEMO_SOUND, ParticlesParams
 from .simulation import Bodies
@@ -63,7 +64,7 @@ def _spectrum(sound: SoundFile, release_seconds: float, clock: LayerClock) -> Sp
 
 class Solid(Sprung):
     perspective = 30 / 40
-    stroke = Stroke(0.4, 1.0, -0.15, (0.5, 0.4), seconds=0.7)
+    stroke = StrokePath(0.4, 1.0, -0.15, (0.5, 0.4), seconds=0.7)
     symmetry: ClassVar[float]  # the least turn that leaves it looking the same
 
     def jelly(self, homes: Array) -> Bodies:

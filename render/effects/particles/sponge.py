@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
+from ...scene.ghost import StrokePath
 from ...scene.smooth import smoothstep
 from .discs import CENTRE, COLOR, RADIUS, interleaved
-from .hand import Stroke, Touch
+from .hand import Touch
 from .mode import towards
 from .params import ParticlesParams
 from .simulation import Bodies
@@ -24,7 +25,7 @@ MOST_SHADED = 20_000
 
 
 class Sponge(Sprung):
-    stroke = Stroke(0.27, 0.93, -0.4, (0.72, 0.36), seconds=1.3)
+    stroke = StrokePath(0.27, 0.93, -0.4, (0.72, 0.36), seconds=1.3)
     best_moment = 1.6
     pool = (0, 0.35)
     pitch, roll = 0.4, -0.06

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from ...scene.layer import Layer
+from ...scene.smooth import smoothstep
 from .hand import Hand, Touch, latest_begun, merged
 from .mode import Mode
 from .params import ParticlesParams
@@ -57,10 +58,7 @@ class Sprung(Mode):
 
     def episode(self, time: float) -> Episode | None:
         begin, released = latest_begun(self._busy, time).tolist()
-        seconds = self.params.return_seconds
-        if time >= released + seconds:
-            return None
-        return Episode(begin, released + seconds, HOMING_SHARE * seconds)
+        return Episode(begin) if time < released + self.params.return_seconds else None
 
     def step(self, bodies: Bodies, time: float, touch: Touch) -> Bodies:
         params = self.params_at(time)
@@ -69,7 +67,18 @@ class Sprung(Mode):
         a, b, c, d = self._spring
         offset, velocity = a * offset + b * velocity, c * offset + d * velocity
         offset, velocity = rebound(offset, velocity, -self._most - homes, self._most - homes, WALL_BOUNCE)
+        # The tick ends one and a half ticks after the moment at which its input was sampled.
+        before, after = (self._remaining(touch.idle_seconds + ticks * self.tick_seconds) for ticks in (0.5, 1.5))
+        if after < before and not touch.down:
+            offset, velocity = offset * (after / before), velocity * (after / before)
         return Bodies(offset, velocity, grip)
+
+    def _remaining(self, idle_seconds: float) -> float:
+        """The fraction of the springs' motion that is kept this long after a release. It ends at `return_seconds`.
+
+        Applying it tick by tick lets a new press interrupt the return without changing any earlier frame.
+        """
+        return float(smoothstep((1 - idle_seconds / self.params.return_seconds) / HOMING_SHARE))
 
     def homes_at(self, time: float, params: ParticlesParams) -> Array:
         return self.viewed(self.homes, time, params)

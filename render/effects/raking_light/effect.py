@@ -163,8 +163,7 @@ def _kept_legible(layer: Layer) -> Layer:
     params = layer.params_of(RakingLightParams)
     if params.awake is not None:
         return layer
-    scripted = layer.input.pointer or layer.input.taps
-    wandering = layer.input.ghost and not scripted and not layer.reduced_motion
+    wandering = layer.input.ghost and not layer.reduced_motion
     awake = LEGIBLE if wandering and (params.relief or params.word or params.logo) else 0.0
     return layer.with_settings(params=params.model_copy(update={"awake": awake}))
 

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, distinct
+from ...scene.ghost import Ghost, Sine, Wave, WavePath
 from ...scene.layer import Layer
-from ...scene.smooth import smoothstep
 from .params import RayTraceParams
 from .world import World
 
 DRAG_DEGREES = np.array([-180.0, 90.0])  # of yaw and pitch, for a drag across the frame and down it
 GHOST_RISE = 0.1  # pitch for each degree of swing
 # In a progressive clip the ghost mostly rests, and then takes one of a swing's steps.
-STEPS_A_SWING, GLIDE_SHARE = 4, 0.24
+STEPS_PER_SWING, STEP_SHARE = 4, 0.24
 WALL_MARGIN = 0.96  # of the way to a wall
 INSTANT = 1e-4  # seconds
 
@@ -29,79 +29,52 @@ class Pose(NamedTuple):
 
 
 class Orbit:
+    """The camera's pose over time: the parameters, plus the dragging of the pointer and the ghost."""
+
     def __init__(self, layer: Layer, params_at: Callable[[float], RayTraceParams]) -> None:
         self._clock, self._params_at = layer.clock, params_at
         params = params_at(0)
-        self._still = layer.reduced_motion
-        self._has_ghost = layer.input.ghost and not self._still
-        self._swing_rate = self._clock.fit(1 / params.swing_seconds, 1)
-        self._spin = self._clock.fit(params.spin, 360)
-
-        self._path = path = layer.input.path
-        # Between two of these the pointer is down throughout, or not at all.
-        self._changes = distinct([0.0, *path.presses, *path.visits])
-        self._grips, _, self._held = path.at(self._changes)
-        releases = path.at(np.nextafter(self._changes[1:], -np.inf)).place
-        drags = np.where(self._held[:-1, None], releases - self._grips[:-1], 0)
-        self._dragged = np.cumsum(np.r_[np.zeros((1, 2)), drags], axis=0)
-        self._stops = distinct([*self._changes, *path.times, *layer.signals.breakpoints])
+        self._reduced_motion = layer.reduced_motion
+        self._step_seconds = params.swing_seconds / STEPS_PER_SWING
+        self._input = layer.input.with_ghost(_ghost(params))
+        path = layer.input.path
+        self._stops = distinct([*path.presses, *path.visits, *path.times, *layer.signals.breakpoints])
 
     def at(self, time: float) -> Pose:
         time = self._clock.wrap(time)
         params = self._params_at(time)
-        if self._still:
-            return Pose(float(params.yaw), float(params.pitch), params.dolly)
-        yaw, pitch = self._drag(time) + self._ghost(self._ghost_seconds(time), params)
+        yaw, pitch = (0, 0) if self._reduced_motion else self._input.dragged(time) * DRAG_DEGREES
         return Pose(float(params.yaw + yaw), float(params.pitch + pitch), params.dolly)
 
     def rest_seconds(self, time: float) -> float:
-        """How long the camera has been where it is. It can only have stopped at a key, or after a ghost's glide."""
-        pose, step = self.at(time), self._step_seconds
-        stops = self._stops[self._stops < time]
-        if self._has_ghost:
-            stops = np.sort([*stops, self._ghost_seconds(time) // step * step + self._steered_seconds(time)])
-        for stop in (time, *stops[::-1]):
-            if INSTANT < stop <= time and self.at(stop - INSTANT) != pose:
+        """Returns how long the camera has been at rest. It can only stop at a key, or after a step of the ghost."""
+        pose = self.at(time)
+        last_step = time - self._input.ghost_time(np.array([time]))[0] % self._step_seconds
+        for stop in (time, *np.sort([*self._stops[self._stops < time], last_step])[::-1]):
+            if stop > INSTANT and self.at(stop - INSTANT) != pose:
                 return float(time - stop)
         return time
 
     @property
     def first_rest_seconds(self) -> float:
-        """Just before the ghost of a progressive clip first moves."""
-        return (1 - GLIDE_SHARE) * self._step_seconds - INSTANT
+        """The time just before the ghost of a progressive clip first moves."""
+        return (1 - STEP_SHARE) * self._step_seconds - INSTANT
 
-    @property
-    def _step_seconds(self) -> float:
-        return 1 / self._swing_rate / STEPS_A_SWING
 
-    def _drag(self, time: float) -> Floats:
-        latest = np.searchsorted(self._changes, time, side="right") - 1
-        going = self._path.at(time).place[0] - self._grips[latest] if self._held[latest] else 0
-        degrees: Floats = (self._dragged[latest] + going) * DRAG_DEGREES
-        return degrees
-
-    def _steered_seconds(self, time: float) -> float:
-        visits = np.minimum([*self._path.visits, time], time)
-        return float(np.diff(visits)[::2].sum())
-
-    def _ghost_seconds(self, time: float) -> float:
-        """The ghost waits while the scripted pointer is there, and then goes on from where it was."""
-        visits = self._path.visits
-        if np.searchsorted(visits, time, side="right") % 2 == 1:
-            time = visits[visits <= time][-1]
-        return time - self._steered_seconds(time)
-
-    def _ghost(self, seconds: float, params: RayTraceParams) -> tuple[float, float]:
-        if not self._has_ghost:
-            return 0, 0
-        if params.progressive:
-            steps, part = divmod(seconds / self._step_seconds, 1)
-            seconds = (steps + float(smoothstep(1 - (1 - part) / GLIDE_SHARE))) * self._step_seconds
-        phase = math.tau * self._swing_rate * seconds
-        yaw = params.swing * math.sin(phase) + self._spin * seconds
-        # A quarter turn out of step with the yaw, so the camera never quite stops at the end of a swing.
-        pitch = params.swing * GHOST_RISE * (1 - math.cos(phase))
-        return yaw, pitch
+def _ghost(params: RayTraceParams) -> Ghost:
+    """The ghost drags the camera from side to side, and around the target with `spin`."""
+    angle = Sine(math.tau / params.swing_seconds)
+    across, down = (params.swing * np.array([1, GHOST_RISE]) / DRAG_DEGREES).tolist()
+    # The pitch is a quarter turn out of phase with the yaw, so the camera never quite stops at the end of a swing.
+    path = WavePath(
+        centre=(0.5, 0.5),
+        waves=(Wave((across, 0), (angle,)), Wave((0, -down), (angle.cosine,))),
+        drift=params.spin / DRAG_DEGREES[0],
+        drift_period=360 / abs(DRAG_DEGREES[0]),
+        step_seconds=params.swing_seconds / STEPS_PER_SWING if params.progressive else None,
+        step_share=STEP_SHARE,
+    )
+    return Ghost(path, waits=True)
 
 
 def lens_uniforms(world: World, pose: Pose, frame_aspect: float = 1) -> dict[str, Floats]:

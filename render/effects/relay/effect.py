@@ -16,10 +16,11 @@ from ...gpu.workspace import Workspace
 from ...media.stack import CLEAR
 from ...scene.color import Color
 from ...scene.layer import Layer
+from ...scene.smooth import smoothstep
 from ...scene.sound import Sound
 from ...scene.units import Size
 from ..kit.effect import Effect
-from ..kit.fronts import GHOST_SCRIPT, MOST_FRONTS, OLDEST_SECONDS, SLOTS, Crossings, Fronts
+from ..kit.fronts import GHOST, MAX_FRONTS, OLDEST_SECONDS, SLOTS, Crossings, Fronts
 from ..kit.noise import noise_uniforms, slide_uniforms
 from ..kit.shown import repeats_in_loop, sounds_of
 from .face import CardImage, aspect_of, image_of, label_of, label_uniforms
@@ -49,6 +50,7 @@ SPARKS_A_SQUARE_SIDE, MOST_SPARKS = 520, 6000
 WIDEST_SPARK = 0.014  # of the card's short side, as spark.vert draws it
 WIDEST_BEND = 0.04  # for each unit of wobble: nearly five deviations of the noise
 DOT_HALO, SOCKET_RADIUS = 0.12, 0.011
+WIRE_FADE_SECONDS = 0.2
 WHITE = (1.0, 1.0, 1.0)
 DARK, PALE = 0.25, 0.7  # between them, a channel of the card needs all of the dither
 NO_IMAGE = {"image": None, "image_corner": None, "image_size": None, "image_unscaled": NOWHERE}
@@ -79,7 +81,7 @@ class Relay(Effect[RelayParams, State]):
         image = image_of(layer)
         self._image_aspect = aspect_of(image)
         super().__init__(_with_sides_to_ease_from(layer, self._image_aspect), workspace, size)
-        self._fronts = workspace.keep(Fronts, layer.input)
+        self._fronts = workspace.keep(Fronts, layer.input, _wire_seconds(self.params))
         self._label = label_of(layer, self._image_aspect)
         self._image = None
         if image:
@@ -117,41 +119,36 @@ class Relay(Effect[RelayParams, State]):
         if not (params.strip and left <= x * size.width < right and top <= y * size.height <= bottom):
             return None
         slot = int(SLOTS * (x * size.width - left) / (right - left))
-        age = Fronts(layer.input).at(time).strip[slot]
+        age = Fronts(layer.input, _wire_seconds(params)).at(time).strip[slot]
         if age >= OLDEST_SECONDS:
             return f"Slot {slot + 1}: no message has crossed"
         return f"Slot {slot + 1}: {age:.2f} s since a message crossed"
 
     def best_moment(self) -> float:
-        first = GHOST_SCRIPT[0]
+        first = GHOST.messages[0]
+        sent = first.at + (self.clock.start if self.clock.loop else 0.0)
         if self.input.messages:
             first = self.input.messages[0]
             sent = first.at
         elif self.input.taps:
             sent = self.input.taps[0].at
-        elif self.clock.loop:
-            sent = self.clock.start + first.at
-        else:
-            sent = first.at
-        return sent + BEST_PROGRESS * first.duration
+        return sent + _wire_seconds(self.params) + BEST_PROGRESS * first.duration
 
     def picture_key(self, time: float) -> object:
         if self.layer.reduced_motion:
             return None
         crossings, params = self._fronts.at(time), self.params_at(time)
-        lead_seconds = WIRE_SECONDS if params.wires else 0.0
-        linger_seconds = max(COLD / params.cooling, lead_seconds)
-        showing = (crossings.sent <= lead_seconds) & (crossings.gone > -linger_seconds)
-        if showing.any():
+        if (crossings.gone > -max(COLD / params.cooling, _wire_seconds(params))).any():
             return time
         return ("image", self._image.key(time)) if self._image else None
 
     def state(self, time: float) -> State:
         if self.layer.reduced_motion:
             time = 0.0
-            crossings = _frozen_crossing(self._fronts.axes[0])
+            is_vertical = any(message.direction in ("down", "up") for message in self.input.messages[:1])
+            crossings, axes = _frozen_crossing(is_vertical), {is_vertical: 1.0}
         else:
-            crossings = self._fronts.at(time)
+            crossings, axes = self._fronts.at(time), self._axes_at(time)
         params = self.params_at(time)
         layout = self._layout(params)
         lap_time = self.clock.wrap(time)
@@ -167,8 +164,8 @@ class Relay(Effect[RelayParams, State]):
             "ring_turn": self.clock.fit(RING_TURNS_A_SECOND, 1) * lap_time % 1,
         }
         lights = [
-            self._light(crossings.along(vertical), params, layout.along(vertical), uniforms)
-            for vertical in self._fronts.axes
+            self._light(crossings.along(vertical), params, layout.along(vertical), uniforms, wire_opacity)
+            for vertical, wire_opacity in sorted(axes.items())
         ]
         uniforms["haze"] = self._haze(layout, lights)
         if params.strip:
@@ -192,13 +189,32 @@ class Relay(Effect[RelayParams, State]):
     def _layout(self, params: RelayParams) -> Layout:
         return Layout.of(params, self.size, self._image_aspect)
 
-    def _light(self, crossings: Crossings, params: RelayParams, layout: Layout, shared: dict[str, Any]) -> Light:
+    def _axes_at(self, time: float) -> dict[bool, float]:
+        """For each value of `vertical` that a message has used by `time`, the opacity of the wires along that axis.
+
+        The wires are horizontal until the first message is sent. Wires along a new axis fade in with its first message.
+        """
+        axes = {
+            vertical: 1.0 if first <= 0 else float(smoothstep((time - first) / WIRE_FADE_SECONDS))
+            for vertical, first in self._fronts.first_sent.items()
+            if first <= time
+        }
+        # The idle horizontal wires fade out if the first message is vertical.
+        horizontal = max(axes.get(False, 0.0), 1 - axes[True]) if next(iter(axes), False) else 1.0
+        if horizontal or False in axes:
+            axes[False] = horizontal
+        return axes
+
+    def _light(
+        self, crossings: Crossings, params: RelayParams, layout: Layout, shared: dict[str, Any], wire_opacity: float
+    ) -> Light:
         fronts = fronts_of(crossings, layout, params.wires)
         dots = dots_of(crossings, layout) if params.wires else []
         uniforms = {
             **shared,
             **layout.uniforms,
             **_front_uniforms(fronts),
+            "border_color": tuple(wire_opacity * level for level in shared["border_color"]),
             "strip": self.workspace.upload(("strip", layout.vertical), warmth_strip(crossings, params.cooling)),
         }
         return Light(layout, uniforms, fronts, dots)
@@ -293,7 +309,7 @@ class Relay(Effect[RelayParams, State]):
         width, height = (int(np.clip(round(2 * half * side), 1, LONGEST_HAZE)) for half in layout.half_size)
         target = self.workspace.scratch("haze", Size(width, height), self._channels, "nu2", smooth=True)
         for light in lights:
-            program = self._program(light, "relay/haze.frag", FRONTS=MOST_FRONTS if len(light.fronts) > 1 else 1)
+            program = self._program(light, "relay/haze.frag", FRONTS=MAX_FRONTS if len(light.fronts) > 1 else 1)
             blend = None if light is lights[0] else "over"
             Canvas.whole(target).draw(program, blend=blend, shared=light.uniforms, haze_size=target.size)
         return target
@@ -337,6 +353,11 @@ def _with_sides_to_ease_from(layer: Layer, image_aspect: float | None) -> Layer:
     return layer.with_settings(params=params.model_copy(update=unset))
 
 
+def _wire_seconds(params: RelayParams) -> float:
+    """The time that a message spends as a dot on the wire before its front enters the card."""
+    return WIRE_SECONDS if params.wires else 0.0
+
+
 def _ring_texture(gpu: Gpu, colors: tuple[Color, ...]) -> moderngl.Texture:
     ring = gpu.texture(ring_texels(colors))
     ring.repeat_x = True
@@ -345,12 +366,13 @@ def _ring_texture(gpu: Gpu, colors: tuple[Color, ...]) -> moderngl.Texture:
 
 def _frozen_crossing(vertical: bool) -> Crossings:
     """For reduced motion: one message, at its best moment."""
-    duration = np.array([GHOST_SCRIPT[0].duration])
+    duration = np.array([GHOST.messages[0].duration])
     return Crossings(
         sent=-BEST_PROGRESS * duration,
         duration=duration,
         direction=np.ones(1),
         vertical=np.array([vertical]),
+        shown=-BEST_PROGRESS * duration,
         gone=(1 - BEST_PROGRESS) * duration,
     )
 
@@ -358,6 +380,6 @@ def _frozen_crossing(vertical: bool) -> Crossings:
 def _front_uniforms(fronts: list[Front]) -> dict[str, Any]:
     """Each has a component for every front."""
     unlit = Front(place_x=0, direction=1, strength=0, reach=1)
-    padded = fronts + [unlit] * (MOST_FRONTS - len(fronts))
+    padded = fronts + [unlit] * (MAX_FRONTS - len(fronts))
     x, direction, strength, reach = zip(*padded, strict=True)
     return {"front_x": x, "front_direction": direction, "front_strength": strength, "front_reach": reach}

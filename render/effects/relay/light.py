@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ...arrays import Floats
 from ...scene.color import Color
 from ...scene.smooth import smoothstep
-from ..kit.fronts import SLOTS, Crossings
+from ..kit.fronts import RETIRING_SECONDS, SLOTS, Crossings
 from .layout import Layout
 
 # A trail ends when cooling * age reaches this: 6 s by default, by when it is a fifth of a level at most.
@@ -17,7 +17,6 @@ COLD = 7.2
 EDGE, STIRRED_EDGE = 3 / SLOTS, 0.12
 # As a retired front dims, the end of its trail softens: card widths a second, and at most.
 SOFTENING, SOFTEST = 0.6, 0.25
-RETIRING_SECONDS = 0.1
 # The share of a crossing in which a front lights up, and dies away.
 KINDLING = 0.16
 WIRE_SECONDS = 0.55
@@ -76,7 +75,7 @@ def fronts_of(crossings: Crossings, layout: Layout, wires: bool) -> list[Front]:
     else:
         strength = kindled
         reach = np.ones_like(kindled)
-    strength = strength * np.where(live.retired, smoothstep(live.gone / RETIRING_SECONDS), 1)
+    strength = strength * smoothstep(live.visibility)
     columns = ((2 * live.places - 1) * half_width, live.direction, strength, 1.7 * half_height * reach)
     return [Front(*row) for row in np.column_stack(columns).tolist()]
 
@@ -84,13 +83,14 @@ def fronts_of(crossings: Crossings, layout: Layout, wires: bool) -> list[Front]:
 def dots_of(crossings: Crossings, layout: Layout) -> list[Dot]:
     """A dot slows into the card as its front sets off from rest, and speeds away as its front comes to rest."""
     dots = []
-    near = crossings.only((crossings.sent < WIRE_SECONDS) & (crossings.gone > -WIRE_SECONDS))
-    for sent, duration, direction, gone, retired in zip(
-        near.sent, near.duration, near.direction, near.gone, near.retired, strict=True
+    near = crossings.only(crossings.gone > -WIRE_SECONDS)
+    for sent, duration, direction, retired, visibility in zip(
+        near.sent, near.duration, near.direction, near.retired, near.visibility, strict=True
     ):
         dots.append(_dot(layout, direction, duration, side=-direction, seconds_away=sent))
-        if not retired:  # or it never reaches the far wire
-            dots.append(_dot(layout, direction, duration, side=direction, seconds_away=-gone))
+        leaving = _dot(layout, direction, duration, side=direction, seconds_away=-(sent + duration))
+        # A retired front never reaches the far wire, so a dot that has begun to form there dims with the front.
+        dots.append(leaving._replace(strength=leaving.strength * smoothstep(visibility)) if retired else leaving)
     return [dot for dot in dots if dot.strength > 0]
 
 

@@ -38,7 +38,7 @@ class Mouse:
     def followed(self, time: float, step_seconds: float) -> tuple[float, float, float, float]:
         """As `dragged`, but between presses xy stays with the pointer."""
         x, y, z, w = self.dragged(time, step_seconds)
-        if z <= 0 and len(self._path.visits):
+        if z <= 0 and self._has_arrived(time):
             x, y = self.hovering(time)
         return x, y, z, w
 
@@ -57,8 +57,10 @@ class Mouse:
 
     def hovering(self, time: float) -> Place:
         """Where the pointer is or last was, pressed or not."""
-        arrived = len(self._path.visits) and time >= self._path.visits[0]
-        return self._place(time) if arrived else (0.0, 0.0)
+        return self._place(time) if self._has_arrived(time) else (0.0, 0.0)
+
+    def _has_arrived(self, time: float) -> bool:
+        return bool(len(self._path.visits) and time >= self._path.visits[0])
 
     def _last_press(self, time: float) -> Press | None:
         begun = bisect_left(self._presses, time + MARGIN, key=lambda press: press.since)

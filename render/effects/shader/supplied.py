@@ -11,7 +11,7 @@ import numpy as np
 from ...gpu.workspace import Workspace
 from ...scene.layer import Layer
 from ...scene.units import Size
-from ..kit.fronts import MOST_FRONTS, Fronts
+from ..kit.fronts import MAX_FRONTS, Fronts
 from ..kit.noise import noise_uniforms, slide_uniforms
 from ..kit.trail import Trail, TrailStyle, kept_trail
 from .controls import Control
@@ -103,8 +103,8 @@ class Supplied:
             crossings = self._fronts.at(time)
             places = crossings.on_card.places
             values["message_strip"] = self._gpu.texture(crossings.strip[None].astype(np.float32), smooth=False)
-            values["front_places"] = np.pad(places, (0, MOST_FRONTS - len(places)), constant_values=1e3)
-        if any(name in wanted for name in ("noise_tile", "noise_cells", "curl_cells")):
+            values["front_places"] = np.pad(places, (0, MAX_FRONTS - len(places)), constant_values=1e3)
+        if any(name in wanted for name in ("noise_cells", "curl_cells")):
             values |= self._noise | slide_uniforms(NOISE_DRIFT * time, NOISE_DRIFT * loop_seconds)
         return values
 

@@ -93,12 +93,12 @@ def test_the_grid_remixes_in_a_third_of_a_second_and_keeps_ten_palettes():
     def greenest(stack):
         return [max(shadow.color.rgb) == shadow.color.green for shadow in stack.shadows[-100:]]
 
-    before, after = stacks_at(scene(tap=[{"at": 1}], size="256x144"), 1, 1.3001)
+    before, after = stacks_at(scene(tap=[{"at": 1}], ghost=False, size="256x144"), 1, 1.3001)
     assert 100 <= len(before.shadows) - 10 * 5 <= 120
     assert swatches(after)[5:] == swatches(before)[:-5]
     assert swatches(after)[:5] != swatches(before)[:5]
     # The second palette is blue and green; the first has no green.
-    before, half, after = stacks_at(scene(tap=[{"at": 1}]), 1, 1.15, 1.3001)
+    before, half, after = stacks_at(scene(tap=[{"at": 1}], ghost=False), 1, 1.15, 1.3001)
     assert not any(greenest(before))
     assert all(shadow.color.red <= shadow.color.green for shadow in after.shadows[-100:])
     assert not all(shadow.color.red <= shadow.color.green for shadow in half.shadows[-100:])

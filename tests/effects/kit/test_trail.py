@@ -18,10 +18,10 @@ def trail(style=TrailStyle(), **options):  # noqa: B008
 def test_a_tap_is_a_round_spot_that_follows_the_recurrence():
     style = TrailStyle(strength=Signal(0.01), rate=40, columns=161)
     spot, level = trail(style, size="161x81", tap=[{"at": 1}]), 0
-    assert not spot.at(0.97).any()
+    assert not spot.at(1).any()
     for tick in range(60):
         level = level * 0.85 ** (60 / 40) + 6 * 0.01 * (1 - tick / 80) ** 2
-        assert spot.at(1 + tick / 40)[40, 80] == pytest.approx(level, rel=1e-3)
+        assert spot.at(1 + (tick + 1) / 40)[40, 80] == pytest.approx(level, rel=1e-3)
     assert spot.at(1.5)[40, 86] == pytest.approx(spot.at(1.5)[34, 80], rel=1e-4)
     assert spot.at(1.5)[40, 86] < 0.9 * spot.at(1.5)[40, 80]
 

@@ -170,6 +170,7 @@ def test_the_ghost_presses_only_when_it_is_on_and_the_script_is_away():
 
     assert presses(ghost=False) == []
     assert presses(pointer=TEAR) == [0.2, 1]
+    assert presses(pointer=[{"at": 1, "x": 0.5, "y": 0.5}]) == [0.45, 1]
     assert presses(pointer=[*TEAR, {"at": 1.1, "away": True}])[2] == presses()[2]
 
 

@@ -235,7 +235,7 @@ def test_a_word_left_to_the_wanderers_stays_legible():
     unset, asleep, third = (frame(scene(word="plaster", **more), 1) for more in ({}, {"awake": 0}, {"awake": 0.3}))
     assert most_difference(unset, third) == 0
     assert most_difference(unset, asleep) > 10
-    scripted = scene(word="plaster", pointer=STROKE)
+    scripted = scene(word="plaster", pointer=STROKE, ghost=False)
     assert most_difference(frame(scripted, 1), frame(scripted.replace(awake=0), 1)) == 0
 
 

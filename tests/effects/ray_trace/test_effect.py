@@ -54,7 +54,7 @@ def test_a_bad_scene_is_refused_with_its_place(cli, tmp_path, world, words):
 
 
 def test_a_misspelt_scene_names_the_nearest(cli):
-    assert "Did you mean 'night'?" in " ".join(cli("ray-trace", "--scene", "nite").err.split())
+    assert "Did you mean 'night'?" in " ".join(cli("ray-trace", "--scene", "nigth").err.split())
 
 
 def test_a_file_and_a_presets_tables_give_one_picture(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lightrender import InputError, Renderer, build_scene, load_scene, render
-from lightrender.effects.kit.fronts import MOST_FRONTS, OLDEST_SECONDS, SLOT_PLACES, Fronts
+from lightrender.effects.kit.fronts import MAX_FRONTS, OLDEST_SECONDS, SLOT_PLACES, Fronts
 from lightrender.gpu.target import Box
 from lightrender.scene.easing import eased
 from support import cambi, frame, frames, mean_difference, most_difference
@@ -21,7 +21,7 @@ def fronts_of(scene):
 
 
 def relay(**settings):
-    return build_scene("relay", **{"size": "320x180", "quality": "draft", "message": ONE} | settings)
+    return build_scene("relay", **{"size": "320x180", "quality": "draft", "message": ONE, "ghost": False} | settings)
 
 
 def only(*layers, **settings):
@@ -49,11 +49,13 @@ def test_slots_ahead_of_the_first_front_were_never_crossed():
 def test_a_fifth_front_retires_the_oldest_whose_trail_stays():
     later = [{"at": at, "duration": 60, "direction": "left"} for at in (0.1, 0.2, 0.3, 1)]
     fronts = fronts_of(relay(message=[{"at": 0, "duration": 2}, *later]))
-    assert fronts.at(0.99).on_card.direction.tolist() == [1, -1, -1, -1]
-    assert fronts.at(1.01).on_card.direction.tolist() == [-1, -1, -1, -1]
+    assert fronts.at(1.09).on_card.direction.tolist() == [1, -1, -1, -1]
+    assert fronts.at(1.11).on_card.direction.tolist() == [-1, -1, -1, -1]
     strip = fronts.at(3).strip
     assert strip[127] == pytest.approx(2, abs=0.01)
-    assert (strip[128:250] == OLDEST_SECONDS).all()
+    # The front dims for another 0.1 s, in which it reaches slot 149.
+    assert strip[149] == pytest.approx(1.9, abs=0.01)
+    assert (strip[150:250] == OLDEST_SECONDS).all()
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=40)
@@ -72,12 +74,12 @@ def test_fronts_are_the_same_whenever_and_in_whatever_order_they_are_sent(sent, 
         return fronts_of(relay(message=messages)).at(delay + hundredths / 100 + 0.001)
 
     early, late = at(0, 1), at(delay, -1)
-    assert len(early.on_card.places) <= MOST_FRONTS
+    assert len(early.on_card.places) <= MAX_FRONTS
     assert late.on_card.places == pytest.approx(early.on_card.places, abs=1e-6)
     assert late.strip == pytest.approx(early.strip, abs=1e-6)
 
 
-def test_the_ghost_sends_only_when_the_timeline_has_no_messages():
+def test_the_ghost_sends_messages_until_the_timelines_first_one():
     def sent(time=9, **settings):
         crossings = fronts_of(build_scene("relay", **settings)).at(time)
         return (crossings.sent + time).round(6).tolist()
@@ -85,7 +87,9 @@ def test_the_ghost_sends_only_when_the_timeline_has_no_messages():
     assert sent() == [0.5, 3, 6.4, 6.7, 7]
     assert len(sent(86_400)) > 40
     assert sent(ghost=False) == []
-    assert sent(message=[{"at": 2}]) == sent(tap=[{"at": 2}], ghost=False) == [2]
+    assert sent(message=[{"at": 2}]) == [0.5, 2]
+    assert sent(message=[{"at": 0.5}]) == [0.5]
+    assert sent(tap=[{"at": 2}], ghost=False) == [2]
 
 
 def test_a_tap_sends_its_front_from_the_nearer_side():
@@ -111,7 +115,7 @@ def test_a_burst_is_the_same_at_every_rate_from_any_start_and_as_stills():
 
 def test_with_every_layer_off_the_card_is_as_if_nothing_was_sent():
     off = relay(**dict.fromkeys(LAYERS, 0), look="siri")
-    assert most_difference(frame(off, 0.6), frame(relay(message=[], ghost=False), 0.6)) == 0
+    assert most_difference(frame(off, 0.6), frame(relay(message=[]), 0.6)) == 0
 
 
 @pytest.mark.parametrize("layer", LAYERS)
@@ -149,7 +153,7 @@ def test_no_column_steps_show_at_4k():
 
 def test_a_resting_card_is_drawn_once():
     with Renderer(relay(look="siri", wires=True, strip=True, message=[{"at": 0}, {"at": 20}])) as renderer:
-        cooling, rested, later, coming = (renderer.pictures(time, [8])[8] for time in (7.1, 7.21, 19, 19.8))
+        cooling, rested, later, coming = (renderer.pictures(time, [8])[8] for time in (7.65, 7.76, 19.99, 20.35))
     assert later is rested
     assert cooling is not rested
     assert most_difference(cooling, rested) <= 1
@@ -202,7 +206,7 @@ def test_a_transparent_card_laid_over_its_ground_is_the_opaque_render():
 
 
 def test_a_dot_comes_in_becomes_the_front_and_leaves():
-    with Renderer(relay(size="640x360", wires=True, card_width=0.5, label="", message=[{"at": 1}])) as renderer:
+    with Renderer(relay(size="640x360", wires=True, card_width=0.5, label="", message=[{"at": 0.45}])) as renderer:
         rows = [renderer.frame(time)[180, :, 0] for time in (0.7, 0.85, 1, 1.6, 2.2, 2.35, 2.5)]
     places = [np.flatnonzero(row >= 0.9 * row.max()).mean() + 0.5 for row in rows]
     assert min(row.max() for row in rows) > 200
@@ -218,7 +222,7 @@ def test_the_strip_is_amber_behind_the_front_and_dark_ahead():
 
 
 def test_reduced_motion_is_one_front_and_its_trail():
-    scene = only("line", "trail", reduced_motion=True, message=[], ghost=False)
+    scene = only("line", "trail", reduced_motion=True, message=[])
     still = frame(scene, 0)
     assert most_difference(still, frame(scene, 50)) == 0
     assert still[90, 100, 0] > 20

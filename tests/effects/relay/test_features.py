@@ -11,7 +11,9 @@ SENT, HALFWAY = 1.0, 1.6
 
 
 def relay(time=HALFWAY, **settings):
-    return picture("relay", time, **{"size": "640x360", "label": "", "message": [{"at": SENT}], **settings})
+    return picture(
+        "relay", time, **{"size": "640x360", "label": "", "message": [{"at": SENT}], "ghost": False, **settings}
+    )
 
 
 def resting(**settings):
@@ -120,7 +122,7 @@ def test_a_wire_on_each_side_fades_outwards_from_a_socket():
 
 
 def test_a_dot_on_its_way_in_has_a_halo_and_a_tail_behind_it():
-    dot = change(resting(wires=True), relay(SENT - 0.3, wires=True))
+    dot = change(resting(wires=True), relay(SENT + 0.25, wires=True))
     row, column = np.unravel_index(dot.argmax(), dot.shape)
     column = round(np.flatnonzero(dot[row - 1] == dot[row - 1].max()).mean())
     assert column < LEFT
@@ -146,7 +148,7 @@ def test_a_wide_strip_has_a_cell_for_each_slot():
 
 
 def test_a_dot_leaves_on_the_far_side():
-    dot = change(resting(wires=True), relay(SENT + 1.5, wires=True))
+    dot = change(resting(wires=True), relay(SENT + 2.05, wires=True))
     assert dot[:, RIGHT + 10 :].max() > 150
     assert not dot[:, :LEFT].any()
 
@@ -157,4 +159,4 @@ def test_a_fifth_message_dims_the_oldest_front_away():
         light = light_of("line", time=2 + seconds_from_the_fifth, message=[{"at": 0, "duration": 4}, *slow])
         return part(lightness(light), x=(0.3, 0.7)).sum()
 
-    assert 0.8 * oldest_line(-0.15) > oldest_line(-0.05) > oldest_line(0.01) == 0
+    assert 0.8 * oldest_line(-0.05) > oldest_line(0.05) > oldest_line(0.11) == 0
