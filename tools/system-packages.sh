@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes sure of what pip cannot install. Usage: system-packages.sh [gl] [chromium] [fonts] [node] [venv]
+# Installs the missing system packages, which pip cannot provide. Usage: system-packages.sh [gl] [chromium] [fonts] [node] [venv] [wine]
 set -eu
 
 has_library() { PATH="$PATH:/sbin:/usr/sbin" ldconfig -p 2>/dev/null | grep -q "$1"; }
@@ -15,13 +15,15 @@ for need in "$@"; do
         missing="$missing libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri" ;;
     chromium) command -v chromium >/dev/null || command -v google-chrome >/dev/null || missing="$missing chromium" ;;
     fonts)
-      # What the tests of type set: Arabic, Hebrew, Devanagari and Thai; emoji; Chinese, Japanese and Korean.
+      # For the typography tests: Arabic, Hebrew, Devanagari and Thai; emoji; Chinese, Japanese and Korean; plain symbols.
       has_font NotoSansArabic-Regular.ttf || missing="$missing fonts-noto-core"
       has_font NotoColorEmoji.ttf || missing="$missing fonts-noto-color-emoji"
       has_font wqy-microhei.ttc || missing="$missing fonts-wqy-microhei"
-      # Only the tests use FriBiDi: with it, Pillow's own layout is there to compare with.
-      [ "$(uname)" != Linux ] || has_library 'libfribidi\.so' || missing="$missing libfribidi0" ;;
+      has_font DejaVuSans.ttf || missing="$missing fonts-dejavu-core" ;;
     node) command -v node >/dev/null && command -v npm >/dev/null || missing="$missing nodejs npm" ;;
+    wine)
+      command -v wine >/dev/null || missing="$missing wine wine64"
+      command -v xvfb-run >/dev/null && command -v xauth >/dev/null || missing="$missing xvfb xauth" ;;
     venv) missing="$missing python3-venv" ;;
   esac
 done

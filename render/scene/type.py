@@ -1,4 +1,4 @@
-"""How text is set: the parameters that every effect with a word shares."""
+"""The typography parameters that all effects with text share."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,18 +6,18 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, ValidationInfo
 
-from .fields import Params, find_file, number, setting
+from .fields import AUTO, Auto, Params, find_file, number, setting
 
 BUNDLED_FONTS = {"pixel": "Jersey15-Regular.ttf", "sans": "Geist-Medium.ttf", "sans-bold": "Geist-Bold.ttf"}
-MOST_CHARACTERS = 200
-MOST_FONTS = 16
+MAX_CHARACTERS = 200
+MAX_FONTS = 16
 
 Align = Literal["center", "left", "right", "start", "end"]
 
 
 @dataclass(frozen=True)
 class TypeStyle:
-    """The parameters of `TypeParams`, as one value. A font is a file, a bundled name or an installed family."""
+    """The values of `TypeParams` in one hashable object. Each font is a file, a bundled name or an installed family."""
 
     fonts: tuple[str | Path, ...] = ("sans",)
     weight: float | None = None
@@ -25,8 +25,10 @@ class TypeStyle:
     tracking: float = 0
     line_height: float | None = None
     align: Align = "center"
-    wrap: bool = False
-    # The files that stand in for this machine's installed fonts, where the text is drawn for another machine.
+    wrap: bool | None = None  # None wraps only text that would otherwise shrink to half its size
+    # Whether the text is sized and spaced by its font's metrics, whatever its letters are, instead of by its ink.
+    by_metrics: bool = False
+    # On a cluster worker, the font files that replace the worker's own installed fonts.
     installed: tuple[Path, ...] | None = None
 
 
@@ -35,8 +37,8 @@ def _find_fonts(value: str | Path | tuple[str | Path, ...], info: ValidationInfo
         value = tuple(name.strip().strip("'\"") for name in value.split(","))
     if not isinstance(value, tuple):
         return _find_font(value, info)
-    if not 1 <= len(value) <= MOST_FONTS:
-        raise ValueError(f"lists {len(value)} fonts; give from 1 to {MOST_FONTS}")
+    if not 1 <= len(value) <= MAX_FONTS:
+        raise ValueError(f"lists {len(value)} fonts; give from 1 to {MAX_FONTS}")
     return tuple(_find_font(font, info) for font in value)
 
 
@@ -63,60 +65,61 @@ def _is_file(name: str, info: ValidationInfo) -> bool:
 
 
 def _could_be_a_family(name: str) -> bool:
-    """It has no folder and no file ending. Whether it is installed is found out when the text is set."""
+    """A family's name has no folder and no file extension. Whether the family is installed is checked at layout."""
     path = Path(name)
-    ending = path.suffix[1:]
-    is_file_ending = ending.isalnum() and ending[0].isalpha()
-    return path.name == name and not is_file_ending
+    extension = path.suffix[1:]
+    is_extension = extension.isalnum() and extension[0].isalpha()
+    return path.name == name and not is_extension
 
 
-def _names_only(value: Any) -> Any:
-    """Otherwise each of the three types would give an error of its own."""
+def _require_names(value: Any) -> Any:
+    """Reports a wrong type once. Pydantic would report it for each member of the union."""
     names = value if isinstance(value, list | tuple) else [value]
     if not all(isinstance(name, str | Path) for name in names):
-        raise ValueError(f"is a name, a file or a list of them, not {value!r}")
+        raise ValueError(f"must be a name, a file or a list of them, not {value!r}")
     return value
 
 
-Font = Annotated[str | Path | tuple[str | Path, ...], BeforeValidator(_names_only), AfterValidator(_find_fonts)]
+Font = Annotated[str | Path | tuple[str | Path, ...], BeforeValidator(_require_names), AfterValidator(_find_fonts)]
 
 
-def _visible(word: str) -> str:
+def _validate_word(word: str) -> str:
     if not word.strip():
         raise ValueError("is empty: give some text to draw")
-    if len(word) > MOST_CHARACTERS:
-        raise ValueError(f"has {len(word)} characters; the limit is {MOST_CHARACTERS}")
+    if len(word) > MAX_CHARACTERS:
+        raise ValueError(f"has {len(word)} characters; the limit is {MAX_CHARACTERS}")
     return word
 
 
-Word = Annotated[str, AfterValidator(_visible)]
+Word = Annotated[str, AfterValidator(_validate_word)]
 
 
 def font_setting(default: str) -> Any:
-    """The `font` parameter, for an effect that has a default of its own."""
-    help = "pixel, sans, sans-bold, a font file or an installed family. Several, with commas, are tried in turn."
+    """The `font` parameter, for an effect that overrides its default."""
+    help = "pixel, sans, sans-bold, a font file or an installed family. A comma-separated list is tried in order."
     return setting(default, help, metavar="FONT", examples=(*BUNDLED_FONTS,))
 
 
-def wrap_setting(default: bool) -> Any:
-    """The `wrap` parameter, for an effect that has a default of its own."""
-    return setting(default, "Break the text into balanced lines, so that it stays large.")
+def wrap_setting(default: bool | Auto) -> Any:
+    """The `wrap` parameter, for an effect that overrides its default."""
+    help = "Break the text into balanced lines so that it stays large. auto does so only if it would shrink by half."
+    return setting(default, help)
 
 
 class TypeParams(Params):
-    """The base of the parameters of an effect that draws text."""
+    """The base class for the parameters of an effect that draws text."""
 
     font: Font = font_setting("sans")
     weight: float | None = number(
         None, 1, 1000, "The font's weight: 400 is regular and 700 bold.", fixed=True, useful=(100, 900)
     )
-    italic: bool = setting(False, "Use the font's italic, or slant it if it has none.")
-    tracking: float = number(0, -0.5, 2, "Added between letters.", unit="ems", fixed=True, useful=(-0.1, 0.5))
+    italic: bool = setting(False, "Use the font's italic, or slant the letters if it has none.")
+    tracking: float = number(0, -0.5, 2, "Extra space between letters.", unit="ems", fixed=True, useful=(-0.1, 0.5))
     line_height: float | None = number(
-        None, 0.5, 4, "From one baseline to the next.", unit="ems", fixed=True, useful=(0.7, 2)
+        None, 0.5, 4, "The distance between baselines.", unit="ems", fixed=True, useful=(0.7, 2)
     )
-    align: Align = setting("center", "How lines line up. start and end follow the direction of writing.")
-    wrap: bool = wrap_setting(False)
+    align: Align = setting("center", "Horizontal alignment. start and end follow the writing direction.")
+    wrap: bool | None = wrap_setting(AUTO)
 
     _installed: tuple[Path, ...] | None = None
 
@@ -135,11 +138,11 @@ class TypeParams(Params):
 
     @property
     def drawn_text(self) -> str | None:
-        """The text that is set in this style. An effect whose text is not its `word` says so here."""
+        """The text that is drawn in this style. An effect overrides this if its text is not in `word`."""
         return getattr(self, "word", None)
 
     def with_installed(self, files: tuple[Path, ...]) -> Self:
-        """The same parameters, with `files` in place of the fonts that are installed on this machine."""
+        """Returns a copy that uses `files` instead of the fonts that are installed on this machine."""
         copy = self.model_copy()
         copy._installed = files
         return copy

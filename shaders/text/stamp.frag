@@ -1,4 +1,4 @@
-// Letters in one colour, and emoji in their own. Premultiplied; flat, so there is nothing to dither.
+// Draws letters in one colour and emoji in their own colours. The output is premultiplied, and flat, so it is not dithered.
 #include "lib/frame.glsl"
 #include "lib/patch.glsl"
 
@@ -10,7 +10,7 @@ out vec4 result;
 
 void main() {
     vec2 pixel = pixel_from_fragment(gl_FragCoord);
-    float cover = patch_at(mask, box, pixel).r;
-    vec4 own = WITH_COLORS ? patch_at(colors, box, pixel) : vec4(0.0);
-    result = (own + vec4(tint, 1.0) * max(cover - own.a, 0.0)) * opacity;
+    float coverage = patch_at(mask, box, pixel).r;
+    vec4 emoji = WITH_COLORS ? patch_at(colors, box, pixel) : vec4(0.0);
+    result = (emoji + vec4(tint, 1.0) * max(coverage - emoji.a, 0.0)) * opacity;
 }

@@ -1,41 +1,42 @@
-"""Draws text: whole, or piece by piece while it enters or leaves by words or letters."""
+"""Draws text, either whole or piece by piece while it enters or leaves by words or letters."""
 
-import unicodedata
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
-from numpy.typing import NDArray
 
 from ...gpu.canvas import Canvas
 from ...gpu.context import Gpu
 from ...gpu.target import Box
 from ...gpu.workspace import Workspace
 from ...media import material
+from ...media.text import PixelGrid, TextPiece
 from ...scene.entrance import STAGGERED, EntranceState
 from ...scene.layer import Layer
 from ...scene.units import Size
 from ..kit.effect import Effect
 from .params import TextParams
 
-# A line counts as at least this tall, so that captions in like boxes are set alike, whichever letters they have.
-LEAST_LINE_EMS = 0.92
-# Pieces rise by as much as the box has room for, within these.
-LEAST_RISE_EMS, MOST_RISE_EMS = 0.1, 0.35
-OWN_SHARE = 0.55  # of an entrance, that each piece takes. Their beginnings are spread over the rest.
-LARGEST_MASK = 16000
+# Without `font_size`, a line counts as at least this tall, so that words in equal boxes get equal font sizes.
+MIN_LINE_EMS = 0.92
+# Entering pieces rise by as much as the box has space for, within these limits.
+MIN_RISE_EMS, MAX_RISE_EMS = 0.1, 0.35
+PIECE_DURATION = 0.55  # as a fraction of the entrance; the pieces' start times are spread over the rest
+# Text that covers more than this many tiles is not kept whole. Only the part under each tile is rasterised.
+MAX_TILES_KEPT = 2
 
 
-class Stamp(NamedTuple):
-    """Some of the text, in texels of the whole text's mask."""
+class GlyphTextures(NamedTuple):
+    """Rasterised text over `box` of the frame. Both textures have a transparent border of one texel around `box`."""
 
     mask: moderngl.Texture
-    colors: moderngl.Texture | None  # of emoji, premultiplied
+    colors: moderngl.Texture | None  # the emoji, premultiplied
     box: Box
 
 
 class Text(Effect[TextParams, float]):
-    """Its state is just the time."""
+    """The state is just the time."""
 
     reads = ()
     bleeds = True
@@ -43,20 +44,11 @@ class Text(Effect[TextParams, float]):
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
         super().__init__(layer, workspace, size)
-        params = self.params
         self._text = text = _text_of(layer)
-        room = np.array(size) * (1 - 2 * params.margin)
-        width, height = text.size
-        self._em = min(
-            room[0] / width, room[1] / max(height, LEAST_LINE_EMS), (params.font_size or np.inf) * size.height
-        )
-        self._em_texels = min(self._em, min(LARGEST_MASK, self.gpu.largest_texture - 2) / max(text.size))
-        self._whole = workspace.bake(_whole_stamp, self.gpu, text, self._em_texels)
-        self._samples_a_texel = self._em / self._em_texels
-        spare = room - np.array(self._whole.box.size) * self._samples_a_texel
-        # On whole samples, which keeps it crisp.
-        self._corner = np.round(np.array(size) * params.margin + spare * (_side_share(params), 0.5))
-        self._rise = float(np.clip(self._corner[1], LEAST_RISE_EMS * self._em, MOST_RISE_EMS * self._em))
+        place = _place_by_metrics if self.params.font_size else _place_by_ink
+        self._grid = grid = place(text, self.params, size)
+        self._ink = Box(*grid.pixel_box(text.whole.box))
+        self._max_rise = float(np.clip(grid.y, MIN_RISE_EMS * grid.scale_y, MAX_RISE_EMS * grid.scale_y))
 
     @classmethod
     def check(cls, layer: Layer) -> None:
@@ -72,9 +64,9 @@ class Text(Effect[TextParams, float]):
     def bounds(self, time: float) -> Box:
         if not self.layer.transparent:
             return super().bounds(time)
-        left, top, width, height = self._place(self._whole.box)
-        rise = self._rise if self._entrance(time) else 0
-        return Box.around(left, top - rise, left + width, top + height + rise)
+        left, top, right, bottom = self._ink
+        rise = self._max_rise if self._entrance(time) else 0
+        return Box.around(left, top - rise, right, bottom + rise)
 
     def state(self, time: float) -> float:
         return time
@@ -82,34 +74,43 @@ class Text(Effect[TextParams, float]):
     def draw(self, state: float, canvas: Canvas) -> None:
         params, entrance = self.params_at(state), self._entrance(state)
         canvas.clear(self.ground(params.ground))
-        if not entrance:
-            self._stamp(self._whole, params, canvas)
-            return
-        pieces = self.workspace.bake(_piece_stamps, self.gpu, self._text, self._em_texels, entrance.kind)
-        share = OWN_SHARE if len(pieces) > 1 else 1.0
-        for piece, begins in zip(pieces, np.linspace(0, 1 - share, len(pieces)), strict=True):
-            own = entrance._replace(progress=min(max((entrance.progress - begins) / share, 0), 1))
-            self._stamp(piece, params, canvas, opacity=own.opacity, rise=self._rise * own.offset)
+        unit: Any = entrance.kind if entrance else None
+        pieces = self.workspace.keep(_pieces, self._text, unit)
+        duration = PIECE_DURATION if len(pieces) > 1 else 1.0
+        for index, start in enumerate(np.linspace(0, 1 - duration, len(pieces))):
+            opacity, rise = 1.0, 0.0
+            if entrance:
+                own = entrance._replace(progress=min(max((entrance.progress - start) / duration, 0), 1))
+                opacity, rise = own.opacity, self._max_rise * own.offset
+            if self._fits_in_memory(canvas):
+                textures = self.workspace.bake(_rasterize_all, self.gpu, self._text, unit, self._grid)[index]
+            else:
+                tile = canvas.tile
+                needed = Box.around(tile.left, tile.top + rise, tile.right, tile.bottom + rise).grown(1)
+                needed = needed.within(Box(*self._grid.pixel_box(pieces[index].box)))
+                if needed.empty:
+                    continue
+                textures = self.workspace.keep(_rasterize, self.gpu, pieces[index], self._grid, needed)
+            self._draw_textures(textures, params, canvas, opacity, rise)
 
-    def _stamp(self, stamp: Stamp, params: TextParams, canvas: Canvas, opacity: float = 1, rise: float = 0) -> None:
-        left, top, width, height = self._place(stamp.box.grown(1))  # its textures have a clear rim
-        top -= rise
+    def _fits_in_memory(self, canvas: Canvas) -> bool:
+        fits_texture = max(self._ink.size) + 2 <= self.gpu.largest_texture
+        return fits_texture and self._ink.area <= MAX_TILES_KEPT * canvas.tile.area
+
+    def _draw_textures(
+        self, textures: GlyphTextures, params: TextParams, canvas: Canvas, opacity: float, rise: float
+    ) -> None:
+        left, top, right, bottom = box = textures.box.grown(1)
         canvas.draw(
-            self.gpu.program("text/stamp.frag", WITH_COLORS=stamp.colors is not None),
-            Box.around(left, top, left + width, top + height),
+            self.gpu.program("text/stamp.frag", WITH_COLORS=textures.colors is not None),
+            Box.around(left, top - rise, right, bottom - rise),
             blend="over",
-            mask=stamp.mask,
-            colors=stamp.colors,
-            box=(left, top, width, height),
+            mask=textures.mask,
+            colors=textures.colors,
+            box=(left, top - rise, *box.size),
             tint=params.color.rgb,
             opacity=opacity * params.color.alpha,
         )
-
-    def _place(self, texels: Box) -> tuple[float, float, float, float]:
-        """Corner and size, in samples."""
-        left, top = self._corner + np.array(texels[:2]) * self._samples_a_texel
-        width, height = np.array(texels.size) * self._samples_a_texel
-        return left, top, width, height
 
     def _entrance(self, time: float) -> EntranceState | None:
         entrances = self.layer.entrances(self.layer.timing.parent_time(time))
@@ -119,35 +120,44 @@ class Text(Effect[TextParams, float]):
 
 def _text_of(layer: Layer) -> material.Text:
     params = layer.params_of(TextParams)
-    room_width = None
-    if params.font_size:
-        room_width = layer.size.aspect * (1 - 2 * params.margin) / params.font_size
-    return material.read_word(params.word, params.type_style, layer.size.aspect, room_width)
+    if not params.font_size:
+        return material.read_word(params.word, params.type_style, layer.size.aspect)
+    width_ems = layer.size.aspect * (1 - 2 * params.margin) / params.font_size
+    return material.read_word(params.word, replace(params.type_style, by_metrics=True), layer.size.aspect, width_ems)
 
 
-def _side_share(params: TextParams) -> float:
-    """How much of the spare width lies to its left."""
-    directions = (unicodedata.bidirectional(character) for character in params.word)
-    left_to_right = next((one for one in directions if one in ("L", "R", "AL")), "L") == "L"
-    start, end = (0.0, 1.0) if left_to_right else (1.0, 0.0)
-    return {"left": 0.0, "center": 0.5, "right": 1.0, "start": start, "end": end}[params.align]
+def _place_by_ink(text: material.Text, params: TextParams, size: Size) -> PixelGrid:
+    """Makes the ink as large as fits inside the margins. Its edges lie on whole samples, which keeps them sharp."""
+    inner = np.array(size) * (1 - 2 * params.margin)
+    grid, ink = text.fitted_grid(min(inner[0] / text.size[0], inner[1] / max(text.size[1], MIN_LINE_EMS)))
+    x, y = np.array(size) * params.margin + (inner - ink[2:]) * (text.align_fraction, 0.5)
+    return grid._replace(x=round(x), y=round(y))
 
 
-def _whole_stamp(gpu: Gpu, text: material.Text, em_texels: float) -> Stamp:
-    mask = text.mask(em_texels)
-    return _stamp_of(gpu, mask, text.colors(em_texels) if text.has_color else None, Box(0, 0, *mask.shape[::-1]))
+def _place_by_metrics(text: material.Text, params: TextParams, size: Size) -> PixelGrid:
+    """Places the text by its advances and its font's metrics, so that the baselines do not depend on the letters."""
+    assert params.font_size
+    frame, ink_size, box = np.array(size), np.array(text.size), np.array(text.metric_box)
+    inner = frame * (1 - 2 * params.margin)
+    box_size = np.maximum(box[2:] - box[:2], 1e-6)  # a lone accent has no advance
+    em = float(min(params.font_size * size.height, *inner / box_size, *frame / ink_size))
+    corner = frame * params.margin + (inner - em * box_size) * (text.align_fraction, 0.5) - em * box[:2]
+    # An origin on a whole sample keeps the baseline sharp. The threshold avoids 0.5, where centred text often lands.
+    origin = em * np.array(text.origin)
+    corner = np.floor(corner + origin + 0.499) - origin
+    # Unusually tall or overhanging ink may reach into the margins, but is moved if it would be cut off.
+    x, y = np.clip(corner, 0, frame - em * ink_size).tolist()
+    return PixelGrid(em, em, x, y)
 
 
-def _piece_stamps(gpu: Gpu, text: material.Text, em_texels: float, unit: Any) -> list[Stamp]:
-    stamps = []
-    for piece in text.pieces(unit):
-        colors = piece.colors(em_texels) if piece.has_color else None
-        stamps.append(_stamp_of(gpu, piece.mask(em_texels), colors, Box(*piece.pixel_box(em_texels))))
-    return stamps
+def _pieces(text: material.Text, unit: Any) -> list[TextPiece]:
+    return text.pieces(unit) if unit else [text.whole]
 
 
-def _stamp_of(gpu: Gpu, mask: NDArray[np.uint8], colors: NDArray[np.uint8] | None, box: Box) -> Stamp:
-    if colors is None:
-        return Stamp(gpu.padded_texture(mask), None, box)
-    premultiplied = np.dstack([np.rint(colors[..., :3] * (colors[..., 3:] / 255)), colors[..., 3]]).astype(np.uint8)
-    return Stamp(gpu.padded_texture(mask), gpu.padded_texture(premultiplied), box)
+def _rasterize_all(gpu: Gpu, text: material.Text, unit: Any, grid: PixelGrid) -> list[GlyphTextures]:
+    return [_rasterize(gpu, piece, grid, Box(*grid.pixel_box(piece.box))) for piece in _pieces(text, unit)]
+
+
+def _rasterize(gpu: Gpu, piece: TextPiece, grid: PixelGrid, box: Box) -> GlyphTextures:
+    coverage, colors = piece.draw(grid, box)
+    return GlyphTextures(gpu.padded_texture(coverage), None if colors is None else gpu.padded_texture(colors), box)

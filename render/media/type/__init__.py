@@ -1,11 +1,12 @@
-"""The type engine behind `media/text.py`. A text passes through it in this order:
+"""The type engine behind `media/text.py`. Text passes through its modules in this order:
 
-paragraphs  cuts it into grapheme clusters, and finds each one's script and direction (`unicode`)
-choice      gives each cluster a font (`font`), from a file (`face`) or from those that are `installed`
+paragraphs  splits the text into graphemes, and finds the script and direction of each (with `unicode`)
+choice      picks a `font` for each grapheme, from a font file (`face`) or from the `installed` fonts (`fallback`)
 wrap        breaks paragraphs into lines
-shaping     turns a line into glyphs and their places
-raster      turns a glyph into pixels
-drawing     puts the glyphs of all lines together; `pieces` takes words or letters out again
+shaping     turns a line into positioned glyphs
+layout      aligns and stacks the lines, and groups their glyphs into words or letters (with `pieces`)
+raster      draws glyphs at any size
 
-HarfBuzz, ICU and FreeType all come inside Python packages, so no library of the system's can change a picture.
+Everything before `raster` is measured in ems, and nothing is hinted, so text has the same shape at every resolution.
+HarfBuzz and ICU come inside Python packages, so no system library can change the picture.
 """

@@ -1,4 +1,4 @@
-"""Which font draws each cluster: the first of the listed ones that has it, or else an installed one."""
+"""Picks the font for each grapheme: the first listed font that has the grapheme, or else an installed font."""
 
 import difflib
 import unicodedata
@@ -8,98 +8,107 @@ from pathlib import Path
 from ...errors import InputError
 from ...scene.type import BUNDLED_FONTS, TypeStyle
 from .face import BUNDLED_FOLDER, Face, font_file, read_faces
-from .font import REGULAR, Font, best_face
+from .font import REGULAR, Font, best_face, font_of
 from .installed import installed_faces
 
-# The whole family of `sans` and `sans-bold`, for when a weight or the italic is asked for.
+# `sans` and `sans-bold` switch to these variable fonts when a weight or the italic is requested.
 SANS_FAMILY = ("Geist-Variable.ttf", "Geist-Italic-Variable.ttf")
-EMOJI_SELECTOR = "\N{VARIATION SELECTOR-16}"
-MOST_NAMED = 8
+# After a character, these ask for its plain form and its colour form.
+TEXT_SELECTOR, EMOJI_SELECTOR = "\N{VARIATION SELECTOR-15}", "\N{VARIATION SELECTOR-16}"
+MAX_CHARACTERS_IN_MESSAGE = 8
 
 
 class FontChoice:
-    def __init__(self, clusters: Sequence[str], style: TypeStyle) -> None:
+    """The fonts for one text. A grapheme that no font has is listed in `undrawable`, and is given the first font."""
+
+    def __init__(self, graphemes: Sequence[str], style: TypeStyle) -> None:
         self._style = style
         self.listed = [_listed_font(name, style) for name in style.fonts]
-        self.font_of: dict[str, Font] = {}
-        self.fallbacks: dict[Font, list[str]] = {}  # each with the clusters that it draws
+        self.font_for: dict[str, Font] = {}
+        self.fallbacks: dict[Font, list[str]] = {}  # the installed fonts in use, with the graphemes that each draws
+        self.undrawable: list[str] = []
 
-        distinct = list(dict.fromkeys(clusters))
-        for cluster in distinct:
-            if font := self._listed_for(cluster):
-                self.font_of[cluster] = font
-        if missing := [cluster for cluster in distinct if cluster not in self.font_of]:
+        distinct = list(dict.fromkeys(graphemes))
+        for grapheme in distinct:
+            if font := next((font for font in self.listed if _suits(font.face, grapheme)), None):
+                self.font_for[grapheme] = font
+        if missing := [grapheme for grapheme in distinct if grapheme not in self.font_for]:
             self._fall_back(missing)
 
     @property
     def files(self) -> list[Path]:
         return list(dict.fromkeys(font.face.path for font in (*self.listed, *self.fallbacks)))
 
-    def _listed_for(self, cluster: str) -> Font | None:
-        fonts = self.listed
-        if EMOJI_SELECTOR in cluster:
-            # It asks for a picture, so a font that only has the plain sign is the last resort.
-            in_color = [font for font in fonts if font.face.has_color]
-            fonts = in_color + [font for font in fonts if font.face.glyph_of(EMOJI_SELECTOR)]
-        return _first_covering(fonts, cluster)
+    def require_all(self) -> None:
+        """Raises `InputError` if some grapheme is in no font."""
+        if self.undrawable:
+            names = [f"{grapheme!r} ({_code_points(grapheme)})" for grapheme in self.undrawable]
+            advice = "No installed font has them either, so give --font a font file that does"
+            raise InputError(f"{self.describe_missing(names)}. {advice}")
 
-    def _fall_back(self, missing: list[str]) -> None:
-        from .fallback import fallback_faces
-
-        weight = self._style.weight or self.listed[0].weight
-        faces = fallback_faces(missing, installed_faces(self._style.installed), weight, self._style.italic)
-        fonts = {face: Font(_checked(face), weight, self._style.italic) for face in dict.fromkeys(faces.values())}
-        for cluster in missing:
-            fallback = fonts[faces[cluster]] if cluster in faces else None
-            plain_sign = _first_covering(self.listed, cluster)
-            if fallback and (fallback.face.has_color or not plain_sign):
-                self.font_of[cluster] = fallback
-                self.fallbacks.setdefault(fallback, []).append(cluster)
-            elif plain_sign:
-                self.font_of[cluster] = plain_sign
-        if undrawable := [cluster for cluster in missing if cluster not in self.font_of]:
-            lack = self.lack([f"{cluster!r} ({_code_points(cluster)})" for cluster in undrawable])
-            raise InputError(f"{lack}. Give --font a font that has them: none is installed on this machine")
-
-    def lack(self, missing: Sequence[str]) -> str:
-        """Such as: the font 'sans' has no A, B and 3 more."""
+    def describe_missing(self, missing: Sequence[str]) -> str:
+        """For example: the font 'sans' has no A, B and 3 more."""
         names = ", ".join(repr(str(name)) for name in self._style.fonts)
         subject = f"the font {names} has" if len(self._style.fonts) == 1 else f"the fonts {names} have"
-        more = f" and {len(missing) - MOST_NAMED} more" if len(missing) > MOST_NAMED else ""
-        return f"{subject} no {', '.join(missing[:MOST_NAMED])}{more}"
+        hidden = len(missing) - MAX_CHARACTERS_IN_MESSAGE
+        more = f" and {hidden} more" if hidden > 0 else ""
+        return f"{subject} no {', '.join(missing[:MAX_CHARACTERS_IN_MESSAGE])}{more}"
+
+    def _fall_back(self, missing: list[str]) -> None:
+        from .fallback import fallback_faces  # loads ICU
+
+        weight, italic = self._style.weight or self.listed[0].weight, self._style.italic
+        faces = fallback_faces(missing, installed_faces(self._style.installed), weight, italic)
+        fonts = {face: font_of(_read_whole(face), weight, italic) for face in dict.fromkeys(faces.values())}
+        for grapheme in missing:
+            face = faces.get(grapheme)
+            # A listed font may have the symbol in the wrong form. That wins only if no installed font has the right one.
+            wrong_form = next((font for font in self.listed if font.face.covers(grapheme)), None)
+            if face and (_suits(face, grapheme) or not wrong_form):
+                self.font_for[grapheme] = fonts[face]
+                self.fallbacks.setdefault(fonts[face], []).append(grapheme)
+            else:
+                self.font_for[grapheme] = wrong_form or self.listed[0]
+                if not wrong_form:
+                    self.undrawable.append(grapheme)
 
 
-def _code_points(cluster: str) -> str:
-    return " ".join(f"U+{ord(character):04X}" for character in cluster)
+def _suits(face: Face, grapheme: str) -> bool:
+    """Whether the face has the grapheme, in the form that a variation selector in the grapheme asks for."""
+    if not face.covers(grapheme):
+        return False
+    if EMOJI_SELECTOR in grapheme:
+        return face.draws_in_color(grapheme)
+    return TEXT_SELECTOR not in grapheme or not face.draws_in_color(grapheme)
 
 
-def _first_covering(fonts: Sequence[Font], cluster: str) -> Font | None:
-    return next((font for font in fonts if font.face.covers(cluster)), None)
+def _code_points(grapheme: str) -> str:
+    return " ".join(f"U+{ord(character):04X}" for character in grapheme)
 
 
 def _listed_font(name: str | Path, style: TypeStyle) -> Font:
     is_bare_name = isinstance(name, str) and Path(name).name == name
     if is_bare_name and name not in BUNDLED_FONTS:
-        family = _installed_family(str(name), style)
-        return Font(_checked(best_face(family, style.weight or REGULAR, style.italic)), style.weight, style.italic)
+        face = best_face(_installed_family(str(name), style), style.weight or REGULAR, style.italic)
+        return font_of(_read_whole(face), style.weight, style.italic)
 
     first, *others = read_faces(font_file(name))
     if style.weight is None and not style.italic:
-        return Font(first)
-    weight = style.weight or Font(first).weight
+        return font_of(first)
+    weight = style.weight or first.nearest_weight(REGULAR)
     if name in ("sans", "sans-bold"):
         family = [face for file in SANS_FAMILY for face in read_faces(BUNDLED_FOLDER / file)]
     else:
         family = [face for face in (first, *others) if face.family == first.family]
-    return Font(best_face(family, weight, style.italic), weight, style.italic)
+    return font_of(best_face(family, weight, style.italic), weight, style.italic)
 
 
 def _installed_family(name: str, style: TypeStyle) -> list[Face]:
-    """The faces of a family. The name of one face, such as `Noto Sans Bold`, gives just that."""
+    """The faces of an installed family. The name of a single face, such as `Noto Sans Bold`, returns only that face."""
     faces = installed_faces(style.installed)
-    wanted = _loosely(name)
-    family = [face for face in faces if _loosely(face.family) == wanted]
-    family = family or [face for face in faces if wanted in map(_loosely, face.own_names)]
+    wanted = _normalize_name(name)
+    family = [face for face in faces if _normalize_name(face.family) == wanted]
+    family = family or [face for face in faces if wanted in map(_normalize_name, face.specific_names)]
     if family:
         return family
     known = {known.lower(): known for known in (*BUNDLED_FONTS, *(face.family for face in faces))}
@@ -108,10 +117,10 @@ def _installed_family(name: str, style: TypeStyle) -> list[Face]:
     raise InputError(f"font: {name!r} is neither a file nor an installed family. {advice}")
 
 
-def _loosely(name: str) -> str:
+def _normalize_name(name: str) -> str:
     return "".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
-def _checked(face: Face) -> Face:
-    """An installed face, read whole this time."""
+def _read_whole(face: Face) -> Face:
+    """Installed faces are only memory-mapped while they are searched. This reads and validates the chosen one."""
     return read_faces(face.path)[face.index]

@@ -1,4 +1,4 @@
-"""Font files, and the faces in them."""
+"""Reads font files and the faces in them."""
 
 import io
 import struct
@@ -11,21 +11,26 @@ import uharfbuzz as hb
 from ...errors import InputError
 from ...scene.paths import file_version_or_none
 from ...scene.type import BUNDLED_FONTS
-from .sfnt import table_records
 
 BUNDLED_FOLDER = Path(str(resources.files("lightrender.media") / "fonts"))
 WEB_FONT_SIGNATURES = (b"wOFF", b"wOF2")
+GLYPH_TABLES = {"glyf", "CFF ", "CFF2", "CBDT", "sbix"}  # the kinds of glyph data that can be drawn
 TABLE_VERSION = b"\x00\x01"
 Name = hb.OTNameIdPredefined
 
+# From the OpenType specification.
+COLLECTION_HEADER_SIZE = 12
+TABLE_DIRECTORY = struct.Struct(">4xH6x")  # the number of tables
+TABLE_RECORD = struct.Struct(">4s4xII")  # tag, offset and length
+
 
 def font_file(font: str | Path) -> Path:
-    """The file of a bundled font's name. A path stays as it is."""
+    """The file that a bundled font's name stands for. A path is returned unchanged."""
     return BUNDLED_FOLDER / BUNDLED_FONTS[font] if font in BUNDLED_FONTS else Path(font)
 
 
 class Face:
-    """One design in a font file. A collection has several, and a variable face has a range along each of its axes."""
+    """One typeface design in a font file. A collection file holds several, and a variable face has adjustable axes."""
 
     def __init__(self, path: Path, blob: hb.Blob, index: int) -> None:
         self.path, self.index = path, index
@@ -42,30 +47,47 @@ class Face:
         return self._name(Name.TYPOGRAPHIC_FAMILY) or self._name(Name.FONT_FAMILY) or self.path.stem
 
     @cached_property
-    def own_names(self) -> tuple[str, ...]:
-        """The names that pick less than a whole family, such as `Helvetica Neue Light`."""
+    def specific_names(self) -> tuple[str, ...]:
+        """The names that select only a part of the family, such as `Helvetica Neue Light`."""
         return tuple(filter(None, map(self._name, (Name.FULL_NAME, Name.POSTSCRIPT_NAME, Name.FONT_FAMILY))))
 
-    def nearest_weight(self, weight: float) -> float:
-        return self.on_axis("wght", weight) if "wght" in self.axes else self.weight
+    @cached_property
+    def is_drawable(self) -> bool:
+        """False for a face whose glyphs are in a format that HarfBuzz cannot draw, as in some of Apple's fonts."""
+        return not GLYPH_TABLES.isdisjoint(self.tables.table_tags)
 
-    def on_axis(self, tag: str, value: float) -> float:
+    def nearest_weight(self, weight: float) -> float:
+        return self.clamp_to_axis("wght", weight) if "wght" in self.axes else self.weight
+
+    def clamp_to_axis(self, tag: str, value: float) -> float:
         axis = self.axes[tag]
         return float(min(max(value, axis.min_value), axis.max_value))
 
     def glyph_of(self, character: str) -> int:
-        """0, the glyph for what is missing, if the face does not map the character."""
+        """The character's glyph number, or 0 (the missing-character box) if the face lacks the character."""
         return self._font.get_nominal_glyph(ord(character)) or 0
 
-    def covers(self, cluster: str) -> bool:
-        if all(map(self.glyph_of, cluster)):
-            return True
-        # Shaping hides joiners, and can build a letter from its base and its accent.
+    def covers(self, grapheme: str) -> bool:
+        # Shaping may succeed where a look-up fails: it hides joiners, and builds a letter from a base and an accent.
+        return all(map(self.glyph_of, grapheme)) or all(self._shape(grapheme))
+
+    def draws_in_color(self, grapheme: str) -> bool:
+        return self.has_color and any(map(self.is_color_glyph, self._shape(grapheme)))
+
+    def is_color_glyph(self, glyph: int) -> bool:
+        tables = self.tables
+        return self.has_color and bool(
+            tables.glyph_has_color_paint(glyph)
+            or tables.get_glyph_color_layers(glyph)
+            or (tables.has_color_png and self._font.get_glyph_color_png(glyph).data)
+        )
+
+    def _shape(self, grapheme: str) -> list[int]:
         buffer = hb.Buffer()
-        buffer.add_str(cluster)
+        buffer.add_str(grapheme)
         buffer.guess_segment_properties()
         hb.shape(self._font, buffer)
-        return all(glyph.codepoint for glyph in buffer.glyph_infos)
+        return [glyph.codepoint for glyph in buffer.glyph_infos]
 
     def _name(self, name: int) -> str:
         text = self.tables.get_name(name) or ""
@@ -73,21 +95,21 @@ class Face:
 
 
 def read_faces(path: Path) -> tuple[Face, ...]:
-    """The faces of a TTF, OTF, TTC, WOFF or WOFF2 file."""
+    """Reads and validates the faces of a TTF, OTF, TTC, WOFF or WOFF2 file."""
     return _read_faces(path, file_version_or_none(path))
 
 
 @lru_cache(maxsize=32)
 def _read_faces(path: Path, version: object) -> tuple[Face, ...]:
     try:
-        data = _unpacked(path.read_bytes())
-    except Exception as error:  # a damaged web font can fail in any of its tables' parsers
-        raise unreadable(path, error) from error
+        data = _unpack_web_font(path.read_bytes())
+    except Exception as error:  # fontTools raises many kinds of exception for a damaged web font
+        raise unreadable_font(path, error) from error
     faces = faces_in(path, hb.Blob(data))
     if not faces:
-        raise unreadable(path, "it is another kind of file, or is cut short")
+        raise unreadable_font(path, "it is another kind of file, or is truncated")
     for face in faces:
-        _check(face, data)
+        _validate(face, data)
     return faces
 
 
@@ -95,11 +117,11 @@ def faces_in(path: Path, blob: hb.Blob) -> tuple[Face, ...]:
     return tuple(Face(path, blob, index) for index in range(hb.Face(blob).count))
 
 
-def unreadable(path: Path, cause: object) -> InputError:
-    return InputError(f"{path}: cannot be read as a font ({cause}). Give a TTF, OTF, TTC, WOFF or WOFF2 file")
+def unreadable_font(path: Path, cause: object) -> InputError:
+    return InputError(f"{path}: cannot be read as a font ({cause}). Use a TTF, OTF, TTC, WOFF or WOFF2 file")
 
 
-def _unpacked(data: bytes) -> bytes:
+def _unpack_web_font(data: bytes) -> bytes:
     if not data.startswith(WEB_FONT_SIGNATURES):
         return data
     from fontTools.ttLib import TTFont
@@ -111,16 +133,27 @@ def _unpacked(data: bytes) -> bytes:
     return unpacked.getvalue()
 
 
-def _check(face: Face, data: bytes) -> None:
-    """HarfBuzz takes a damaged table for an empty one, and would draw on without a word."""
+def _validate(face: Face, data: bytes) -> None:
+    """HarfBuzz treats a damaged table as an empty one, and would silently draw wrong text."""
     try:
-        records = table_records(data, face.index)
+        tables = _table_locations(data, face.index)
     except struct.error as error:
-        raise unreadable(face.path, "it is cut short") from error
-    if any(record.offset + record.length > len(data) for record in records.values()):
-        raise unreadable(face.path, "it is cut short")
+        raise unreadable_font(face.path, "it is truncated") from error
+    if any(offset + length > len(data) for offset, length in tables.values()):
+        raise unreadable_font(face.path, "it is truncated")
     for tag in (b"head", b"hhea"):
-        if tag not in records or not data.startswith(TABLE_VERSION, records[tag].offset):
-            raise unreadable(face.path, f"its {tag.decode()} table is damaged")
+        if tag not in tables or not data.startswith(TABLE_VERSION, tables[tag][0]):
+            raise unreadable_font(face.path, f"its {tag.decode()} table is damaged")
     if not face.tables.unicodes:
-        raise unreadable(face.path, "it maps no Unicode characters")
+        raise unreadable_font(face.path, "it maps no Unicode characters")
+
+
+def _table_locations(data: bytes, face_index: int) -> dict[bytes, tuple[int, int]]:
+    """The offset and length that the file declares for each table."""
+    directory = 0
+    if data.startswith(b"ttcf"):
+        (directory,) = struct.unpack_from(">I", data, COLLECTION_HEADER_SIZE + 4 * face_index)
+    (count,) = TABLE_DIRECTORY.unpack_from(data, directory)
+    first = directory + TABLE_DIRECTORY.size
+    records = (TABLE_RECORD.unpack_from(data, first + index * TABLE_RECORD.size) for index in range(count))
+    return {tag: (offset, length) for tag, offset, length in records}

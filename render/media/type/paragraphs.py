@@ -1,4 +1,4 @@
-"""A text as lines of grapheme clusters, each with all that shaping needs to know."""
+"""Splits a text into paragraphs of graphemes, each with the font, script and direction that shaping needs."""
 
 import re
 import unicodedata
@@ -10,75 +10,82 @@ from ...scene.type import TypeStyle
 from .choice import FontChoice
 from .font import Font
 
-# Latin letters, digits and punctuation: each is a cluster of its own, and all run from left to right.
-PLAIN = re.compile(r"[\x20-\x7e\xa0-\xac\xae-\u024f\u1e00-\u1eff\u2010-\u2027\u2030-\u205e\u20a0-\u20bf\u2122]*")
+# Latin letters, digits and punctuation. Each is one grapheme and runs from left to right, so ICU need not be loaded.
+PLAIN_LATIN = re.compile(r"[\x20-\x7e\xa0-\xac\xae-\u024f\u1e00-\u1eff\u2010-\u2027\u2030-\u205e\u20a0-\u20bf\u2122]*")
+# Kana and hangul reveal the language, which selects a font's regional forms of the Han characters beside them.
+LANGUAGE_LETTERS = {"ja": re.compile(r"[\u3041-\u3096\u30a1-\u30fa]"), "ko": re.compile(r"[\uac00-\ud7a3]")}
+UNKNOWN_LANGUAGE = "und"
 
 
-class Cluster(NamedTuple):
+class Grapheme(NamedTuple):
+    """What a reader sees as one character, such as a letter with its accents or a joined emoji."""
+
     text: str
-    number: int  # its place in reading order, in the whole text
+    number: int  # its index in the whole text, in reading order
     font: Font
     script: str
-    level: int  # of the bidirectional algorithm: odd from right to left
+    level: int  # from Unicode's bidirectional algorithm: odd levels run from right to left
 
 
-class Line(NamedTuple):
-    clusters: Sequence[Cluster]  # in reading order
+class TextLine(NamedTuple):
+    graphemes: Sequence[Grapheme]  # in reading order
     right_to_left: bool
+    language: str
 
     @property
     def text(self) -> str:
-        return "".join(cluster.text for cluster in self.clusters)
+        return "".join(grapheme.text for grapheme in self.graphemes)
 
     @property
     def starts(self) -> list[int]:
-        """Where each cluster starts in `text`, and then where the text ends."""
-        return _starts([cluster.text for cluster in self.clusters])
+        """The position in `text` at which each grapheme starts, followed by the length of `text`."""
+        return _starts([grapheme.text for grapheme in self.graphemes])
 
 
-def tidied(text: str) -> str:
-    """With accents composed, no space around it, and one kind of line ending."""
+def normalize(text: str) -> str:
+    """Composes accents, strips the surrounding space, and turns tabs into spaces and all line endings into newlines."""
     return "\n".join(unicodedata.normalize("NFC", text).strip().expandtabs(1).splitlines())
 
 
-def is_plain(text: str) -> bool:
-    return PLAIN.fullmatch(text) is not None
+def is_plain_latin(text: str) -> bool:
+    return PLAIN_LATIN.fullmatch(text) is not None
 
 
-def paragraphs_of(text: str, style: TypeStyle) -> tuple[list[Line], FontChoice]:
-    """One line for each line of a `tidied` text, and the fonts that were chosen for it."""
-    split = [_clusters(paragraph) for paragraph in text.split("\n")]
-    choice = FontChoice([cluster for clusters in split for cluster in clusters], style)
+def split_paragraphs(text: str, style: TypeStyle) -> tuple[list[TextLine], FontChoice]:
+    """Returns a `TextLine` for each line of a normalised text, and the fonts that were chosen for the text."""
+    split = [_graphemes(paragraph) for paragraph in text.split("\n")]
+    choice = FontChoice([grapheme for graphemes in split for grapheme in graphemes], style)
+    language = next((code for code, letters in LANGUAGE_LETTERS.items() if letters.search(text)), UNKNOWN_LANGUAGE)
     numbers = count()
     paragraphs = []
     for texts in split:
         base_level, scripts, levels = _scripts_and_levels(texts)
-        clusters = [
-            Cluster(cluster, next(numbers), choice.font_of[cluster], script, level)
-            for cluster, script, level in zip(texts, scripts, levels, strict=True)
+        graphemes = [
+            Grapheme(grapheme, next(numbers), choice.font_for[grapheme], script, level)
+            for grapheme, script, level in zip(texts, scripts, levels, strict=True)
         ]
-        paragraphs.append(Line(clusters, right_to_left=base_level == 1))
+        paragraphs.append(TextLine(graphemes, base_level == 1, language))
     return paragraphs, choice
 
 
-def _clusters(paragraph: str) -> list[str]:
-    if is_plain(paragraph):
+def _graphemes(paragraph: str) -> list[str]:
+    if is_plain_latin(paragraph):
         return list(paragraph)
     from . import unicode
 
-    return unicode.clusters(paragraph)
+    return unicode.graphemes(paragraph)
 
 
-def _scripts_and_levels(clusters: list[str]) -> tuple[int, list[str], list[int]]:
-    paragraph = "".join(clusters)
-    if is_plain(paragraph):
+def _scripts_and_levels(graphemes: list[str]) -> tuple[int, list[str], list[int]]:
+    paragraph = "".join(graphemes)
+    if is_plain_latin(paragraph):
         script = "Latn" if any(map(str.isalpha, paragraph)) else "Zyyy"
-        return 0, [script] * len(clusters), [0] * len(clusters)
+        return 0, [script] * len(graphemes), [0] * len(graphemes)
     from . import unicode
 
     base_level, levels = unicode.bidi_levels(paragraph)
-    return base_level, unicode.scripts(clusters), [levels[start] for start in _starts(clusters)[:-1]]
+    return base_level, unicode.scripts(graphemes), [levels[start] for start in _starts(graphemes)[:-1]]
 
 
-def _starts(clusters: list[str]) -> list[int]:
-    return list(accumulate(map(len, clusters), initial=0))
+def _starts(graphemes: list[str]) -> list[int]:
+    return list(accumulate(map(len, graphemes), initial=0))

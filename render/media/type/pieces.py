@@ -1,51 +1,51 @@
-"""A text cut into words or letters, each a group of clusters."""
+"""Groups the graphemes of a text into words or letters, so that each group can be animated separately."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal
 
-from .paragraphs import Cluster, Line, is_plain
+from .paragraphs import Grapheme, TextLine, is_plain_latin
 
 Unit = Literal["words", "letters"]
 
 
-def groups_of(lines: Sequence[Line], unit: Unit, inked: Collection[int]) -> Iterator[list[Cluster]]:
-    """In reading order. `inked` has the numbers of the clusters that have glyphs of their own to show."""
+def group_graphemes(lines: Sequence[TextLine], unit: Unit, inked: Collection[int]) -> Iterator[list[Grapheme]]:
+    """Yields the groups in reading order. `inked` holds the numbers of the graphemes that have a visible glyph."""
     for line in lines:
-        begins = _word_starts(line) if unit == "words" else _letter_starts(line)
-        groups: list[list[Cluster]] = []
-        is_due = True
-        for index, cluster in enumerate(line.clusters):
-            is_due = is_due or index in begins
-            if cluster.number in inked and is_due:
+        starts = _word_starts(line) if unit == "words" else _letter_starts(line)
+        groups: list[list[Grapheme]] = []
+        needs_new_group = True
+        for index, grapheme in enumerate(line.graphemes):
+            needs_new_group = needs_new_group or index in starts
+            if grapheme.number in inked and needs_new_group:
                 groups.append([])
-                is_due = False
-            # A cluster with no ink of its own is the rest of a ligature, or invisible.
-            if groups and (cluster.number in inked or not cluster.text.isspace()):
-                groups[-1].append(cluster)
+                needs_new_group = False
+            # A grapheme without ink is invisible or is the rest of a ligature, so it joins the previous group.
+            if groups and (grapheme.number in inked or not grapheme.text.isspace()):
+                groups[-1].append(grapheme)
         yield from groups
 
 
-def _word_starts(line: Line) -> set[int]:
-    """After spaces, so that punctuation stays with its word; and by the dictionary in Thai, Chinese and the like."""
-    texts = [cluster.text for cluster in line.clusters]
+def _word_starts(line: TextLine) -> set[int]:
+    """Words start after spaces, so punctuation stays with its word. Scripts without spaces use ICU's dictionaries."""
+    texts = [grapheme.text for grapheme in line.graphemes]
     starts = {index + 1 for index, text in enumerate(texts) if text.isspace()}
-    if is_plain(line.text):
+    if is_plain_latin(line.text):
         return starts
     from . import unicode
 
-    # An opening quotation mark begins a word, and a full stop does not: the same holds for lines.
+    # The line-breaking rules keep an opening quotation mark with the next word, and a full stop with the previous one.
     breaks = unicode.word_breaks(line.text) & unicode.line_breaks(line.text)
     for index, position in enumerate(line.starts[1:-1], start=1):
         neighbours = texts[index - 1 : index + 1]
-        if position in breaks and not all(map(is_plain, neighbours)):
+        if position in breaks and not all(map(is_plain_latin, neighbours)):
             starts.add(index)
     return starts
 
 
-def _letter_starts(line: Line) -> set[int]:
-    """Letters that are written in one stroke stay together, since each alone would show a cut end."""
-    texts = [cluster.text for cluster in line.clusters]
-    if is_plain(line.text):
+def _letter_starts(line: TextLine) -> set[int]:
+    """Joined letters, as in Arabic, stay together, because each alone would show a cut stroke."""
+    texts = [grapheme.text for grapheme in line.graphemes]
+    if is_plain_latin(line.text):
         return set(range(len(texts)))
     from . import unicode
 

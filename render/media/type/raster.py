@@ -1,117 +1,152 @@
-"""One glyph as pixels.
-
-Outlines as they are stored go through the FreeType inside Pillow, with its hinting, on which saved scenes' pictures
-depend. HarfBuzz draws what Pillow cannot: colour, a point on a variable font's axes, and made-up bold and italic.
-"""
+"""Draws glyphs with HarfBuzz's rasteriser. Any rectangle can be drawn alone, so huge text costs only what is visible."""
 
 import io
 import math
-import struct
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
+import numpy as np
 import uharfbuzz as hb
-from PIL import Image, ImageDraw, ImageFont
+from numpy.typing import NDArray
+from PIL import Image
 
-from .face import unreadable
-from .font import SUBPIXELS, Font
-from .sfnt import GLYPH_ENCODING, glyph_code
+from .face import unreadable_font
+from .font import UNITS_PER_EM, Font
+from .shaping import Glyph
 
-TILE = 2048  # HarfBuzz refuses large images
+MAX_TILE_SIDE = 2048  # HarfBuzz refuses to draw large images
+# HarfBuzz approximates curves with straight segments, which show in small letters. Those are drawn larger and reduced.
+SMOOTH_EM_PIXELS, MAX_SUPERSAMPLING = 1024, 4
+PROBE_PIXELS = 400  # the size at which a glyph is drawn to find its ink
 WHITE = hb.Color(255, 255, 255, 255)
+
+# Both are left, top, right and bottom, with y pointing down.
+EmBox = tuple[float, float, float, float]
+PixelBox = tuple[int, int, int, int]
+
+
+class PixelGrid(NamedTuple):
+    """Maps ems to pixels: the number of pixels per em along each axis, and the pixel position of the origin."""
+
+    scale_x: float
+    scale_y: float
+    x: float = 0
+    y: float = 0
+
+    def with_origin_at(self, x_ems: float, y_ems: float) -> "PixelGrid":
+        return self._replace(x=self.x + x_ems * self.scale_x, y=self.y + y_ems * self.scale_y)
+
+    def pixel_box(self, box: EmBox) -> PixelBox:
+        """The pixels that `box` touches."""
+        start, end = self.with_origin_at(*box[:2]), self.with_origin_at(*box[2:])
+        return math.floor(start.x), math.floor(start.y), math.ceil(end.x), math.ceil(end.y)
 
 
 class Bitmap(NamedTuple):
-    """Cropped to its ink. `left` and `top` count from the glyph's origin on the baseline, with y down."""
-
-    coverage: Image.Image
-    colors: Image.Image | None  # RGBA
-    left: int
-    top: int
+    coverage: NDArray[np.uint8]  # of all glyphs; colour glyphs contribute their silhouettes
+    colors: NDArray[np.uint8] | None  # the colour glyphs alone, as premultiplied RGBA; None if there are none
 
 
-class Rasterizer:
-    """The glyphs of one font at one size."""
-
-    def __init__(self, font: Font, em_pixels: float) -> None:
-        self._face = font.face
-        self._font = font.sized(em_pixels)
-        self._bitmaps: dict[int, Bitmap | None] = {}
-        self._freetype = _open_in_freetype(font, em_pixels) if font.is_plain else None
-
-    def metrics(self) -> tuple[int, int]:
-        """The font's ascent above the baseline and its descent below, in whole pixels."""
-        if self._freetype:
-            return self._freetype.getmetrics()
-        extents = self._font.get_font_extents("ltr")
-        return math.ceil(extents.ascender / SUBPIXELS), math.ceil(-extents.descender / SUBPIXELS)
-
-    def bitmap(self, glyph: int) -> Bitmap | None:
-        """None if the glyph has no ink."""
-        if glyph not in self._bitmaps:
-            try:
-                self._bitmaps[glyph] = self._hinted(glyph, self._freetype) if self._freetype else self._painted(glyph)
-            except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
-                raise unreadable(self._face.path, error) from error
-        return self._bitmaps[glyph]
-
-    def _hinted(self, glyph: int, freetype: ImageFont.FreeTypeFont) -> Bitmap | None:
-        code = glyph_code(glyph)
-        left, top, right, bottom = map(int, freetype.getbbox(code, anchor="ls"))
-        coverage = _blank("L", right - left, bottom - top)
-        ImageDraw.Draw(coverage).text((-left, -top), code, 255, freetype, anchor="ls")
-        return _cropped(coverage, None, left, top)
-
-    def _painted(self, glyph: int) -> Bitmap | None:
-        extents = self._font.get_glyph_extents(glyph)
-        if not extents or not extents.width or not extents.height:
-            return None
-        left = math.floor(extents.x_bearing / SUBPIXELS)
-        top = math.floor(-extents.y_bearing / SUBPIXELS)
-        width = math.ceil((extents.x_bearing + extents.width) / SUBPIXELS) - left
-        height = math.ceil(-(extents.y_bearing + extents.height) / SUBPIXELS) - top
-
-        image = _blank("RGBA", width, height)
-        tables = self._face.tables
-        png = self._font.get_glyph_color_png(glyph).data if tables.has_color_png else None
-        if png:
-            picture = Image.open(io.BytesIO(png), formats=["PNG"]).convert("RGBA")
-            image = picture.resize(image.size, Image.Resampling.BICUBIC)
-        else:
-            for y in range(0, height, TILE):
-                for x in range(0, width, TILE):
-                    size = min(TILE, width - x), min(TILE, height - y)
-                    image.paste(self._tile(glyph, left + x, top + y, size), (x, y))
-        in_color = png or tables.glyph_has_color_paint(glyph) or tables.get_glyph_color_layers(glyph)
-        return _cropped(image.getchannel("A"), image if in_color else None, left, top)
-
-    def _tile(self, glyph: int, left: int, top: int, size: tuple[int, int]) -> Image.Image:
-        width, height = size
-        paint = hb.RasterPaint()
-        paint.foreground = WHITE
-        paint.scale_factor = SUBPIXELS, SUBPIXELS
-        paint.extents = hb.RasterExtents(left, -(top + height), width, height, 0)  # its y points up
-        paint.paint_glyph(self._font, glyph)
-        tile = paint.render()
-        bottom_up = -1
-        return Image.frombuffer("RGBA", size, tile.buffer, "raw", "BGRa", tile.extents.stride, bottom_up)
+def draw_glyphs(glyphs: Iterable[Glyph], grid: PixelGrid, box: PixelBox) -> Bitmap:
+    """Draws the part of the glyphs that lies inside `box`."""
+    left, top, right, bottom = box
+    coverage = np.zeros((bottom - top, right - left), np.uint8)
+    colors = None
+    for glyph in glyphs:
+        ink = glyph_ink(glyph.font, glyph.id)
+        if ink is None:
+            continue
+        glyph_grid = grid.with_origin_at(glyph.x, glyph.y)
+        whole = glyph_grid.pixel_box(ink)
+        part = max(whole[0], left), max(whole[1], top), min(whole[2], right), min(whole[3], bottom)
+        if part[0] >= part[2] or part[1] >= part[3]:
+            continue
+        pixels = _draw_glyph(glyph.font, glyph.id, glyph_grid, part)
+        area = np.s_[part[1] - top : part[3] - top, part[0] - left : part[2] - left]
+        # Coverage is added, not blended, so that no seam shows where two joined letters meet inside a pixel.
+        coverage[area] += np.minimum(pixels[..., -1], 255 - coverage[area])
+        if pixels.shape[2] == 4:
+            colors = np.zeros((*coverage.shape, 4), np.uint8) if colors is None else colors
+            colors[area] = pixels + colors[area] * (255 - pixels[..., 3:]).astype(np.uint16) // 255
+    return Bitmap(coverage, colors)
 
 
-def _open_in_freetype(font: Font, em_pixels: float) -> ImageFont.FreeTypeFont:
-    try:
-        file = io.BytesIO(font.file_for_pillow)
-        return ImageFont.FreeTypeFont(file, em_pixels, font.face.index, GLYPH_ENCODING, ImageFont.Layout.BASIC)
-    except (OSError, struct.error) as error:
-        raise unreadable(font.face.path, error) from error
+@lru_cache(maxsize=4096)
+def glyph_ink(font: Font, glyph: int) -> EmBox | None:
+    """The bounds of a glyph's ink, relative to its origin on the baseline. None if the glyph is blank.
 
-
-def _blank(mode: str, width: int, height: int) -> Image.Image:
-    if Image.MAX_IMAGE_PIXELS and width * height > 2 * Image.MAX_IMAGE_PIXELS:
-        raise ValueError(f"a glyph is {width} by {height} pixels")
-    return Image.new(mode, (width, height))
-
-
-def _cropped(coverage: Image.Image, colors: Image.Image | None, left: int, top: int) -> Bitmap | None:
-    ink = coverage.getbbox()
-    if ink is None:
+    The font's declared bounds are exact for most outlines, but they include the transparent border of an emoji and are
+    too wide for a synthetic italic. So the glyph is drawn once, and each declared side is kept only if the ink confirms it.
+    """
+    declared = _declared_bounds(font, glyph)
+    side = max(declared[2] - declared[0], declared[3] - declared[1])
+    if side <= 0:
         return None
-    return Bitmap(coverage.crop(ink), colors and colors.crop(ink), left + ink[0], top + ink[1])
+    scale = PROBE_PIXELS / side
+    grid = PixelGrid(scale, scale)
+    left, top, right, bottom = grid.pixel_box(declared)
+    margin = PROBE_PIXELS // 8
+    probe = left - margin, top - margin, right + margin, bottom + margin
+    found = Image.fromarray(_draw_glyph(font, glyph, grid, probe, supersample=False)[..., -1]).getbbox()
+    if found is None:
+        return None
+    measured = np.add(found, probe[:2] * 2) / scale
+    return tuple(np.where(np.abs(measured - declared) * scale < 1.5, declared, measured).tolist())
+
+
+def _declared_bounds(font: Font, glyph: int) -> EmBox:
+    extents = font.harfbuzz.get_glyph_extents(glyph)
+    if not extents:
+        return 0, 0, 0, 0
+    left, top = extents.x_bearing / UNITS_PER_EM, -extents.y_bearing / UNITS_PER_EM
+    return left, top, left + extents.width / UNITS_PER_EM, top - extents.height / UNITS_PER_EM
+
+
+def _draw_glyph(font: Font, glyph: int, grid: PixelGrid, box: PixelBox, supersample: bool = True) -> NDArray[np.uint8]:
+    """Returns one channel of coverage for a plain glyph, or premultiplied RGBA for a colour glyph."""
+    if picture := _embedded_picture(font, glyph):
+        return _resample_picture(picture, _declared_bounds(font, glyph), grid, box)
+    factor = min(MAX_SUPERSAMPLING, math.ceil(SMOOTH_EM_PIXELS / grid.scale_y)) if supersample else 1
+    scale_x, scale_y, x, y = (value * factor for value in grid)
+    transform = scale_x / UNITS_PER_EM, 0, 0, -scale_y / UNITS_PER_EM, x, y
+    left, top, right, bottom = (side * factor for side in box)
+    in_color = font.face.is_color_glyph(glyph)
+    image = Image.new("RGBa" if in_color else "L", (right - left, bottom - top))
+    for tile_left, tile_top in product(range(left, right, MAX_TILE_SIDE), range(top, bottom, MAX_TILE_SIDE)):
+        size = min(MAX_TILE_SIDE, right - tile_left), min(MAX_TILE_SIDE, bottom - tile_top)
+        rasterizer = hb.RasterPaint() if in_color else hb.RasterDraw()
+        rasterizer.transform = transform
+        rasterizer.extents = hb.RasterExtents(tile_left, tile_top, *size, 0)
+        if in_color:
+            rasterizer.foreground = WHITE
+            rasterizer.paint_glyph(font.harfbuzz, glyph)
+        else:
+            rasterizer.draw_glyph(font.harfbuzz, glyph)
+        if tile := rasterizer.render():
+            layout = "BGRa" if in_color else "L"
+            pixels = Image.frombytes(image.mode, size, tile.buffer, "raw", layout, tile.extents.stride)
+            image.paste(pixels, (tile_left - left, tile_top - top))
+    return np.atleast_3d(np.asarray(image.reduce(factor)))
+
+
+@lru_cache(maxsize=32)
+def _embedded_picture(font: Font, glyph: int) -> Image.Image | None:
+    """A bitmap font's picture of a glyph, in the middle of a transparent image three times as wide and as tall."""
+    png = font.harfbuzz.get_glyph_color_png(glyph).data if font.face.tables.has_color_png else None
+    if not png:
+        return None
+    try:
+        picture = Image.open(io.BytesIO(png), formats=["PNG"]).convert("RGBA").convert("RGBa")
+        return picture.crop((-picture.width, -picture.height, 2 * picture.width, 2 * picture.height))
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        raise unreadable_font(font.face.path, error) from error
+
+
+def _resample_picture(padded: Image.Image, bounds: EmBox, grid: PixelGrid, box: PixelBox) -> NDArray[np.uint8]:
+    start, end = grid.with_origin_at(*bounds[:2]), grid.with_origin_at(*bounds[2:])
+    in_picture_sizes = np.subtract(box, (start.x, start.y) * 2) / ((end.x - start.x, end.y - start.y) * 2)
+    source = np.clip((in_picture_sizes + 1) / 3, 0, 1) * (padded.size * 2)
+    pixels = np.asarray(padded.resize((box[2] - box[0], box[3] - box[1]), Image.Resampling.BICUBIC, tuple(source)))
+    return np.minimum(pixels, pixels[..., 3:])  # the filter's overshoot may leave a colour above its alpha

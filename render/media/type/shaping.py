@@ -1,4 +1,4 @@
-"""A line as glyphs and their places, from HarfBuzz. Lengths are in pixels, and y points down."""
+"""Turns a line of graphemes into positioned glyphs with HarfBuzz. Lengths are in ems, and y points down."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import uharfbuzz as hb
 
-from .font import SUBPIXELS, Font
-from .paragraphs import Cluster, Line
+from .font import UNITS_PER_EM, Font
+from .paragraphs import Grapheme, TextLine
 
-# As in CSS, tracked text has no optional ligatures, and scripts whose letters join are not pulled apart.
+# As in CSS, tracking turns optional ligatures off, and does not pull apart the scripts whose letters join.
 WITHOUT_LIGATURES = {"liga": False, "clig": False, "calt": False}
 CURSIVE_SCRIPTS = {"Arab", "Rohg", "Mand", "Mong", "Nkoo", "Phag", "Syrc"}
 
@@ -17,65 +17,66 @@ CURSIVE_SCRIPTS = {"Arab", "Rohg", "Mand", "Mong", "Nkoo", "Phag", "Syrc"}
 class Glyph(NamedTuple):
     font: Font
     id: int
-    cluster: int  # the number of the first cluster that it draws
+    grapheme: int  # the number of the first grapheme that the glyph draws
     x: float
     y: float
 
 
 class ShapedLine(NamedTuple):
     glyphs: list[Glyph]  # from left to right
-    advances: dict[int, float]  # by the number of the cluster; a ligature counts for its first
+    advances: dict[int, float]  # by grapheme number; a ligature's advance belongs to its first grapheme
     width: float
 
 
-def shape(line: Line, em_pixels: float, tracking: float = 0) -> ShapedLine:
+def shape(line: TextLine, tracking: float = 0) -> ShapedLine:
     glyphs: list[Glyph] = []
     advances: dict[int, float] = {}
     pen = gap = 0.0
-    for run in _from_left_to_right(_runs(line)):
+    for run in _in_visual_order(_runs(line)):
         font = run[0].font
-        for cluster, shaped in groupby(_shape_run(line, run, em_pixels, tracking), key=lambda item: item[0]):
+        for grapheme, shaped in groupby(_shape_run(line, run, tracking), key=lambda item: item[0]):
             start = pen
             for _, glyph_id, position in shaped:
-                x, y = pen + position.x_offset / SUBPIXELS, -position.y_offset / SUBPIXELS
-                glyphs.append(Glyph(font, glyph_id, cluster.number, x, y))
-                pen += position.x_advance / SUBPIXELS
-            is_tracked = cluster.script not in CURSIVE_SCRIPTS or cluster.text.isspace()
-            gap = tracking * em_pixels if is_tracked and pen > start else 0
+                x, y = pen + position.x_offset / UNITS_PER_EM, -position.y_offset / UNITS_PER_EM
+                glyphs.append(Glyph(font, glyph_id, grapheme.number, x, y))
+                pen += position.x_advance / UNITS_PER_EM
+            is_tracked = grapheme.script not in CURSIVE_SCRIPTS or grapheme.text.isspace()
+            gap = tracking if is_tracked and pen > start else 0
             pen += gap
-            advances[cluster.number] = pen - start
+            advances[grapheme.number] = pen - start
     return ShapedLine(glyphs, advances, width=pen - gap)
 
 
-def _runs(line: Line) -> list[list[Cluster]]:
-    """Stretches of one font, script and direction."""
-    return [list(run) for _, run in groupby(line.clusters, key=lambda c: (c.font, c.script, c.level))]
+def _runs(line: TextLine) -> list[list[Grapheme]]:
+    """Splits the line wherever the font, script or direction changes."""
+    return [list(run) for _, run in groupby(line.graphemes, key=lambda g: (g.font, g.script, g.level))]
 
 
-def _from_left_to_right(runs: list[list[Cluster]]) -> list[list[Cluster]]:
-    """Rule L2 of Unicode's bidirectional algorithm: from the highest level down, reverse what is that high or higher."""
+def _in_visual_order(runs: list[list[Grapheme]]) -> list[list[Grapheme]]:
+    """Rule L2 of Unicode's bidirectional algorithm: for each level from the highest down, reverse the runs at or above it."""
     highest = max((run[0].level for run in runs), default=0)
     for level in range(highest, 0, -1):
-        reordered: list[list[Cluster]] = []
-        for is_high, group in groupby(runs, key=lambda run: run[0].level >= level):
-            stretch = list(group)
-            reordered += reversed(stretch) if is_high else stretch
+        reordered: list[list[Grapheme]] = []
+        for is_reversed, group in groupby(runs, key=lambda run: run[0].level >= level):
+            sequence = list(group)
+            reordered += reversed(sequence) if is_reversed else sequence
         runs = reordered
     return runs
 
 
 def _shape_run(
-    line: Line, run: Sequence[Cluster], em_pixels: float, tracking: float
-) -> Iterator[tuple[Cluster, int, hb.GlyphPosition]]:
+    line: TextLine, run: Sequence[Grapheme], tracking: float
+) -> Iterator[tuple[Grapheme, int, hb.GlyphPosition]]:
     first = run[0]
-    owners = [cluster for cluster in line.clusters for _ in cluster.text]
+    grapheme_at = [grapheme for grapheme in line.graphemes for _ in grapheme.text]
     buffer = hb.Buffer()
-    # The rest of the line is the context, so that letters join across a change of font.
-    buffer.add_codepoints(list(map(ord, line.text)), owners.index(first), sum(len(cluster.text) for cluster in run))
+    # The rest of the line is passed as context, so that letters join across a change of font.
+    length = sum(len(grapheme.text) for grapheme in run)
+    buffer.add_codepoints(list(map(ord, line.text)), grapheme_at.index(first), length)
     buffer.direction = "rtl" if first.level % 2 else "ltr"
     buffer.script = first.script
-    buffer.language = "und"  # otherwise the machine's locale would pick glyphs
+    buffer.language = line.language  # if unset, the machine's locale would affect the glyphs
     features = WITHOUT_LIGATURES if tracking and first.script not in CURSIVE_SCRIPTS else {}
-    hb.shape(first.font.sized(em_pixels), buffer, features, shapers=["ot"])
+    hb.shape(first.font.harfbuzz, buffer, features, shapers=["ot"])
     for info, position in zip(buffer.glyph_infos, buffer.glyph_positions or [], strict=True):
-        yield owners[info.cluster], info.codepoint, position
+        yield grapheme_at[info.cluster], info.codepoint, position

@@ -1,6 +1,6 @@
-"""What Unicode says about a text, from ICU. Plain Latin text never loads this module.
+"""Unicode's properties and segmentation rules, from ICU. Plain Latin text never loads this module.
 
-ICU counts in UTF-16 code units. Here, every position counts characters, as Python does.
+ICU counts positions in UTF-16 code units. These functions count characters, as Python does.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,18 +12,18 @@ NO_SCRIPT = "Zyyy"
 SHARED_SCRIPTS = {NO_SCRIPT, "Zinh", "Zzzz"}
 # Values of ICU's UJoiningType.
 JOIN_CAUSING, DUAL_JOINING, LEFT_JOINING, RIGHT_JOINING, TRANSPARENT = 1, 2, 3, 4, 5
-TEXT_SELECTOR, EMOJI_SELECTOR = "\N{VARIATION SELECTOR-15}", "\N{VARIATION SELECTOR-16}"
 
 
-def clusters(text: str) -> list[str]:
-    """Grapheme clusters: what a reader takes for one character."""
+def graphemes(text: str) -> list[str]:
+    """Splits the text into the units that a reader sees as single characters."""
     ends = _boundaries(text, icu.BreakIterator.createCharacterInstance(icu.Locale.getRoot()))
     return [text[start:end] for start, end in pairwise([0, *ends])]
 
 
-def line_breaks(text: str) -> set[int]:
-    """The positions at which a new line may begin."""
-    return set(_boundaries(text, icu.BreakIterator.createLineInstance(icu.Locale.getRoot())))
+def line_breaks(text: str, japanese_phrases: bool = False) -> set[int]:
+    """The positions at which a new line may begin. `japanese_phrases` keeps each word together with its particles."""
+    locale = icu.Locale("ja@lw=phrase") if japanese_phrases else icu.Locale.getRoot()
+    return set(_boundaries(text, icu.BreakIterator.createLineInstance(locale)))
 
 
 def word_breaks(text: str) -> set[int]:
@@ -31,7 +31,7 @@ def word_breaks(text: str) -> set[int]:
 
 
 def bidi_levels(text: str) -> tuple[int, list[int]]:
-    """The paragraph's level, from its first letter, and each character's. Odd levels run from right to left."""
+    """The paragraph's level, which its first letter sets, and each character's level. Odd levels run from right to left."""
     bidi = icu.Bidi()
     bidi.setPara(icu.UnicodeString(text), icu.Bidi.DEFAULT_LTR)
     levels = bidi.getLevels()
@@ -39,14 +39,14 @@ def bidi_levels(text: str) -> tuple[int, list[int]]:
     return bidi.getParaLevel(), [levels[unit] for unit in starts]
 
 
-def scripts(clusters: Sequence[str]) -> list[str]:
-    """Each cluster's ISO 15924 code. Spaces, digits and punctuation take that of the text around them."""
-    own = [script_of(cluster) for cluster in clusters]
+def scripts(graphemes: Sequence[str]) -> list[str]:
+    """Each grapheme's ISO 15924 script code. Spaces, digits and punctuation take the script of the surrounding text."""
+    own = [script_of(grapheme) for grapheme in graphemes]
     current = next((script for script in own if script != NO_SCRIPT), NO_SCRIPT)
     resolved = []
     script_of_closing: dict[str, str] = {}
-    for cluster, script in zip(clusters, own, strict=True):
-        first = cluster[0]
+    for grapheme, script in zip(graphemes, own, strict=True):
+        first = grapheme[0]
         if script != NO_SCRIPT:
             current = script
         elif first in script_of_closing:
@@ -57,28 +57,26 @@ def scripts(clusters: Sequence[str]) -> list[str]:
     return resolved
 
 
-def script_of(cluster: str) -> str:
-    codes = (icu.Script.getScript(ord(character)).getShortName() for character in cluster)
+def script_of(grapheme: str) -> str:
+    codes = (icu.Script.getScript(ord(character)).getShortName() for character in grapheme)
     script: str = next((code for code in codes if code not in SHARED_SCRIPTS), NO_SCRIPT)
-    return "Kana" if script == "Hira" else script  # fonts treat the two kana as one script
+    return "Kana" if script == "Hira" else script  # fonts treat hiragana and katakana as one script
 
 
 def script_name(script: str) -> str:
     return str(icu.Script(icu.Script.getCode(script)[0]).getName()).replace("_", " ")
 
 
-def is_emoji(cluster: str) -> bool:
-    """Whether it is meant to be shown in colour."""
-    if TEXT_SELECTOR in cluster:
-        return False
-    return EMOJI_SELECTOR in cluster or any(_property(part, icu.UProperty.EMOJI_PRESENTATION) for part in cluster)
+def is_emoji_by_default(grapheme: str) -> bool:
+    """Whether the grapheme is meant to be shown in colour even without a variation selector."""
+    return any(_property(part, icu.UProperty.EMOJI_PRESENTATION) for part in grapheme)
 
 
 def are_joined(before: str, after: str) -> bool:
-    """Whether two neighbouring clusters are written in one stroke, as most Arabic letters are."""
-    reaches_on = _joining_type(before[::-1]) in (JOIN_CAUSING, DUAL_JOINING, LEFT_JOINING)
-    reaches_back = _joining_type(after) in (JOIN_CAUSING, DUAL_JOINING, RIGHT_JOINING)
-    return reaches_on and reaches_back
+    """Whether two neighbouring graphemes are written in one stroke, as most Arabic letters are."""
+    joins_forward = _joining_type(before[::-1]) in (JOIN_CAUSING, DUAL_JOINING, LEFT_JOINING)
+    joins_backward = _joining_type(after) in (JOIN_CAUSING, DUAL_JOINING, RIGHT_JOINING)
+    return joins_forward and joins_backward
 
 
 def _joining_type(characters: str) -> int:
@@ -97,7 +95,7 @@ def _boundaries(text: str, iterator: icu.BreakIterator) -> list[int]:
 
 
 def _code_units(text: str) -> Iterator[int]:
-    """Where each character starts in UTF-16, and then where the text ends."""
+    """The UTF-16 offset of each character, followed by the length of the text in UTF-16."""
     unit = 0
     for character in text:
         yield unit

@@ -1,6 +1,7 @@
-"""Line breaks that keep a text large in its room, with lines of about one length. Lengths are in ems."""
+"""Chooses line breaks that let a text be large in its box, with lines of similar length. Lengths are in ems."""
 
 import math
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -9,101 +10,115 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import unicode
-from .paragraphs import Cluster, Line
+from .paragraphs import Grapheme, TextLine
 from .shaping import shape
 
-MEASURING_SIZE = 1000
-WORTH_A_LINE = 1.08  # one more line must make the text this much larger
-# The sum of the lines' lengths to this power is least when they are even, and it is ruled by the longest.
-EVENNESS = 4
+MIN_LINE_WIDTH = 0.001  # avoids dividing by the width of a blank line
+MIN_GAIN_PER_LINE = 1.08  # a line is added only if it makes the text this much larger
+# The cost of a line is its width to this power. The total is lowest when the lines are even, and the longest dominates it.
+COST_EXPONENT = 4
 SOFT_HYPHEN = "\N{SOFT HYPHEN}"
 
 
-class Room(NamedTuple):
-    """What a text is fitted in. Its size is in ems of the largest type that is wanted there."""
+class TextBounds(NamedTuple):
+    """The box that a text must fit, in ems of the largest font size that is wanted."""
 
     width: float
     height: float
 
     def scale(self, width: float, height: float) -> float:
-        """What is left of the wanted size, once a text of this size fits."""
+        """The factor, at most 1, by which a text of this size must shrink to fit."""
         return min(1, self.width / width, self.height / height)
 
 
-class Span(NamedTuple):
-    """From one place where a line may begin to the next."""
+class TextSegment(NamedTuple):
+    """The graphemes between two neighbouring places where a line may break."""
 
     paragraph: int
     start: int
     end: int
 
 
-def wrapped(
-    paragraphs: Sequence[Line], room: Room, height: float, line_spacing: float, tracking: float
-) -> tuple[list[Line], float]:
-    """The lines, and their `Room.scale`. `height` is that of the ink of the paragraphs as they are."""
-    spans = [span for index, paragraph in enumerate(paragraphs) for span in _spans(index, paragraph)]
-    widths = _line_widths(paragraphs, spans, tracking)
+def wrap_lines(
+    paragraphs: Sequence[TextLine], bounds: TextBounds, height: float, line_height: float, tracking: float
+) -> tuple[list[TextLine], float]:
+    """Returns the lines and their `TextBounds.scale`. `height` is the height of the paragraphs before wrapping."""
+    segments = [segment for index, paragraph in enumerate(paragraphs) for segment in _segments(index, paragraph)]
+    widths = _line_widths(paragraphs, segments, tracking)
     best: list[tuple[int, int]] = []
     best_scale = 0.0
-    for lines in _balanced(widths):
-        block_height = height + (len(lines) - len(paragraphs)) * line_spacing
-        if room.height / block_height <= best_scale:
+    for lines in _balanced_lines(widths):
+        block_height = height + (len(lines) - len(paragraphs)) * line_height
+        if bounds.height / block_height <= best_scale:
             break
-        scale = room.scale(max(widths[line] for line in lines), block_height)
-        if scale > best_scale * WORTH_A_LINE:
+        scale = bounds.scale(max(widths[line] for line in lines), block_height)
+        if scale > best_scale * MIN_GAIN_PER_LINE:
             best, best_scale = lines, scale
-    return [_line(paragraphs, spans[first], spans[last]) for first, last in best], best_scale
+    return [_line(paragraphs, segments[first], segments[last]) for first, last in best], best_scale
 
 
-def _spans(index: int, paragraph: Line) -> Iterator[Span]:
-    clusters = paragraph.clusters
-    allowed = unicode.line_breaks(paragraph.text)
+def _segments(index: int, paragraph: TextLine) -> Iterator[TextSegment]:
+    graphemes = paragraph.graphemes
+    allowed = _allowed_breaks(paragraph)
     starts = paragraph.starts
     start = 0
-    for end in range(1, len(clusters)):
-        has_ink = any(not cluster.text.isspace() for cluster in clusters[start:end])
-        if starts[end] in allowed and has_ink and not _browsers_keep_together(clusters[end - 1], clusters[end]):
-            yield Span(index, start, end)
+    for end in range(1, len(graphemes)):
+        has_ink = any(not grapheme.text.isspace() for grapheme in graphemes[start:end])
+        if starts[end] in allowed and has_ink and not _browsers_keep_together(graphemes[end - 1], graphemes[end]):
+            yield TextSegment(index, start, end)
             start = end
-    yield Span(index, start, len(clusters))
+    yield TextSegment(index, start, len(graphemes))
 
 
-def _browsers_keep_together(before: Cluster, after: Cluster) -> bool:
-    """Unicode allows a break after a slash and some other ASCII signs, which would cut up an address."""
+def _allowed_breaks(paragraph: TextLine) -> set[int]:
+    """Unicode lets Chinese, Japanese and Korean break inside a word, which reads badly in a headline."""
+    text = paragraph.text
+    breaks = unicode.line_breaks(text, japanese_phrases=paragraph.language == "ja")
+    is_wide = [unicodedata.east_asian_width(character) == "W" for character in text]
+    between_wide = {index for index in range(1, len(text)) if is_wide[index - 1] and is_wide[index]}
+    return breaks - (between_wide - unicode.word_breaks(text))
+
+
+def _browsers_keep_together(before: Grapheme, after: Grapheme) -> bool:
+    """Unicode allows a break after a slash and some other ASCII punctuation, which would split a web address."""
     return (before.text + after.text).isascii() and before.text not in " -?"
 
 
-def _line_widths(paragraphs: Sequence[Line], spans: Sequence[Span], tracking: float) -> NDArray[np.float64]:
-    """Of the line from each span to each other. Infinite where that is no line."""
+def _line_widths(
+    paragraphs: Sequence[TextLine], segments: Sequence[TextSegment], tracking: float
+) -> NDArray[np.float64]:
+    """The width of the line that runs from segment i to segment j, at [i, j]. Infinite if there is no such line."""
     edges = []
     for paragraph in paragraphs:
-        advances = shape(paragraph, MEASURING_SIZE, tracking).advances
-        lengths = (advances.get(cluster.number, 0) / MEASURING_SIZE for cluster in paragraph.clusters)
+        advances = shape(paragraph, tracking).advances
+        lengths = (advances.get(grapheme.number, 0) for grapheme in paragraph.graphemes)
         edges.append(list(accumulate(lengths, initial=0.0)))
-    lefts = np.array([edges[span.paragraph][span.start] for span in spans])
-    rights = np.array([edges[span.paragraph][_end_of_ink(paragraphs[span.paragraph], span)] for span in spans])
-    owners = np.array([span.paragraph for span in spans])
+    lefts = np.array([edges[segment.paragraph][segment.start] for segment in segments])
+    rights = np.array(
+        [edges[segment.paragraph][_end_of_ink(paragraphs[segment.paragraph], segment)] for segment in segments]
+    )
+    owners = np.array([segment.paragraph for segment in segments])
     is_line = np.triu(owners[:, None] == owners)
-    return np.where(is_line, np.maximum(rights - lefts[:, None], 1 / MEASURING_SIZE), math.inf)
+    return np.where(is_line, np.maximum(rights - lefts[:, None], MIN_LINE_WIDTH), math.inf)
 
 
-def _balanced(widths: NDArray[np.float64]) -> Iterator[list[tuple[int, int]]]:
-    """The most even lines, as their first and last spans, for each number of lines from the fewest up."""
+def _balanced_lines(widths: NDArray[np.float64]) -> Iterator[list[tuple[int, int]]]:
+    """For each number of lines from the fewest up, yields the most even lines as their first and last segments."""
     count = len(widths)
-    line_costs = widths**EVENNESS
-    cost_before = np.array([0.0] + [math.inf] * (count - 1))  # of the lines so far, if the next begins at each span
-    firsts = []  # for each line, its best first span by its last
+    line_costs = widths**COST_EXPONENT
+    # The cost of the lines so far, indexed by the segment that starts the next line.
+    cost_before = np.array([0.0] + [math.inf] * (count - 1))
+    firsts = []  # for each line, the best first segment, indexed by the line's last segment
     for _ in range(count):
         costs = cost_before[:, None] + line_costs
         firsts.append(costs.argmin(axis=0))
         cost_through = costs.min(axis=0)
         if math.isfinite(cost_through[-1]):
-            yield _traced_back(firsts, count - 1)
+            yield _trace_back(firsts, count - 1)
         cost_before = np.concatenate(([math.inf], cost_through[:-1]))
 
 
-def _traced_back(firsts: Sequence[NDArray[np.intp]], last: int) -> list[tuple[int, int]]:
+def _trace_back(firsts: Sequence[NDArray[np.intp]], last: int) -> list[tuple[int, int]]:
     lines = []
     for first_by_last in reversed(firsts):
         first = int(first_by_last[last])
@@ -112,17 +127,17 @@ def _traced_back(firsts: Sequence[NDArray[np.intp]], last: int) -> list[tuple[in
     return lines[::-1]
 
 
-def _end_of_ink(paragraph: Line, span: Span) -> int:
-    end = span.end
-    while end > span.start and paragraph.clusters[end - 1].text.isspace():
+def _end_of_ink(paragraph: TextLine, segment: TextSegment) -> int:
+    end = segment.end
+    while end > segment.start and paragraph.graphemes[end - 1].text.isspace():
         end -= 1
     return end
 
 
-def _line(paragraphs: Sequence[Line], first: Span, last: Span) -> Line:
+def _line(paragraphs: Sequence[TextLine], first: TextSegment, last: TextSegment) -> TextLine:
     paragraph = paragraphs[first.paragraph]
-    clusters = list(paragraph.clusters[first.start : _end_of_ink(paragraph, last)])
-    is_broken = last.end < len(paragraph.clusters)
-    if is_broken and clusters[-1].text == SOFT_HYPHEN and clusters[-1].font.face.glyph_of("-"):
-        clusters[-1] = clusters[-1]._replace(text="-")
-    return paragraph._replace(clusters=clusters)
+    graphemes = list(paragraph.graphemes[first.start : _end_of_ink(paragraph, last)])
+    is_broken = last.end < len(paragraph.graphemes)
+    if is_broken and graphemes[-1].text == SOFT_HYPHEN and graphemes[-1].font.face.glyph_of("-"):
+        graphemes[-1] = graphemes[-1]._replace(text="-")
+    return paragraph._replace(graphemes=graphemes)

@@ -14,7 +14,7 @@ from support import most_difference, psnr
 LOGOS = Path(__file__).parents[2] / "logos"
 PETALS, BADGE, LINE, WORDMARK = (str(LOGOS / f"{name}.svg") for name in ("petals", "badge", "line", "wordmark"))
 BLUE = "#3d7bff"
-HEADLINE = {"word": "Introducing the fastest way to ship", "font": "sans-bold"}
+HEADLINE = {"word": "Introducing the fastest way to ship", "font": "sans-bold", "wrap": False}
 BAR = {"word": "I", "font": "sans-bold", "turbulence": 0}
 CLEAN = {"grain": 0, "quality": "draft", "ghost": False}
 

@@ -3,7 +3,7 @@ import pytest
 
 @pytest.fixture
 def install(tmp_path, monkeypatch):
-    """Empties this machine's font folders, as the engine sees them. Call it with the files to install."""
+    """Replaces the machine's font folders with an empty one. Returns a function that installs font files there."""
     folder = tmp_path / "share/fonts"
     folder.mkdir(parents=True)
     monkeypatch.setattr("lightrender.media.type.installed.font_folders", lambda: (folder,))

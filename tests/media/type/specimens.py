@@ -1,4 +1,4 @@
-"""Fonts for the tests of type: those that `tools/system-packages.sh fonts` installs, and small ones made here."""
+"""Test fonts: those that `tools/system-packages.sh fonts` installs, and small generated ones."""
 
 from pathlib import Path
 
@@ -10,7 +10,9 @@ from fontTools.ttLib.tables.otTables import PaintFormat
 from lightrender.media.type.installed import font_folders
 
 HERE = Path(__file__).parent
-BARS_VARIABLE = HERE / "bars-variable.ttf"  # an H of three bars, whose default is the thinnest weight
+BARS_VARIABLE = (
+    HERE / "bars-variable.ttf"
+)  # has one letter, an H made of three bars; its default weight is the thinnest
 BARS_WOFF2 = HERE / "bars.woff2"
 
 
@@ -30,17 +32,18 @@ HEBREW = _installed("NotoSansHebrew-Regular.ttf")
 DEVANAGARI = _installed("NotoSansDevanagari-Regular.ttf")
 THAI = _installed("NotoSansThai-Regular.ttf")
 MATH = _installed("NotoSansMath-Regular.ttf")
+DEJAVU = _installed("DejaVuSans.ttf")
 CJK = _installed("wqy-microhei.ttc")
 EMOJI = _installed("NotoColorEmoji.ttf")
 
 FAMILY = "\N{WOMAN}\N{ZWJ}\N{WOMAN}\N{ZWJ}\N{GIRL}"
-UNASSIGNED = "\u0378"  # so no real font has it
+UNASSIGNED = "\u0378"  # not assigned in Unicode, so no real font has it
 # Left, bottom, right and top, in thousandths of an em.
 BOXES = {".notdef": (0, 0, 100, 100), "square": (100, 0, 900, 800), "half": (100, 0, 500, 800)}
 
 
 def box_font(path, characters="\N{ROCKET}", *, family="Boxes", cff=False, colr=None):
-    """Every character is a square of 0.8 em. COLR 0 makes it red and blue by halves, and COLR 1 a gradient of those."""
+    """Writes a font whose characters are 0.8 em squares: half red and half blue with `colr=0`, a gradient with `colr=1`."""
     builder = FontBuilder(1000, isTTF=not cff)
     builder.setupGlyphOrder(list(BOXES))
     builder.setupCharacterMap({ord(character): "square" for character in characters})

@@ -1,4 +1,4 @@
-"""Chromium, given the same fonts, is the judge of glyphs, their order and their widths, and of where lines may break."""
+"""Compares glyphs, their order, their widths and the allowed line breaks with Chromium's, using the same fonts."""
 
 import io
 from itertools import accumulate
@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from lightrender.media.text import Text, font_file
 from lightrender.media.type.face import BUNDLED_FOLDER
-from lightrender.media.type.paragraphs import paragraphs_of
+from lightrender.media.type.paragraphs import split_paragraphs
 from lightrender.media.type.shaping import shape
 from lightrender.scene.type import TypeStyle
 from media.type.specimens import ARABIC, CJK, DEVANAGARI, EMOJI, FAMILY, HEBREW, LATIN, THAI, box_font
@@ -30,7 +30,7 @@ CASES = {
     "weight 100": ("Variable office", TypeStyle((VARIABLE,), weight=100)),
     "weight 450": ("Variable office", TypeStyle((VARIABLE,), weight=450)),
     "weight 900": ("Variable office", TypeStyle((VARIABLE,), weight=900)),
-    "made-up bold italic": ("Slanted", TypeStyle((LATIN,), weight=700, italic=True)),
+    "synthetic bold italic": ("Slanted", TypeStyle((LATIN,), weight=700, italic=True)),
     "emoji": (f"I {FAMILY}👍🏽🇯🇵1️⃣❤️🏳️‍🌈 I", TypeStyle((SANS, EMOJI))),
 }
 SET_TEXT = """async ([text, fonts, css, ranges]) => {
@@ -62,12 +62,12 @@ def page(browser, tmp_path_factory):
 
 
 def source_of(path):
-    """Chromium does not take this collection as a web font, so it is asked for the installed one."""
+    """Chromium rejects the CJK collection as a web font, so the page uses the installed copy."""
     return 'local("WenQuanYi Micro Hei")' if path == CJK else f'url("{path.as_uri()}")'
 
 
 def set_text(page, text, style, parts, css="white-space: pre"):
-    """The box of the whole text, and those of its parts, which follow each other in it."""
+    """Shows the text in the page. Returns its box and the boxes of `parts`, which are consecutive substrings."""
     fonts = [(source_of(path), {"weight": "100 900"} if path == VARIABLE else {}) for path in style.fonts]
     css += f"; display: inline-block; font-weight: {style.weight or 400}; letter-spacing: {style.tracking}em"
     css += "; font-style: italic" if style.italic else ""
@@ -89,7 +89,7 @@ def drawn(text):
 
 
 def worst_difference(ours, theirs):
-    """In levels, after a blur that forgives an edge that is a pixel off, but not a dot that is missing or misplaced."""
+    """The largest difference in levels after a blur, which hides an edge that is one pixel off but not a missing dot."""
     images = [Image.new("RGBA", (theirs.width + 16, theirs.height + 16), "black") for _ in range(2)]
     for image, ink in zip(images, (ours.resize(theirs.size), theirs), strict=True):
         image.alpha_composite(ink, (8, 8))
@@ -98,21 +98,22 @@ def worst_difference(ours, theirs):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_glyphs_order_and_advances_are_chromiums(page, name):
+def test_glyphs_order_and_advances_match_chromium(page, name):
     words, style = CASES[name]
-    [line], _ = paragraphs_of(words, style)
-    shaped = shape(line, EM, style.tracking)
-    # A ligature is one part.
+    [line], _ = split_paragraphs(words, style)
+    shaped = shape(line, style.tracking)
+    advances = {number: EM * advance for number, advance in shaped.advances.items()}
+    # The graphemes of a ligature form one part.
     parts = {}
-    for cluster in line.clusters:
-        owner = max(number for number in shaped.advances if number <= cluster.number)
-        parts[owner] = parts.get(owner, "") + cluster.text
+    for grapheme in line.graphemes:
+        owner = max(number for number in shaped.advances if number <= grapheme.number)
+        parts[owner] = parts.get(owner, "") + grapheme.text
     whole, boxes = set_text(page, words, style, parts.values())
     theirs = dict(zip(parts, boxes, strict=True))
 
-    assert sum(shaped.advances.values()) == pytest.approx(whole["width"], rel=0.01)
-    assert shaped.advances == pytest.approx({number: box["width"] for number, box in theirs.items()}, rel=0.01)
-    from_left_to_right = list(dict.fromkeys(glyph.cluster for glyph in shaped.glyphs))
+    assert sum(advances.values()) == pytest.approx(whole["width"], rel=0.01)
+    assert advances == pytest.approx({number: box["width"] for number, box in theirs.items()}, rel=0.01)
+    from_left_to_right = list(dict.fromkeys(glyph.grapheme for glyph in shaped.glyphs))
     assert from_left_to_right == sorted(theirs, key=lambda number: theirs[number]["left"])
 
     ours, screenshot = drawn(Text(words, style)), screenshot_of_ink(page)
@@ -121,13 +122,13 @@ def test_glyphs_order_and_advances_are_chromiums(page, name):
 
 
 @pytest.mark.parametrize(("ours", "theirs"), [("مرحبا", "مرخبا"), ("مرحبا", "مر\N{ZWNJ}ح\N{ZWNJ}با")])
-def test_the_comparison_sees_one_wrong_glyph(page, ours, theirs):
+def test_the_comparison_detects_one_wrong_glyph(page, ours, theirs):
     set_text(page, theirs, TypeStyle((ARABIC,)), [])
     assert worst_difference(drawn(Text(ours, ARABIC)), screenshot_of_ink(page)) >= 128
 
 
 @pytest.mark.parametrize("version", [0, 1])
-def test_colr_glyphs_have_chromiums_colours(page, tmp_path, version):
+def test_colr_glyph_colours_match_chromium(page, tmp_path, version):
     style = TypeStyle((box_font(tmp_path / "boxes.ttf", colr=version),))
     set_text(page, "\N{ROCKET}", style, [])
     theirs = screenshot_of_ink(page)
@@ -150,7 +151,7 @@ def test_colr_glyphs_have_chromiums_colours(page, tmp_path, version):
 def test_lines_break_only_where_chromium_may_break_them(page, words, font):
     style = TypeStyle((SANS, font), wrap=True)
     _, boxes = set_text(page, words, style, list(words), css="width: 0; line-height: 2")
-    # With no room at all, it takes every break that it allows.
+    # At zero width, Chromium takes every break that it allows.
     allowed = {index for index in range(1, len(words)) if boxes[index]["top"] > boxes[index - 1]["top"] + EM}
 
     taken = set()

@@ -1,10 +1,14 @@
-"""Which font is used: files of every kind, installed families, lists, weights, and fallback."""
+"""Font selection: file formats, installed families, lists, weights, and fallback."""
+
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from fontTools.feaLib.builder import addOpenTypeFeaturesFromString
 from fontTools.ttLib import TTCollection, TTFont
 from lightrender import InputError
-from lightrender.media.text import Text, font_file, users_font_files
+from lightrender.media.text import PixelGrid, Text, font_file, users_font_files
+from lightrender.media.type import installed
 from lightrender.scene.type import TypeStyle
 from media.type import specimens as fonts
 from media.type.specimens import FAMILY, box_font
@@ -63,7 +67,7 @@ def test_the_bundled_sans_has_every_weight_and_a_true_italic():
     assert ink(italic) == pytest.approx(inks[3], rel=0.05)
 
 
-def test_a_weight_that_cannot_be_had_gets_a_notice():
+def test_an_unavailable_weight_gets_a_notice():
     bold, thin = (Text("a", TypeStyle(("pixel",), weight)) for weight in (700, 100))
     assert ink(bold) > ink(thin)
     assert (bold.notices, thin.notices) == ([], ["the font 'pixel' has no weight 100: using 400"])
@@ -79,7 +83,7 @@ def test_a_weight_that_cannot_be_had_gets_a_notice():
         ("Noto Serif Bold", {}, fonts.LATIN_BOLD),
     ],
 )
-def test_an_installed_family_gives_the_face_that_css_would(install, name, style, file):
+def test_an_installed_family_picks_the_same_face_as_css(install, name, style, file):
     install(fonts.LATIN, fonts.LATIN_BOLD, fonts.LATIN_ITALIC, fonts.THAI)
     text = Text("Ag", TypeStyle((name,), **style))
     assert names(text) == [file.name]
@@ -88,30 +92,33 @@ def test_an_installed_family_gives_the_face_that_css_would(install, name, style,
 
 
 @pytest.mark.parametrize(
-    ("name", "told"), [("Noto Serf", "Did you mean 'Noto Serif'"), ("sans-blod", "'sans-bold'"), ("Q", "pixel, sans")]
+    ("name", "message"),
+    [("Noto Serf", "Did you mean 'Noto Serif'"), ("sans-blod", "'sans-bold'"), ("Q", "pixel, sans")],
 )
-def test_an_unknown_family_is_refused(install, name, told):
+def test_an_unknown_family_is_refused(install, name, message):
     install(fonts.LATIN)
-    with pytest.raises(InputError, match=f"neither a file nor an installed family.*{told}"):
+    with pytest.raises(InputError, match=f"neither a file nor an installed family.*{message}"):
         Text("a", name)
 
 
-def test_a_list_is_tried_in_turn_for_each_cluster(tmp_path):
+def test_a_list_is_tried_in_order_for_each_grapheme(tmp_path):
     boxes = box_font(tmp_path / "boxes.ttf", "ax")
-    square, letter, accented = Text("abx\u0301", TypeStyle((boxes, "sans"))).pieces("letters")
-    assert square.mask(100).mean() > 240
-    assert letter.mask(100).mean() < 160
-    assert accented.mask(100).mean() < 160  # the first font has the x, but not its accent
+    pieces = Text("abx\u0301", TypeStyle((boxes, "sans"))).pieces("letters")
+    grid = PixelGrid(100, 100)
+    square, letter, accented = (piece.draw(grid, grid.pixel_box(piece.box)).coverage for piece in pieces)
+    assert square.mean() > 240
+    assert letter.mean() < 160
+    assert accented.mean() < 160  # the first font has the x, but not its accent
 
 
-def test_what_no_listed_font_has_comes_from_an_installed_one_with_a_notice(install):
+def test_a_missing_character_falls_back_to_an_installed_font_with_a_notice(install):
     install(fonts.ARABIC_KUFI, fonts.MATH, fonts.ARABIC, fonts.ARABIC_BOLD, fonts.THAI)
     text = Text("Hi مرحبا، you", "sans")
     assert names(text) == ["Geist-Medium.ttf", fonts.ARABIC.name]
     assert same(text, Text("Hi مرحبا، you", TypeStyle(("sans", fonts.ARABIC))))
-    [told] = text.notices
-    assert "'sans' has no 'م'" in told
-    assert "'Noto Sans Arabic'" in told
+    [message] = text.notices
+    assert "'sans' has no 'م'" in message
+    assert "'Noto Sans Arabic'" in message
     assert names(Text("مرحبا", "sans-bold"))[1] == fonts.ARABIC_BOLD.name
 
 
@@ -121,20 +128,20 @@ def test_only_the_users_fonts_count_as_input_files(install):
     assert users_font_files("a ไทย", style) == [folder / fonts.LATIN.name, folder / fonts.THAI.name]
 
 
-def test_what_no_font_has_is_refused(install):
+def test_a_character_in_no_font_is_refused(install):
     install(fonts.THAI)
-    with pytest.raises(InputError, match=r"the font 'sans' has no '世' \(U\+4E16\)\. Give --font"):
+    with pytest.raises(InputError, match=r"the font 'sans' has no '世' \(U\+4E16\)\. No installed font"):
         Text("a世ไทย", "sans")
 
 
-def test_private_use_characters_are_not_borrowed(install, tmp_path):
+def test_private_use_characters_do_not_fall_back(install, tmp_path):
     install(icons := box_font(tmp_path / "icons.ttf", "\ue9ab"))
     assert Text("\ue9ab", icons).size == pytest.approx((0.8, 0.8), abs=0.002)
     with pytest.raises(InputError, match=r"U\+E9AB"):
         Text("\ue9ab", "sans")
 
 
-def test_damaged_files_among_the_installed_fonts_are_passed_over(install):
+def test_damaged_files_among_the_installed_fonts_are_skipped(install):
     folder = install(fonts.THAI)
     (folder / "empty.ttf").touch()
     (folder / "noise.otf").write_bytes(b"OTTO" + bytes(range(256)))
@@ -142,12 +149,62 @@ def test_damaged_files_among_the_installed_fonts_are_passed_over(install):
     assert names(Text("ไทย", "sans"))[1] == fonts.THAI.name
 
 
-def test_a_sign_is_in_colour_only_when_it_is_asked_for(install):
+def test_a_symbol_is_plain_without_a_selector_or_without_a_colour_font(install):
     folder = install(fonts.EMOJI)
     assert not Text("©", "sans").has_color
     assert Text("©\N{VARIATION SELECTOR-16}", "sans").has_color
     (folder / fonts.EMOJI.name).unlink()
     assert same(Text("©\N{VARIATION SELECTOR-16}", "sans"), Text("©", "sans"))
+
+
+@pytest.mark.parametrize(
+    "listed", [("DejaVu Sans",), ("DejaVu Sans", fonts.EMOJI), (fonts.EMOJI,), (fonts.EMOJI, "DejaVu Sans")]
+)
+@pytest.mark.parametrize("symbol", "\N{HEAVY BLACK HEART}\N{AIRPLANE}\N{HIGH VOLTAGE SIGN}")
+def test_a_variation_selector_picks_the_colour_or_the_plain_font(install, listed, symbol):
+    install(fonts.DEJAVU, fonts.EMOJI)  # both have the symbols, and DejaVu also maps the selectors themselves
+    assert Text(symbol + "\N{VARIATION SELECTOR-16}", TypeStyle(listed)).has_color
+    assert same(Text(symbol + "\N{VARIATION SELECTOR-15}", TypeStyle(listed)), Text(symbol, fonts.DEJAVU))
+
+
+def test_a_colour_font_without_a_colour_glyph_for_the_emoji_is_not_chosen_for_it(install, tmp_path):
+    install(fonts.EMOJI)
+    font = TTFont(box_font(tmp_path / "mixed.ttf", "a", colr=0))
+    for table in font["cmap"].tables:
+        table.cmap[ord("\N{HEAVY BLACK HEART}")] = "half"  # a plain glyph
+    font.save(tmp_path / "mixed.ttf")
+    assert Text("\N{HEAVY BLACK HEART}\N{VARIATION SELECTOR-16}", tmp_path / "mixed.ttf").has_color
+
+
+@pytest.mark.parametrize("assets", ["AssetsV2", "AssetsV2/PreinstalledAssetsV2/InstallWithOs"])
+def test_macos_fonts_are_found_among_its_assets(tmp_path, monkeypatch, assets):
+    folder = tmp_path / assets / "com_apple_MobileAsset_Font7/3419f2a4.asset/AssetData"
+    folder.mkdir(parents=True)
+    file = box_font(folder / "PingFang.ttf", fonts.UNASSIGNED, family="PingFang SC")
+    monkeypatch.setattr(installed, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(installed, "MACOS_SYSTEM_LIBRARY", tmp_path)
+    assert Text(fonts.UNASSIGNED, "PingFang SC").files == [file]
+    assert Text(fonts.UNASSIGNED, "sans").files[1:] == [file]
+
+
+def test_an_installed_font_without_drawable_glyphs_is_skipped(install):
+    folder = install()
+    font = TTFont(box_font(folder / "a.ttf", fonts.UNASSIGNED, family="A"), recalcBBoxes=False)
+    del font["glyf"], font["loca"]
+    font.save(folder / "a.ttf")
+    box_font(folder / "b.ttf", fonts.UNASSIGNED, family="B")
+    assert names(Text(fonts.UNASSIGNED, "sans"))[1:] == ["b.ttf"]
+
+
+def test_kana_select_the_japanese_forms_of_han_characters(tmp_path):
+    font = TTFont(box_font(tmp_path / "han.ttf", "の"))
+    for table in font["cmap"].tables:
+        table.cmap[ord("直")] = "half"
+    features = "languagesystem DFLT dflt; feature locl { script hani; language JAN; sub half by square; } locl;"
+    addOpenTypeFeaturesFromString(font, features)
+    font.save(path := tmp_path / "han.ttf")
+    widths = [np.ptp(Text(words, path).pieces("letters")[0].box[::2]) for words in ("直", "直の")]
+    assert widths == pytest.approx([0.4, 0.8], abs=0.01)
 
 
 def test_emoji_prefer_an_installed_font_with_colour(install, tmp_path):
@@ -159,7 +216,7 @@ def test_emoji_prefer_an_installed_font_with_colour(install, tmp_path):
 
 @pytest.mark.parametrize("kept", [0, 3, 11, 100, 1000, 0.5, 0.99])
 @pytest.mark.parametrize("source", [font_file("sans"), fonts.BARS_WOFF2], ids=["ttf", "woff2"])
-def test_a_font_cut_short_is_refused(tmp_path, source, kept):
+def test_a_truncated_font_is_refused(tmp_path, source, kept):
     data = source.read_bytes()
     length = int(kept * len(data)) if kept < 1 else min(kept, len(data) - 20)
     (path := tmp_path / f"cut{source.suffix}").write_bytes(data[:length])

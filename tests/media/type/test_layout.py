@@ -1,4 +1,6 @@
-"""Lines, wrapping, colour and pieces."""
+"""Text layout: lines, wrapping, colour glyphs, and splitting into words and letters."""
+
+from itertools import accumulate
 
 import numpy as np
 import pytest
@@ -14,7 +16,7 @@ WORLD = TypeStyle((LATIN, ARABIC, HEBREW, DEVANAGARI, THAI, CJK, EMOJI))
 
 @pytest.fixture(scope="module")
 def boxes(tmp_path_factory):
-    """Letters that are squares of 0.8 em, 1 em apart."""
+    """A font whose letters are 0.8 em squares with an advance of 1 em."""
     return box_font(tmp_path_factory.mktemp("fonts") / "boxes.ttf", "aAא")
 
 
@@ -79,7 +81,7 @@ def test_a_wrapped_line_keeps_the_direction_of_its_paragraph():
 
 
 @pytest.mark.parametrize(
-    ("words", "room", "is_told"),
+    ("words", "box", "is_wrapped"),
     [
         (HEADLINE, (16 / 9, 8), True),
         (HEADLINE, (16 / 9, 10), False),
@@ -88,10 +90,24 @@ def test_a_wrapped_line_keeps_the_direction_of_its_paragraph():
         ("Incomprehensibilities", (1, 2), False),
     ],
 )
-def test_wrap_is_suggested_when_text_has_shrunk_by_half(words, room, is_told):
-    text = Text(words, "sans-bold", *room)
-    assert text.lines == [words]
-    assert any("--wrap" in told for told in text.notices) == is_told
+def test_by_default_text_wraps_only_if_it_would_shrink_by_half(words, box, is_wrapped):
+    assert (len(Text(words, "sans-bold", *box).lines) > 1) == is_wrapped
+    assert Text(words, TypeStyle(("sans-bold",), wrap=False), *box).lines == [words]
+
+
+@pytest.mark.parametrize(
+    "phrases",
+    [
+        ["新しい", "製品を", "今日から", "世界中に", "届けます"],
+        ["欢迎", "使用", "我们", "产品"],
+        ["새로운 ", "제품을 ", "소개합니다"],
+    ],
+)
+def test_east_asian_lines_do_not_break_inside_words(phrases):
+    lines = Text("".join(phrases), TypeStyle((CJK,), wrap=True), 0.02).lines
+    allowed = set(accumulate(len(phrase.strip()) for phrase in phrases))
+    assert len(lines) > 1
+    assert set(accumulate(map(len, lines))) <= allowed
 
 
 def test_a_typed_backslash_n_is_drawn_with_a_notice():
@@ -101,7 +117,7 @@ def test_a_typed_backslash_n_is_drawn_with_a_notice():
     assert r"$'one\ntwo'" in typed.notices[0]
 
 
-def test_text_as_it_is_pasted_draws_like_clean_text():
+def test_pasted_text_draws_like_clean_text():
     pasted = Text("\N{BYTE ORDER MARK}Cafe\u0301\tbar\r\nopen\r\n", "sans")
     assert np.array_equal(pasted.mask(40), Text("Café bar\nopen", "sans").mask(40))
 
@@ -117,7 +133,7 @@ def test_emoji_have_colours_and_a_silhouette_and_letters_no_colours():
     mask, colors = text.mask(60), text.colors(60)
     assert text.has_color
     assert colors.shape == (*mask.shape, 4)
-    orange = text.pieces("words")[1].pixel_box(60)[0]
+    orange = int(60 * text.pieces("words")[1].box[0]) - 1
     assert mask[:, :orange].max() == 255
     assert not colors[:, :orange].any()
     assert np.array_equal(colors[:, orange:, 3], mask[:, orange:])
@@ -126,7 +142,7 @@ def test_emoji_have_colours_and_a_silhouette_and_letters_no_colours():
     assert not Text("I", WORLD).has_color
 
 
-def test_a_glyph_larger_than_a_tile_is_whole(tmp_path):
+def test_a_glyph_larger_than_a_raster_tile_has_no_gaps(tmp_path):
     colors = Text("\N{ROCKET}", box_font(tmp_path / "boxes.ttf", colr=0)).colors(2700)
     assert colors.shape == (2160, 2160, 4)
     assert (colors[1:-1, 1:1079] == (255, 0, 0, 255)).all()
@@ -154,12 +170,27 @@ def test_pieces_are_in_reading_order(words, unit, pieces):
 @pytest.mark.parametrize("unit", ["words", "letters"])
 def test_pieces_lie_in_their_boxes_and_add_up_to_the_whole(unit, em_pixels):
     text = Text("Ay 🍊\nשם j", TypeStyle(WORLD.fonts, tracking=0.1))
+    grid, whole = text.fitted_grid(em_pixels)
     mask, alpha = (np.zeros(text.mask(em_pixels).shape, int) for _ in range(2))
     for piece in text.pieces(unit):
-        left, top, right, bottom = box = piece.pixel_box(em_pixels)
-        assert box == pytest.approx(np.multiply(piece.box, em_pixels), abs=2.5 + em_pixels / 1000)
-        assert piece.has_color == (piece.text == "🍊")
-        mask[top:bottom, left:right] += piece.mask(em_pixels)
-        alpha[top:bottom, left:right] += piece.colors(em_pixels)[..., 3]
+        left, top, right, bottom = box = np.clip(grid.pixel_box(piece.box), 0, whole[2:] * 2).tolist()
+        coverage, colors = piece.draw(grid, box)
+        assert piece.has_color == (colors is not None) == (piece.text == "🍊")
+        mask[top:bottom, left:right] += coverage
+        alpha[top:bottom, left:right] += 0 if colors is None else colors[..., 3]
     assert np.abs(mask - text.mask(em_pixels)).max() <= 1
     assert np.abs(alpha - text.colors(em_pixels)[..., 3]).max() <= 1
+
+
+def test_a_rectangle_drawn_alone_equals_that_part_of_the_whole():
+    text = Text("Og🍊", WORLD)
+    grid, box = text.fitted_grid(300)
+    whole, part = text.whole.draw(grid, box), text.whole.draw(grid, (101, 57, 560, 203))
+    for all_pixels, part_pixels in zip(whole, part, strict=True):
+        assert np.abs(all_pixels[57:203, 101:560] - part_pixels.astype(int)).max() <= 1
+
+
+def test_the_pixel_font_has_no_grey_edges_when_its_pixels_lie_on_the_grid():
+    mask = Text("motion", "pixel").mask(4 * 27)  # an em is 27 of the font's pixels
+    assert mask.max() == 255
+    assert np.minimum(mask, 255 - mask).max() <= 1

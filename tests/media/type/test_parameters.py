@@ -1,4 +1,4 @@
-"""The parameters of type, from flags and presets to pixels."""
+"""The typography parameters, tested from flags and presets through to pixels."""
 
 from pathlib import Path
 
@@ -36,7 +36,7 @@ def test_a_font_is_a_name_a_file_or_a_list_of_them(folder):
 
 
 @pytest.mark.parametrize(
-    ("font", "told"),
+    ("font", "message"),
     [
         ("gone.woff2", "no such file"),
         (["sans", "fonts/gone"], "no such file"),
@@ -44,12 +44,12 @@ def test_a_font_is_a_name_a_file_or_a_list_of_them(folder):
         ("", "has an empty name"),
         ([], "from 1 to 16"),
         (["sans"] * 17, "from 1 to 16"),
-        (True, "is a name, a file or a list of them"),
-        ([["sans"]], "is a name, a file or a list of them"),
+        (True, "must be a name, a file or a list of them"),
+        ([["sans"]], "must be a name, a file or a list of them"),
     ],
 )
-def test_a_wrong_font_is_refused(folder, font, told):
-    with pytest.raises(InputError, match=f"params.font: .*{told}"):
+def test_an_invalid_font_is_refused(folder, font, message):
+    with pytest.raises(InputError, match=f"params.font: .*{message}"):
         font_of(font)
 
 
@@ -71,11 +71,11 @@ def test_every_effect_wraps_its_text_in_its_style(folder, effect):
 def test_notices_reach_the_user_once(cli):
     ran = cli("fade-motion", "--word", r"Introducing the fastest way\nto ship ไทย", "--size", "36x64", "-o", "a.png")
     assert ran.status == 0
-    assert [ran.err.count(told) for told in ("the installed font", "Give --wrap", "as it is typed")] == [1, 1, 1]
+    assert [ran.err.count(message) for message in ("the installed font", "as it is typed")] == [1, 1]
     assert Image.open("a.png").size == (36, 64)
 
 
-def test_a_kept_text_gives_its_notices_again_and_follows_its_fallback_font(install, caplog):
+def test_a_cached_text_repeats_its_notices_and_reloads_a_changed_fallback_font(install, caplog):
     fallback = box_font(install() / "rare.ttf", UNASSIGNED)
     first = read_word(UNASSIGNED, TypeStyle())
     assert read_word(UNASSIGNED, TypeStyle()) is first
@@ -84,7 +84,7 @@ def test_a_kept_text_gives_its_notices_again_and_follows_its_fallback_font(insta
     assert (first.has_color, read_word(UNASSIGNED, TypeStyle()).has_color) == (False, True)
 
 
-def test_a_batch_draws_again_when_an_installed_font_that_it_uses_changes(cli, monkeypatch):
+def test_a_batch_redraws_when_an_installed_font_that_it_uses_changes(cli, monkeypatch):
     (fonts := Path("share/fonts").absolute()).mkdir(parents=True)
     monkeypatch.setenv("XDG_DATA_HOME", str(fonts.parent))
     box_font(fonts / "named.ttf", "a", family="Brand")
