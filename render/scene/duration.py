@@ -32,6 +32,10 @@ def natural_end(content: Content, measure: Measure, *, loops: bool, is_root: boo
     Media and scripted input do not change the length of content that `loops`.
     """
     start = exact(content.start)
+    if start and content.layer:  # skipping the beginning of a film does not move its end
+        end = natural_end(content.model_copy(update={"start": 0.0}), measure, loops=loops, is_root=is_root)
+        if end is not None and end > start:
+            return end
     default_end = start + DEFAULT_SECONDS * exact(content.speed)
     layers = [layer for layer in content.layer if not layer.hidden]
     spans = shot_spans(content.shot)
