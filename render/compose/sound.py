@@ -1,4 +1,4 @@
-"""What is heard: each layer's sounds, in the output's time and faded by its transitions."""
+"""Lists the sounds of every layer as tracks for the mixer, in the output's time and faded with their transitions."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..effects import effect_class
-from ..media.mix import Envelope, Track, sound_seconds
+from ..media.mix import RATE, Envelope, Track
+from ..media.sound_file import sound_seconds
 from ..scene.frame import Frame
 from ..scene.layer import Layer
 from ..scene.sound import Sound
@@ -14,67 +15,69 @@ from .traits import closes_loop
 
 
 @dataclass(frozen=True)
-class Hearing:
-    """How a layer is heard. All its times are the output's seconds."""
+class AudioTimeMap:
+    """Maps a layer's own time to the output's, and says when the layer is audible. Fields are in output seconds."""
 
     zero: float  # when the layer's own time is 0
-    speed: float  # its own seconds for each of the output's
+    speed: float  # the layer's seconds per output second
     since: float = -math.inf
     until: float = math.inf
     fades: tuple[Envelope, ...] = ()
 
-    def output(self, own_time: float) -> float:
+    def to_output(self, own_time: float) -> float:
         return self.zero + own_time / self.speed
 
 
 def tracks_of(tree: Layer, frame: Frame, soundtrack: Callable[[Layer], Path | None]) -> list[Track]:
-    """`soundtrack` gives the sound that a layer's effect makes for itself."""
+    """`soundtrack` returns the file of the sound that a layer's effect generates, such as a shader's Sound pass."""
     speed = float(frame.clock.speed)
-    return list(_tracks(tree, Hearing(-float(frame.clock.start) / speed, speed), soundtrack))
+    # Starting on a whole sample makes a clip that starts late an exact stretch of the whole mix.
+    skipped_seconds = round(float(frame.clock.start) / speed * RATE) / RATE
+    return list(_tracks(tree, AudioTimeMap(-skipped_seconds, speed), soundtrack))
 
 
-def _tracks(layer: Layer, hearing: Hearing, soundtrack: Callable[[Layer], Path | None]) -> Iterator[Track]:
+def _tracks(layer: Layer, time_map: AudioTimeMap, soundtrack: Callable[[Layer], Path | None]) -> Iterator[Track]:
     for sound in layer.settings.sound:
-        yield from _track(sound, layer, hearing)
+        yield from _track(sound, layer, time_map)
     if layer.effect:
         kind = effect_class(layer.effect)
         sounds = kind.sounds(layer)
         if kind.makes_soundtrack(layer) and (file := soundtrack(layer)):
             sounds.append(Sound.model_construct(file=file))
         for sound in sounds:
-            for lap in _laps(layer, hearing):
+            for lap in _repeats(layer, time_map):
                 yield from _track(sound, layer, lap)
     for index, inner in enumerate(layer.layers):
         following = layer.layers[index + 1] if index + 1 < len(layer.layers) else None
-        yield from _tracks(inner, _heard_inside(hearing, inner, following), soundtrack)
+        yield from _tracks(inner, _child_time_map(time_map, inner, following), soundtrack)
 
 
-def _laps(layer: Layer, hearing: Hearing) -> Iterator[Hearing]:
-    """A nested preset that repeats its picture repeats its effect's sound too."""
+def _repeats(layer: Layer, time_map: AudioTimeMap) -> Iterator[AudioTimeMap]:
+    """One time map for each repeat of a nested preset that loops, so that its effect's sound repeats with its picture."""
     clock = layer.clock
     if not (layer.name and clock.loop and not layer.follows_loop and closes_loop(layer)):
-        yield hearing
+        yield time_map
         return
     for lap in range(math.ceil((layer.timing.own_end - clock.start) / clock.span)):
-        later = replace(hearing, zero=hearing.output(lap * clock.span))
+        later = replace(time_map, zero=time_map.to_output(lap * clock.span))
         yield replace(
             later,
-            since=max(hearing.since, later.output(clock.start)),
-            until=min(hearing.until, later.output(clock.end)),
+            since=max(time_map.since, later.to_output(clock.start)),
+            until=min(time_map.until, later.to_output(clock.end)),
         )
 
 
-def _heard_inside(parent: Hearing, layer: Layer, following: Layer | None) -> Hearing:
+def _child_time_map(parent: AudioTimeMap, layer: Layer, following: Layer | None) -> AudioTimeMap:
     timing = layer.timing
-    begins = parent.output(timing.at)
-    ends = math.inf if timing.holds else parent.output(timing.end)
+    begins = parent.to_output(timing.at)
+    ends = math.inf if timing.holds else parent.to_output(timing.end)
     fades = list(parent.fades)
     if layer.transition:
-        fades.append(((begins, 0.0), (parent.output(timing.at + layer.transition.seconds), 1.0)))
+        fades.append(((begins, 0.0), (parent.to_output(timing.at + layer.transition.seconds), 1.0)))
     if following and following.transition:
-        fades.append(((parent.output(following.timing.at), 1.0), (ends, 0.0)))
-    return Hearing(
-        zero=parent.output(timing.parent_time(0)),
+        fades.append(((parent.to_output(following.timing.at), 1.0), (ends, 0.0)))
+    return AudioTimeMap(
+        zero=parent.to_output(timing.parent_time(0)),
         speed=parent.speed * timing.speed,
         since=max(parent.since, begins),
         until=min(parent.until, ends),
@@ -82,35 +85,28 @@ def _heard_inside(parent: Hearing, layer: Layer, following: Layer | None) -> Hea
     )
 
 
-def _track(sound: Sound, layer: Layer, hearing: Hearing) -> Iterator[Track]:
-    """None, if it is not heard while its layer is there."""
-    begins = hearing.output(sound.at)
-    ends = hearing.output(sound.at + sound.seconds) if sound.seconds else math.inf
-    since, until = max(begins, hearing.since), min(ends, hearing.until)
+def _track(sound: Sound, layer: Layer, time_map: AudioTimeMap) -> Iterator[Track]:
+    """Yields the sound's track, or nothing if the sound falls outside the time in which its layer is shown."""
+    begins = time_map.to_output(sound.at)
+    ends = time_map.to_output(sound.at + sound.seconds) if sound.seconds else math.inf
+    since, until = max(begins, time_map.since), min(ends, time_map.until)
     if since >= until:
         return
-    gains = [*hearing.fades, ((0.0, 10 ** (sound.gain / 20)),)]
+    gains = [*time_map.fades, ((0.0, 10 ** (sound.gain / 20)),)]
     if sound.fade_in:
-        gains.append(((begins, 0.0), (hearing.output(sound.at + sound.fade_in), 1.0)))
+        gains.append(((begins, 0.0), (time_map.to_output(sound.at + sound.fade_in), 1.0)))
     if sound.fade_out:
-        # Whichever comes first: the end that it was given, its file's, or its layer's.
-        last = min(until, hearing.output(layer.timing.own_end))
+        # The fade finishes at the earliest of three ends: the sound's `seconds`, its file's and its layer's.
+        last = min(until, time_map.to_output(layer.timing.own_end))
         if not sound.repeat:
-            last = min(last, hearing.output(sound.at + sound_seconds(sound.file) - sound.start))
-        gains.append(((last - sound.fade_out / hearing.speed, 1.0), (last, 0.0)))
+            last = min(last, time_map.to_output(sound.at + sound_seconds(sound.file) - sound.start))
+        gains.append(((last - sound.fade_out / time_map.speed, 1.0), (last, 0.0)))
     yield Track(
         sound.file,
         at=since,
-        start=sound.start + (since - begins) * hearing.speed,
+        start=sound.start + (since - begins) * time_map.speed,
         seconds=until - since,
-        speed=hearing.speed,
-        repeat=_period(sound.file) if sound.repeat else None,
+        speed=time_map.speed,
+        repeat=sound.repeat,
         gains=tuple(gains),
     )
-
-
-def _period(file: Path) -> float:
-    """Footage repeats with its picture, however long its sound is."""
-    from ..media.footage import Footage, is_footage  # slow to load, and seldom needed
-
-    return Footage(file).seconds if is_footage(file) else sound_seconds(file)

@@ -50,7 +50,7 @@ def _media_length(path: Path) -> MediaLength | None:
         if media.footage:
             return MediaLength(media.footage.seconds, is_footage=True)
         if media.has_sound:
-            from ..media.mix import sound_seconds
+            from ..media.sound_file import sound_seconds
 
             return MediaLength(sound_seconds(path), is_footage=False)
     except InputError:

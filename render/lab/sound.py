@@ -5,12 +5,13 @@ import tempfile
 import uuid
 import weakref
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from ..errors import LightrenderError
-from ..media.mix import HEADER_BYTES, SAMPLE
+from ..media.sound_file import SoundDecoder, open_sound
 from .session import Session
 from .tasks import Subject, mix_sound
 from .worker import Worker
@@ -59,6 +60,8 @@ class Sound:
 
 
 def _peaks(mix: Mix) -> list[float]:
-    samples = np.memmap(mix.path, SAMPLE, "r", HEADER_BYTES)
-    stretches = np.array_split(samples, WAVEFORM_COLUMNS)
-    return [round(float(np.abs(stretch).max(initial=0)), 3) for stretch in stretches]
+    file = open_sound(mix.path)
+    decoder = SoundDecoder(file)
+    edges = np.linspace(0, file.stated_length, WAVEFORM_COLUMNS + 1).astype(int).tolist()
+    columns = (decoder.read(first, end - first) for first, end in pairwise(edges))
+    return [round(float(np.abs(column).max(initial=0)), 3) for column in columns]

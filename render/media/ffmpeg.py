@@ -81,11 +81,6 @@ def pixel_formats_of(encoder: str) -> list[str]:
     return found[1].split() if found else []
 
 
-def known_speakers() -> list[str]:
-    """Such as FL and LFE. Newer releases know more."""
-    return re.findall(r"^([A-Z][A-Z\d]+) ", _query(ffmpeg_path(), "-layouts"), re.MULTILINE)
-
-
 @cache
 def _query(path: str, *arguments: str) -> str:
     """The standard output of a command that only prints information."""

@@ -5,17 +5,16 @@ The same material is the same value each time, and cheap to ask for again. So it
 
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from ..errors import InputError, notice
 from ..scene.paths import file_version
 from ..scene.type import TypeStyle
-from .audio import check_sound
 from .cutout import Cutout
 from .footage import Footage, is_footage
 from .logo import Logo, lift_logo
 from .mark import Mark
 from .picture import Picture
+from .sound_file import SoundFile, open_sound
 from .text import Text, is_one_word
 
 __all__ = [
@@ -32,11 +31,6 @@ __all__ = [
     "read_still_or_footage",
     "read_word",
 ]
-
-
-class SoundFile(NamedTuple):
-    path: Path
-    version: tuple[int, ...]
 
 
 def read_word(word: str, style: TypeStyle, aspect: float | None = None, room_width: float | None = None) -> Text:
@@ -83,8 +77,7 @@ def read_logo(path: Path) -> Logo:
 
 
 def read_sound(path: Path) -> SoundFile:
-    check_sound(path)
-    return SoundFile(path, file_version(path))
+    return open_sound(path)
 
 
 @lru_cache(maxsize=24)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from clips import ffmpeg
 from film_support import fill, film, picture
-from lightrender import InputError, Renderer, render
+from lightrender import InputError, Renderer, build_scene, render
 from lightrender.export.encoder import Clip
 from lightrender.export.formats import FORMATS
 
@@ -38,7 +38,7 @@ def mixed(tmp_path):
     return mixed
 
 
-def test_a_sound_follows_its_layers_time(folder, mixed):
+def test_a_sound_follows_the_time_of_its_layer(folder, mixed):
     sound = [{"file": folder / "beep.wav", "at": 1, "start": 0.1}]
     inner = fill("red", at=1, start=0.4, speed=2, sound=sound)  # its own 1.4 s is the parent's 1.5
     shots = [fill("red", seconds=2), {"seconds": 4, "speed": 0.5, "layer": [inner]}]
@@ -54,6 +54,34 @@ def test_a_sound_ends_with_its_shot_and_fades_with_its_transitions(folder, mixed
     assert len(samples) == 3.7 * RATE
     times = [0.9, 1.1, 1.4, 2.5, 2.95, 3.5]
     assert [samples[int(time * RATE)] for time in times] == pytest.approx([0.5, 0, 0.125, 0.5, 0.25, 0], abs=0.002)
+
+
+def test_a_clipping_mix_is_the_same_with_a_later_start(folder, mixed):
+    sounds = [{"file": folder / "beep.wav", "gain": 30, "at": 0.9}, {"file": folder / "level.wav"}]
+    whole = mixed(film(fill("red"), seconds=3, sound=sounds))
+    assert whole[int(1.5 * RATE)] < 0.4  # the limiter is still recovering from the beep
+    for start, seconds in [(1.5, 1), (0.4, 1)]:  # the second stretch ends as the beep begins
+        stretch = mixed(film(fill("red"), start=start, seconds=seconds, sound=sounds))
+        np.testing.assert_allclose(stretch, whole[round(start * RATE) :][: seconds * RATE], atol=1e-6)
+
+
+def test_the_sound_is_the_same_when_several_processes_draw(folder, tmp_path):
+    scene = film(fill("red"), seconds=1, sound=[{"file": folder / "beep.wav", "gain": 30}])
+    for jobs in (1, 2):
+        render(scene, tmp_path / f"{jobs}.mov", jobs=jobs)
+    assert np.array_equal(heard(tmp_path / "1.mov"), heard(tmp_path / "2.mov"))
+
+
+@pytest.mark.parametrize("name", ["a.m4a", "a.webm"])
+def test_a_sound_only_container_repeats_as_a_shaders_channel(folder, tmp_path, mixed, name):
+    ffmpeg("-i", folder / "beep.wav", tmp_path / name)
+    code = "void mainImage(out vec4 o, in vec2 p) { o = texture(iChannel0, vec2(p.x / iResolution.x, 0.25)); }"
+    (tmp_path / "a.frag").write_text(code)
+    settings = {"source": tmp_path / "a.frag", "channel0": tmp_path / name, "repeat": True}
+    scene = build_scene("shader", size="64x2", seconds=3, **settings)
+    assert onsets(mixed(scene)) == pytest.approx([0.5, 1.5, 2.5], abs=0.002)
+    with Renderer(scene) as renderer:
+        assert renderer.frame(2.55).max() > renderer.frame(2.45).max() + 100
 
 
 def test_gain_and_fades(folder, mixed):

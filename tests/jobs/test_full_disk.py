@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from batch_support import preset, write
+from clips import ffmpeg
 from support import files_under
 
 NOISE = "void mainImage(out vec4 o, in vec2 p) { o = vec4(fract(p.xyx * p.yxx * vec3(.37, .61, .13) + iTime), 1); }"
@@ -49,6 +50,14 @@ def fill_at_each_point(cli, command, name):
 def test_a_render(cli, output):
     name, *flags = output.split()
     fill_at_each_point(cli, [*SCENE, "-o", f"out/{name}", *flags], name)
+
+
+@pytest.mark.parametrize("room", [1, 20_000, 1_000_000])
+def test_a_render_with_sound(cli, room):
+    ffmpeg("-f lavfi -i sine=d=1", Path("a.mp3"))
+    with room_for(room):
+        ran = cli("fill", "--size", "16x16", "--seconds", 3, "--sound", "a.mp3", "--quiet", "-o", "a.mp4")
+    assert (ran.status, ran.err) == (1, "error: a.mp4: not written: File too large\n")
 
 
 def test_a_plot(cli):

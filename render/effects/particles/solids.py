@@ -6,9 +6,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from ...media.audio import BANDS, Spectrum
-from ...media.material import SoundFile, read_sound
-from ...scene.clock import LayerClock
+from ...media.material import read_sound
+from ...media.spectrum import BANDS, Spectrum
 from ...scene.ghost import StrokePath
 from ...scene.smooth import smoothstep
 from .hand import Touch
@@ -56,10 +55,6 @@ def sound_file(params: ParticlesParams) -> Path | None:
     if params.audio == DEMO_SOUND:
         return Path(__file__).with_name("demo.m4a")
     return Path(params.audio) if params.audio else None
-
-
-def _spectrum(sound: SoundFile, release_seconds: float, clock: LayerClock) -> Spectrum:
-    return Spectrum(sound.path, release_seconds, clock)
 
 
 class Solid(Sprung):
@@ -136,7 +131,7 @@ class Sphere(Solid):
         sound = sound_file(self.params)
         self._spectrum = None
         if sound:
-            self._spectrum = self.workspace.keep(_spectrum, read_sound(sound), self.params.release_seconds, self.clock)
+            self._spectrum = self.workspace.keep(Spectrum, read_sound(sound), self.params.release_seconds, self.clock)
         # Most dots stay near the shell and a few fly far, so a loud band is a spray and the whole is still a sphere.
         evenly_scattered = np.arange(self.params.count) * GOLDEN_ANGLE / math.tau % 1
         eagerness = 0.08 + 0.92 * evenly_scattered.astype(np.float32) ** 3

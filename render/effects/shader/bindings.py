@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ...errors import InputError
+from ...media.identify import identify
 from .params import CUBE_BUFFER, IMAGE, LOGO, MARK_SOURCES, WORD, Channel, ShaderParams
 
 # "wave" and "spectrum" are the two rows of "sound", each alone.
@@ -81,16 +82,15 @@ def is_mark(binding: Binding) -> bool:
 
 
 def _kind_of(file: Path, stated: Kind | None, expected: Kind) -> Kind:
-    suffix = file.suffix.lower()
-    if stated == "sound" or (not stated and suffix in SOUND_SUFFIXES):
-        return expected if expected in SOUND_KINDS else "sound"
-    if stated:
+    if stated and stated != "sound":
         return stated
-    if suffix == VOLUME_SUFFIX:
+    if not stated and file.suffix.lower() == VOLUME_SUFFIX:
         return "volume"
+    media_kind = "sound" if stated else identify(file).kind
+    if media_kind == "unknown" and file.suffix.lower() in SOUND_SUFFIXES:
+        media_kind = "sound"  # so that the error is about sound
     if expected in SOUND_KINDS:
-        from ...media.footage import is_footage  # Pillow takes a while to load, and most shaders need none
-
-        # A still picture may stand for a sound's texture.
-        return expected if is_footage(file) else "picture"
-    return expected
+        return (
+            "picture" if media_kind in ("still", "vector") else expected
+        )  # a still may stand in for a sound's texture
+    return "sound" if media_kind == "sound" else expected

@@ -12,11 +12,12 @@ from .inputs.analyser import SAMPLE_RATE
 from .runner import Runner
 
 BLOCK = Size(256, 256)  # samples drawn at once
+EXTRA_SECONDS = 0.25  # drawn past the end of the clip, because the mixer's limiter looks ahead
 
 
 def write_sound_pass(gpu: Gpu, runner: Runner, seconds: float, path: Path) -> None:
     target = gpu.target(BLOCK)
-    count = math.ceil(seconds * SAMPLE_RATE)
+    count = math.ceil((seconds + EXTRA_SECONDS) * SAMPLE_RATE)
     with wave.open(str(path), "wb") as file:
         file.setnchannels(2)
         file.setsampwidth(2)

@@ -1,4 +1,4 @@
-"""The sphere hears a file, and the video plays it in sync."""
+"""The particle sphere moves to a sound file, and the video plays that sound in sync."""
 
 import wave
 
@@ -6,8 +6,9 @@ import lightrender
 import numpy as np
 import pytest
 from lightrender import Renderer, build_scene
-from lightrender.media.audio import FREQUENCIES, RATE, Sound, Spectrum
 from lightrender.media.ffmpeg import run_ffmpeg, url_of
+from lightrender.media.sound_file import open_sound
+from lightrender.media.spectrum import FREQUENCIES, Spectrum
 from PIL import Image
 from support import decode, frame
 
@@ -60,14 +61,17 @@ def heard(path):
 )
 def test_every_format_gives_the_same_note_at_the_same_time(tmp_path, name, rate, channels, encoding):
     samples = np.tile(np.r_[np.zeros(rate // 2), tone(2000, 0.5, rate)][:, None], channels)
-    spectrum = Spectrum(saved(tmp_path / name, samples, rate, *encoding), 0.5, CLOCK)
+    spectrum = Spectrum(open_sound(saved(tmp_path / name, samples, rate, *encoding)), 0.5, CLOCK)
     assert spectrum.levels(0.475).max() < 0.02
     assert spectrum.levels(0.51).max() > 0.5
     assert FREQUENCIES[spectrum.levels(0.9).argmax()] == pytest.approx(2000, rel=0.1)
 
 
 def test_channels_in_opposite_phase_do_not_cancel(tmp_path):
-    assert Spectrum(saved(tmp_path / "a.wav", np.c_[tone(500), -tone(500)]), 0.5, CLOCK).levels(0.5).max() > 0.5
+    assert (
+        Spectrum(open_sound(saved(tmp_path / "a.wav", np.c_[tone(500), -tone(500)])), 0.5, CLOCK).levels(0.5).max()
+        > 0.5
+    )
 
 
 @pytest.mark.parametrize("hertz", [80, 440, 2000, 9000])
@@ -90,7 +94,7 @@ def test_bass_shows_at_the_bottom_and_treble_at_the_top(tmp_path):
 
 
 def test_attack_is_quick_and_release_slow(tmp_path):
-    spectrum = Spectrum(saved(tmp_path / "a.wav", click(0.5, 2)), 0.6, CLOCK)
+    spectrum = Spectrum(open_sound(saved(tmp_path / "a.wav", click(0.5, 2))), 0.6, CLOCK)
     before, peak, falling, gone = (spectrum.levels(time)[-20] for time in (0.48, 0.51, 0.7, 1.15))
     assert before == gone == 0
     assert 0.3 * peak < falling < 0.6 * peak
@@ -128,12 +132,6 @@ def test_silence_and_the_time_after_the_end_leave_the_sphere_at_rest(tmp_path):
     assert np.array_equal(silent, frame(scene, 500))
     lightrender.render(scene, tmp_path / "late.mp4")
     assert not heard(tmp_path / "late.mp4").any()
-
-
-def test_a_long_file_is_decoded_further_when_it_is_needed(tmp_path):
-    sound = Sound(saved(tmp_path / "long.wav", click(70, 71, 8000), 8000))
-    assert not sound.samples(-100, 200).any()
-    assert np.argmax(np.abs(sound.samples(69 * RATE, 3 * RATE)[0]) > 0.1) == pytest.approx(RATE, abs=8)
 
 
 def test_a_song_with_cover_art_goes_into_the_video_without_it(tmp_path):

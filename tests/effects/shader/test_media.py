@@ -10,7 +10,7 @@ import pytest
 from clips import encode, number_of, numbered
 from lightrender import Renderer
 from lightrender.effects import effect_class
-from lightrender.effects.shader.inputs.analyser import READS_A_SECOND, SAMPLE_RATE
+from lightrender.effects.shader.inputs.analyser import READS_PER_SECOND, SAMPLE_RATE
 from lightrender.media.ffmpeg import run_ffmpeg, url_of
 from PIL import Image
 from shader_support import SHOW, SIZE, assert_same, export, image, photo, refusal, shader, write
@@ -178,12 +178,12 @@ def test_the_sound_texture_matches_web_audio(draw, webgl):
     samples = np.rint(32767 * (0.4 * np.sin(2 * np.pi * 3000 * time**2) * np.cos(9 * time) + hiss)) / 32767
     write_sound("chirp.wav", samples)
     # Web Audio can be stopped only between blocks of 128 samples. So it is played what each read would see, in turn.
-    ends = np.arange(1, 48) * SAMPLE_RATE // READS_A_SECOND
+    ends = np.arange(1, 48) * SAMPLE_RATE // READS_PER_SECOND
     seen = np.concatenate([np.pad(samples, (2048, 0))[end : end + 2048] for end in ends])
     reads = [2048 * count for count in range(1, len(ends) + 1)]
     spectrum, wave = webgl.analysed(np.pad(seen, (0, 256)), SAMPLE_RATE, reads)
     code = image("O = texelFetch(iChannel0, ivec2(P), 0);")
-    ours = draw(shader(write("a.frag", code), channel0="chirp.wav", size="512x2"), 47 / READS_A_SECOND)[::-1, :, 0]
+    ours = draw(shader(write("a.frag", code), channel0="chirp.wav", size="512x2"), 47 / READS_PER_SECOND)[::-1, :, 0]
     assert min(np.ptp(spectrum), np.ptp(wave)) > 50
     assert most_difference(ours[1], wave) <= 1
     assert most_difference(ours[0], spectrum) <= 1
@@ -196,7 +196,7 @@ SOUND = "vec2 mainSound(%s float time) { return vec2(time >= 1.6 ? 0.5 : 0.0, 0.
 def test_a_sound_pass_gives_its_samples(first_parameter):
     source = export({"code": image("O = vec4(1);")}, {"type": "sound", "code": SOUND % first_parameter})
     with Renderer(shader(source, seconds=2)) as renderer:
-        samples = heard(renderer.effect.soundtrack())
+        samples = heard(renderer.effect.soundtrack())[: 2 * SAMPLE_RATE]
     time = np.arange(2 * SAMPLE_RATE) / SAMPLE_RATE
     expected = np.column_stack([0.5 * (time >= 1.6), 0.25 + 0 * time]) * np.sin(2 * np.pi * 440 * time)[:, None]
     assert np.abs(samples - expected).max() < 0.002

@@ -1,4 +1,7 @@
-"""A sound as Shadertoy's texture: what Web Audio's AnalyserNode gives with its usual settings, 60 times a second."""
+"""Computes the rows of Shadertoy's sound texture: the output of Web Audio's AnalyserNode with its default settings.
+
+A browser reads the analyser once for each frame that it shows. Here the reads are on a fixed tick, and are numbered.
+"""
 
 import math
 from collections.abc import Callable
@@ -8,38 +11,47 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ....media.playback import Playback
+from ....media.sound_file import SoundDecoder, SoundFile
+
 SAMPLE_RATE = 44100
-READS_A_SECOND = 60
+READS_PER_SECOND = 60
 FFT_SIZE = 2048
 COLUMNS = 512
-QUIETEST_DB, LOUDEST_DB = -100, -30
-SMOOTHING = 0.8  # the share of the last spectrum that each read keeps
-READS_REMEMBERED = 56  # after which a full-scale tone is below the quietest level
+MIN_DB, MAX_DB = -100, -30
+SMOOTHING = 0.8  # the weight of the previous spectrum in each read
+SMOOTHED_READS = 56  # after this many reads, even a full-scale tone has decayed below MIN_DB
 
-# From the first sample and a count, to that many samples from -1 to 1.
+# Takes the position of the first sample and a count, and returns that many mono samples from -1 to 1.
 Samples = Callable[[int, int], NDArray[Any]]
 
 
+def samples_of(file: SoundFile, *, repeat: bool) -> Samples:
+    """A sound file mixed down to mono at `SAMPLE_RATE`, as the analyser takes it."""
+    playback = Playback(SoundDecoder(file), SAMPLE_RATE, repeat=repeat)
+    return lambda first, count: playback.read(first, count).mean(axis=1)
+
+
 class Analyser:
-    """The smoothing is a sum over the last reads, so that any time can be asked for in any order."""
+    """The smoothing is a weighted sum of recent reads instead of running state, so reads may come in any order."""
 
     def __init__(self, samples: Samples) -> None:
         self._samples = samples
         self._window = np.blackman(FFT_SIZE + 1)[:-1]
-        self._magnitudes = lru_cache(maxsize=2 * READS_REMEMBERED)(self._analyse)
+        self._magnitudes = lru_cache(maxsize=2 * SMOOTHED_READS)(self._analyse)
 
     def spectrum(self, read: int) -> NDArray[np.uint8]:
-        """Of the lower half of the frequencies: up to 11 kHz."""
-        ages = range(READS_REMEMBERED)
+        """The levels of the lower half of the FFT, which reaches 11 kHz."""
+        ages = range(SMOOTHED_READS)
         smoothed = sum((1 - SMOOTHING) * SMOOTHING**age * self._magnitudes(read - age) for age in ages)
         decibels = 20 * np.log10(np.maximum(smoothed, 1e-10))
-        return _bytes(255 * (decibels - QUIETEST_DB) / (LOUDEST_DB - QUIETEST_DB))
+        return _bytes(255 * (decibels - MIN_DB) / (MAX_DB - MIN_DB))
 
     def wave(self, read: int) -> NDArray[np.uint8]:
         return _bytes(128 * (1 + self._latest(read)[:COLUMNS]))
 
     def _latest(self, read: int) -> NDArray[Any]:
-        return self._samples(read * SAMPLE_RATE // READS_A_SECOND - FFT_SIZE, FFT_SIZE)
+        return self._samples(read * SAMPLE_RATE // READS_PER_SECOND - FFT_SIZE, FFT_SIZE)
 
     def _analyse(self, read: int) -> NDArray[Any]:
         magnitudes: NDArray[Any] = np.abs(np.fft.rfft(self._window * self._latest(read))) / FFT_SIZE
@@ -48,7 +60,7 @@ class Analyser:
 
 def read_at(time: float) -> int:
     """The number of the last read at or before a time."""
-    return math.floor(time * READS_A_SECOND + 1e-6)
+    return math.floor(time * READS_PER_SECOND + 1e-6)
 
 
 def _bytes(levels: NDArray[Any]) -> NDArray[np.uint8]:

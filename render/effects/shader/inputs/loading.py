@@ -1,14 +1,9 @@
 """From the user's material, or a stand-in, to its player."""
 
-from functools import partial
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from ....errors import InputError
 from ....gpu.context import Gpu
-from ....media.audio import PlayedSound
 from ....media.mark import Mark
 from ....media.material import Footage, Picture
 from ....scene.units import Size
@@ -16,7 +11,7 @@ from ...kit.image import LARGEST_SIDE, ImageTexture, Spot, fitted
 from .. import stand_ins
 from ..bindings import SOUND_KINDS, Binding, StandIn, is_mark
 from ..params import IMAGE
-from .analyser import SAMPLE_RATE
+from .analyser import samples_of
 from .cubes import LARGEST_FACE, LARGEST_VOLUME, faces_of, read_volume, slices_of
 from .material import Material, VolumeFile
 from .players import Converted, Converter, Framing, Player, SoundTexture, Still
@@ -28,8 +23,7 @@ def player_of(gpu: Gpu, binding: Binding, material: Material, framing: Framing) 
     if isinstance(binding.source, StandIn):
         return stand_ins.player_of(gpu, binding, framing)
     if binding.kind in SOUND_KINDS:
-        sound = PlayedSound(content.path, SAMPLE_RATE)
-        return SoundTexture(gpu, binding, partial(_samples, sound, material.period))
+        return SoundTexture(gpu, binding, samples_of(content, repeat=bool(material.period)))
     if binding.kind == "cube":
         return _cube(gpu, binding, content)
     if binding.kind == "volume":
@@ -83,14 +77,3 @@ def _mark(gpu: Gpu, binding: Binding, mark: Mark, framing: Framing) -> Player:
     texture = gpu.texture(np.rint(255 * premultiplied).astype(np.uint8))
     spot = Spot((width - texture.width) // 2, (height - texture.height) // 2, *texture.size)
     return Converted(Still(texture), Converter(gpu, binding, framing.size, straight=framing.straight), spot)
-
-
-def _samples(sound: PlayedSound, period: float | None, first: int, count: int) -> NDArray[Any]:
-    """Both sides as one, as the analyser hears them."""
-    if not period or first + count <= 0:
-        return sound.samples(first, count).mean(axis=0)  # type: ignore[no-any-return]
-    length = max(round(period * SAMPLE_RATE), count)
-    start = first if first < 0 else first % length
-    before_end = min(count, length - start)
-    stereo = np.hstack([sound.samples(start, before_end), sound.samples(0, count - before_end)])
-    return stereo.mean(axis=0)  # type: ignore[no-any-return]

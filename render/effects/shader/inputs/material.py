@@ -63,10 +63,9 @@ def _mark(binding: Binding, params: ShaderParams, layer: Layer) -> Material:
 
 def _sound(path: Path, repeat: bool) -> Material:
     from ....media.material import read_sound
-    from ....media.mix import sound_seconds
 
     sound = read_sound(path)
-    period = (sound_seconds(path) or None) if repeat else None
+    period = sound.loop[1] / sound.rate if repeat else None
     return Material(sound, moves=True, heard=path, period=period)
 
 
