@@ -2,6 +2,7 @@
 
 import json
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -51,6 +52,15 @@ def manifest(out):
 
 def leftovers(out):
     return list(Path(out).rglob(".lightrender-*"))
+
+
+def workers_of(process):
+    """The living workers among the descendants of a `psutil.Process`, without any that workers have started."""
+    workers = []
+    for child in process.children():
+        with suppress(psutil.NoSuchProcess):
+            workers += [child] if "lightrender.processes.worker" in " ".join(child.cmdline()) else workers_of(child)
+    return workers
 
 
 def has_ended(process):

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from ..killing import die_with_parent, kill_with_children
+from ..processes.kill import die_with_parent, kill_with_children
 
 INTERRUPTED = 130
 SECONDS_TO_CLEAN_UP = 1.0

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..compose.frame_renderer import Pictures
-from ..errors import WHY_PROCESSES_DIE, LightrenderError, RenderError, notice
+from ..errors import notice
 from ..export.staging import Staged, writing
 from ..scene.scene import Scene
 from .notices import gathered_notices
-from .pool import Died, in_turn
+from .pool import in_turn
 from .renderer import Renderer
 from .stretches import Spools, replay_stretch, spool_stretch, stretches_of
 
@@ -40,10 +40,6 @@ def draw_side_by_side(
     told: set[str] = set()
     with closing(in_turn(_draw_share, tasks)) as drawn:
         for number, stretch in enumerate(drawn):
-            if isinstance(stretch, Died):
-                raise RenderError(f"a process that drew part of the clip died ({stretch.cause}): {WHY_PROCESSES_DIE}")
-            if isinstance(stretch, LightrenderError):
-                raise stretch
             for text in stretch.notices:
                 if text not in told:
                     told.add(text)
@@ -59,16 +55,11 @@ def draw_side_by_side(
 
 def _draw_share(
     scene: Scene, turn: int, workers: int, depths: set[int], folder: Path, output: Path
-) -> Generator[_Stretch | LightrenderError, None, None]:
+) -> Generator[_Stretch, None, None]:
     """In a worker. One renderer draws all its stretches, and so bakes once and only steps forward."""
-    try:
-        with gathered_notices() as notices, Renderer(scene) as renderer:
-            notices.clear()  # the caller has set the scene up too, and told these
-            for frames in islice(stretches_of(scene, workers), turn, None, workers):
-                with writing(output):
-                    spools = spool_stretch(renderer, frames, depths, folder)
-                yield _Stretch(spools, notices, dict(renderer.seconds_spent), renderer.report())
-    except LightrenderError as error:
-        yield error
-    except Exception as error:
-        yield RenderError(f"{type(error).__name__}: {error}")
+    with gathered_notices() as notices, Renderer(scene) as renderer:
+        notices.clear()  # the caller has set the scene up too, and told these
+        for frames in islice(stretches_of(scene, workers), turn, None, workers):
+            with writing(output):
+                spools = spool_stretch(renderer, frames, depths, folder)
+            yield _Stretch(spools, notices, dict(renderer.seconds_spent), renderer.report())

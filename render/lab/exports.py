@@ -13,7 +13,7 @@ from ..jobs.outputs import plan_outputs
 from ..scene.units import show_bytes
 from .session import Session
 from .tasks import Subject, export
-from .worker import Worker
+from .worker import AsyncWorker
 
 CLEAN_UP_SECONDS = 0.15  # Ctrl-C leaves one second for everything
 SECONDS_BETWEEN_REPORTS = 0.15
@@ -54,7 +54,7 @@ class Exports:
         self._session.tell()
 
     async def _run(self, subject: Subject, output: Output) -> None:
-        worker = Worker(grace_seconds=3, niceness=10)
+        worker = AsyncWorker(grace_seconds=3, niceness=10)
         try:
             result = await worker.call(export, subject, output.path, progress=self._progress)
             if not output.sequence:

@@ -13,7 +13,7 @@ from .session import Session
 from .sound import Sound
 from .thumbnails import Thumbnails
 from .watch import keep_watching
-from .worker import Worker
+from .worker import AsyncWorker
 
 
 class Lab:
@@ -22,7 +22,7 @@ class Lab:
         self.painters = Painters()
         self.exports = Exports(session)
         self.thumbnails = Thumbnails()
-        self.errands = Worker(grace_seconds=2, niceness=5)
+        self.errands = AsyncWorker(grace_seconds=2, niceness=5)
         self.sound = Sound(session, self.errands)
         # For each page, the number of its last edit, so that one sent again after a dropped connection is done once.
         self.last_edits: dict[str, int] = {}

@@ -1,7 +1,8 @@
 """Writes a changed table into a preset's text, and leaves the rest of the text as it is."""
 
-import codecs
 import json
+
+import webencodings
 
 from .tables import Table
 from .toml_text import changed_toml
@@ -11,11 +12,13 @@ def rewritten(content: bytes, before: Table, after: Table, *, as_json: bool) -> 
     """`before` is what `content` says."""
     if after == before:
         return content
-    text = content.decode("utf-8-sig").replace("\r\n", "\n")
+    original, encoding = webencodings.decode(content, "utf-8", errors="strict")
+    byte_order_mark = content.removesuffix(webencodings.encode(original, encoding))
+    text = original.replace("\r\n", "\n")
     text = _as_json(text, after) if as_json else changed_toml(text, before, after)
-    if b"\r\n" in content:
+    if "\r\n" in original:
         text = text.replace("\n", "\r\n")
-    return text.encode("utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "utf-8")
+    return byte_order_mark + bytes(webencodings.encode(text, encoding))
 
 
 def _as_json(text: str, table: Table) -> str:

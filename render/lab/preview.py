@@ -11,7 +11,7 @@ from ..scene.units import Size
 from .pace import Pace
 from .session import Version
 from .tasks import Picture, Subject, draw, within
-from .worker import Worker
+from .worker import AsyncWorker
 
 REST_SECONDS = 0.2
 MOST_UNSEEN = 2
@@ -31,8 +31,8 @@ class Painters:
     """Two processes, so that a draft never waits for an exact frame, and neither bakes again for the other's size."""
 
     def __init__(self) -> None:
-        self.draft = Worker(grace_seconds=0.2)
-        self.exact = Worker(grace_seconds=3, niceness=5)
+        self.draft = AsyncWorker(grace_seconds=0.2)
+        self.exact = AsyncWorker(grace_seconds=3, niceness=5)
         self.pace = Pace()
 
     async def close(self) -> None:

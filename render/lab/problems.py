@@ -4,16 +4,12 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from ..errors import InputError, LightrenderError
+from ..errors import InputError
 from ..scene.files import read_text
 from .folder import Folder
 
 LINES_AROUND = 2
 LONGEST_LINE = 200
-
-
-def message_of(error: Exception) -> str:
-    return str(error) if isinstance(error, LightrenderError) else f"{type(error).__name__}: {error}"
 
 
 def problem_of(message: str, folder: Folder) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, LightrenderError
+from ..errors import InputError, LightrenderError, message_of
 from ..jobs.scenes import scene_from
 from ..scene.paths import real
 from ..scene.problems import Origin
@@ -19,7 +19,7 @@ from .folder import Folder, new_file
 from .inherited import keeping_inherited
 from .library import open_listed, with_own_copies
 from .outline import Outline
-from .problems import message_of, problem_of
+from .problems import problem_of
 from .script import own_script
 from .survey import Survey, files_of, survey
 from .tables import KeyPath, Table, changed, nulls_in, shown_path, without_matrix

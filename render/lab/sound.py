@@ -14,7 +14,7 @@ from ..errors import LightrenderError
 from ..media.sound_file import SoundDecoder, open_sound
 from .session import Session
 from .tasks import Subject, mix_sound
-from .worker import Worker
+from .worker import AsyncWorker
 
 WAVEFORM_COLUMNS = 600
 
@@ -29,7 +29,7 @@ class Mix:
 
 
 class Sound:
-    def __init__(self, session: Session, worker: Worker) -> None:
+    def __init__(self, session: Session, worker: AsyncWorker) -> None:
         self._session = session
         self._worker = worker
         self._folder = tempfile.TemporaryDirectory(prefix="lightrender-lab-")

@@ -12,13 +12,13 @@ from typing import Any
 from aiohttp import WSMsgType, web
 
 from ..effects import effect_class
-from ..errors import InputError, LightrenderError
+from ..errors import InputError, LightrenderError, message_of
 from .command_line import command_line
 from .lab import Lab
 from .library import listing
 from .pace import Pace
 from .preview import Preview, Request
-from .problems import message_of, problem_of
+from .problems import problem_of
 from .tables import KeyPath, changed
 from .take import Events, Take
 from .tasks import Picture, measure

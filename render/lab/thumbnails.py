@@ -10,7 +10,7 @@ from .library import open_listed
 from .session import origin_of, own_inputs
 from .tables import without_matrix
 from .tasks import Subject, draw, within
-from .worker import Worker
+from .worker import AsyncWorker
 
 PIXELS = 480 * 270
 LONGEST_SECONDS = 30
@@ -18,7 +18,7 @@ LONGEST_SECONDS = 30
 
 class Thumbnails:
     def __init__(self) -> None:
-        self.worker = Worker(grace_seconds=0.5, niceness=5)
+        self.worker = AsyncWorker(grace_seconds=0.5, niceness=5)
         self._drawn: dict[str, tuple[bytes, bytes]] = {}  # by name: the preset's content, and its picture
 
     async def of(self, name: str, folder: Folder) -> bytes:

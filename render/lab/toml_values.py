@@ -7,9 +7,20 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ..scene.outline import STRING_OR_COMMENT
 from .tables import KeyPath, Table, value_at
 
+# Starting with a plain set of characters makes the search ten times faster. Closing quotes are optional, so that the
+# search never backtracks.
+STRING_OR_COMMENT = re.compile(
+    r"""( ["'\#]
+        (?: (?<=") "{2} (?: [^"\\]++ | \\. | "(?!"") )*+ "{0,5}
+          | (?<=') '{2} (?: [^']++ | '(?!'') )*+ '{0,5}
+          | (?<=") (?: [^"\\\n]++ | \\. )*+ "?
+          | (?<=') [^'\n]*+ '?
+          | [^\n]*+
+        ))""",
+    re.VERBOSE | re.DOTALL,
+)
 BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 BRACKET_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
 INDENT = "  "

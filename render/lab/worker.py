@@ -1,116 +1,84 @@
-"""A process that draws. It can be killed, which is the only way to stop a shader that never ends."""
+"""An asyncio interface to a worker process. Killing the process is the only way to stop a shader that never ends."""
 
 import asyncio
-import os
-import pickle
-import signal
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from ..errors import RenderError
 from ..jobs.render import Progress
-from .child import ABANDON, LENGTH_BYTES, packed
+from ..processes.worker import Died, Reply, TaskProgress, TaskResult, Worker, stop_workers
 
 T = TypeVar("T")
 
-PIPE_BUFFER_BYTES = 1 << 22
 
+class AsyncWorker:
+    """Runs tasks one at a time.
 
-class Worker:
-    """Runs tasks in turn. A task is a function of this package, whose last argument is told its progress.
-
-    Cancelling a call asks the task to stop. If it has not after `grace_seconds`, the process is killed, and the next
-    call starts another.
+    Cancelling a call asks its task to stop. If the task is still running after `grace_seconds`, the process is killed,
+    and the next call starts another.
     """
 
     def __init__(self, *, grace_seconds: float, niceness: int = 0) -> None:
         self._grace_seconds = grace_seconds
         self._niceness = niceness
-        self._process: asyncio.subprocess.Process | None = None
-        self._turn = asyncio.Lock()
-        self._stopping: asyncio.Task[None] | None = None
+        self._worker: Worker | None = None
+        self._replies: asyncio.Queue[Reply] = asyncio.Queue()
+        self._lock = asyncio.Lock()
+        self._cancelling: asyncio.Task[None] | None = None
 
     async def call(self, task: Callable[..., T], *arguments: Any, progress: Progress = lambda *_: None) -> T:
-        """`progress` is first told ("began", 0), once the process is ready."""
-        async with self._turn:
-            await self.rested()
-            process = await self._started()
-            _send(process, (task, arguments))
-            answer = asyncio.create_task(_answer(process, progress))
+        """Returns the task's result or raises its error. `progress` first gets ("began", 0), once the process is ready."""
+        async with self._lock:
+            if self._cancelling:
+                await asyncio.shield(self._cancelling)
+            worker = self._running_worker()
+            worker.submit(_announce_and_run, task, arguments)
+            ending = asyncio.create_task(self._last_reply(progress))
             try:
-                kind, value = await asyncio.shield(answer)
+                reply = await asyncio.shield(ending)
             except asyncio.CancelledError:
-                self._stopping = asyncio.create_task(self._stop(process, answer))
+                self._cancelling = asyncio.create_task(self._cancel(worker, ending))
                 raise
-            if kind == "ended":
+            if isinstance(reply, Died):
                 await self._kill()
-                raise RenderError(f"the renderer stopped unexpectedly, with status {process.returncode}")
-            if kind == "error":
-                raise RenderError(value)
-            return value  # type: ignore[no-any-return]
-
-    async def rested(self) -> None:
-        """Waits until a cancelled task has stopped."""
-        if self._stopping:
-            await asyncio.shield(self._stopping)
+            if isinstance(reply, Exception):
+                raise RenderError(str(reply))
+            return reply.value  # type: ignore[no-any-return]
 
     async def close(self, patience_seconds: float = 0) -> None:
-        """A cancelled task gets this long to clean up."""
-        if self._stopping:
-            await asyncio.wait([self._stopping], timeout=patience_seconds)
+        """Ends the process. A cancelled task first gets this long to clean up."""
+        if self._cancelling:
+            await asyncio.wait([self._cancelling], timeout=patience_seconds)
         await self._kill()
-        await self.rested()
+        if self._cancelling:
+            await asyncio.shield(self._cancelling)
 
-    async def _started(self) -> asyncio.subprocess.Process:
-        if not self._process or self._process.returncode is not None:
-            self._process = await asyncio.create_subprocess_exec(
-                sys.executable,
-                "-P",  # the user's folder is no place to import from
-                "-c",
-                f"from {__package__}.child import serve; serve({self._niceness})",
-                stdin=asyncio.subprocess.PIPE,
-                stdout=asyncio.subprocess.PIPE,
-                limit=PIPE_BUFFER_BYTES,
-                start_new_session=True,  # Ctrl-C goes to the server alone, which then ends this and its ffmpeg
+    def _running_worker(self) -> Worker:
+        if not (self._worker and self._worker.is_alive):
+            loop, replies = asyncio.get_running_loop(), asyncio.Queue[Reply]()
+            self._replies = replies
+            self._worker = Worker(
+                lambda _, reply: loop.call_soon_threadsafe(replies.put_nowait, reply), niceness=self._niceness
             )
-        return self._process
+        return self._worker
 
-    async def _stop(self, process: asyncio.subprocess.Process, answer: asyncio.Task[tuple[str, Any]]) -> None:
-        _send(process, ABANDON)
-        stopped, _ = await asyncio.wait([answer], timeout=self._grace_seconds)
-        if not stopped:
+    async def _last_reply(self, progress: Progress) -> TaskResult | Exception:
+        while isinstance(reply := await self._replies.get(), TaskProgress):
+            progress(*reply.values)
+        return reply
+
+    async def _cancel(self, worker: Worker, ending: asyncio.Task[Any]) -> None:
+        worker.cancel()
+        await asyncio.wait([ending], timeout=self._grace_seconds)
+        if not ending.done():
             await self._kill()
-            await answer
+            await ending
 
     async def _kill(self) -> None:
-        if process := self._process:
-            with suppress(ProcessLookupError):
-                if sys.platform == "win32":
-                    process.kill()
-                else:
-                    os.killpg(process.pid, signal.SIGKILL)
-            await process.wait()
-            self._process = None
+        if self._worker:
+            await asyncio.to_thread(stop_workers, [self._worker])
 
 
-def _send(process: asyncio.subprocess.Process, message: object) -> None:
-    assert process.stdin
-    process.stdin.write(packed(message))
-
-
-async def _answer(process: asyncio.subprocess.Process, progress: Progress) -> tuple[str, Any]:
-    assert process.stdout
-    while True:
-        try:
-            length = int.from_bytes(await process.stdout.readexactly(LENGTH_BYTES))
-            kind, value = pickle.loads(await process.stdout.readexactly(length))
-        except asyncio.IncompleteReadError:
-            return "ended", None
-        if kind == "began":
-            progress("began", 0)
-        elif kind == "progress":
-            progress(*value)
-        else:
-            return kind, value
+def _announce_and_run(task: Callable[..., T], arguments: tuple[Any, ...], progress: Progress) -> T:
+    progress("began", 0)
+    return task(*arguments, progress)

@@ -1,86 +1,143 @@
-"""Reading the text files that users write."""
+"""Reads the text files that users write: plain text, TOML and JSON."""
 
-import codecs
 import json
 import re
 import stat
 import tomllib
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import webencodings
+
 from ..errors import InputError
-from .outline import TOO_DEEP, PastLimit, check_depth, check_text
 from .paths import readable
 
-LARGEST_BYTES = 50_000_000
+MAX_FILE_BYTES = 50_000_000
+MAX_TOML_CHARACTERS = 3_000_000  # TOML is parsed in Python, at a few megabytes a second
+MAX_VALUES = 1_000_000
+MAX_LEVELS = 64
+MAX_STRING_CHARACTERS = 4_000_000
+MAX_DIGITS = 200
+# A longer document is parsed in a worker process, which is killed if the parser takes too much memory.
+MAX_CHARACTERS_IN_PROCESS = 100_000
+PARSER_BYTES, PARSER_BYTES_PER_CHARACTER = 150_000_000, 8
+# Only the size of its file limits a timeline, so each of its entries raises the other limits by these amounts.
+CHARACTERS_PER_ENTRY, VALUES_PER_ENTRY, PARSER_BYTES_PER_ENTRY = 2000, 50, 2000
+ENTRY_TIME = re.compile(r"""at(?<!\wat)["']?[ \t]*+[=:][ \t]*+["']?\d""")
+# The time and the memory that the TOML parser takes grow with the square of the number of parts in a dotted key.
+DEEP_KEY = re.compile(rf"""\.(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){{{MAX_LEVELS - 1}}}""")
+TOO_DEEP = f"is nested deeper than the limit of {MAX_LEVELS} levels"
 EXCERPT_CHARACTERS = 60
-UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-POWERSHELL_CURE = ". PowerShell's > writes such files; `lightrender init NAME -o FILE` does not"
-EXCEL_CURE = ". In Excel, that is the type CSV UTF-8"
+
+
+def decode_text(content: bytes) -> str:
+    """Decodes UTF-8, or the UTF-16 that PowerShell and Excel write. Every line of the result ends in `\\n`."""
+    text: str = webencodings.decode(content, "utf-8", errors="strict")[0]
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path) -> str:
     readable(path)
     try:
-        found = path.stat()
-        if not stat.S_ISREG(found.st_mode):  # a pipe or a device may never end
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # reading a pipe or a device might never end
             raise InputError(f"{path}: is a folder, a pipe or a device, not a file")
-        with path.open(encoding="utf-8-sig") as file:
-            # The size is not to be trusted alone: the files of /proc all claim to be empty.
-            text = None if found.st_size > LARGEST_BYTES else file.read(LARGEST_BYTES + 1)
+        with path.open("rb") as file:
+            # The read is limited too, because the files in /proc all claim to be empty.
+            content = None if status.st_size > MAX_FILE_BYTES else file.read(MAX_FILE_BYTES + 1)
+        if content is None or len(content) > MAX_FILE_BYTES:
+            raise InputError(f"{path}: is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+        return decode_text(content)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
-        raise InputError(f"{path}: {_not_utf_8(path, error)}") from error
-    if text is None or len(text) > LARGEST_BYTES:
-        raise InputError(f"{path}: is larger than the limit of {LARGEST_BYTES // 1_000_000} MB")
-    return text
-
-
-def _not_utf_8(path: Path, error: UnicodeDecodeError) -> str:
-    cure = EXCEL_CURE if path.suffix.lower() == ".csv" else ""
-    if not error.object.startswith(UTF_16_MARKS):
-        return f"is not UTF-8 text (at byte {error.start}). Save it as UTF-8{cure}"
-    cure = POWERSHELL_CURE if path.suffix.lower() == ".toml" else cure
-    return f"is UTF-16 text. Save it as UTF-8{cure}"
-
-
-def read_document(path: Path, *, is_json: bool) -> Any:
-    """Whatever a JSON or TOML file holds."""
-    text = read_text(path)
-    try:
-        check_text(text, is_json=is_json)
-        parsed = json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
-        check_depth(parsed)
-    except PastLimit as error:
-        raise InputError(f"{path}: {error}") from None
-    except RecursionError:
-        raise InputError(f"{path}: {TOO_DEEP}") from None
-    except ValueError as error:
-        kind = "JSON" if is_json else "TOML"
-        raise InputError(f"{path}: is not valid {kind}: {error}{_line_at_fault(text, str(error))}") from error
-    return parsed
-
-
-def _line_at_fault(text: str, complaint: str) -> str:
-    """A parser names only the place. The text there shows the cause, even if that is a no-break space."""
-    if (place := re.search(r"line (\d+),? column (\d+)\W*(char \d+\))?$", complaint)) is None:
-        return ""
-    line = text.split("\n")[int(place[1]) - 1]
-    start = max(0, int(place[2]) - EXCERPT_CHARACTERS // 2)
-    return f": {line[start : start + EXCERPT_CHARACTERS]!r}" if line else ""
+        in_excel = ". In Excel, choose the file type CSV UTF-8" if path.suffix.lower() == ".csv" else ""
+        raise InputError(f"{path}: is not UTF-8 text (at byte {error.start}). Save it as UTF-8{in_excel}") from error
 
 
 def read_table(path: Path) -> dict[str, Any]:
-    """A JSON file, by its extension, or a TOML one."""
+    """The top-level table of a file, which is read as JSON if its name ends in .json, and otherwise as TOML."""
     table = read_document(path, is_json=path.suffix.lower() == ".json")
     if not isinstance(table, dict):
         raise InputError(f"{path}: must hold a JSON object, not {type(table).__name__}")
-    table.pop("$schema", None)  # for editors
+    table.pop("$schema", None)  # only editors use it
     return table
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def read_document(path: Path, *, is_json: bool) -> Any:
+    """The value that a JSON or TOML file holds, of whatever type."""
+    text = read_text(path)
+    entries = sum(1 for _ in islice(ENTRY_TIME.finditer(text), len(text) // VALUES_PER_ENTRY))
+    max_values = MAX_VALUES + entries * VALUES_PER_ENTRY
+    try:
+        if not is_json and len(text) > MAX_TOML_CHARACTERS + entries * CHARACTERS_PER_ENTRY:
+            raise InputError(f"is longer than the limit of {MAX_TOML_CHARACTERS:,} characters")
+        if not is_json and DEEP_KEY.search(text):
+            raise InputError(TOO_DEEP)
+        if len(text) <= MAX_CHARACTERS_IN_PROCESS:
+            return _parse(text, is_json, max_values)
+        max_bytes = PARSER_BYTES + len(text) * PARSER_BYTES_PER_CHARACTER + entries * PARSER_BYTES_PER_ENTRY
+        return _parse_in_worker(text, is_json, max_values, max_bytes)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _parse_in_worker(text: str, is_json: bool, max_values: int, max_bytes: int) -> Any:
+    from ..processes.worker import Worker, stop_workers  # imported here, to keep start-up quick
+
+    worker = Worker()
+    try:
+        worker.submit(_parse, text, is_json, max_values)
+        return worker.result(max_bytes)
+    except MemoryError:
+        raise InputError(f"needs more than the limit of {max_bytes // 1_000_000} MB of memory to be read") from None
+    finally:
+        stop_workers([worker])
+
+
+def _parse(text: str, is_json: bool, max_values: int, _progress: object = None) -> Any:
+    try:
+        parsed = json.loads(text, object_pairs_hook=_refuse_repeated_keys) if is_json else tomllib.loads(text)
+    except RecursionError:
+        raise InputError(TOO_DEEP) from None
+    except ValueError as error:
+        kind = "JSON" if is_json else "TOML"
+        raise InputError(f"is not valid {kind}: {error}{_excerpt(text, str(error))}") from error
+    _check_size(parsed, max_values)
+    return parsed
+
+
+def _check_size(parsed: Any, max_values: int) -> None:
+    """Keeps the code that goes on to validate the document from running out of stack, memory or time."""
+    level, count = [parsed], 0
+    for _ in range(MAX_LEVELS + 1):
+        containers = []
+        for value in level:
+            if isinstance(value, dict | list):
+                containers.append(value.values() if isinstance(value, dict) else value)
+            elif isinstance(value, str) and len(value) > MAX_STRING_CHARACTERS:
+                raise InputError(f"has a string longer than the limit of {MAX_STRING_CHARACTERS:,} characters")
+            elif isinstance(value, int) and abs(value) >= 10**MAX_DIGITS:
+                raise InputError(f"has a number longer than the limit of {MAX_DIGITS} digits")
+        if not containers:
+            return
+        if (count := count + sum(map(len, containers))) > max_values:
+            raise InputError(f"has more than the limit of {MAX_VALUES:,} values")
+        level = [item for items in containers for item in items]
+    raise InputError(TOO_DEEP)
+
+
+def _excerpt(text: str, message: str) -> str:
+    """The text at the position in a parser's message. It shows the cause, even an invisible one like a no-break space."""
+    if (position := re.search(r"line (\d+),? column (\d+)\W*(char \d+\))?$", message)) is None:
+        return ""
+    line = text.split("\n")[int(position[1]) - 1]
+    start = max(0, int(position[2]) - EXCERPT_CHARACTERS // 2)
+    return f": {line[start : start + EXCERPT_CHARACTERS]!r}" if line else ""
+
+
+def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in pairs:
         if key in table:

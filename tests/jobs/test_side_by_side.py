@@ -1,8 +1,5 @@
 """One clip drawn by several processes."""
 
-import _thread
-import multiprocessing
-import multiprocessing.util
 import os
 import resource
 import signal
@@ -12,9 +9,9 @@ from pathlib import Path
 
 import psutil
 import pytest
-from batch_support import has_ended, until, write
+from batch_support import has_ended, until, workers_of, write
 from lightrender import InputError, Renderer, RenderError, build_scene, render
-from lightrender.jobs import pool, side_by_side, stretches, workers
+from lightrender.jobs import side_by_side, stretches, workers
 from support import COMMAND, FILM, ROOT, files_under
 
 TINY = {"size": "64x36", "seconds": 1, "device": "cpu"}
@@ -26,6 +23,13 @@ STALLING = "void mainImage(out vec4 c, in vec2 p) { c = vec4(0); while (iTime >=
 @pytest.fixture(autouse=True)
 def _in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def render_workers():
+    """Lists the workers that have started during the test."""
+    before = set(workers_of(psutil.Process()))
+    return lambda: [worker for worker in workers_of(psutil.Process()) if worker not in before]
 
 
 def in_folder(folder, names):
@@ -42,32 +46,32 @@ def in_folder(folder, names):
     ],
     ids=["deep-alpha-loop", "film-with-sound", "budget", "report"],
 )
-def test_the_files_and_the_result_are_those_of_one_process(effect, settings, names):
+def test_the_files_and_the_result_are_those_of_one_process(render_workers, effect, settings, names):
     scene = build_scene(effect, **TINY, **settings)
     alone = render(scene, in_folder("one", names))
     shares, helpers = [], set()
 
     def watch(stage, done):
-        helpers.update(multiprocessing.active_children())
+        helpers.update(render_workers())
         if stage == "frames":
             shares.append(done)
 
     together = render(scene, in_folder("two", names), jobs=2, progress=watch)
     assert len(helpers) == 2
-    assert not multiprocessing.active_children()
+    assert not render_workers()
     assert files_under(Path("two")) == files_under(Path("one"))
     assert (together.seam, together.details) == (alone.seam, alone.details)
     assert together.stage_seconds.keys() == alone.stage_seconds.keys()
     assert shares == [frame / 30 for frame in range(1, 31)]
 
 
-def test_only_a_stretch_for_each_worker_waits_on_the_disk(monkeypatch):
+def test_only_a_stretch_for_each_worker_waits_on_the_disk(render_workers, monkeypatch):
     waiting = []
     replay = side_by_side.replay_stretch
 
     def slowly(spools, size):
         """As behind a slow encoder."""
-        until(lambda: all(psutil.Process(one.pid).cpu_percent(0.05) == 0 for one in multiprocessing.active_children()))
+        until(lambda: all(one.cpu_percent(0.05) == 0 for one in render_workers()))
         waiting.append(len(list(Path().glob(".lightrender-*/stretch-*"))))
         return replay(spools, size)
 
@@ -87,29 +91,17 @@ def test_what_a_worker_notices_is_told(caplog):
     assert caplog.text.count("inside the sphere") == 1
 
 
-def test_a_killed_worker_fails_the_render_and_loses_nothing():
+def test_a_killed_worker_fails_the_render_and_loses_nothing(render_workers):
     write("a.mp4", "earlier")
 
     def kill_one(*_):
-        for worker in multiprocessing.active_children()[:1]:
+        for worker in render_workers()[:1]:
             worker.kill()
 
-    with pytest.raises(RenderError, match=r"drew part of the clip died \(Killed, signal 9\)"):
+    with pytest.raises(RenderError, match=r"a worker process died \(Killed, signal 9\)"):
         render(build_scene("fill", **TINY | {"seconds": 10}), "a.mp4", jobs=2, progress=kill_one)
-    assert not multiprocessing.active_children()
+    assert not render_workers()
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("a.mp4", "earlier")]
-
-
-def test_a_worker_leaves_ctrl_c_to_its_parent_even_while_it_loads(monkeypatch):
-    start = pool._Worker
-
-    def interrupted_at_once():
-        worker = start()
-        os.kill(worker.process.pid, signal.SIGINT)
-        return worker
-
-    monkeypatch.setattr(pool, "_Worker", interrupted_at_once)
-    assert render(build_scene("fill", **TINY | {"seconds": 0.2}), "a.mp4", jobs=2).outputs[0].frames == 6
 
 
 def test_a_workers_own_error_is_the_commands():
@@ -134,12 +126,10 @@ def test_a_signal_leaves_no_process_and_no_file(how):
     arguments = ["shader", "stalling.frag", "--size", "720p", "--seconds", "2", "--jobs", "2", "-o", "a.mp4", "--quiet"]
     process = psutil.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True, start_new_session=True)
 
-    def has_a_worker():
-        with suppress(psutil.NoSuchProcess):
-            return any("--multiprocessing-fork" in child.cmdline() for child in process.children(recursive=True))
-
     try:
-        until(has_a_worker if how.startswith("ctrl-c") else lambda: list(Path().glob(".lightrender-*/stretch-8-*")))
+        until(
+            lambda: workers_of(process) if how.startswith("ctrl-c") else list(Path().glob(".lightrender-*/stretch-8-*"))
+        )
         children = process.children(recursive=True)
         if how.startswith("ctrl-c"):
             os.killpg(process.pid, signal.SIGINT)
@@ -153,28 +143,6 @@ def test_a_signal_leaves_no_process_and_no_file(how):
     until(lambda: all(map(has_ended, children)))
     assert sorted(path.name for path in Path().iterdir()) == ["a.mp4", "stalling.frag"]
     assert Path("a.mp4").read_text() == "earlier"
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["ctrl-c", "sigterm"])
-def test_a_signal_in_the_middle_of_a_workers_start_stops_it_quietly(monkeypatch, capfd, request, number):
-    handler = signal.signal(number, signal.default_int_handler)
-    request.addfinalizer(lambda: signal.signal(number, handler))
-    spawn, workers_started = multiprocessing.util.spawnv_passfds, []
-
-    def spawn_and_interrupt(path, arguments, descriptors):
-        pid = spawn(path, arguments, descriptors)
-        if "--multiprocessing-fork" in arguments:
-            workers_started.append(psutil.Process(pid))
-            _thread.interrupt_main(number)  # as when another thread, which masks nothing, takes the signal
-        return pid
-
-    monkeypatch.setattr(multiprocessing.util, "spawnv_passfds", spawn_and_interrupt)
-    with pytest.raises(KeyboardInterrupt):
-        next(pool.in_turn(range, [(1,)]))
-    (worker,) = workers_started
-    until(lambda: has_ended(worker))
-    assert capfd.readouterr().err == ""
-    assert signal.getsignal(number) is signal.default_int_handler
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+from batch_support import workers_of
 from lightrender import InputError
 from lightrender.media.image import read_image
 from pictures import data_url
@@ -94,25 +95,13 @@ def test_a_use_that_leads_back_to_itself_is_passed_over(tmp_path, disc):
     assert (read_image(path, 16) == read_image(disc, 16)).all()
 
 
-def drawers():
-    children = [child for child in psutil.Process().children() if child.status() != psutil.STATUS_ZOMBIE]
-    return {child for child in children if "svg.child" in child.cmdline()[-1]}
-
-
-def test_one_child_draws_every_size(disc):
+def test_one_worker_draws_every_size_for_every_thread(disc):
     read_image(disc, 16)
-    before = drawers()
-    read_image(disc, 32)
-    assert drawers() == before
-    assert len(before) == 1
-
-
-def test_threads_draw_side_by_side_and_leave_no_child(disc):
-    before = drawers()
+    before = workers_of(psutil.Process())
     with ThreadPoolExecutor(2) as pool:
         shapes = list(pool.map(lambda side: read_image(disc, side).shape[0], range(8, 16)))
     assert shapes == list(range(8, 16))
-    assert drawers() <= before
+    assert workers_of(psutil.Process()) == before != []
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 
 import pytest
-from lightrender import InputError, build_scene, load_scene
-from lightrender.scene import outline, trace
+from lightrender import InputError, build_scene
+from lightrender.scene import csv_table, files
 from lightrender.scene.files import read_table
 from support import process
 
@@ -18,23 +18,16 @@ RUNAWAYS = {
     "inline.toml": (lambda: HEAD + "x = { " + "a." * 20_000 + "a = 1 }", "64 levels"),
     "brackets.toml": (lambda: HEAD + "x = " + "[" * 100_000, "64 levels"),
     "brackets.json": (lambda: '{"x": ' + "[" * 65 + "]" * 65 + "}", "64 levels"),
-    "tables.toml": (lambda: HEAD + "".join(f"[t{n}]\n" for n in range(60_000)), "50,000 different keys"),
-    "lists.toml": (lambda: HEAD + "".join(f"[['{n // 250}'.'{n % 250}']] #\n" for n in range(60_000)), "50,000"),
-    "paths.toml": (lambda: HEAD + "".join(f"t{n}{'.a' * 60} = 1\n" for n in range(1000)), "50,000 different keys"),
-    "keys.json": (lambda: json.dumps(dict.fromkeys(range(60_000))), "50,000 different keys"),
-    "entries.json": (lambda: '{"tap": [' + "{}," * 2_000_000 + "{}]}", "1,000,000 values"),
-    "entries.toml": (lambda: HEAD + "[[tap]]\n" * 1_500_000, "1,000,000 values"),
-    "key.toml": (lambda: HEAD + "k" * 1_000_000 + " = 1", "200 characters"),
-    "hex.toml": (lambda: HEAD + "seed = 0x" + "f" * 5000, "200 characters"),
-    "number.json": (lambda: '{"seed": ' + "9" * 5000 + "}", "200 characters"),
-    "string.toml": (lambda: HEAD + f'size = "{"a" * 5_000_000}"', "4,000,000 characters"),
-    "spaces.toml": (lambda: HEAD + " " * 2_000_000, "1,000,000 characters outside strings"),
-    "strings.toml": (lambda: HEAD + "x = [" + f'"{"a" * 1_000_000}",' * 6 + "]", "5,000,000 characters in strings"),
-    "lines.json": (lambda: "\n" * 3_000_000, "2,000,000 lines"),
+    "paths.toml": (lambda: HEAD + "".join(f"t{n}{'.a' * 60} = 1\n" for n in range(20_000)), r"\d+ MB of memory"),
+    "entries.json": (lambda: '{"tap": [' + "{}," * 10_000_000 + "{}]}", r"\d+ MB of memory"),
+    "entries.toml": (lambda: HEAD + "[[tap]]\n" * 1_500_000, "3,000,000 characters"),
+    "hex.toml": (lambda: HEAD + "seed = 0x" + "f" * 5000, "200 digits"),
+    "number.json": (lambda: '{"seed": ' + "9" * 4000 + "}", "200 digits"),
+    "string.json": (lambda: json.dumps({"size": "a" * 5_000_000}), "4,000,000 characters"),
     "after a timeline.toml": (lambda: HEAD + "[[tap]]\nat = 1\n" * 1000 + "a." * 20_000 + "a = 1", "64 levels"),
     "beside a timeline.json": (lambda: '{"tap": [{"at": 1}], "x": [' + "0," * 2_000_000 + "0]}", "1,000,000 values"),
     "lines.csv": (lambda: "t,x,y\n" + "\n" * 3_000_000, "2,000,000 lines"),
-    "columns.csv": (lambda: "t,x,y" + "," * 1_000_000, "10,000 characters"),
+    "columns.csv": (lambda: "t,x,y" + "," * 1_000_000, "100,000 characters"),
 }
 
 
@@ -46,22 +39,10 @@ def test_a_runaway_is_refused_at_its_limit(tmp_path, name):
         build_scene("relay", timeline=tmp_path / name)
 
 
-def test_strings_and_comments_are_not_taken_for_structure(tmp_path):
-    odd = "a." * 100 + "[" * 100 + "x" * 300
-    text = f"# it's {odd}\na = \"\\\"{odd}\"\nb = '{odd}\\'\nc = '''\n{odd}'\n{odd}''''\nd = \"\"\"\"\n{odd}\"\"\""
-    (tmp_path / "a.toml").write_text(text)
-    assert [len(value) for value in read_table(tmp_path / "a.toml").values()] == [601, 601, 1203, 602]
-
-
-@pytest.mark.parametrize("suffix", [".toml", ".json"])
-def test_a_timeline_loads_right_up_to_the_limit(tmp_path, monkeypatch, suffix):
-    monkeypatch.setattr(outline, "MOST_VALUES", 4001)  # 1000 tables of three numbers, and their list
-    monkeypatch.setattr(outline, "MOST_NAMES", 10)
-    keys = [{"at": n + 0.5, "x": 0.25, "y": 0.75} for n in range(1000)]
-    as_toml = "".join(f"[[pointer]]  # {key['at']}\nat = {key['at']}\nx = 0.25\ny = 0.75\n\n" for key in keys)
-    path = tmp_path / f"long{suffix}"
-    path.write_text(as_toml if suffix == ".toml" else json.dumps({"pointer": keys}, indent=2))
-    assert build_scene("relay", timeline=path).pointer[-1].at == 999.5
+def test_brackets_and_rows_of_dots_in_strings_and_comments_are_not_taken_for_nesting(tmp_path):
+    odd = "." * 100 + ". " * 100 + "[" * 100 + "One more sentence. " * 100
+    (tmp_path / "a.toml").write_text(f"# {odd}\na = '{odd}'")
+    assert read_table(tmp_path / "a.toml") == {"a": odd}
 
 
 KEYS = [{"at": n / 8, "params": {"tint": f"#{n:06x}", "glow_width": 1 + n / 1000}} for n in range(200)]
@@ -77,15 +58,15 @@ LONG_TIMELINES = {
 
 @pytest.mark.parametrize("name", LONG_TIMELINES)
 def test_only_its_size_limits_a_timeline(tmp_path, monkeypatch, name):
-    for limit in ("MOST_VALUES", "MOST_LINES", "MOST_NAMES", "MOST_BARE_CHARACTERS", "MOST_QUOTED_CHARACTERS"):
-        monkeypatch.setattr(outline, limit, 10)
+    for limit in ("MAX_VALUES", "MAX_TOML_CHARACTERS", "MAX_CHARACTERS_IN_PROCESS"):
+        monkeypatch.setattr(files, limit, 10)
     (tmp_path / name).write_text(LONG_TIMELINES[name])
     assert [entry["at"] for entries in read_table(tmp_path / name).values() for entry in entries][-1] == 199 / 8
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\r\n"])
 def test_only_its_size_limits_a_trace(tmp_path, monkeypatch, ending):
-    monkeypatch.setattr(trace, "MOST_IDLE_LINES", 10)
+    monkeypatch.setattr(csv_table, "MAX_SKIPPED_LINES", 10)
     (tmp_path / "a.csv").write_bytes(ending.join(["t_ms,x,y", *(f"{n},0.5,0.5" for n in range(100))]).encode())
     assert len(build_scene("relay", timeline=tmp_path / "a.csv").pointer) == 100
 
@@ -109,10 +90,11 @@ def test_a_file_given_as_standard_input_is_read(tmp_path):
         assert process("run", "/dev/stdin", "--size", "16x16", "-o", tmp_path / "a.png", stdin=preset).returncode == 0
 
 
-def test_what_powershell_wrote_is_named_with_its_cure(tmp_path):
-    (tmp_path / "mine.toml").write_text(HEAD, encoding="utf-16")
-    with pytest.raises(InputError, match=r"mine.toml: is UTF-16 text.*PowerShell.*init NAME -o FILE"):
-        load_scene(tmp_path / "mine.toml")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_preset_that_powershell_or_notepad_wrote_is_read(tmp_path, encoding):
+    text = f'\ufeff{HEAD}params.word = "Été"\n'.replace("\n", "\r\n")
+    (tmp_path / "mine.toml").write_bytes(text.encode(encoding))
+    assert read_table(tmp_path / "mine.toml") == {"effect": "relay", "params": {"word": "Été"}}
 
 
 @pytest.mark.parametrize(

@@ -105,11 +105,11 @@ def test_a_bad_preset_is_named_with_its_file_and_key(tmp_path, text, message):
 
 
 def test_files_that_cannot_be_presets(tmp_path):
-    (tmp_path / "wide.toml").write_text(PRESET, encoding="utf-16")
+    (tmp_path / "ansi.toml").write_text(PRESET + "# é", encoding="cp1252")
     (tmp_path / "twice.json").write_text('{"effect": "fade-motion", "fps": 1, "fps": 2}')
     with (tmp_path / "huge.toml").open("wb") as huge:
         huge.truncate(50_000_001)
-    for name, message in {"wide.toml": "Save it as UTF-8", "twice.json": "given twice", "huge.toml": "50 MB"}.items():
+    for name, message in {"ansi.toml": "Save it as UTF-8", "twice.json": "given twice", "huge.toml": "50 MB"}.items():
         with pytest.raises(InputError, match=message):
             load_scene(tmp_path / name)
 

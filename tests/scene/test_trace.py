@@ -30,6 +30,8 @@ AS_SAVED = {
     "a stray point": CLEAN + "0.7,-32000,-32000\n",
     "semicolons": CLEAN.replace(",", ";"),
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "a stated delimiter": "sep=|\n" + CLEAN.replace(",", "|"),
+    "a comment with a quote": CLEAN.replace("\n0.5,", '\n# left,"right\n0.5,'),
     "tabs": CLEAN.replace(",", "\t"),
     "dates in seconds": "timestamp,x,y\n1750000000,0.1,0.25\n1750000000.5,0.5,0.5\n1750000001.25,0.875,0.75",
     "dates": "t_ms,x,y\n1750000000000,0.1,0.25\n1750000000500,0.5,0.5\n1750000001250,0.875,0.75",

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
-from ...errors import LightrenderError
+from ...errors import message_of
 from ..notices import gathered_notices
 from ..render import Pictures, render
 from ..timing import check_timing
@@ -55,8 +55,7 @@ def draw_job(
 
 
 def failure_of(error: Exception, folder: Path | None = None) -> Failure:
-    text = str(error) if isinstance(error, LightrenderError) else f"{type(error).__name__}: {error}"
-    return without_folder(folder, text)
+    return without_folder(folder, message_of(error))
 
 
 def without_folder(folder: Path | None, text: str) -> str:

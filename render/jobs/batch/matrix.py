@@ -12,7 +12,7 @@ from ...errors import InputError, suggestion
 from ...scene.problems import Origin
 from .addresses import TablePath, address_of, dotted, with_value
 from .names import labels, shown
-from .rows import NAME, ROWS, Row, are_rows, read_rows
+from .rows import NAME, ROWS, MatrixRow, are_rows, read_rows
 
 MOST_JOBS = 10_000
 PLACEHOLDER = re.compile(r"\{([\w.]+)\}")
@@ -25,7 +25,7 @@ class Choice(NamedTuple):
     settings: dict[TablePath, Any]
     label: str  # as it appears in files' names
     placeholders: dict[str, str]  # those that place it in `outputs`, and what each becomes
-    row: Row | None = None
+    row: MatrixRow | None = None
 
 
 class Variant(NamedTuple):
@@ -37,7 +37,7 @@ class Variant(NamedTuple):
         return {key: value for choice in self.choices for key, value in choice.values.items()}
 
     @property
-    def row(self) -> Row | None:
+    def row(self) -> MatrixRow | None:
         return next((choice.row for choice in self.choices if choice.row), None)
 
     @property
@@ -104,8 +104,8 @@ def _checked_path(key: str, values: Any, table: Mapping[str, Any], origin: Origi
     return address.path
 
 
-def _check_rows(rows: list[Row], listed: Mapping[str, TablePath]) -> None:
-    seen: dict[tuple[str, ...], Row] = {}
+def _check_rows(rows: list[MatrixRow], listed: Mapping[str, TablePath]) -> None:
+    seen: dict[tuple[str, ...], MatrixRow] = {}
     for row in rows:
         setters = {path: f"the list matrix.{key}" for key, path in listed.items()}
         for key, address in row.addresses.items():
@@ -127,7 +127,7 @@ def _list_axis(key: str, path: TablePath, values: list[Any]) -> list[Choice]:
     ]
 
 
-def _row_axis(rows: list[Row]) -> list[Choice]:
+def _row_axis(rows: list[MatrixRow]) -> list[Choice]:
     """A row without a name goes by its first value, and not by its number, so that other rows may come and go."""
     firsts = [row.name or next(iter(row.values.values()), "") for row in rows]
     choices = []

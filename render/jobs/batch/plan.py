@@ -22,7 +22,7 @@ from ..outputs import default_suffix, plan_formats
 from ..scenes import scene_from
 from .matrix import Variant, expand
 from .names import shown
-from .rows import Row
+from .rows import MatrixRow
 from .sources import GALLERY, MANIFEST, OWN_FOLDER, Source, find_sources
 
 MOST_PROBLEMS_SHOWN = 20
@@ -80,11 +80,11 @@ class Problems:
         self._found: dict[tuple[Path, str], str] = {}  # the first of each preset, and one for each of its rows
 
     @contextmanager
-    def of(self, preset: Path, variant: str = "", row: Row | None = None) -> Iterator[None]:
+    def of(self, preset: Path, variant: str = "", row: MatrixRow | None = None) -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            if row and (blamed := row.blamed(str(error))):
+            if row and (blamed := row.error_in_cell(str(error))):
                 self._found.setdefault((preset, row.place), blamed)
             else:
                 self.add(preset, variant, str(error))

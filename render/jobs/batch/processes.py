@@ -5,10 +5,11 @@ from contextlib import closing
 from pathlib import Path
 
 from ...compose.validation import check_layers
-from ...errors import WHY_PROCESSES_DIE, InputError
+from ...errors import InputError
+from ...processes.worker import Died
 from ..notices import gathered_notices
-from ..pool import Died, Pool
-from .draw import Failure, Finished, JobProgress, draw_job, failure_of
+from ..pool import Pool
+from .draw import Failure, Finished, JobProgress, draw_job
 from .fingerprint import renderer_name
 from .plan import Job, Problems
 
@@ -31,9 +32,9 @@ class Processes:
             if isinstance(result, InputError):
                 problems.add(job.preset, job.variant, str(result))
             elif isinstance(result, Died):
-                failures[job.name] = f"the process that opened its files died ({result.cause})"
+                failures[job.name] = f"the process that opened the job's files died ({result.cause})"
             elif result:
-                failures[job.name] = result
+                failures[job.name] = str(result)
         problems.refuse()
         return failures
 
@@ -44,17 +45,9 @@ class Processes:
         tasks = {folder: (job, folder) for folder, job in jobs.items()}
         with closing(self._pool.run(draw_job, tasks, tell)) as finished:
             for folder, result in finished:
-                if isinstance(result, Died):
-                    result = f"the process that drew it died ({result.cause}): {WHY_PROCESSES_DIE}"
-                yield folder, result
+                yield folder, str(result) if isinstance(result, Exception) else result
 
 
-def _check_job(job: Job, _: Callable[[float], None]) -> InputError | Failure | None:
-    try:
-        with gathered_notices():  # drawing tells them again, with the job's name
-            check_layers(job.scene.tree())
-    except InputError as error:
-        return InputError(str(error))
-    except Exception as error:
-        return failure_of(error)
-    return None
+def _check_job(job: Job, _: Callable[[float], None]) -> None:
+    with gathered_notices():  # drawing tells them again, with the job's name
+        check_layers(job.scene.tree())

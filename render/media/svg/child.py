@@ -1,6 +1,5 @@
-"""The process that draws. It answers each request with a PNG and notices, or with the reason for a refusal."""
+"""Draws an SVG with resvg, under limits on time and memory. This module runs in the worker process of `drawer`."""
 
-import pickle
 import signal
 import sys
 from xml.etree import ElementTree
@@ -8,7 +7,6 @@ from xml.etree import ElementTree
 import resvg_py
 
 from ...errors import InputError
-from ...killing import die_with_parent
 from .embedded import Pictures
 from .findings import Findings
 from .limits import TRIAL_SIDE, Allowance, Meter
@@ -19,8 +17,8 @@ CSS_DPI = 96
 FAMILIES = ("font_family", "serif_family", "sans_serif_family", "cursive_family", "fantasy_family", "monospace_family")
 
 
-class Drawing:
-    """A file that has been made plain, and has passed its trial."""
+class PreparedSvg:
+    """A file that has been rewritten as plain SVG, and has been drawn once at a small size within the limits."""
 
     def __init__(self, data: bytes, fonts: list[str]) -> None:
         self.data = data
@@ -43,7 +41,7 @@ class Drawing:
                 width=side,
                 height=side,
                 dpi=CSS_DPI,
-                resources_dir=__file__,  # not a folder, so no name can be found under it
+                resources_dir=__file__,  # not a folder, so the SVG cannot load any other file
                 skip_system_fonts=True,
                 font_files=self._fonts,
                 **dict.fromkeys(FAMILIES, "Geist"),  # type: ignore[arg-type]
@@ -54,38 +52,21 @@ class Drawing:
             self._meter.stop()
 
 
-def serve() -> None:
-    drawing = None
-    while True:
-        try:
-            data, side, fonts = pickle.load(sys.stdin.buffer)
-        except EOFError:
-            return
-        answer: tuple[bytes, list[str]] | str
-        try:
-            if drawing is None or drawing.data != data:
-                drawing = None  # its memory is needed
-                drawing = Drawing(data, fonts)
-            answer = drawing.draw(side), drawing.notices
-        except InputError as error:
-            answer = str(error)
-        except RecursionError:
-            answer = "is nested too deeply to be drawn"
-        pickle.dump(answer, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+# The most recent file stays ready, because it is usually drawn again at another size.
+_latest: list[PreparedSvg] = []
 
 
-def _leave_nothing_behind() -> None:
-    """Elsewhere than on Linux, an orphan ends when its drawing or its time does."""
-    if sys.platform == "win32":
-        return
-    import resource
+def draw(data: bytes, side: int, fonts: list[str]) -> tuple[bytes, list[str]]:
+    """Returns a PNG and a list of notices."""
+    if sys.platform != "win32":
+        import resource
 
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    signal.signal(signal.SIGPROF, signal.SIG_DFL)
-    die_with_parent()
-
-
-if __name__ == "__main__":
-    _leave_nothing_behind()
-    serve()
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a crash must not leave a core dump
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)  # the time limit ends the process with this signal
+    try:
+        if not _latest or _latest[0].data != data:
+            _latest.clear()  # frees its memory before the next file is read
+            _latest.append(PreparedSvg(data, fonts))
+        return _latest[0].draw(side), _latest[0].notices
+    except RecursionError:
+        raise InputError("is nested too deeply to be drawn") from None

@@ -1,11 +1,8 @@
 import numpy as np
 import pytest
 from lightrender import build_scene
-from lightrender.effects.kit import trail as trail_module
 from lightrender.effects.kit.trail import Trail, TrailStyle
 from lightrender.scene.signal import Signal
-from support import frame
-from threadpoolctl import threadpool_info, threadpool_limits
 
 STROKE = [{"at": 0.2, "x": 0.2, "y": 0.5}, {"at": 0.8, "x": 0.8, "y": 0.5}]
 
@@ -101,14 +98,3 @@ def test_a_script_that_grows_goes_on_from_the_same_bits(ease, monkeypatch):
     later.go_on_from(earlier)
     assert np.array_equal(later.at(2.3), expected)
     assert len(steps) < 15
-
-
-def test_the_trail_is_worked_out_on_one_blas_thread(monkeypatch):
-    def blas_threads():
-        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
-
-    seen, bells = set(), trail_module._bells
-    monkeypatch.setattr(trail_module, "_bells", lambda *arguments: seen.update(blas_threads()) or bells(*arguments))
-    with threadpool_limits(2):
-        frame(build_scene("raking-light", size="32x18", life_seconds=0.1, persistence=0), 0.2)
-        assert (seen, blas_threads()) == ({1}, {2})

@@ -53,8 +53,9 @@ def first_files(jobs):
         'sep=|\nname|word|line_height|italic\na|007|150%|yes\nb|"One, ""two"";\nthree"\n',
         '"Name", " WORD ", Line Height ,Italic,,\n,,,,,\n a ,007 ,"1,5",True,,\n\nb, "One, ""two"";\nthree", ,,,\n,,,,,\n',
         'Table 1;;;;\n\n;name;word;line-height;italic;# why\n;a;007;1,5;TRUE;Bond\n;b;"One, ""two"";\nthree"\n;;;;;later\n',
+        'name\tword\tline_height\titalic\r\na\t007\t1.5\tTRUE\r\nb\t"One, ""two"";\nthree"\r\n'.encode("utf-16"),
     ],
-    ids=["plain", "excel", "tabs", "sep", "untidy", "titled"],
+    ids=["plain", "excel", "tabs", "sep", "untidy", "titled", "utf-16"],
 )
 def test_a_csv_means_the_same_however_it_was_saved(text):
     read = [(job.matrix["name"], job.scene.params) for job in from_csv(text, params={"line_height": 2})]
@@ -139,15 +140,14 @@ def test_paths_count_from_the_csv(tmp_path):
     ("content", "message"),
     [
         ("word\nÉté\n".encode("cp1252"), "v.csv: is not UTF-8 text .* CSV UTF-8"),
-        ("word\nHi\n".encode("utf-16"), "v.csv: is UTF-16"),
         ("\n,,\n", "v.csv: is empty"),
         ("name,word\n,\n", "v.csv: has a header but no rows"),
         ("name,wrod\na,b\n", "v.csv: row 1, column wrod: is not an option .* Did you mean 'word'"),
         ("wrod\nb\n", "v.csv: row 1, column wrod: .* Did you mean 'word'"),
         ("word,Word\na,b\n", "v.csv: row 1: has two columns named word"),
-        ("word,angle\na,0,5\n", "v.csv: row 2, column 3: '5' stands under no heading"),
+        ("word,angle\na,0,5\n", "v.csv: row 2, column 3: '5' has no heading"),
         ('word,seed\n"a,1\nb,2\n', "v.csv: row 2: is not valid CSV"),
-        ("word,seed\n#REF!,1\n", "v.csv: row 2, column word: #REF! is the error of a formula"),
+        ("word,seed\n#REF!,1\n", "v.csv: row 2, column word: #REF! is a formula error"),
         (
             'word,seed\n"a\nb",1\n\nc,x\nd,y\n',
             "v.csv: row 4, column seed: must be a number.*\nv.csv: row 5, column seed",

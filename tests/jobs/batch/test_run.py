@@ -23,10 +23,10 @@ from batch_support import (
     shader_preset,
     statuses,
     until,
+    workers_of,
     write,
 )
 from lightrender.export.scratch import Scratch
-from lightrender.jobs import pool
 from lightrender.jobs.batch import plan, records
 from lightrender.jobs.batch.fingerprint import Fingerprints, renderer_name
 from lightrender.scene.presets import builtin_presets
@@ -69,10 +69,6 @@ def start(cli):
         process.communicate()
 
 
-def drawing_processes(process):
-    return [child for child in process.children(recursive=True) if "spawn_main" in " ".join(child.cmdline())]
-
-
 def is_encoding(job_index):
     return list(Path("out").glob(f".lightrender-*/{job_index}/.lightrender-*/output.mp4"))
 
@@ -93,7 +89,7 @@ def test_memory_does_not_grow_with_the_number_of_jobs(start):
     process, megabytes = start("m.toml"), []
     for line in process.stderr:
         if line.startswith("drawn") and len(megabytes) < 22:  # while it is sure to be alive
-            megabytes.append(sum(one.memory_info().rss for one in [process, *drawing_processes(process)]) / 1e6)
+            megabytes.append(sum(one.memory_info().rss for one in [process, *workers_of(process)]) / 1e6)
     assert process.wait() == 0
     # One frame that is kept would be 3.7 MB a job.
     assert min(megabytes[-6:]) < max(megabytes[2:8]) + 20, megabytes
@@ -218,15 +214,6 @@ def test_posters_are_held_against_an_earlier_run(batch):
     assert not image.exists()
 
 
-def test_a_process_that_has_done_its_share_is_replaced(batch, monkeypatch):
-    preset("scenes/m.toml", outputs=["a.png"], matrix={"seed": [1, 2, 3]})
-    made, make = [], pool._Worker
-    monkeypatch.setattr(pool, "TASKS_PER_PROCESS", 4)
-    monkeypatch.setattr(pool, "_Worker", lambda: made.append(make()) or made[-1])
-    assert len(drawn(batch())) == 3
-    assert [worker.tasks_begun for worker in made] == [4, 2]  # three checks, and three draws
-
-
 def test_shards_merge_by_copying_their_folders(batch, cli):
     preset("scenes/m.toml", outputs=["a.png"], matrix={"seed": [1, 2, 3, 4, 5]})
     shards = [drawn(cli("batch", "scenes", "--out", f"part{n}", "--shard", f"{n}/2", "--json")) for n in (1, 2)]
@@ -267,7 +254,7 @@ def test_an_interrupted_batch_leaves_no_process_or_scratch_even_if_a_draw_is_stu
     write("scenes/forever.frag", FOREVER)
     preset("scenes/b.toml", effect="shader", size="1920x1080", params={"source": "forever.frag"})
     process = start("scenes", "--jobs", "2", "--quiet")
-    until(lambda: is_encoding(0) and all(worker.children() for worker in drawing_processes(process)))
+    until(lambda: is_encoding(0) and all(worker.children() for worker in workers_of(process)))
     [stuck] = [one for one in process.children(recursive=True) if "1920x1080" in one.cmdline()]
     busy_since = sum(stuck.parent().cpu_times()[:2])
     until(lambda: sum(stuck.parent().cpu_times()[:2]) > busy_since + 0.5)
@@ -285,7 +272,7 @@ def test_a_file_that_crashes_its_reader_fails_only_its_own_job(batch, tmp_path, 
     write("hooks/sitecustomize.py", FAULTY_READER)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "hooks"))
     crashes, fine, overflows = batch().json["jobs"]
-    assert "the process that opened its files died (Killed" in crashes["error"]
+    assert "the process that opened the job's files died (Killed" in crashes["error"]
     assert (fine["status"], overflows["error"]) == ("drawn", "ZeroDivisionError: in a library")
 
 
@@ -304,7 +291,7 @@ def test_a_crash_fails_only_its_own_job(start):
     preset("scenes/b.toml")
     process = start("scenes")
     until(lambda: is_encoding(0))
-    drawing_processes(process)[0].kill()
+    workers_of(process)[0].kill()
     assert process.wait() == 1
     crashed, other = manifest("out")["jobs"]
     assert ("signal 9" in crashed["error"], other["status"]) == (True, "drawn")

@@ -1,11 +1,11 @@
-// Files that are dropped on the page, or chosen. The server keeps a copy in the folder, and a control gets its name.
+// Handles files that are dropped on the page. Each is uploaded, and a control is set to its name.
 
 /** @import { Control } from "../core/types.js" */
 /** @import { SetValue } from "./fields.js" */
 
-import { element } from "../core/dom.js";
 import { complain, say } from "../core/toast.js";
 import { addLayer } from "./structure.js";
+import { upload } from "./upload.js";
 
 /** @type {Record<string, RegExp>} */
 const KINDS = {
@@ -27,23 +27,6 @@ const takers = new WeakMap();
 export function takesDrops(row, control, set) {
   row.dataset.takes = control.takes;
   takers.set(row, { control, set });
-}
-
-/** @param {SetValue} set */
-export function chooseFile(set) {
-  const input = element("input", { type: "file" });
-  input.onchange = () => input.files?.[0] && upload(input.files[0]).then(set, complain);
-  input.click();
-}
-
-/**
- * @param {File} file
- * @returns {Promise<string>} The name that it has in the folder.
- */
-async function upload(file) {
-  const response = await fetch(`/drop?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file });
-  if (!response.ok) throw new Error(await response.text());
-  return (await response.json()).name;
 }
 
 /**

@@ -6,7 +6,7 @@ import { button, element, fill, iconButton, newId, setAttribute } from "../core/
 import { afterTyping, finishTyping } from "../core/edits.js";
 import { clamp, niceStep, percent, rounded } from "../core/numbers.js";
 import { channelsOf, hexOf } from "./colors.js";
-import { chooseFile } from "./drop.js";
+import { chooseFile } from "./upload.js";
 
 /**
  * @typedef {(value: any, gesture?: string) => void} SetValue  Null goes back to the default.

@@ -8,7 +8,7 @@ import { onChangeOf, selectedLayer, state, update } from "../core/state.js";
 import { entriesAt, valueAt } from "../core/tables.js";
 import { complain } from "../core/toast.js";
 import { now, seek } from "../time/playhead.js";
-import { chooseFile } from "./drop.js";
+import { chooseFile } from "./upload.js";
 
 /** What a plain preset hands to its first shot, when it becomes a film. */
 const PICTURE_KEYS = ["effect", "preset", "params", "keyframe", "pointer", "tap", "message", "timeline", "trace_size"];
