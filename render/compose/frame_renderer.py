@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import NV12, Layout, Pixels
+from ..gpu.accumulator import Accumulator
 from ..gpu.canvas import Canvas
-from ..gpu.exposure import Exposure
 from ..gpu.readback import Direct, Fetched, PixelRing
 from ..gpu.target import Box, Target
 from ..gpu.workspace import Workspace
@@ -159,11 +159,11 @@ class FrameRenderer:
             moments[0].node.draw(moments[0].time, output, progress)
             finished[8] = output
         if missing := depths - finished.keys():
-            exposure = Exposure(self._workspace, output, frame.supersample)
+            accumulator = Accumulator(self._workspace, output, frame.supersample)
             for index, moment in enumerate(moments):
-                moment.node.draw(moment.time, exposure.samples, sub_progress(progress, index, len(moments)))
-                exposure.add(moment.weight)
-            finished |= {bits: exposure.develop(bits) for bits in missing}
+                moment.node.draw(moment.time, accumulator.samples, sub_progress(progress, index, len(moments)))
+                accumulator.add(moment.weight)
+            finished |= {bits: accumulator.resolve(bits) for bits in missing}
         return finished
 
 

@@ -1,1 +1,1 @@
-"""File formats and their encoders."""
+"""The output formats, their encoders, and the atomic writing of finished files."""

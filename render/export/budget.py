@@ -1,4 +1,4 @@
-"""Fitting a clip under a file size: drawn once, then encoded as often as it takes."""
+"""Fits a clip under `max_size`. The clip is drawn once, stored losslessly, and encoded again until a file fits."""
 
 import math
 from collections.abc import Callable
@@ -8,187 +8,208 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ..arrays import NV12, Layout
+from ..arrays import NV12, Layout, Pixels
 from ..errors import InputError, RenderError
+from ..media.ffmpeg import run_ffmpeg, url_of
 from ..scene.delivery import Delivery
 from ..scene.units import Size, show_bytes
-from .encoder import Clip, Encoder, Pixels
-from .resample import open_playable
-from .spool import open_spool, replay
+from .encoder import Encoder, EncoderSettings, open_encoder
+from .intermediate import open_intermediate, read_intermediate
 
-# The lossless copy takes up to about 2 bytes a pixel, or 3 at 16 bits. This is a minute of 1080p at 30 fps.
-MOST_PIXELS = 4_000_000_000
-LOWEST_RATE = 12
-SMALLEST_SIDE = 96  # of the longer side
-LEAST_USED = 0.75  # of the budget
-MOST_TRIES = 8
+# A minute of 1080p at 30 fps. The intermediate file takes up to about 2 bytes per pixel, or 3 at 16 bits.
+MAX_PIXELS = 4_000_000_000
+MIN_FPS = 12
+MIN_LONGER_SIDE = 96
+MIN_LOSSLESS_FILL = 0.75  # the fraction of its budget that a lossless file should use
+MAX_REFINEMENTS = 8
 
 
-class Trial(NamedTuple):
+class Attempt(NamedTuple):
+    """The result of encoding the clip once."""
+
     bytes: int
     encoder: Encoder
 
 
 def check_budget(delivery: Delivery) -> None:
-    most_frames = MOST_PIXELS / (delivery.size.width * delivery.size.height)
-    if delivery.clock.frames > most_frames:
-        seconds = most_frames / delivery.fps
+    """Raises `InputError` if the clip is too long for its intermediate file."""
+    max_frames = MAX_PIXELS / (delivery.size.width * delivery.size.height)
+    if delivery.clock.frames > max_frames:
+        seconds = max_frames / delivery.fps
         raise InputError(
             f"max_size keeps a lossless copy on disk, which at this size and rate is limited to {seconds:.0f} s"
         )
 
 
-class Budgeted(Encoder):
-    """Gives up speed first, then quality, then frame rate, and only then size."""
+class BudgetEncoder(Encoder):
+    """Wraps another encoder to keep its file within `budget` bytes.
 
-    def __init__(self, kind: type[Encoder], path: Path, clip: Clip, budget: int) -> None:
-        super().__init__(path, clip)
-        self._kind = kind
+    It lowers the quality first, then the frame rate, and only then the size of the frames. Each attempt is identified
+    by a compression level, a stride (every n-th frame is kept) and a frame size.
+    """
+
+    def __init__(self, encoder_class: type[Encoder], path: Path, settings: EncoderSettings, budget: int) -> None:
+        super().__init__(path, settings)
+        self._encoder_class = encoder_class
         self._budget = budget
-        self._layout: Layout = NV12 if kind.takes_nv12(self.delivery) else kind.bits(self.delivery)
-        self._spool = path.with_name("spool")
-        self._trials: dict[tuple[float, int, Size], Trial] = {}
-        self._best: Trial | None = None
-        self._aim = (0.6 + 0.4 * kind.enough_of_a_budget) * budget
-        self._trial_path = path.with_stem("trial")
-        # The first try gives nothing up, and is made while the clip is drawn.
-        first = replace(clip, hurried=kind.can_hurry(self.delivery))
+        bits = encoder_class.bits(self.delivery)
+        self._layout: Layout = NV12 if encoder_class.takes_nv12(self.delivery) else bits
+        self._intermediate = path.with_name("intermediate")
+        self._attempts: dict[tuple[float, int, Size], Attempt] = {}
+        self._best: Attempt | None = None
+        self._target_bytes = (0.6 + 0.4 * encoder_class.budget_fill) * budget  # inside the range that ends the search
+        self._attempt_path = path.with_stem("attempt")
+        # The first attempt is at full quality, and is encoded while the clip is being drawn.
         self._writers: list[Encoder] = []
         if self._layout == NV12:
-            first = replace(first, spool=self._spool)
+            settings = replace(settings, intermediate=self._intermediate)
         else:
-            self._writers.append(self.resources.enter_context(open_spool(self._spool, self.delivery, self._layout)))
-        self._first = self.resources.enter_context(open_playable(kind, self._trial_path, first))
-        self._writers.append(self._first)
+            self._writers.append(
+                self.resources.enter_context(open_intermediate(self._intermediate, self.delivery, bits))
+            )
+        self._full_quality = self.resources.enter_context(open_encoder(encoder_class, self._attempt_path, settings))
+        self._writers.append(self._full_quality)
 
     def write(self, frame: Pixels) -> None:
         for writer in self._writers:
             writer.write(frame)
 
-    def end(self) -> None:
+    def end_input(self) -> None:
         while self._writers:
             self._writers.pop(0).finish()
 
     def finish(self, progress: Callable[[float], None] = lambda _: None) -> None:
         progress(0)
-        self.end()
-        if self._trial_path.stat().st_size <= self._budget:
-            self._trial_path.replace(self.path)
-            self.frames = self._first.frames
-            return
-        if not self._first.clip.hurried:
-            self._record((0, 1, self.delivery.size), self._first)
         self._progress = progress
-        self._search()
+        self.end_input()
+        self._record((0, 1, self.delivery.size), self._full_quality)
         if self._best is None:
-            least = min(self._trials.values(), key=lambda trial: trial.bytes)
-            raise RenderError(
-                f"it cannot fit in {show_bytes(self._budget)}. The smallest reached was {show_bytes(least.bytes)}, "
-                f"with {self._trade(least.encoder) or 'nothing to trade'}"
-            )
-        self.traded = self._trade(self._best.encoder)
+            self._search()
+        if self._best is None:
+            raise RenderError(self._why_nothing_fits())
+        self.traded = self._describe_trade(self._best.encoder)
         self.frames = self._best.encoder.frames
 
     def _search(self) -> None:
         size = self.delivery.size
-        if self._try(0, 1, size) <= self._budget:
+        too_large, fits = self._bracket_compression()
+        if fits < 1:
+            self._refine(partial(self._attempt, stride=1, size=size), too_large, fits)
             return
-        over, under = self._guess_a_squeeze()
-        if under < 1:
-            self._close_in(partial(self._try, every=1, size=size), over, under)
-            return
-        hardest = 1.0 if self._kind.squeezes else 0.0
-        sparsest = min(int(self.delivery.fps / LOWEST_RATE), self.frames)
-        every = 1  # one frame in so many is kept
-        while self._try(hardest, every, size) > self._budget and every < sparsest:
-            every += 1
-        reached = self._try(hardest, every, size)
+        max_compression = 1.0 if self._encoder_class.is_lossy else 0.0
+        max_stride = min(int(self.delivery.fps / MIN_FPS), self.frames)
+        stride = 1
+        while self._attempt(max_compression, stride, size) > self._budget and stride < max_stride:
+            stride += 1
+        reached = self._attempt(max_compression, stride, size)
         if reached > self._budget:
-            self._shrink(hardest, every)
-        elif self._kind.squeezes:
-            self._close_in(partial(self._try, every=every, size=size), over if every == 1 else 0.0)
-        elif reached < LEAST_USED * self._budget:
-            # A lossless format has no quality to fill the rest with, so it gives a little size instead.
-            self._shrink(hardest, every - 1)
+            self._scale_down(max_compression, stride)
+        elif self._encoder_class.is_lossy:
+            self._refine(partial(self._attempt, stride=stride, size=size), too_large if stride == 1 else 0.0)
+        elif reached < MIN_LOSSLESS_FILL * self._budget:
+            # A lossless format cannot spend the rest of the budget on quality, so try more frames at a smaller size.
+            self._scale_down(max_compression, stride - 1)
 
-    def _guess_a_squeeze(self) -> tuple[float, float]:
-        """One that is too little; and one that fits, or else 1. A near miss thus takes one more try."""
-        size, over = self.delivery.size, 0.0
-        if shrinking := self._kind.usual_shrinking:
-            for boldness in (1, 2):
-                squeeze = over + boldness * math.log(self._try(over, 1, size) / self._aim, shrinking)
-                if squeeze >= 1:
+    def _bracket_compression(self) -> tuple[float, float]:
+        """Returns a compression level whose file is too large, and a higher one that fits, or 1 if none was found.
+
+        The levels are estimated from the format's typical compression ratio, so a near miss takes one more attempt.
+        """
+        size, too_large = self.delivery.size, 0.0
+        if ratio := self._encoder_class.typical_compression_ratio:
+            for overshoot in (1, 2):
+                excess = self._attempt(too_large, 1, size) / self._target_bytes
+                compression = too_large + overshoot * math.log(excess, ratio)
+                if compression >= 1:
                     break
-                if self._try(squeeze, 1, size) <= self._budget:
-                    return over, squeeze
-                over = squeeze
-        return over, 1.0
+                if self._attempt(compression, 1, size) <= self._budget:
+                    return too_large, compression
+                too_large = compression
+        return too_large, 1.0
 
-    def _shrink(self, squeeze: float, every: int) -> None:
+    def _scale_down(self, compression: float, stride: int) -> None:
+        """Searches for the largest frame size that fits."""
+        min_side = self._encoder_class.min_side(self.delivery)
+
         def bytes_at(amount: float) -> int:
-            return self._try(squeeze, every, _shrunk(self.delivery.size, amount))
+            return self._attempt(compression, stride, _scaled_down(self.delivery.size, amount, min_side))
 
         if bytes_at(1) <= self._budget:
-            self._close_in(bytes_at)
+            self._refine(bytes_at)
 
-    def _close_in(self, bytes_at: Callable[[float], int], over: float = 0.0, under: float = 1.0) -> None:
-        """`bytes_at` falls from `over` to `under`, where it fits, and roughly exponentially."""
-        enough = self._kind.enough_of_a_budget
-        if bytes_at(over) <= self._budget:
+    def _refine(self, bytes_at: Callable[[float], int], too_large: float = 0.0, fits: float = 1.0) -> None:
+        """Narrows the range of one setting, between a value whose file is too large and one whose file fits.
+
+        `bytes_at` encodes the clip at a value, and is assumed to fall roughly exponentially over the range.
+        """
+        if bytes_at(too_large) <= self._budget:
             return
-        for _ in range(MOST_TRIES):
-            if bytes_at(under) >= enough * self._budget:
+        for _ in range(MAX_REFINEMENTS):
+            if bytes_at(fits) >= self._encoder_class.budget_fill * self._budget:
                 return
-            guess = math.log(bytes_at(over) / self._aim) / math.log(bytes_at(over) / bytes_at(under))
-            amount = over + (under - over) * min(max(guess, 0.1), 0.9)
-            if bytes_at(amount) <= self._budget:
-                under = amount
+            guess = math.log(bytes_at(too_large) / self._target_bytes) / math.log(bytes_at(too_large) / bytes_at(fits))
+            value = too_large + (fits - too_large) * min(max(guess, 0.1), 0.9)
+            if bytes_at(value) <= self._budget:
+                fits = value
             else:
-                over = amount
+                too_large = value
 
-    def _try(self, squeeze: float, every: int, size: Size) -> int:
-        """The file's bytes. No setting is encoded twice."""
-        key = (squeeze, every, size)
-        if key not in self._trials:
-            self._record(key, self._encode(squeeze, every, size))
-        return self._trials[key].bytes
+    def _attempt(self, compression: float, stride: int, size: Size) -> int:
+        """The size in bytes of the file with these settings. No combination is encoded twice."""
+        key = (compression, stride, size)
+        if key not in self._attempts:
+            self._record(key, self._encode(compression, stride, size))
+        return self._attempts[key].bytes
 
     def _record(self, key: tuple[float, int, Size], encoder: Encoder) -> None:
-        """Keeps the file if it is the largest so far that fits."""
-        trial = self._trials[key] = Trial(self._trial_path.stat().st_size, encoder)
+        """Notes an attempt's size, and keeps its file if it is the largest so far that fits."""
+        attempt = self._attempts[key] = Attempt(self._attempt_path.stat().st_size, encoder)
         best_bytes = self._best.bytes if self._best else 0
-        if best_bytes < trial.bytes <= self._budget:
-            self._best = trial
-            self._trial_path.replace(self.path)
+        if best_bytes < attempt.bytes <= self._budget:
+            self._best = attempt
+            self._attempt_path.replace(self.path)
 
-    def _encode(self, squeeze: float, every: int, size: Size) -> Encoder:
-        drawn = self.delivery.clock
-        delivery = self.delivery.with_frames(math.ceil(drawn.frames / every))
-        clip = replace(self.clip, delivery=replace(delivery, size=size), squeeze=squeeze, nv12=self._layout == NV12)
-        frames = replay(self._spool, size, self._layout, resized=size != self.delivery.size)
-        with open_playable(self._kind, self._trial_path, clip) as encoder, closing(frames):
+    def _encode(self, compression: float, stride: int, size: Size) -> Encoder:
+        drawn_frames = self.delivery.clock.frames
+        delivery = replace(self.delivery.with_frames(math.ceil(drawn_frames / stride)), size=size)
+        settings = replace(self.settings, delivery=delivery, compression=compression, nv12=self._layout == NV12)
+        frames = read_intermediate(self._intermediate, size, self._layout, resize=size != self.delivery.size)
+        with open_encoder(self._encoder_class, self._attempt_path, settings) as encoder, closing(frames):
             for index, frame in enumerate(frames):
-                if index % every == 0:
+                if index % stride == 0:
                     encoder.write(frame)
-                # The number of tries is unknown, so each covers a share of what is left.
-                self._progress(1 - 0.7 ** (len(self._trials) + index / drawn.frames))
+                # The number of attempts is not known in advance, so each covers 30% of the remaining progress.
+                self._progress(1 - 0.7 ** (len(self._attempts) + index / drawn_frames))
             encoder.finish()
         return encoder
 
-    def _trade(self, encoder: Encoder) -> str:
-        usual = self._trials[0, 1, self.delivery.size].encoder
-        changes = zip(_in_words(encoder), _in_words(usual), strict=True)
+    def _describe_trade(self, encoder: Encoder) -> str:
+        changes = zip(_tradeable_settings(encoder), _tradeable_settings(self._full_quality), strict=True)
         return ", ".join(f"{after} instead of {before}" for after, before in changes if after != before)
 
+    def _why_nothing_fits(self) -> str:
+        smallest = min(self._attempts.values(), key=lambda attempt: attempt.bytes)
+        problem = f"the clip cannot fit in {show_bytes(self._budget)}."
+        trade = self._describe_trade(smallest.encoder) or "nothing to trade"
+        reached = f"The smallest reached was {show_bytes(smallest.bytes)}, with {trade}"
+        if not (self.settings.sound and self._encoder_class.has_sound):
+            return f"{problem} {reached}"
+        # The last attempt was at the highest compression, so its sound has the lowest bit rate.
+        packets, _ = run_ffmpeg(["-i", url_of(self._attempt_path), "-map", "0:a", "-c", "copy", "-f", "data", "-"])
+        return (
+            f"{problem} Its sound alone takes {show_bytes(len(packets))} at the lowest bit rate. {reached}. "
+            "Raise max_size, shorten the clip or leave out the sound"
+        )
 
-def _shrunk(size: Size, amount: float) -> Size:
-    """From the size itself, at 0, to the smallest, at 1. Sides stay even, and large enough for every codec."""
-    scale = (SMALLEST_SIDE / max(size)) ** amount
+
+def _scaled_down(size: Size, amount: float, min_side: int) -> Size:
+    """A size of the same shape and with even sides, from `size` itself at `amount` 0 to the smallest allowed at 1."""
+    scale = max(MIN_LONGER_SIDE / max(size), min_side / min(size)) ** amount
     if scale >= 1:
         return size
-    return Size(*(max(2 * round(side * scale / 2), min(side, 16)) for side in size))
+    return Size(*(2 * round(side * scale / 2) for side in size))
 
 
-def _in_words(encoder: Encoder) -> tuple[str, ...]:
-    """All that can be traded."""
-    return encoder.setting, f"{float(encoder.delivery.fps):.4g} fps", str(encoder.delivery.size)
+def _tradeable_settings(encoder: Encoder) -> tuple[str, ...]:
+    """The quality, frame rate and frame size of an attempt, in words."""
+    return encoder.quality_label, f"{float(encoder.delivery.fps):.4g} fps", str(encoder.delivery.size)

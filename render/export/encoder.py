@@ -1,87 +1,165 @@
-"""What every encoder is given, and what it does."""
+"""The interface of all encoders, and the base class of those that run ffmpeg."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar, Self
 
 from ..arrays import Pixels
+from ..media.ffmpeg import Ffmpeg, url_of
 from ..scene.delivery import Delivery
 
-__all__ = ["Clip", "Encoder", "Pixels"]
+SRGB_TAGS = "setparams=color_primaries=bt709:color_trc=iec61966-2-1"  # an ffmpeg filter, for RGB formats
 
 
 @dataclass(frozen=True)
-class Clip:
-    delivery: Delivery
-    sound: Path | None = None  # a WAV file of the clip's length
-    squeeze: float = 0.0  # from the scene's own quality, 0, to the least that is worth watching, 1
-    nv12: bool = False  # whether its frames come in that layout
-    hurried: bool = False  # whether to spend bytes to save time
-    spool: Path | None = None  # where an encoder that `takes_nv12` also keeps its frames, for `spool.replay`
+class EncoderSettings:
+    """Everything that an encoder is told before the first frame."""
 
-    def squeezed(self, usual: float, least: float) -> float:
-        return usual + (least - usual) * self.squeeze
+    delivery: Delivery
+    sound: Path | None = None  # a WAV file as long as the clip
+    compression: float = 0.0  # from 0, the quality that the scene asks for, to 1, the lowest that is worth watching
+    nv12: bool = False  # whether frames arrive as NV12 instead of RGBA
+    intermediate: Path | None = None  # if set, an encoder that `takes_nv12` also stores its 4:2:0 frames in this file
+
+    def by_compression(self, at_zero: float, at_one: float) -> float:
+        """Interpolates an encoder's setting according to the compression level."""
+        return at_zero + (at_one - at_zero) * self.compression
 
 
 class Encoder(ABC):
-    """Takes frames one at a time and keeps none for long. Use in a `with` block; the file is whole after `finish`."""
+    """Writes frames to a file one at a time, without holding the clip in memory.
+
+    Use it in a `with` block. The file is complete only after `finish`.
+    """
 
     has_sound: ClassVar = False
-    squeezes: ClassVar = False  # whether `Clip.squeeze` changes the file
-    usual_shrinking: ClassVar[float | None] = None  # how many times smaller the hardest squeeze makes it
-    enough_of_a_budget: ClassVar = 0.88  # the share at which the search for a fit stops
-    highest_rate: ClassVar[int | None] = None  # above it, browsers play the format too slowly
+    max_fps: ClassVar[int | None] = None  # browsers play the format too slowly above this frame rate
+    # These three guide the search for a file that fits `max_size`.
+    is_lossy: ClassVar = False  # whether the compression level affects the file
+    typical_compression_ratio: ClassVar[float | None] = None  # the file's size at compression 0 over its size at 1
+    budget_fill: ClassVar = 0.88  # the search stops at a file that uses at least this fraction of the budget
 
-    def __init__(self, path: Path, clip: Clip) -> None:
-        """`path` is alone in a scratch folder, which the encoder may use."""
+    def __init__(self, path: Path, settings: EncoderSettings) -> None:
+        """`path` is in a scratch folder of its own, where the encoder may create other files."""
         self.path = path
-        self.clip = clip
-        self.delivery = clip.delivery
+        self.settings = settings
+        self.delivery = settings.delivery
         self.resources = ExitStack()
-        self.setting = ""  # its quality, in words
-        self.traded = ""  # what it gave up to fit a size
-        self.frames = self.delivery.clock.frames  # in the file
+        self.quality_label = ""  # for messages, such as "CRF 14"
+        self.traded = ""  # describes the quality, frame rate or size that was given up to fit `max_size`
+        self.frames = self.delivery.clock.frames  # the number of frames in the file
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        # Only an abandoned file has anything left to write, and that must not hide why it was abandoned.
+        # Closing can fail only for an unfinished file, and that failure must not hide the error that interrupted it.
         with suppress(OSError):
             self.resources.close()
 
     @classmethod
     def check(cls, delivery: Delivery) -> None:
-        """Raises `InputError` if the scene cannot go into this format."""
+        """Raises `InputError` if this format cannot store the scene."""
 
     @classmethod
     def caveats(cls, delivery: Delivery) -> list[str]:
-        """What a user would not expect of the file."""
+        """Notices about properties of the file that the user might not expect."""
         return []
 
     @classmethod
     def bits(cls, delivery: Delivery) -> int:
-        """The depth of the frames that it wants."""
+        """The bit depth at which this encoder needs its frames: 8 or 16."""
         return 8
 
     @classmethod
     def takes_nv12(cls, delivery: Delivery) -> bool:
-        """Whether it would make 8-bit 4:2:0 of its frames anyway."""
+        """Whether the file stores 8-bit 4:2:0, so that frames may be converted before they reach the encoder."""
         return False
 
     @classmethod
-    def can_hurry(cls, delivery: Delivery) -> bool:
-        """Whether `Clip.hurried` changes the file."""
-        return False
+    def min_side(cls, delivery: Delivery) -> int:
+        """The shortest side, in pixels, to which frames may be scaled down to fit `max_size`."""
+        return 16
+
+    @classmethod
+    def frame_stride(cls, delivery: Delivery) -> int:
+        """Every n-th frame is kept to stay within `max_fps`. This is n."""
+        return math.ceil(delivery.fps / cls.max_fps) if cls.max_fps else 1
 
     @abstractmethod
     def write(self, frame: Pixels) -> None: ...
 
-    def end(self) -> None:
-        """May come before `finish`, to free what only writing frames needs while other files are finished."""
+    def end_input(self) -> None:
+        """Frees the resources that only `write` needs. It is optional, and saves memory while other files finish."""
 
     def finish(self, progress: Callable[[float], None] = lambda _: None) -> None:
-        pass
+        """Completes the file. An encoder for which this is slow reports its progress, from 0 to 1."""
+
+
+def open_encoder(encoder_class: type[Encoder], path: Path, settings: EncoderSettings) -> Encoder:
+    """Creates an encoder, and drops frames on the way to it if the clip's rate is too high for the format."""
+    if encoder_class.frame_stride(settings.delivery) > 1:
+        return FrameDropper(encoder_class, path, settings)
+    return encoder_class(path, settings)
+
+
+class FrameDropper(Encoder):
+    """Passes every n-th frame to another encoder. The clip keeps its duration."""
+
+    def __init__(self, encoder_class: type[Encoder], path: Path, settings: EncoderSettings) -> None:
+        super().__init__(path, settings)
+        self._stride = encoder_class.frame_stride(self.delivery)
+        self._received = 0
+        self.frames = max(1, self.frames // self._stride)
+        slower = replace(settings, delivery=self.delivery.with_frames(self.frames))
+        self._encoder = self.resources.enter_context(encoder_class(path, slower))
+        self.quality_label = self._encoder.quality_label
+
+    def write(self, frame: Pixels) -> None:
+        index, skipped = divmod(self._received, self._stride)
+        self._received += 1
+        if not skipped and index < self.frames:
+            self._encoder.write(frame)
+
+    def finish(self, progress: Callable[[float], None] = lambda _: None) -> None:
+        self._encoder.finish(progress)
+
+
+class FfmpegEncoder(Encoder):
+    """Streams raw frames to an ffmpeg process."""
+
+    def __init__(self, path: Path, settings: EncoderSettings) -> None:
+        super().__init__(path, settings)
+        delivery = self.delivery
+        layout = "rgba" if delivery.transparent else "rgb0"
+        if self.bits(delivery) == 16:
+            layout = "rgba64le"
+        if settings.nv12:
+            layout = "nv12"
+        source = f"-f rawvideo -pixel_format {layout} -video_size {delivery.size} -framerate {delivery.fps} -i pipe:0"
+        arguments = [*source.split(), *self.arguments(), "-fflags", "+bitexact", url_of(path), *self.other_outputs()]
+        self._ffmpeg = self.resources.enter_context(Ffmpeg(arguments, feed=True))
+
+    @abstractmethod
+    def arguments(self) -> list[str]:
+        """ffmpeg's arguments between the input of raw frames and the name of the output file."""
+
+    def other_outputs(self) -> list[str]:
+        """ffmpeg's arguments for further output files."""
+        return []
+
+    def write(self, frame: Pixels) -> None:
+        self._ffmpeg.write(frame.data)
+
+    def finish(self, progress: Callable[[float], None] = lambda _: None) -> None:
+        self._ffmpeg.wait()
+
+    def sound_arguments(self, codec: str) -> list[str]:
+        """The arguments that add the clip's sound, if it has any. `codec` may include the codec's options."""
+        if not self.settings.sound:
+            return []
+        return ["-f", "wav", "-i", url_of(self.settings.sound), "-map_metadata", "-1", "-c:a", *codec.split()]

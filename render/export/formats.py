@@ -1,4 +1,4 @@
-"""The file formats, and whether a scene can go into one."""
+"""The table of output formats, and the check that a scene can be written to a given file."""
 
 import os
 import re
@@ -8,24 +8,22 @@ from pathlib import Path
 from ..errors import InputError, suggestion
 from ..scene.delivery import Delivery
 from ..scene.units import LARGEST_SIDE
-from .apng import Apng
-from .budget import Budgeted, check_budget
-from .encoder import Clip, Encoder
-from .gif import Gif
-from .pdf import Pdf
-from .resample import open_playable, stride
-from .stills import FRAME_NUMBER, Jpeg, Png, Profiled, numbered
-from .tiff import Tiff
-from .video import HevcMov, Mp4, ProRes, Webm
-from .webp import Webp
+from .budget import BudgetEncoder, check_budget
+from .encoder import Encoder, EncoderSettings, open_encoder
+from .gif import GifEncoder
+from .pdf import PdfEncoder
+from .stills import FRAME_NUMBER, JpegEncoder, PngEncoder, ProfiledStillEncoder, numbered
+from .tiff import TiffEncoder
+from .video import ApngEncoder, HevcMovEncoder, Mp4Encoder, ProResEncoder, WebmEncoder
+from .webp import WebpEncoder
 
-LARGEST_VIDEO_SIDE = 8192
+MAX_VIDEO_SIDE = 8192
 
 
 @dataclass(frozen=True)
 class Format:
     name: str
-    encoder: type[Encoder] | None  # a page is not made of pixels
+    encoder: type[Encoder] | None  # None for HTML, which is not made from pixels
     animated: bool
     alpha: bool
 
@@ -35,25 +33,27 @@ class Format:
 
 
 FORMATS = {
-    ".mp4": Format("mp4", Mp4, animated=True, alpha=False),
-    ".webm": Format("webm", Webm, animated=True, alpha=True),
-    ".mov": Format("prores", ProRes, animated=True, alpha=True),
-    ".gif": Format("gif", Gif, animated=True, alpha=True),
-    ".webp": Format("webp", Webp, animated=True, alpha=True),
-    ".apng": Format("apng", Apng, animated=True, alpha=True),
-    ".png": Format("png", Png, animated=False, alpha=True),
-    ".jpg": Format("jpeg", Jpeg, animated=False, alpha=False),
-    ".jpeg": Format("jpeg", Jpeg, animated=False, alpha=False),
-    ".tiff": Format("tiff", Tiff, animated=False, alpha=True),
-    ".tif": Format("tiff", Tiff, animated=False, alpha=True),
-    ".pdf": Format("pdf", Pdf, animated=False, alpha=True),
+    ".mp4": Format("mp4", Mp4Encoder, animated=True, alpha=False),
+    ".webm": Format("webm", WebmEncoder, animated=True, alpha=True),
+    ".mov": Format("prores", ProResEncoder, animated=True, alpha=True),
+    ".gif": Format("gif", GifEncoder, animated=True, alpha=True),
+    ".webp": Format("webp", WebpEncoder, animated=True, alpha=True),
+    ".apng": Format("apng", ApngEncoder, animated=True, alpha=True),
+    ".png": Format("png", PngEncoder, animated=False, alpha=True),
+    ".jpg": Format("jpeg", JpegEncoder, animated=False, alpha=False),
+    ".jpeg": Format("jpeg", JpegEncoder, animated=False, alpha=False),
+    ".tiff": Format("tiff", TiffEncoder, animated=False, alpha=True),
+    ".tif": Format("tiff", TiffEncoder, animated=False, alpha=True),
+    ".pdf": Format("pdf", PdfEncoder, animated=False, alpha=True),
     ".html": Format("html", None, animated=False, alpha=True),
 }
-HEVC_MOV = Format("hevc", HevcMov, animated=True, alpha=True)  # a .mov, with the codec h265
+HEVC_MOV = Format("hevc", HevcMovEncoder, animated=True, alpha=True)  # a .mov, with the codec h265
 
 
 @dataclass(frozen=True)
 class Output:
+    """One output of a render: a file, or a sequence of numbered image files such as frames/%04d.png."""
+
     path: Path
     format: Format
 
@@ -71,15 +71,16 @@ class Output:
 
     @property
     def takes_profile(self) -> bool:
-        return self.still and issubclass(self.format.encoder or Encoder, Profiled)
+        """Whether this output can be converted to a printer's CMYK profile."""
+        return self.still and issubclass(self.format.encoder or Encoder, ProfiledStillEncoder)
 
     @property
     def is_poster(self) -> bool:
-        """Whether it is a still that browsers show."""
+        """Whether this output is a still that browsers can show."""
         return self.still and self.format.name in ("png", "jpeg")
 
     def frame_in(self, name: str, frames: int) -> int | None:
-        """Which frame of a sequence a file's name stands for, in any letter case."""
+        """The index of the frame that this sequence writes to the file `name`, ignoring case, or None."""
         before, _, after = FRAME_NUMBER.split(self.path.name, maxsplit=1)
         match = re.fullmatch(f"{re.escape(before)}([0-9]+){re.escape(after)}", name, re.IGNORECASE)
         if not match or int(match[1]) >= frames:
@@ -88,7 +89,7 @@ class Output:
         return frame if len(numbered(self.path.name, frame)) == len(name) else None  # 01.png is not 0001.png
 
     def places(self, frames: int) -> list[Path]:
-        """Its path; of a sequence, which can be very long, the first frame's and those where something is already."""
+        """The paths to check before writing. For a sequence, these are its first frame and those that exist already."""
         if not self.sequence:
             return [self.path]
         try:
@@ -102,31 +103,33 @@ class Output:
         return self.format.encoder.bits(delivery) if self.format.encoder else 8
 
     def takes_nv12(self, delivery: Delivery) -> bool:
-        """Under a budget, the frames go to a spool as well, which takes RGBA."""
+        """Whether frames may arrive as NV12. With `max_size`, the encoder always expects RGBA."""
         return self.format.encoder is not None and self.format.encoder.takes_nv12(delivery) and not delivery.max_size
 
-    def open(self, path: Path, clip: Clip) -> Encoder:
+    def open(self, path: Path, settings: EncoderSettings) -> Encoder:
+        """Creates this output's encoder, which writes to the temporary file `path`."""
         assert self.format.encoder
         if not self.takes_profile:
-            clip = replace(clip, delivery=replace(clip.delivery, profile=None))
-        if self.format.animated and clip.delivery.max_size:
-            return Budgeted(self.format.encoder, path, clip, clip.delivery.max_size)
-        return open_playable(self.format.encoder, path, clip)
+            settings = replace(settings, delivery=replace(settings.delivery, profile=None))
+        if self.format.animated and settings.delivery.max_size:
+            return BudgetEncoder(self.format.encoder, path, settings, settings.delivery.max_size)
+        return open_encoder(self.format.encoder, path, settings)
 
     def caveats(self, delivery: Delivery) -> list[str]:
-        kind = self.format.encoder
-        if not kind:
+        encoder_class = self.format.encoder
+        if not encoder_class:
             return []
-        caveats = kind.caveats(delivery)
-        if (every := stride(kind, delivery)) > 1:
+        caveats = encoder_class.caveats(delivery)
+        if (stride := encoder_class.frame_stride(delivery)) > 1:
             caveats.append(
-                f"browsers play a {self.path.suffix.lower()} at up to {kind.highest_rate} fps, "
-                f"so it is resampled to {float(delivery.fps / every):.4g}"
+                f"browsers play a {self.path.suffix.lower()} at up to {encoder_class.max_fps} fps, "
+                f"so it is resampled to {float(delivery.fps / stride):.4g}"
             )
         return caveats
 
 
 def plan_output(path: Path, delivery: Delivery) -> Output:
+    """Picks the format by the path's extension. Raises `InputError` if that format cannot store the scene."""
     try:
         return _checked(path, delivery)
     except InputError as error:
@@ -144,10 +147,12 @@ def _checked(path: Path, delivery: Delivery) -> Output:
     if delivery.transparent and not output.format.alpha:
         able = ", ".join(suffix for suffix, format in FORMATS.items() if format.alpha)
         raise InputError(f"{suffix} cannot be transparent. These can: {able}")
-    if output.animated and max(delivery.size) > LARGEST_VIDEO_SIDE:
-        raise InputError(f"size {delivery.size} is past the limit for video, {LARGEST_VIDEO_SIDE} pixels a side")
+    if output.animated and max(delivery.size) > MAX_VIDEO_SIDE:
+        raise InputError(f"size {delivery.size} is past the limit for video, {MAX_VIDEO_SIDE} pixels a side")
     if output.still and max(delivery.still_size) > LARGEST_SIDE:
-        raise InputError(f"with its bleed it is {delivery.still_size}, past the limit of {LARGEST_SIDE} pixels a side")
+        raise InputError(
+            f"with its bleed the picture is {delivery.still_size}, past the limit of {LARGEST_SIDE} pixels a side"
+        )
     if output.format.animated and delivery.max_size:
         check_budget(delivery)
     if output.format.encoder:

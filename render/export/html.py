@@ -1,20 +1,26 @@
-"""HTML from Jinja templates. Every value is escaped, so what a user wrote stays text."""
+"""HTML output: Jinja templates, and the `.html` format, which draws a frame with the box shadows of a single div."""
 
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from ..errors import notice
+from ..media.stack import Shadow, Stack
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+SLOW_SHADOW_COUNT = 30_000
+
 
 def fill(package: str, template: str, **values: Any) -> str:
-    """`template` is a file in that package's folder."""
+    """Renders a template from a package's folder. Every value is escaped, so users' text cannot become markup."""
     return _environment(package).get_template(template).render(values)
 
 
 @cache
 def _environment(package: str) -> "Environment":
-    import jinja2  # most renders write no HTML
+    import jinja2  # imported late, because most renders write no HTML
 
     return jinja2.Environment(
         loader=jinja2.PackageLoader(package, "."),
@@ -24,3 +30,32 @@ def _environment(package: str) -> "Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+
+
+def write_page(path: Path, stack: Stack, title: str) -> None:
+    """Writes a frame as a web page that has no script and no image."""
+    if len(stack.shadows) > SLOW_SHADOW_COUNT:
+        notice(f"the page has {len(stack.shadows):,} shadows, which a browser will be slow to paint. Use fewer dots")
+    page = fill(
+        __package__,
+        "page.html",
+        size=stack.size,
+        title=title,
+        ground=stack.ground.hex,
+        box=[_px(length) for length in stack.box],
+        radius=_px(stack.radius),
+        fill=stack.fill.hex,
+        shadows=",\n".join(map(_css, stack.shadows)) or "none",
+    )
+    path.write_text(page, encoding="utf-8", errors="replace", newline="\n")
+
+
+def _css(shadow: Shadow) -> str:
+    lengths = " ".join(map(_px, shadow[:4]))
+    css = f"{lengths} {shadow.color.hex}"
+    return f"{css} inset" if shadow.inset else css
+
+
+def _px(length: float) -> str:
+    rounded = round(length, 2)
+    return f"{rounded:.10g}px" if rounded else "0"

@@ -1,4 +1,4 @@
-"""Choosing a GIF's colours, and the two of them to mix for any other."""
+"""Chooses a GIF's palette, and the pair of palette colours with which any other colour is dithered."""
 
 from typing import Any
 
@@ -7,22 +7,22 @@ from numpy.typing import NDArray
 from PIL import Image
 
 Packed = NDArray[np.uint32]  # 0x00BBGGRR
-Floats = NDArray[np.float32]
+Rgb = NDArray[np.float32]  # one row for each colour
 
-MOST_SAMPLES = 6000
-FLAT_SHARE = 0.02  # a colour this common is a flat area, and is kept exactly
-AREA_POWER = 0.55  # rare colours count for more than their area: they are the highlights
-NEIGHBOURS = 6
-UNSEEN = 3  # a squared distance: one level in each channel, which needs no dither
-KNOWN = np.uint32(1 << 24)
+MAX_SAMPLES = 6000
+FLAT_SHARE = 0.02  # a colour with this fraction of the pixels is a flat area, and is kept exactly
+AREA_POWER = 0.55  # gives rare colours more weight than their area, because they are the highlights
+NEIGHBOURS = 6  # the number of nearby palette colours that are considered as the second of a pair
+INVISIBLE_ERROR = 3  # the squared distance of one level in each channel, which needs no dither
+CACHED = np.uint32(1 << 24)  # marks an entry of the table of mixes as filled
 
 
-def unpacked(colors: Packed) -> Floats:
+def unpacked(colors: Packed) -> Rgb:
     return np.ascontiguousarray(colors).view(np.uint8).reshape(-1, 4)[:, :3].astype(np.float32)
 
 
-def squared_apart(a: Packed, b: Packed) -> NDArray[np.uint16]:
-    """The squared distance of colours, up to 100 levels a channel."""
+def squared_distance(a: Packed, b: Packed) -> NDArray[np.uint16]:
+    """The squared distance between colours. Each channel's difference is capped at 100, so that the sum fits."""
     first, second = a.view(np.uint8), b.view(np.uint8)
     apart = (np.maximum(first, second) - np.minimum(first, second)).view(np.uint32)
     distances = np.zeros(apart.shape, np.uint16)
@@ -32,85 +32,91 @@ def squared_apart(a: Packed, b: Packed) -> NDArray[np.uint16]:
     return distances
 
 
-def _distances(colors: Floats, palette: Floats) -> Floats:
-    """Squared, less a constant for each row."""
-    distances: Floats = colors @ (-2 * palette.T)
+def _distances(colors: Rgb, palette: Rgb) -> Rgb:
+    """The squared distance from each colour to each palette entry, minus the colour's own squared length."""
+    distances: Rgb = colors @ (-2 * palette.T)
     distances += (palette**2).sum(axis=1)
     return distances
 
 
-def _sensitivity(colors: Floats) -> Floats:
-    """A level more or less shows most near black."""
-    sensitivity: Floats = 1 + 60 / (3 + colors.max(axis=1) ** 2)
+def _sensitivity(colors: Rgb) -> Rgb:
+    """How visible an error of one level is in each colour. It is most visible near black."""
+    sensitivity: Rgb = 1 + 60 / (3 + colors.max(axis=1) ** 2)
     return sensitivity
 
 
 def _sample(colors: Packed, count: int) -> Packed:
-    # At random, since a stride could fall in step with the picture's columns.
+    # The sample is random, because a regular stride could line up with the picture's columns.
     return colors if len(colors) <= count else colors[np.random.default_rng(0).integers(len(colors), size=count)]
 
 
-class Palette:
-    def __init__(self, pixels: Packed, most: int) -> None:
-        colors, counts = np.unique(_sample(pixels, 20 * MOST_SAMPLES), return_counts=True)
-        self._colors = unpacked(colors) if len(colors) <= most else _cluster(colors, counts, most)
+class GifPalette:
+    """Up to `max_colors` colours that are chosen for the given pixels, and one transparent entry."""
+
+    def __init__(self, pixels: Packed, max_colors: int) -> None:
+        colors, counts = np.unique(_sample(pixels, 20 * MAX_SAMPLES), return_counts=True)
+        self._colors = unpacked(colors) if len(colors) <= max_colors else _cluster(colors, counts, max_colors)
         self.rgb = self._colors.astype(np.uint8)
-        self.table = self.rgb.tobytes() + bytes(3)  # as a file holds it, with a last entry that stands for clear
-        self.clear = len(self.rgb)  # that entry's index
+        self.table = self.rgb.tobytes() + bytes(3)  # the GIF colour table, whose last entry is transparent
+        self.transparent_index = len(self.rgb)
         self.packed: Packed = np.pad(self.rgb, ((0, 0), (0, 1))).view(np.uint32).ravel()
         self._neighbours = np.argsort(_distances(self._colors, self._colors), axis=1)[:, : NEIGHBOURS + 1]
-        self._mixes = np.zeros(1 << 24, np.uint32)  # by colour; only the pages that are touched take memory
+        # For each 24-bit colour: two palette indices and the share of the second. Only touched pages take memory.
+        self._mixes = np.zeros(1 << 24, np.uint32)
         self._first_error = self._error(pixels)
 
-    def suits(self, pixels: Packed) -> bool:
+    def fits(self, pixels: Packed) -> bool:
+        """Whether the palette represents these pixels nearly as well as the ones it was made for."""
         return self._error(pixels) <= 1.25 * self._first_error + 0.25
 
-    def beats(self, other: "Palette", pixels: Packed) -> bool:
+    def is_clearly_better(self, other: "GifPalette", pixels: Packed) -> bool:
         return 1.25 * self._error(pixels) + 0.03 < other._error(pixels)
 
     def indices(self, pixels: Packed, thresholds: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """Each pixel takes its second colour where its threshold is under that colour's share, out of 255."""
+        """Dithers pixels. A pixel gets its second colour if its threshold is below that colour's share, out of 255."""
         mixes = self._mixes[pixels]
         if (new := np.unique(pixels[mixes == 0])).size:
             for start in range(0, len(new), 4096):
-                self._learn(new[start : start + 4096])
+                self._find_mixes(new[start : start + 4096])
             mixes = self._mixes[pixels]
         first, second, share, _ = mixes.view(np.uint8).reshape(-1, 4).T
         return np.where(thresholds < share, second, first)
 
-    def _learn(self, packed: Packed) -> None:
+    def _find_mixes(self, packed: Packed) -> None:
         colors = unpacked(packed)
         first = _distances(colors, self._colors).argmin(axis=1)
         others = self._neighbours[first]
-        miss = colors - self._colors[first]
-        ways = self._colors[others] - self._colors[first, None]
-        along = np.einsum("nc,nkc->nk", miss, ways)
-        length = np.einsum("nkc,nkc->nk", ways, ways)  # squared
+        error = colors - self._colors[first]
+        directions = self._colors[others] - self._colors[first, None]
+        along = np.einsum("nc,nkc->nk", error, directions)
+        length = np.einsum("nkc,nkc->nk", directions, directions)  # squared
         shares = np.clip(along / np.maximum(length, 1), 0, 0.5)
-        # What mixing takes off the error, less a little for the noise that it adds: far colours would show as speckle.
+        # The gain is the reduction in error, minus a penalty for noise, because distant colours would show as speckle.
         gains = shares * (2 * along - shares * length) - 0.1 * shares * (1 - shares) * length
         best = (np.arange(len(colors)), gains.argmax(axis=1))
-        worth_mixing = (gains[best] > 0) & ((miss**2).sum(axis=1) > UNSEEN)
+        worth_mixing = (gains[best] > 0) & ((error**2).sum(axis=1) > INVISIBLE_ERROR)
         share = np.where(worth_mixing, 255 * shares[best], 0).astype(np.uint32)
         second = others[best].astype(np.uint32)
-        self._mixes[packed] = KNOWN | share << 16 | second << 8 | first.astype(np.uint32)
+        self._mixes[packed] = CACHED | share << 16 | second << 8 | first.astype(np.uint32)
 
     def _error(self, pixels: Packed) -> float:
         colors = unpacked(_sample(pixels, 1500))
-        misses = np.maximum(_distances(colors, self._colors).min(axis=1) + (colors**2).sum(axis=1), 0)
-        return float(np.sqrt(np.average(misses, weights=_sensitivity(colors))))
+        errors = np.maximum(_distances(colors, self._colors).min(axis=1) + (colors**2).sum(axis=1), 0)
+        return float(np.sqrt(np.average(errors, weights=_sensitivity(colors))))
 
 
-def _cluster(packed: Packed, counts: NDArray[np.intp], most: int) -> Floats:
+def _cluster(packed: Packed, counts: NDArray[np.intp], max_colors: int) -> Rgb:
     """Median cut, refined by Lloyd's k-means."""
-    flat = unpacked(packed[counts > FLAT_SHARE * counts.sum()])[: most // 8]
+    flat = unpacked(packed[counts > FLAT_SHARE * counts.sum()])[: max_colors // 8]
     weights = counts**AREA_POWER * _sensitivity(unpacked(packed))
-    drawn = np.random.default_rng(0).choice(packed, MOST_SAMPLES, p=weights / weights.sum())
-    if len(packed) > MOST_SAMPLES:
+    drawn = np.random.default_rng(0).choice(packed, MAX_SAMPLES, p=weights / weights.sum())
+    if len(packed) > MAX_SAMPLES:
         packed, weights = np.unique(drawn, return_counts=True)
     colors = unpacked(packed)
-    cut = Image.fromarray(unpacked(drawn).astype(np.uint8)[None]).quantize(most - len(flat), Image.Quantize.MEDIANCUT)
-    palette = np.vstack([flat, np.reshape(cut.getpalette() or [], (-1, 3))]).astype(np.float32)[:most]
+    cut = Image.fromarray(unpacked(drawn).astype(np.uint8)[None]).quantize(
+        max_colors - len(flat), Image.Quantize.MEDIANCUT
+    )
+    palette = np.vstack([flat, np.reshape(cut.getpalette() or [], (-1, 3))]).astype(np.float32)[:max_colors]
     for _ in range(5):
         nearest = _distances(colors, palette).argmin(axis=1)
         members = np.bincount(nearest, weights, len(palette))
@@ -118,14 +124,14 @@ def _cluster(packed: Packed, counts: NDArray[np.intp], most: int) -> Floats:
         moved = (members > 0) & (np.arange(len(palette)) >= len(flat))
         palette[moved] = sums[moved] / members[moved, None]
     used = palette[np.unique(nearest)]
-    return _filled(np.unique(used.round(), axis=0), colors, weights, most)
+    return _fill_free_entries(np.unique(used.round(), axis=0), colors, weights, max_colors)
 
 
-def _filled(palette: Floats, colors: Floats, weights: NDArray[Any], most: int) -> Floats:
-    """Rounding merges colours. Each place that it frees goes to the colour that is missed most."""
-    misses = _distances(colors, palette).min(axis=1) + (colors**2).sum(axis=1)
-    while len(palette) < most and misses.max() > 0:
-        worst = colors[(weights * misses).argmax()]
+def _fill_free_entries(palette: Rgb, colors: Rgb, weights: NDArray[Any], max_colors: int) -> Rgb:
+    """Rounding merges some palette colours. This gives each free entry to the colour with the largest error."""
+    errors = _distances(colors, palette).min(axis=1) + (colors**2).sum(axis=1)
+    while len(palette) < max_colors and errors.max() > 0:
+        worst = colors[(weights * errors).argmax()]
         palette = np.vstack([palette, worst])
-        misses = np.minimum(misses, ((colors - worst) ** 2).sum(axis=1))
+        errors = np.minimum(errors, ((colors - worst) ** 2).sum(axis=1))
     return palette

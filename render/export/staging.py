@@ -1,4 +1,4 @@
-"""Files appear whole under their names, all together, or not at all."""
+"""Atomic output. A render's files are made in scratch folders, and then published all together or not at all."""
 
 import os
 import shutil
@@ -14,30 +14,32 @@ from .formats import Output
 from .scratch import Scratch
 from .stills import numbered
 
-MOST_NAMES_SHOWN = 5
+MAX_NAMES_SHOWN = 5
 
 
 class Move(NamedTuple):
-    source: Path  # finished, in a scratch folder
+    """The rename that publishes one finished file."""
+
+    source: Path  # in a scratch folder
     destination: Path
-    name: Path  # of the destination, as the user knows it
+    name: Path  # the destination as the user wrote it, for messages
 
 
 class Staged(Scratch):
-    """One output while it is made, at `path`. Use in a `with` block."""
+    """The scratch folder of one output, which is written to `path` until it is published. Use it in a `with` block."""
 
     def __init__(self, output: Output) -> None:
         self.output = output
         if output.sequence:
             self._final = real(output.path.parent) / output.path.name
         else:
-            self._final = real(output.path)  # through a link, to replace the file that it points to
+            self._final = real(output.path)  # if the output is a symbolic link, its target is replaced
         super().__init__(self._final.parent, output.path)
         name = output.path.name if output.sequence else f"output{output.path.suffix.lower()}"
         self.path = self.folder / name
 
     def moves(self, frames: int) -> list[Move]:
-        """What publishes it."""
+        """The renames that publish this output."""
         if not self.output.sequence:
             return [Move(self.path, self._final, self.output.path)]
         if (stale := self._final.with_name(numbered(self.path.name, frames))).exists():
@@ -49,20 +51,20 @@ class Staged(Scratch):
 
 
 def publish(moves: Sequence[Move]) -> None:
-    """If one fails, or Ctrl-C comes between two, the earlier files are all put back."""
+    """Moves finished files into place. If a move fails or is interrupted, all the previous files are restored."""
     try:
         _publish(moves)
     except RenderError as error:
         if isinstance(error.__cause__, PermissionError) and (kept := _keep_beside(moves)):
-            names = ", ".join(map(str, kept[:MOST_NAMES_SHOWN]))
-            if len(kept) > MOST_NAMES_SHOWN:
-                names += f" and {len(kept) - MOST_NAMES_SHOWN} more"
+            names = ", ".join(map(str, kept[:MAX_NAMES_SHOWN]))
+            if len(kept) > MAX_NAMES_SHOWN:
+                names += f" and {len(kept) - MAX_NAMES_SHOWN} more"
             raise RenderError(f"{error}. Another program may have it open. The new files are kept: {names}") from error
         raise
 
 
 def _keep_beside(moves: Sequence[Move]) -> list[Path]:
-    """Windows cannot replace a file that a player has open, which must not cost the finished render."""
+    """Keeps the finished files under new names, since Windows cannot replace a file that a player has open."""
     tag = os.urandom(3).hex()
     kept = []
     for move in moves:
@@ -85,34 +87,34 @@ def _publish(moves: Sequence[Move]) -> None:
 def _replace(move: Move, backup: Path, undo: ExitStack) -> None:
     source, destination, _ = move
     if destination.is_file() and not destination.is_symlink():
-        with suppress(OSError):  # some disks have no permissions
+        with suppress(OSError):  # some file systems have no permissions
             shutil.copymode(destination, source)
     if destination.is_file() or destination.is_symlink():
         undo.callback(_move_back, backup, destination)
         _back_up(destination, backup)
-    undo.callback(_take_back, move)
+    undo.callback(_undo_move, move)
     source.replace(destination)
 
 
 def _back_up(path: Path, backup: Path) -> None:
     try:
-        os.link(path, backup, follow_symlinks=False)  # so the file never leaves its place
-    except (OSError, NotImplementedError):  # a disk without hard links
+        os.link(path, backup, follow_symlinks=False)  # with a hard link, the file is never missing
+    except (OSError, NotImplementedError):  # a file system without hard links
         path.replace(backup)
 
 
-def _take_back(move: Move) -> None:
+def _undo_move(move: Move) -> None:
     if not move.source.exists():
         _move_back(move.destination, move.source)
 
 
 def _move_back(source: Path, destination: Path) -> None:
-    with suppress(OSError):  # the first failure is the one to tell
+    with suppress(OSError):  # the failure that caused the rollback is the one to report
         source.replace(destination)
 
 
 def obstacle(path: Path) -> str | None:
-    """Why no file can be put there, where that shows beforehand."""
+    """The reason why no file can be written at this path, if that can be seen before rendering."""
     try:
         is_file = stat.S_ISREG(path.stat().st_mode)
     except FileNotFoundError:
@@ -126,7 +128,7 @@ def obstacle(path: Path) -> str | None:
 
 @contextmanager
 def writing(name: Path) -> Iterator[None]:
-    """Makes any failure inside the block name this file."""
+    """Turns any failure inside the block into a `RenderError` that says that this file was not written."""
     try:
         yield
     except (OSError, RenderError) as error:

@@ -1,18 +1,18 @@
-"""TIFF files: lossless, in sRGB or a printer's CMYK."""
+"""The encoder for lossless TIFF files, in sRGB or in a printer's CMYK."""
 
 from pathlib import Path
 
 import numpy as np
 
+from ..arrays import Pixels
 from ..scene.delivery import Delivery
-from .encoder import Pixels
-from .stills import Profiled
+from .stills import ProfiledStillEncoder
 
-SCREEN_DPI = 72  # a TIFF has to state one
-MOST_CLASSIC_BYTES = 4_000_000_000  # a larger file needs BigTIFF, which fewer programs read
+DEFAULT_DPI = 72  # a TIFF must state a resolution
+MAX_CLASSIC_BYTES = 4_000_000_000  # a larger file needs BigTIFF, which fewer programs read
 
 
-class Tiff(Profiled):
+class TiffEncoder(ProfiledStillEncoder):
     @classmethod
     def bits(cls, delivery: Delivery) -> int:
         return 8 if delivery.profile else delivery.bits
@@ -30,16 +30,16 @@ class Tiff(Profiled):
         tifffile.imwrite(
             path,
             samples,
-            photometric="separated" if self.press else "rgb",
+            photometric="separated" if self.printer else "rgb",
             planarconfig="contig",
             extrasamples=["unassalpha"] if self.delivery.transparent else None,
             compression="adobe_deflate",
             compressionargs={"level": self.zlib_level},
             predictor=True,
-            resolution=(self.delivery.dpi or SCREEN_DPI,) * 2,
+            resolution=(self.delivery.dpi or DEFAULT_DPI,) * 2,
             resolutionunit="inch",
             iccprofile=self.profile,
-            bigtiff=samples.nbytes > MOST_CLASSIC_BYTES,
+            bigtiff=samples.nbytes > MAX_CLASSIC_BYTES,
             software="lightrender",
             metadata=None,
         )

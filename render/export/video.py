@@ -1,113 +1,122 @@
-"""MP4, WebM and QuickTime."""
+"""The formats whose clips ffmpeg encodes: MP4, WebM, QuickTime and animated PNG."""
 
-import math
 from typing import ClassVar, NamedTuple
 
+import numpy as np
+
+from ..arrays import Pixels
 from ..errors import InputError, RenderError
 from ..media.ffmpeg import pixel_formats_of, url_of
 from ..scene.delivery import Delivery
 from ..scene.units import Size
 from . import hardware
-from .encoder import Pixels
-from .piped import Piped
-from .unseen import with_unseen_colored
+from .encoder import SRGB_TAGS, FfmpegEncoder
 
-# Untagged video is shown as BT.601, up to 26 levels off. The tags stick only when set by a filter.
-TAGS = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
-# A plain mean of 2 x 2 pixels is the quickest way to chroma, and needs no `accurate_rnd` to be exact.
-TO_BT709 = "scale=out_color_matrix=bt709:out_range=tv:flags=area,format={}," + TAGS
+# Players show untagged video as BT.601, which is up to 26 levels off. These tags are kept only if a filter sets them.
+BT709_TAGS = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
+# Each 4:2:0 chroma sample is the mean of 2 x 2 pixels, which is fast and needs no `accurate_rnd` to be exact. That puts
+# the sample at their centre. Chromium reads it there whatever the file says; other players need the tag.
+TO_BT709 = "scale=out_color_matrix=bt709:out_range=tv:flags=area"
+CENTRED_CHROMA_TAG = "-chroma_sample_location center"
+# ProRes has no such tag. Its 4:2:2 chroma samples always lie on the left pixel of each pair.
+TO_BT709_LEFT_CHROMA = f"{TO_BT709}+full_chroma_inp:out_h_chr_pos=0"
+SOUND_KILOBITS, MIN_SOUND_KILOBITS = 160, 48  # per second
+CODEC_BLOCK = 16  # pixels a side
+MIN_SVT_AV1_SIDE = 64  # in older releases of SVT-AV1, such as the one bundled for Apple silicon
 
 
-class Level(NamedTuple):
+class QualityPreset(NamedTuple):
+    """A codec's settings for one value of `--quality`."""
+
     crf: float
-    effort: str  # more arguments
+    arguments: str
 
 
 class Codec(NamedTuple):
+    """How ffmpeg is told to encode one video codec in software."""
+
     arguments: str
-    qualities: dict[str, Level]
-    squeezed_crf: int
-    most_crf: int
+    qualities: dict[str, QualityPreset]
+    compressed_crf: int  # the highest rate factor that `max_size` may use
+    max_crf: int
     ten_bits_at_best: bool = False
-    whole_crf: bool = False
-    for_alpha: str = ""  # in place of `arguments`, to keep the dither of a transparent clip
-    finer_for_alpha: int = 0  # taken off the rate factor, to the same end
-    hurried: str = ""  # in place of the standard effort, where a budget has room for a larger file
+    integer_crf: bool = False
+    alpha_arguments: str = ""  # replace `arguments` in a transparent clip, to preserve the dither in its alpha
+    alpha_crf_offset: int = 0  # added to the rate factor of a transparent clip, for the same reason
 
 
-# aq-mode 3 spends bits on dark flat areas, and the chroma offset on their colour: that is where the dither must survive.
-KEEP_DITHER = "aq-mode=3:chroma-qp-offset=-5"
-# Light glows and fades more than it moves. A shorter search for motion saves a third of the time, and bands no more.
-SHORT_SEARCH = "me=dia:subme=1:partitions=i8x8,i4x4:b-adapt=0:b-pyramid=none:weightp=0"
+# aq-mode 3 spends bits on dark flat areas, and the chroma offset spends them on colour. The dither must survive there.
+X264_KEEP_DITHER = "aq-mode=3:chroma-qp-offset=-5"
+# Light glows and fades more than it moves, so a shorter motion search saves a third of the time and adds no banding.
+X264_SHORT_SEARCH = "me=dia:subme=1:partitions=i8x8,i4x4:b-adapt=0:b-pyramid=none:weightp=0"
 X265 = "-c:v libx265 -tag:v hvc1 -x265-params log-level=error:aq-mode=3:no-sao=1"  # Apple plays only the hvc1 tag
-VP9 = "-c:v libvpx-vp9 -b:v 0 -row-mt 1"
+# The least smoothing that libvpx offers. Without both options, dark gradients band even at a much lower rate factor.
+VP9_KEEP_DITHER = "-tune-content film -sharpness 7"
 CODECS = {
     "h264": Codec(
         "-c:v libx264",
         {
-            "draft": Level(18, "-preset veryfast"),
-            "standard": Level(14, f"-preset veryfast -x264-params {KEEP_DITHER}:{SHORT_SEARCH}"),
-            "best": Level(11, f"-preset slow -x264-params {KEEP_DITHER}"),
+            "draft": QualityPreset(18, "-preset veryfast"),
+            "standard": QualityPreset(14, f"-preset veryfast -x264-params {X264_KEEP_DITHER}:{X264_SHORT_SEARCH}"),
+            "best": QualityPreset(11, f"-preset slow -x264-params {X264_KEEP_DITHER}"),
         },
-        squeezed_crf=34,
-        most_crf=51,
+        compressed_crf=34,
+        max_crf=51,
     ),
     "h265": Codec(
         X265,
         {
-            "draft": Level(22, "-preset ultrafast"),
-            "standard": Level(14, "-preset veryfast"),
-            "best": Level(12, "-preset medium"),
+            "draft": QualityPreset(22, "-preset ultrafast"),
+            "standard": QualityPreset(14, "-preset veryfast"),
+            "best": QualityPreset(12, "-preset medium"),
         },
-        squeezed_crf=36,
-        most_crf=51,
+        compressed_crf=36,
+        max_crf=51,
         ten_bits_at_best=True,
-        for_alpha=f"{X265}:rd=3:psy-rd=4:no-strong-intra-smoothing=1",  # psy-rd keeps noise, but only from rd 3 up
-        finer_for_alpha=5,
+        alpha_arguments=f"{X265}:rd=3:psy-rd=4:no-strong-intra-smoothing=1",  # psy-rd keeps noise, but needs rd 3
+        alpha_crf_offset=-5,
     ),
     "av1": Codec(
         "-c:v libsvtav1",
-        {"draft": Level(30, "-preset 11"), "standard": Level(12, "-preset 9"), "best": Level(12, "-preset 6")},
-        squeezed_crf=55,
-        most_crf=63,
+        {
+            "draft": QualityPreset(30, "-preset 11"),
+            "standard": QualityPreset(12, "-preset 9"),
+            "best": QualityPreset(12, "-preset 6"),
+        },
+        compressed_crf=55,
+        max_crf=63,
         ten_bits_at_best=True,
-        whole_crf=True,
+        integer_crf=True,
     ),
     "vp9": Codec(
-        VP9,
+        "-c:v libvpx-vp9 -b:v 0 -row-mt 1",
         {
-            "draft": Level(28, "-deadline realtime -cpu-used 8"),
-            "standard": Level(10, "-deadline good -cpu-used 5"),
-            "best": Level(6, "-deadline good -cpu-used 2"),
+            "draft": QualityPreset(28, "-deadline realtime -cpu-used 8"),
+            # At this speed, looking ahead does not change the file, and would take 60 MB of memory at 720p.
+            "standard": QualityPreset(8, f"-deadline good -cpu-used 5 -lag-in-frames 0 {VP9_KEEP_DITHER}"),
+            "best": QualityPreset(5, f"-deadline good -cpu-used 2 {VP9_KEEP_DITHER}"),
         },
-        squeezed_crf=52,
-        for_alpha=f"{VP9} -tune-content film -sharpness 7",  # the least smoothing that it offers
-        # Looking ahead gains this mode nothing, and takes 60 MB at 720p.
-        # A change of colour wipes out the dither. aq-mode 3 refreshes blocks in turn, which brings it back.
-        hurried="-deadline realtime -cpu-used 8 -sharpness 7 -lag-in-frames 0 -aq-mode 3",
-        most_crf=63,
-        whole_crf=True,
+        compressed_crf=52,
+        max_crf=63,
+        integer_crf=True,
     ),
 }
-# For the builds of ffmpeg that lack SVT-AV1, such as the bundled ones of Windows and Intel Macs. It is slower.
-AV1_BY_LIBAOM = CODECS["av1"]._replace(
+# libaom is slower than SVT-AV1, but the ffmpeg bundled for Windows and Intel Macs has only libaom.
+AV1_WITH_LIBAOM = CODECS["av1"]._replace(
     arguments="-c:v libaom-av1 -b:v 0 -row-mt 1",
     qualities={
-        "draft": Level(30, "-cpu-used 8"),
-        "standard": Level(12, "-cpu-used 6"),
-        "best": Level(12, "-cpu-used 4"),
+        "draft": QualityPreset(30, "-cpu-used 8"),
+        "standard": QualityPreset(12, "-cpu-used 6"),
+        "best": QualityPreset(12, "-cpu-used 4"),
     },
 )
-# A hurried try's rate factor. At the finest, dark gradients hardly band. At the coarsest, a web hero fits in 2 MB.
-FINEST_HURRIED_CRF = 7
-COARSEST_HURRIED_CRF = 15
-HURRIED_CRF_AT_A_BIT_A_PIXEL = 5
 
 
-def _codec_here(name: str) -> Codec:
-    if name == "av1" and not pixel_formats_of("libsvtav1"):
-        return AV1_BY_LIBAOM
-    return CODECS[name]
+def _software_codec(name: str, size: Size) -> Codec:
+    if name != "av1":
+        return CODECS[name]
+    too_small_for_svt = min(size) < MIN_SVT_AV1_SIDE and pixel_formats_of("libaom-av1")
+    return AV1_WITH_LIBAOM if too_small_for_svt or not pixel_formats_of("libsvtav1") else CODECS[name]
 
 
 def has_hevc_alpha() -> bool:
@@ -115,10 +124,12 @@ def has_hevc_alpha() -> bool:
     return hardware.x265_stores_alpha() or hardware.find_videotoolbox_with_alpha(Size(256, 256)) is not None
 
 
-class Compressed(Piped):
+class CompressedVideo(FfmpegEncoder):
+    """A container that holds 4:2:0 video in one of `CODECS`, and compressed sound."""
+
     has_sound = True
-    squeezes = True
-    usual_shrinking = 16
+    is_lossy = True
+    typical_compression_ratio = 16
     codecs: ClassVar[tuple[str, ...]]  # the first is the default
     alpha_codecs: ClassVar[tuple[str, ...]] = ()
     container: ClassVar[str]
@@ -126,33 +137,34 @@ class Compressed(Piped):
 
     @classmethod
     def codec_name(cls, delivery: Delivery) -> str:
-        """One `--codec` serves all outputs, so a container that cannot hold it keeps its own."""
+        """`--codec` applies to all outputs of a render, so a container that cannot hold that codec uses its default."""
         return delivery.codec if delivery.codec and delivery.codec in cls.codecs else cls.codecs[0]
 
     @classmethod
-    def is_on_hardware(cls, delivery: Delivery) -> bool:
-        can_be = cls.codec_name(delivery) in hardware.FFMPEG_NAMES and not delivery.transparent
-        return can_be and delivery.encoder == "hardware"
+    def uses_hardware(cls, delivery: Delivery) -> bool:
+        is_supported = cls.codec_name(delivery) in hardware.FFMPEG_NAMES and not delivery.transparent
+        return is_supported and delivery.encoder == "hardware"
 
     @classmethod
     def check(cls, delivery: Delivery) -> None:
         name = cls.codec_name(delivery)
-        if (delivery.crf or 0) > CODECS[name].most_crf:
-            raise InputError(f"crf must be from 0 to {CODECS[name].most_crf} for {name}, not {delivery.crf:g}")
+        if (delivery.crf or 0) > CODECS[name].max_crf:
+            raise InputError(f"crf must be from 0 to {CODECS[name].max_crf} for {name}, not {delivery.crf:g}")
         if delivery.transparent and name not in cls.alpha_codecs:
-            raise InputError(f"{name} cannot be transparent; vp9 can, and h265 in a .mov")
+            raise InputError(f"{name} cannot be transparent. Use vp9 in a .webm, or h265 in a .mov")
         if name != "vp9":
-            _check_sides(delivery, name, least=2 if name == "h264" else 16)
+            _check_sides(delivery, name, minimum=2 if name == "h264" else 16)
 
     @classmethod
     def caveats(cls, delivery: Delivery) -> list[str]:
-        if cls.is_on_hardware(delivery):
+        if cls.uses_hardware(delivery):
             return []
+        name = cls.codec_name(delivery)
         if delivery.encoder == "hardware":
-            return [f"{cls.codec_name(delivery)} is encoded in software. Hardware takes only opaque h264 and h265"]
-        if cls.codec_name(delivery) == "h264" and delivery.crf is not None and round(delivery.crf, 1) < 1:
+            return [f"{name} is encoded in software. Hardware encoding is only for opaque h264 and h265"]
+        if name == "h264" and delivery.crf is not None and round(delivery.crf, 1) < 1:
             return [
-                "a crf under 1 makes lossless H.264, of the profile High 4:4:4 Predictive, which most players refuse. "
+                "a crf under 1 makes lossless H.264, in the profile High 4:4:4 Predictive, which most players refuse. "
                 "Give --crf 1 for a file that plays everywhere"
             ]
         return []
@@ -167,83 +179,84 @@ class Compressed(Piped):
         return has_even_sides and cls.bits(delivery) == 8 and not delivery.transparent
 
     @classmethod
-    def can_hurry(cls, delivery: Delivery) -> bool:
-        is_usual = delivery.quality == "standard" and delivery.crf is None and not delivery.transparent
-        return is_usual and bool(CODECS[cls.codec_name(delivery)].hurried)
+    def min_side(cls, delivery: Delivery) -> int:
+        return MIN_SVT_AV1_SIDE if cls.codec_name(delivery) == "av1" else super().min_side(delivery)
 
     def arguments(self) -> list[str]:
-        codec = _codec_here(self.codec_name(self.delivery))
+        codec = _software_codec(self.codec_name(self.delivery), self.delivery.size)
         crf = self._crf(codec)
-        self.setting = f"CRF {crf:g}"
-        video = self._on_hardware(crf) if self.is_on_hardware(self.delivery) else self._in_software(codec, crf)
-        kilobits = round(self.clip.squeezed(160, 48))
-        return [*self.sound(f"{self.sound_codec} -b:a {kilobits}k"), *video.split(), *self.container.split()]
+        self.quality_label = f"CRF {crf:g}"
+        on_hardware = self.uses_hardware(self.delivery)
+        video = self._hardware_arguments(crf) if on_hardware else self._software_arguments(codec, crf)
+        kilobits = round(self.settings.by_compression(SOUND_KILOBITS, MIN_SOUND_KILOBITS))
+        sound = self.sound_arguments(f"{self.sound_codec} -b:a {kilobits}k")
+        return [*sound, *f"{video} {CENTRED_CHROMA_TAG} {self.container}".split()]
 
     def other_outputs(self) -> list[str]:
-        """Only what 4:2:0 video keeps of the frames, which is small enough to need no compressing."""
-        if not self.clip.spool:
+        """The intermediate file. Its frames are already 4:2:0, which is small enough to store uncompressed."""
+        if not self.settings.intermediate:
             return []
-        return ["-map", "[spool]", "-c:v", "rawvideo", "-f", "nut", url_of(self.clip.spool)]
+        return ["-map", "[intermediate]", "-c:v", "rawvideo", "-f", "nut", url_of(self.settings.intermediate)]
 
     def write(self, frame: Pixels) -> None:
-        super().write(with_unseen_colored(frame) if self.delivery.transparent else frame)
+        super().write(_fill_transparent_pixels(frame) if self.delivery.transparent else frame)
 
-    def _in_software(self, codec: Codec, crf: float) -> str:
-        effort = self._level(codec).effort
-        layout = "yuva420p" if self.delivery.transparent else "yuv420p"
+    def _software_arguments(self, codec: Codec, crf: float) -> str:
+        pixel_format = "yuva420p" if self.delivery.transparent else "yuv420p"
         if self.bits(self.delivery) == 16:
-            layout += "10le"
-        # A pale light's dither is all in its alpha, where the usual settings smooth it away.
-        has_dither = self.delivery.quality != "draft" and not self.clip.squeeze
-        arguments = codec.for_alpha if self.delivery.transparent and has_dither else codec.arguments
-        return f"-filter_complex {self._filters_to(layout)} {arguments} {effort} -crf {crf:g}"
+            pixel_format += "10le"
+        # The dither of a pale light is all in its alpha, where the usual settings would smooth it away.
+        keeps_dither = self.delivery.quality != "draft" and not self.settings.compression
+        arguments = (self.delivery.transparent and keeps_dither and codec.alpha_arguments) or codec.arguments
+        preset = codec.qualities[self.delivery.quality]
+        return f"-filter_complex {self._filters(pixel_format)} {arguments} {preset.arguments} -crf {crf:g}"
 
-    def _on_hardware(self, crf: float) -> str:
+    def _hardware_arguments(self, crf: float) -> str:
         codec, bits = self.codec_name(self.delivery), self.bits(self.delivery)
         encoder = hardware.find_hardware_encoder(codec, self.delivery.size, bits)
-        return encoder.arguments(codec, self._filters_to(hardware.PIXEL_FORMATS[bits]), crf, self._pixels_per_second)
+        video = encoder.arguments(codec, self._filters(hardware.PIXEL_FORMATS[bits]), crf, self._pixels_per_second)
+        # Not every hardware encoder writes CENTRED_CHROMA_TAG, so it is put into the encoded stream afterwards.
+        return f"{video} -bsf:v {hardware.FFMPEG_NAMES[codec]}_metadata=chroma_sample_loc_type=1"
 
     @property
     def _pixels_per_second(self) -> float:
         return float(self.delivery.size.width * self.delivery.size.height * self.delivery.fps)
 
-    def _filters_to(self, layout: str) -> str:
-        """With a spool, the converted frames fork: `other_outputs` takes [spool], and the encoder the unnamed branch."""
-        filters = f"{TAGS},format={layout}" if self.clip.nv12 else TO_BT709.format(layout)
-        return f"{filters},split[spool]" if self.clip.spool else filters
-
-    def _level(self, codec: Codec) -> Level:
-        if self.clip.hurried and self.delivery.max_size:
-            return Level(_hurried_crf(self.delivery, self.delivery.max_size), codec.hurried)
-        return codec.qualities[self.delivery.quality]
+    def _filters(self, pixel_format: str) -> str:
+        """The filters that convert and tag the frames. `other_outputs` takes the branch named [intermediate]."""
+        if self.settings.nv12:
+            filters = f"{BT709_TAGS},format={pixel_format}"
+        else:
+            filters = f"{TO_BT709},format={pixel_format},{BT709_TAGS}"
+        return f"{filters},split[intermediate]" if self.settings.intermediate else filters
 
     def _crf(self, codec: Codec) -> float:
-        asked = self.delivery.crf
-        if asked is None:
-            asked = self._level(codec).crf
+        requested = self.delivery.crf
+        if requested is None:
+            requested = codec.qualities[self.delivery.quality].crf
             if self.delivery.transparent:
-                asked -= codec.finer_for_alpha
-        crf = self.clip.squeezed(asked, max(asked, codec.squeezed_crf))
-        if codec.whole_crf:
-            return max(round(crf), 1)  # SVT-AV1 takes 0 for none given
+                requested += codec.alpha_crf_offset
+        crf = self.settings.by_compression(requested, max(requested, codec.compressed_crf))
+        if codec.integer_crf:
+            return max(round(crf), 1)  # to SVT-AV1, 0 means "use the default"
         return round(crf, 1)
 
 
-class Mp4(Compressed):
+class Mp4Encoder(CompressedVideo):
     codecs = ("h264", "h265", "av1")
     container = "-movflags +faststart -f mp4"
     sound_codec = "aac"
 
 
-class Webm(Compressed):
+class WebmEncoder(CompressedVideo):
     codecs = ("vp9", "av1")
     alpha_codecs = ("vp9",)
     container = "-cues_to_front 1 -f webm"
     sound_codec = "libopus"
 
 
-class HevcMov(Compressed):
-    """With alpha, this is the transparent video that Apple's players take."""
+class HevcMovEncoder(CompressedVideo):
+    """H.265 in a QuickTime file. With alpha, this is the transparent video that Safari and Apple's players accept."""
 
     codecs = ("h265",)
     alpha_codecs = ("h265",)
@@ -254,49 +267,69 @@ class HevcMov(Compressed):
     def bits(cls, delivery: Delivery) -> int:
         return 8 if delivery.transparent else super().bits(delivery)  # Apple's profile for alpha has 8 bits
 
-    def _in_software(self, codec: Codec, crf: float) -> str:
+    def _software_arguments(self, codec: Codec, crf: float) -> str:
         if not self.delivery.transparent or hardware.x265_stores_alpha():
-            return super()._in_software(codec, crf)
+            return super()._software_arguments(codec, crf)
         if encoder := hardware.find_videotoolbox_with_alpha(self.delivery.size):
-            return encoder.arguments("h265", hardware.VIDEOTOOLBOX_ALPHA_FILTERS, crf, self._pixels_per_second)
+            filters = f"{hardware.VIDEOTOOLBOX_ALPHA_FILTERS},{BT709_TAGS}"
+            return encoder.arguments("h265", filters, crf, self._pixels_per_second)
         raise RenderError(
             "this ffmpeg's x265 cannot store alpha. Use a .webm or .webp for browsers, or ProRes (a .mov without "
             "--codec) for editing. For transparent H.265, set IMAGEIO_FFMPEG_EXE to an ffmpeg whose x265 supports alpha"
         )
 
 
-class ProRes(Piped):
-    """4444 with alpha, and otherwise 422 HQ."""
+class ProResEncoder(FfmpegEncoder):
+    """ProRes 4444 for a transparent clip, and ProRes 422 HQ otherwise."""
 
     has_sound = True
 
     @classmethod
     def bits(cls, delivery: Delivery) -> int:
-        # At 8 bits the straight colour of faint light is noisy, which nearly doubles the file.
+        # At 8 bits, the unpremultiplied colour of faint light is noisy, which nearly doubles the file's size.
         return 16 if delivery.quality == "best" or delivery.transparent else 8
 
     def arguments(self) -> list[str]:
-        # Alpha is stored without loss, and at 16 bits it is most of the file.
+        # Alpha is stored losslessly, and at 16 bits it takes most of the file.
         with_alpha = f"4444 -alpha_bits {16 if self.delivery.quality == 'best' else 8}"
-        layout, profile = ("yuva444p10le", with_alpha) if self.delivery.transparent else ("yuv422p10le", "hq")
-        # A fixed quantiser spares the encoder's slow search for a bit rate.
-        video = f"-vf {TO_BT709.format(layout)} -c:v prores_ks -profile:v {profile} -vendor apl0 -qscale:v 2 -f mov"
-        return [*self.sound("pcm_s16le"), *video.split()]
+        pixel_format, profile = ("yuva444p10le", with_alpha) if self.delivery.transparent else ("yuv422p10le", "hq")
+        filters = f"{TO_BT709_LEFT_CHROMA},format={pixel_format},{BT709_TAGS}"
+        # A fixed quantiser avoids the encoder's slow search for a bit rate.
+        video = f"-vf {filters} -c:v prores_ks -profile:v {profile} -vendor apl0 -qscale:v 2 -f mov"
+        return [*self.sound_arguments("pcm_s16le"), *video.split()]
 
 
-def _hurried_crf(delivery: Delivery, budget: int) -> float:
-    """Finer as the budget grows. The square root leaves some of the room to pictures that are busier than usual."""
-    pixels = delivery.size.width * delivery.size.height * delivery.clock.frames
-    bits_a_pixel = 8 * budget / pixels
-    crf = HURRIED_CRF_AT_A_BIT_A_PIXEL / math.sqrt(bits_a_pixel)
-    return min(max(crf, FINEST_HURRIED_CRF), COARSEST_HURRIED_CRF)
+class ApngEncoder(FfmpegEncoder):
+    """Animated PNG, which is lossless and loops for ever."""
+
+    max_fps = 90  # browsers lengthen a frame delay of 10 ms or less to 100 ms
+
+    def arguments(self) -> list[str]:
+        pixel_format = "rgba" if self.delivery.transparent else "rgb24"
+        filters = f"format={pixel_format},{SRGB_TAGS}"
+        return f"-vf {filters} -c:v apng -pred sub -compression_level 4 -plays 0 -f apng".split()
 
 
-def _check_sides(delivery: Delivery, codec: str, least: int) -> None:
-    if all(side % 2 == 0 and side >= least for side in delivery.size):
+def _fill_transparent_pixels(frame: Pixels) -> Pixels:
+    """Gives each fully transparent pixel the colour of the most opaque pixel in its block.
+
+    If they stayed black, the edges of shapes and the dithered specks of a faint glow would cost most of the video's
+    bytes. Other formats keep the black, since the blocks would show in any program that reads alpha as premultiplied.
+    """
+    color_bits = 0x00FFFFFF
+    packed = frame.view("<u4")[..., 0]  # alpha is the highest byte, so the greatest value is the most opaque pixel
+    height, width = packed.shape
+    columns = np.maximum.reduceat(packed, np.arange(0, width, CODEC_BLOCK), axis=1)
+    blocks = np.maximum.reduceat(columns, np.arange(0, height, CODEC_BLOCK), axis=0) & color_bits
+    colors = blocks.repeat(CODEC_BLOCK, axis=1).repeat(CODEC_BLOCK, axis=0)[:height, :width]
+    return np.where(packed <= color_bits, colors, packed).view(np.uint8).reshape(frame.shape)
+
+
+def _check_sides(delivery: Delivery, codec: str, minimum: int) -> None:
+    if all(side % 2 == 0 and side >= minimum for side in delivery.size):
         return
-    smaller = Size(*(max(least, side - side % 2) for side in delivery.size))
-    larger = Size(*(max(least, side + side % 2) for side in delivery.size))
+    smaller = Size(*(max(minimum, side - side % 2) for side in delivery.size))
+    larger = Size(*(max(minimum, side + side % 2) for side in delivery.size))
     nearest = " or ".join(sorted({str(smaller), str(larger)}))
-    needs = "even sides" if min(delivery.size) >= least else f"even sides of at least {least}"
+    needs = "even sides" if min(delivery.size) >= minimum else f"even sides of at least {minimum}"
     raise InputError(f"{codec} needs {needs}, not size {delivery.size}. Use {nearest}")

@@ -1,7 +1,7 @@
-"""Animated WebP, streamed. Each frame stores the rectangle that changed, whole.
+"""A streaming encoder for animated WebP. Each frame stores the whole rectangle that contains its changed pixels.
 
-libwebp's own animation encoder holds the clip in memory, and skips any pixel that is close to the frame before, so
-whatever changes slowly is left behind in blocks.
+libwebp's own animation encoder is not used, because it holds the clip in memory, and because it skips pixels that are
+close to the previous frame, which leaves stale blocks wherever the picture changes slowly.
 """
 
 import io
@@ -15,54 +15,56 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from .encoder import Clip, Encoder, Pixels
+from ..arrays import Pixels
+from .encoder import Encoder, EncoderSettings
 
 QUALITY = {"draft": 80, "standard": 92, "best": 100}
-LEAST_QUALITY, LEAST_ALPHA_QUALITY = 25, 76  # which leaves 64 levels of alpha
+MIN_QUALITY = 25
+MIN_ALPHA_QUALITY = 76  # leaves 64 levels of alpha
 ANIMATED, HAS_ALPHA, DO_NOT_BLEND = 0x02, 0x10, 0x02
-RIFF_HEADER, STILL_FEATURES = 12, 18  # bytes
-# The codec's blocks. Kept in one place from frame to frame, its errors do not crawl.
+RIFF_HEADER_BYTES, VP8X_CHUNK_BYTES = 12, 18
+# Rectangles are aligned to the codec's blocks, so that its artefacts do not shift from frame to frame.
 BLOCK = 16
 THREADS = min(os.cpu_count() or 1, 8)
 
-Box = tuple[int, int, int, int]
+Rectangle = tuple[int, int, int, int]  # left, top, right, bottom
 
 
-class Webp(Encoder):
-    squeezes = True
-    highest_rate = 90  # a delay of 10 ms or less is shown for 100
+class WebpEncoder(Encoder):
+    is_lossy = True
+    max_fps = 90  # browsers lengthen a frame delay of 10 ms or less to 100 ms
 
-    def __init__(self, path: Path, clip: Clip) -> None:
-        super().__init__(path, clip)
-        self._quality = clip.squeezed(QUALITY[self.delivery.quality], LEAST_QUALITY)
-        self.setting = f"quality {self._quality:.0f}"
-        self._seen = 0
+    def __init__(self, path: Path, settings: EncoderSettings) -> None:
+        super().__init__(path, settings)
+        self._quality = settings.by_compression(QUALITY[self.delivery.quality], MIN_QUALITY)
+        self.quality_label = f"quality {self._quality:.0f}"
+        self._received = 0
         self._previous: Pixels | None = None
-        self._waiting: deque[tuple[int, Box, Future[bytes]]] = deque()
+        self._pending: deque[tuple[int, Rectangle, Future[bytes]]] = deque()
         self._pool = self.resources.enter_context(ThreadPoolExecutor(THREADS))
         self._file = self.resources.enter_context(path.open("wb"))
         width, height = self.delivery.size
         flags = ANIMATED | HAS_ALPHA if self.delivery.transparent else ANIMATED
-        features = bytes([flags, 0, 0, 0]) + _numbers(width - 1, height - 1)
+        features = bytes([flags, 0, 0, 0]) + _uint24s(width - 1, height - 1)
         self._file.write(b"RIFF\0\0\0\0WEBP" + _chunk(b"VP8X", features) + _chunk(b"ANIM", bytes(6)))
 
     def write(self, frame: Pixels) -> None:
-        if box := self._changed(frame):
-            packed = self._pool.submit(self._packed, Image.fromarray(frame).crop(box))
-            self._waiting.append((self._seen, box, packed))
-        self._seen += 1
-        while len(self._waiting) > THREADS:
+        if box := self._changed_rectangle(frame):
+            compressed = self._pool.submit(self._compress, Image.fromarray(frame).crop(box))
+            self._pending.append((self._received, box, compressed))
+        self._received += 1
+        while len(self._pending) > THREADS:
             self._store_oldest()
 
     def finish(self, progress: Callable[[float], None] = lambda _: None) -> None:
-        while self._waiting:
+        while self._pending:
             self._store_oldest()
         length = self._file.tell() - 8
         self._file.seek(4)
         self._file.write(length.to_bytes(4, "little"))
         self._file.close()
 
-    def _changed(self, frame: Pixels) -> Box | None:
+    def _changed_rectangle(self, frame: Pixels) -> Rectangle | None:
         previous, self._previous = self._previous, frame.view(np.uint32)[..., 0].copy()
         width, height = self.delivery.size
         box = (0, 0, width, height) if previous is None else Image.fromarray(previous != self._previous).getbbox()
@@ -73,26 +75,29 @@ class Webp(Encoder):
         bottom = min(BLOCK * math.ceil(bottom / BLOCK), height)
         return left - left % BLOCK, top - top % BLOCK, right, bottom
 
-    def _packed(self, picture: Image.Image) -> bytes:
-        """The chunks of a still that hold its pixels."""
+    def _compress(self, picture: Image.Image) -> bytes:
+        """Encodes a still WebP, and returns only the chunks that hold its pixels."""
         file = io.BytesIO()
         picture = picture if self.delivery.transparent else picture.convert("RGB")
         picture.save(
-            file, "WEBP", quality=self._quality, alpha_quality=round(self.clip.squeezed(100, LEAST_ALPHA_QUALITY))
+            file,
+            "WEBP",
+            quality=self._quality,
+            alpha_quality=round(self.settings.by_compression(100, MIN_ALPHA_QUALITY)),
         )
-        chunks = file.getvalue()[RIFF_HEADER:]
-        return chunks[STILL_FEATURES:] if chunks.startswith(b"VP8X") else chunks
+        chunks = file.getvalue()[RIFF_HEADER_BYTES:]
+        return chunks[VP8X_CHUNK_BYTES:] if chunks.startswith(b"VP8X") else chunks
 
     def _store_oldest(self) -> None:
-        index, (left, top, right, bottom), packed = self._waiting.popleft()
-        until = self._waiting[0][0] if self._waiting else self._seen
-        # Rounding the moments, and not the delays, keeps the clip's length.
+        index, (left, top, right, bottom), compressed = self._pending.popleft()
+        until = self._pending[0][0] if self._pending else self._received
+        # Rounding the timestamps instead of the delays keeps the clip's total duration exact.
         began, ended = (round(1000 * frame / self.delivery.fps) for frame in (index, until))
-        place = _numbers(left // 2, top // 2, right - left - 1, bottom - top - 1, ended - began)
-        self._file.write(_chunk(b"ANMF", place + bytes([DO_NOT_BLEND]) + packed.result()))
+        header = _uint24s(left // 2, top // 2, right - left - 1, bottom - top - 1, ended - began)
+        self._file.write(_chunk(b"ANMF", header + bytes([DO_NOT_BLEND]) + compressed.result()))
 
 
-def _numbers(*values: int) -> bytes:
+def _uint24s(*values: int) -> bytes:
     return b"".join(value.to_bytes(3, "little") for value in values)
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import LightrenderError, RenderError
-from ..export.encoder import Clip
+from ..export.encoder import EncoderSettings
 from ..export.formats import FORMATS, plan_output
 from ..export.hardware import find_hardware_encoder
 from ..export.video import CODECS, has_hevc_alpha
@@ -114,7 +114,7 @@ def _hardware_encoder() -> str:
 def _encode(suffix: str, delivery: Delivery) -> None:
     with tempfile.TemporaryDirectory() as folder:
         output = plan_output(Path(folder, f"trial{suffix}"), delivery)
-        with output.open(output.path, Clip(delivery)) as encoder:
+        with output.open(output.path, EncoderSettings(delivery)) as encoder:
             encoder.write(np.full((64, 64, 4), 255, f"uint{output.bits(delivery)}"))
             encoder.finish()
 

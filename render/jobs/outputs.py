@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..export.formats import Output, plan_output
 from ..export.staging import obstacle
 from ..export.stills import numbered
-from ..export.video import Compressed, ProRes
+from ..export.video import CompressedVideo, ProResEncoder
 from ..scene.paths import PathLike, real, user_path, writable
 from ..scene.scene import Scene
 from .inputs import SceneInputs
@@ -51,8 +51,8 @@ def plan_formats(scene: Scene, paths: Sequence[Path]) -> list[Output]:
 
 def _check_codec(scene: Scene, planned: Sequence[Output]) -> None:
     kinds = [output.format.encoder for output in planned if output.format.encoder]
-    has_video = any(issubclass(kind, Compressed | ProRes) for kind in kinds)
-    fits = any(issubclass(kind, Compressed) and scene.codec in kind.codecs for kind in kinds)
+    has_video = any(issubclass(kind, CompressedVideo | ProResEncoder) for kind in kinds)
+    fits = any(issubclass(kind, CompressedVideo) and scene.codec in kind.codecs for kind in kinds)
     if scene.codec and has_video and not fits:
         raise InputError(
             f"codec {scene.codec} fits no output: .mp4 holds h264, h265 or av1, .webm holds vp9 or av1, "
@@ -66,9 +66,11 @@ def _check_profile(scene: Scene, planned: Sequence[Output]) -> None:
     if not any(output.takes_profile for output in planned):
         names = ", ".join(output.path.name for output in planned)
         raise InputError(f"profile: {names} cannot hold CMYK. Add an output that can: a .pdf, a .tiff or one .jpg")
-    from ..export.profiles import Press  # imported here, so that only renders with a profile load the colour engine
+    from ..export.profiles import (
+        PrinterProfile,  # imported here, so that only renders with a profile load the colour engine
+    )
 
-    Press(scene.profile)
+    PrinterProfile(scene.profile)
 
 
 def default_suffix(scene: Scene) -> str:

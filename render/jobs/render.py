@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..arrays import NV12, Layout
-from ..export.encoder import Clip, Encoder, Pixels
-from ..export.page import write_page
+from ..arrays import NV12, Layout, Pixels
+from ..export.encoder import Encoder, EncoderSettings
+from ..export.html import write_page
 from ..export.staging import Staged, publish, writing
 from ..scene.film import shot_spans
 from ..scene.scene import Scene
@@ -221,13 +221,13 @@ class _Job:
 
         with ExitStack() as resources:
             for one, layout in layouts.items():
-                clip = Clip(self._delivery, sound, nv12=layout == NV12)
+                settings = EncoderSettings(self._delivery, sound, nv12=layout == NV12)
                 with writing(one.output.path):
-                    encoders[one] = resources.enter_context(one.output.open(one.path, clip))
+                    encoders[one] = resources.enter_context(one.output.open(one.path, settings))
             yield write
             for one, encoder in encoders.items():
                 with writing(one.output.path), timing("encode"):
-                    encoder.end()
+                    encoder.end_input()
             for one, encoder in encoders.items():
                 with writing(one.output.path), timing("encode"):
                     encoder.finish(partial(self._progress, f"fitting {one.output.path.name}"))

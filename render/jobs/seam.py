@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..export.encoder import Pixels
+from ..arrays import Pixels
 
 UNSEEN_STEP = 0.01  # levels
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PIL import Image
 
-from ..export.encoder import Pixels
+from ..arrays import Pixels
 from ..media.type.caption import Captions
 from .renderer import Renderer
 

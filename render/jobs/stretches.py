@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from ..compose.frame_renderer import Pictures
-from ..export.spool import open_spool, replay
+from ..export.intermediate import open_intermediate, read_intermediate
 from ..scene.scene import Scene
 from ..scene.units import Size
 from .renderer import Renderer
@@ -37,7 +37,7 @@ def spool_stretch(renderer: Renderer, frames: range, depths: Collection[int], fo
     paths = {bits: folder / f"stretch-{frames.start}-{bits}" for bits in depths}
     with ExitStack() as resources:
         spools = {
-            bits: resources.enter_context(open_spool(path, renderer.scene.delivery, bits))
+            bits: resources.enter_context(open_intermediate(path, renderer.scene.delivery, bits))
             for bits, path in paths.items()
         }
         for pictures in renderer.clip_pictures(frames, depths):
@@ -51,7 +51,9 @@ def spool_stretch(renderer: Renderer, frames: range, depths: Collection[int], fo
 def replay_stretch(spools: Spools, size: Size) -> Generator[Pictures, None, None]:
     """Its files are deleted once they have been read."""
     with ExitStack() as resources:
-        replays = [resources.enter_context(closing(replay(path, size, bits))) for bits, path in spools.items()]
+        replays = [
+            resources.enter_context(closing(read_intermediate(path, size, bits))) for bits, path in spools.items()
+        ]
         for pictures in zip(*replays, strict=True):
             yield dict(zip(spools, pictures, strict=True))
     for path in spools.values():

@@ -127,7 +127,7 @@ class Ffmpeg:
             if drain and USE_SOCKETS:
                 stdout, receiver = map(sockets.enter_context, _socket_pair())
             try:
-                self._process = subprocess.Popen(
+                self._process: subprocess.Popen[bytes] = subprocess.Popen(
                     command, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, **PROCESS_OPTIONS
                 )
             except OSError as error:

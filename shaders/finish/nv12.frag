@@ -1,5 +1,5 @@
-// An opaque 8-bit frame as video encoders take it: BT.709, limited range, 4:2:0.
-// The target's rows hold luma, and then half as many hold the blue and red differences in turn.
+// Converts an opaque 8-bit frame to NV12, as video encoders take it: BT.709, limited range, 4:2:0.
+// The target has one row of luma for each row of the picture, and then half as many rows of interleaved Cb and Cr.
 uniform sampler2D picture;
 out vec4 result;
 
@@ -13,7 +13,7 @@ float luma_level(ivec2 pixel) {
     return 16.0 + 219.0 * dot(color_at(pixel), LUMA);
 }
 
-// Of the mean of 2 x 2 pixels.
+// Cb and Cr of the mean of 2 x 2 pixels. The sample lies at their centre, which is how export/video.py tags it.
 vec2 chroma_levels(ivec2 corner) {
     vec3 top = color_at(corner) + color_at(corner + ivec2(1, 0));
     vec3 bottom = color_at(corner + ivec2(0, 1)) + color_at(corner + ivec2(1, 1));

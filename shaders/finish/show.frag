@@ -1,4 +1,4 @@
-// Copies a float layer to the canvas.
+// Copies a float texture to the canvas, and dithers it if the canvas is the 8-bit output.
 #include "lib/finish.glsl"
 
 uniform sampler2D layer;

@@ -67,7 +67,7 @@ void main() {
     vec4 light = over(sharp, soft) * on_card * vec4(light_color, 1.0);
     vec4 lit = over(light, color);
     if (WITH_TINT) lit.rgb = max(lit.rgb - color.rgb * taken_from_white(light, sharp.a), 0.0);
-    // Near the noise that the bare light brings (finish/develop.frag), so that the two match when it is laid on later.
+    // Near the noise that the bare light brings (finish/resolve.frag), so that the two match when it is laid on later.
     // That shrinks as the card pales. A mid-tone would band with less, so it keeps it all.
     vec3 amount = clamp(0.75 + 0.75 * room_for_noise(light).rgb - color.rgb + mid_tone, 0.0, 1.0);
     // Light of one colour changes most in its alpha.

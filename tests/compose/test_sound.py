@@ -3,7 +3,7 @@ import pytest
 from clips import ffmpeg
 from film_support import fill, film, picture
 from lightrender import InputError, Renderer, build_scene, render
-from lightrender.export.encoder import Clip
+from lightrender.export.encoder import EncoderSettings
 from lightrender.export.formats import FORMATS
 
 RATE = 48000
@@ -131,7 +131,7 @@ def test_sound_does_not_drift_in_a_ten_minute_file(ten_minutes, tmp_path):
     scene = ten_minutes.replace(fps=1)
     with Renderer(scene) as renderer:
         renderer.write_sound(tmp_path / "mix.wav")
-    with FORMATS[".mov"].encoder(tmp_path / "a.mov", Clip(scene.delivery, tmp_path / "mix.wav")) as encoder:
+    with FORMATS[".mov"].encoder(tmp_path / "a.mov", EncoderSettings(scene.delivery, tmp_path / "mix.wav")) as encoder:
         for _ in range(scene.clock.frames):
             encoder.write(np.zeros((16, 16, 4), np.uint8))
         encoder.finish()

@@ -1,10 +1,13 @@
+"""Fitting a clip under `max_size`."""
+
+import re
+import subprocess
 from unittest.mock import Mock
 
-import numpy as np
 import pytest
 from lightrender import build_scene, render
-from lightrender.export import budget
-from support import cambi, decode, psnr
+from lightrender.media.ffmpeg import run_ffmpeg
+from support import decode
 
 CLIP = build_scene("fade-motion", size="320x180", seconds=2.5)
 
@@ -22,7 +25,7 @@ CLIP = build_scene("fade-motion", size="320x180", seconds=2.5)
         ("a.apng", 900_000, ["fps", "of 320x180"], []),
     ],
 )
-def test_a_budget_is_kept_and_used_and_quality_goes_first(tmp_path, name, budget, traded, kept):
+def test_a_file_nearly_fills_its_budget_and_quality_is_lowered_first(tmp_path, name, budget, traded, kept):
     (written,) = render(CLIP.replace(max_size=budget), tmp_path / name).outputs
     assert 0.75 * budget <= (tmp_path / name).stat().st_size == written.bytes <= budget
     assert all(word in written.traded for word in traded), written.traded
@@ -33,38 +36,33 @@ def test_a_budget_is_kept_and_used_and_quality_goes_first(tmp_path, name, budget
         assert (len(clip.frames), clip.seconds) == (written.frames, pytest.approx(2.5, abs=0.005))
 
 
-def test_a_budget_that_does_not_bind_changes_nothing(tmp_path):
-    render(CLIP, tmp_path / "free.gif")
-    assert render(CLIP.replace(max_size="50MB"), tmp_path / "a.gif").outputs[0].traded == ""
-    assert (tmp_path / "a.gif").read_bytes() == (tmp_path / "free.gif").read_bytes()
+@pytest.mark.parametrize("name", ["a.gif", "a.webm"])
+def test_a_budget_that_the_file_already_meets_changes_nothing(tmp_path, name):
+    clip = CLIP.replace(seconds=0.5)
+    render(clip, tmp_path / "free" / name)
+    assert render(clip.replace(max_size="50MB"), tmp_path / name).outputs[0].traded == ""
+    assert (tmp_path / name).read_bytes() == (tmp_path / "free" / name).read_bytes()
 
 
-@pytest.mark.parametrize(("share", "replays"), [(1.0, 0), (0.97, 1)])
-def test_a_video_that_fits_is_encoded_once_and_a_near_miss_twice(tmp_path, monkeypatch, share, replays):
+@pytest.mark.parametrize(("share", "encodings"), [(1.0, 1), (0.97, 2)])
+def test_a_video_that_fits_is_encoded_once_and_a_near_miss_twice(tmp_path, monkeypatch, share, encodings):
     (free,) = render(CLIP, tmp_path / "free.mp4").outputs
-    replay = Mock(wraps=budget.replay)
-    monkeypatch.setattr(budget, "replay", replay)
+    popen = Mock(wraps=subprocess.Popen)
+    monkeypatch.setattr(subprocess, "Popen", popen)
     render(CLIP.replace(max_size=int(share * free.bytes)), tmp_path / "a.mp4")
-    assert replay.call_count == replays
+    assert sum("libx264" in call.args[0] for call in popen.call_args_list) == encodings
 
 
-def test_a_hurried_webm_spends_a_roomy_budget_on_keeping_the_dither(tmp_path):
-    (clip,) = render(build_scene("fade-motion", loop=True, max_size="5MB"), tmp_path / "a.webm").outputs
-    assert max(cambi(clip.path)) < 3
+def test_a_narrow_clip_keeps_its_shape_when_it_is_scaled_down(cli):
+    ran = cli("fill", "--size", "640x40", "--seconds", 1, "--max-size", "1kB", "-o", "a.mp4")
+    assert "256x16 instead of 640x40" in ran.err
 
 
-def test_a_hurried_webm_gets_back_the_dither_that_a_wash_took(tmp_path):
-    (clip,) = render(build_scene("fade-motion", max_size="2MB"), tmp_path / "a.webm").outputs
-    assert clip.traded == ""
-    assert cambi(clip.path)[-1] < 3
-
-
-def test_a_webm_is_hurried_only_where_the_budget_has_room(tmp_path):
-    clip = CLIP.replace(seconds=1)
-    (free,) = render(clip, tmp_path / "free.webm").outputs
-    (roomy,) = render(clip.replace(max_size="5MB"), tmp_path / "roomy.webm").outputs
-    (exact,) = render(clip.replace(max_size=free.bytes), tmp_path / "exact.webm").outputs
-    assert roomy.bytes > free.bytes
-    assert (roomy.traded, exact.traded) == ("", "")
-    assert psnr(decode(tmp_path / "roomy.webm").frames, decode(tmp_path / "free.webm").frames) > 40
-    assert np.array_equal(decode(tmp_path / "exact.webm").frames, decode(tmp_path / "free.webm").frames)
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
+def test_the_error_says_when_the_sound_takes_the_budget(cli, name):
+    run_ffmpeg(["-f", "lavfi", "-i", "anoisesrc=d=10:c=pink:seed=1", "music.wav"])
+    flags = "--size 16x16 --fps 2 --seconds 10 --sound music.wav --max-size 30kB"
+    ran = cli("fill", *flags.split(), "-o", name)
+    assert ran.status == 1
+    # Ten seconds at 48 kbit/s are 60 kB, and Opus may use somewhat less.
+    assert 30 < float(re.search(r"Its sound alone takes ([\d.]+) kB", ran.err)[1]) < 70

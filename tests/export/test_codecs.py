@@ -1,14 +1,16 @@
-"""Codecs, sound, and other builds of ffmpeg."""
+"""Video codecs, sound, hardware encoders, and builds of ffmpeg other than the bundled one."""
 
+import fcntl
 import re
 from pathlib import Path
 
+import av
 import numpy as np
 import pytest
 from batch_support import write
 from lightrender import build_scene, render
-from lightrender.export.unseen import with_unseen_colored
-from lightrender.media.ffmpeg import ffmpeg_path, run_ffmpeg
+from lightrender.media.ffmpeg import Ffmpeg, ffmpeg_path, run_ffmpeg
+from PIL import Image
 from support import cambi_over, decode, frame, mean_difference
 
 TINY = ["fade-motion", "--size", "64x64", "--seconds", 0.1, "--json"]
@@ -16,7 +18,7 @@ TINY = ["fade-motion", "--size", "64x64", "--seconds", 0.1, "--json"]
 
 @pytest.fixture
 def other_ffmpeg(tmp_path, monkeypatch):
-    """The bundled one, behind a shell's `case` on its arguments."""
+    """Imitates another build of ffmpeg: a shell `case` intercepts some arguments, and the bundled one does the rest."""
 
     def install(cases):
         script = write(tmp_path / "ffmpeg", f'#!/bin/sh\ncase "$*" in {cases};; esac\nexec "{ffmpeg_path()}" "$@"\n')
@@ -32,7 +34,7 @@ def other_ffmpeg(tmp_path, monkeypatch):
         *(("5.1", name) for name in ("a.mp4", "a.webm", "a.mov")),
         ("7.1", "a.webm"),
         ("2.1", "a.mp4"),
-        ("9C", "a.mov"),  # a recorder's tracks, which have no places
+        ("9C", "a.mov"),  # a field recorder's tracks, which have no speaker positions
         ("BL+BR", "a.mov"),
         ("mono", "a.mov"),
     ],
@@ -46,7 +48,7 @@ def test_sound_of_any_layout_is_mixed_down_without_clipping(tmp_path, layout, na
     assert re.search(r"Audio: .* Hz, (\w+)", log)[1] == "stereo"
     levels = np.abs(np.frombuffer(samples, np.float32)).reshape(-1, 2)[2000:8000]
     assert levels.max(axis=0).min() > 0.5
-    # A sine's mean is 2 / pi of its peak, and a clipped one's is more.
+    # A sine wave's mean level is 2 / pi of its peak. Clipping would raise it.
     assert levels.mean() / levels.max() == pytest.approx(2 / np.pi, abs=0.05)
 
 
@@ -65,21 +67,88 @@ def test_a_transparent_mov_of_h265_holds_alpha(cli):
     assert np.abs(clip.frames[..., 3].astype(int) - exact.frames[..., 3]).mean() < 2
 
 
-def test_a_transparent_light_does_not_band_on_a_dark_ground(tmp_path):
+def test_transparent_light_does_not_band_over_a_dark_background(tmp_path):
     scene = build_scene("relay", card=False, transparent=True, codec="h265", size="640x360", start=1.3, seconds=0.6)
     for clip in render(scene, [tmp_path / "a.webm", tmp_path / "a.mov"]).outputs:
         assert max(cambi_over("#0b0b0e", clip.path)) < 3, clip.format
 
 
-def test_the_fringe_of_a_faint_light_has_no_black_specks_for_a_codec_to_pay_for():
-    drawn = frame(build_scene("fill", color="linear-gradient(#ffeecc02, #ffeecc00)", transparent=True, size="70x100"))
-    pixels = with_unseen_colored(drawn)
-    seen = drawn[..., 3] > 0
-    assert np.array_equal(pixels[seen], drawn[seen])
-    assert np.array_equal(pixels[..., 3], drawn[..., 3])
-    fringe = slice(0, 64)
-    assert drawn[fringe, :, :3].min() == 0
-    assert pixels[fringe, :, :3].min() > 150
+def test_transparent_pixels_beside_a_faint_light_take_its_colour_only_in_video(tmp_path):
+    """Black specks in the dithered fringe would cost most of the video's bytes."""
+    faint = "linear-gradient(#ffeecc02, #ffeecc00)"
+    scene = build_scene("fill", color=faint, transparent=True, size="70x100", seconds=0.1)
+    render(scene, [tmp_path / "a.webm", tmp_path / "a.png"])
+    fringe = np.s_[:48, :, :3]
+    assert decode(tmp_path / "a.webm", alpha=True, decoder=["-c:v", "libvpx-vp9"]).frames[0][fringe].min() > 150
+    assert np.asarray(Image.open(tmp_path / "a.png"))[fringe].min() == 0
+
+
+def chroma_of(path):
+    """The chroma location in a video's tags, and the offset in pixels of a centred stripe's samples from its middle."""
+    with av.open(path) as container:
+        picture = next(container.decode(video=0))
+        plane = picture.planes[2]
+        samples = np.frombuffer(plane, f"u{(picture.format.components[2].bits + 7) // 8}")[: plane.width].astype(float)
+    samples -= samples[0]
+    offset = 2 * np.average(np.arange(len(samples)), weights=samples) - (picture.width - 1) / 2
+    _, log = run_ffmpeg(["-i", path, "-vf", "showinfo", "-f", "null", "-"], log="info")
+    return re.search(r" cl:(\w+)", log)[1], offset
+
+
+@pytest.fixture
+def stripe(tmp_path):
+    """A soft red stripe down the middle of a grey frame."""
+    red = 128 + 100 * np.exp(-(((np.arange(64) - 31.5) / 5) ** 2))
+    pixels = np.full((64, 64, 3), 128, np.uint8)
+    pixels[..., 0] = red.round()
+    Image.fromarray(pixels).save(tmp_path / "stripe.png")
+    return build_scene("picture", image=tmp_path / "stripe.png", size="64x64", seconds=0.1)
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "tag"),
+    [
+        ("a.mp4", {}, "center"),
+        ("a.mp4", {"max_size": "1MB"}, "center"),
+        ("a.mp4", {"codec": "h265", "quality": "best"}, "center"),
+        ("a.mov", {"codec": "h265"}, "center"),
+        ("a.webm", {}, "center"),
+        ("a.webm", {"transparent": True}, "center"),
+        ("a.webm", {"codec": "av1"}, "center"),
+        ("a.mp4", {"codec": "av1"}, "unspecified"),  # neither AV1 nor MP4 has a code for the centre
+    ],
+    ids=str,
+)
+def test_chroma_is_centred_and_tagged_so(stripe, tmp_path, name, settings, tag):
+    render(stripe.replace(**settings), tmp_path / name)
+    # A sample at the centre of pixels 2n and 2n + 1 lies half a pixel to the right of 2n.
+    assert chroma_of(tmp_path / name) == (tag, pytest.approx(-0.5, abs=0.15))
+
+
+def test_prores_chroma_lies_on_the_left_pixel_as_the_format_defines(stripe, tmp_path):
+    render(stripe, tmp_path / "a.mov")
+    assert chroma_of(tmp_path / "a.mov")[1] == pytest.approx(0, abs=0.15)
+
+
+def test_ffmpeg_starts_when_linux_refuses_to_enlarge_more_pipes(monkeypatch):
+    """For a user other than root, that happens once 64 pipes have 1 MB each."""
+    real = fcntl.fcntl
+
+    def over_quota(descriptor, command, *arguments):
+        if command == fcntl.F_SETPIPE_SZ:
+            raise PermissionError(1, "Operation not permitted")
+        return real(descriptor, command, *arguments)
+
+    monkeypatch.setattr(fcntl, "fcntl", over_quota)
+    with Ffmpeg(["-version"], feed=True, drain=True) as ffmpeg:
+        assert ffmpeg.read().startswith(b"ffmpeg version")
+
+
+def test_a_failure_is_explained_by_its_cause_in_a_log_with_windows_line_ends(cli, other_ffmpeg):
+    log = r"[libx264 @ 0x1] The cause\r\nError while opening\r\nTask finished\r\nNothing was written\r\n"
+    other_ffmpeg(f"*libx264*) printf '{log}' >&2; exit 1")
+    error = cli(*TINY, "-o", "a.mp4").json["error"]
+    assert error == "a.mp4: not written: ffmpeg failed with status 1. The cause Error while opening"
 
 
 def test_beside_an_mp4_a_mov_stays_prores(cli):
@@ -89,7 +158,7 @@ def test_beside_an_mp4_a_mov_stays_prores(cli):
 
 
 @pytest.mark.parametrize("flags", ["--codec h264", "--codec av1", "--codec vp9 --transparent"])
-def test_another_codec_does_not_fit_a_mov(cli, flags):
+def test_a_mov_refuses_codecs_other_than_h265(cli, flags):
     ran = cli(*TINY, *flags.split(), "-o", "a.mov")
     assert (ran.status, "fits no output" in ran.err) == (2, True)
 
@@ -128,7 +197,15 @@ def test_av1_falls_back_on_libaom_as_on_windows(cli, other_ffmpeg):
         assert ("av1" in clip.stream, len(clip.frames)) == (True, 3)
 
 
-def test_the_doctor_tries_every_codec(cli, other_ffmpeg):
+@pytest.mark.parametrize("flags", ["--size 48x48", "--size 320x180 --seconds 1 --max-size 1kB"])
+def test_svt_av1_is_never_given_a_side_under_64_as_on_apple_silicon(cli, other_ffmpeg, flags):
+    too_small = ("*x[1-5][0-9]\\ *libsvtav1*", "*x6[0-3]\\ *libsvtav1*")
+    other_ffmpeg(f"{'|'.join(too_small)}) echo 'Source Height must be at least 64' >&2; exit 1")
+    ran = cli("fill", "--seconds", 0.1, "--codec", "av1", *flags.split(), "-o", "a.mp4")
+    assert "114x64 instead of 320x180" in ran.err if "max-size" in flags else ran.status == 0
+
+
+def test_doctor_tries_every_codec(cli, other_ffmpeg):
     other_ffmpeg("*libsvtav1*|*libaom*) exit 8")
     ran = cli("doctor", "--json")
     codecs = {check["name"]: check["ok"] for check in ran.json["checks"] if check["name"].startswith("codec")}
@@ -139,7 +216,7 @@ def test_the_doctor_tries_every_codec(cli, other_ffmpeg):
 @pytest.mark.parametrize(
     ("version", "works"), [("4.4.2-0ubuntu0", False), ("n5.0", False), ("5.1", True), ("N-1", True)]
 )
-def test_an_old_ffmpeg_is_named(cli, other_ffmpeg, version, works):
+def test_an_ffmpeg_that_is_too_old_is_refused_with_the_minimum_version(cli, other_ffmpeg, version, works):
     other_ffmpeg(f"-version) echo 'ffmpeg version {version} Copyright'; exit")
     Path("a.mp4").touch()
     for ran in (cli(*TINY, "-o", "a.mp4"), cli("timing", "a.mp4")):
@@ -176,6 +253,35 @@ def test_the_hardware_encoder_is_the_first_that_passes_a_trial(cli, tmp_path, ot
     np.testing.assert_allclose(decode(tmp_path / "a.mp4").frames[-1, 24, 32], (255, 85, 0), atol=2)
 
 
+def only_hardware(pattern):
+    """A machine on which only the hardware arguments that match this shell pattern work, imitated with x264."""
+    return (
+        f"*encoder=h264_*) set -- -h encoder=libx264;; *{pattern}*) "
+        'echo "$*" >> "$0.calls"; set -f; '
+        'set -- $(echo "$*" | sed -E \'s/h264_(amf|videotoolbox)( -(quality|rc|qp_.|b:v) [^ ]+)+/libx264/; '
+        "s/-chroma_sample_location center//');; "
+        '*"-c:v h"*_*) exit 1'
+    )
+
+
+@pytest.mark.parametrize("arguments", ["h264_amf -quality quality -rc cqp -qp_i 14", "h264_videotoolbox -b:v"])
+def test_amd_cards_and_intel_macs_encode_in_hardware(stripe, tmp_path, other_ffmpeg, arguments):
+    other_ffmpeg(only_hardware(f'"{" ".join(arguments.split()[:2])}"'))
+    render(stripe.replace(encoder="hardware"), tmp_path / "a.mp4")
+    assert arguments in (tmp_path / "ffmpeg.calls").read_text().splitlines()[-1]
+    assert chroma_of(tmp_path / "a.mp4")[0] == "center"
+
+
+def test_an_nvidia_driver_that_is_too_old_is_named_with_the_alternative(cli, other_ffmpeg):
+    log = (
+        "[h264_nvenc @ 0x1] Driver does not support the required nvenc API version. Required: 13.1 Found: 13.0\n"
+        "[h264_nvenc @ 0x1] The minimum required Nvidia driver for nvenc is 610.00 or newer"
+    )
+    other_ffmpeg(f"""*"-c:v h264_nvenc"*) echo '{log}' >&2; exit 1;; *"-c:v h"*_*) exit 1""")
+    error = cli(*TINY, "--encoder", "hardware", "-o", "a.mp4").json["error"]
+    assert re.search(r"NVENC: .*driver 610.00 or newer.*IMAGEIO_FFMPEG_EXE", error)
+
+
 ONLY_VAAPI = (
     "*encoder=h264_vaapi*) set -- -h encoder=libx264;; "
     '*"-c:v h264_vaapi"*) set -f; '
@@ -185,7 +291,7 @@ ONLY_VAAPI = (
 
 
 @pytest.mark.parametrize("encoder", ["software", "hardware"])
-def test_a_clip_squeezed_into_a_budget_has_one_picture_and_its_sound(tmp_path, other_ffmpeg, encoder):
+def test_a_clip_fitted_to_a_budget_has_one_video_and_one_audio_stream(tmp_path, other_ffmpeg, encoder):
     other_ffmpeg(ONLY_VAAPI)
     sound, path = tmp_path / "sound.wav", tmp_path / "a.mp4"
     run_ffmpeg(["-f", "lavfi", "-i", "sine=d=1", sound])
@@ -197,7 +303,7 @@ def test_a_clip_squeezed_into_a_budget_has_one_picture_and_its_sound(tmp_path, o
     assert mean_difference(decode(path).frames[15], frame(scene, 0.5)[..., :3]) < 3
 
 
-def test_without_a_hardware_encoder_the_error_gives_each_ones_reason(cli, tmp_path, other_ffmpeg):
+def test_without_a_hardware_encoder_the_error_gives_the_reason_for_each(cli, tmp_path, other_ffmpeg):
     other_ffmpeg('*"-c:v h"*_*) echo "[chip @ 0x1] No such chip" >&2; echo "So nothing was written" >&2; exit 1')
     (tmp_path / "a.mp4").write_text("old")
     ran = cli(*TINY, "--encoder", "hardware", "-o", "a.mp4")
@@ -206,6 +312,6 @@ def test_without_a_hardware_encoder_the_error_gives_each_ones_reason(cli, tmp_pa
     assert (tmp_path / "a.mp4").read_text() == "old"
 
 
-def test_what_no_chip_takes_is_encoded_in_software_with_a_notice(cli):
+def test_a_codec_without_hardware_support_is_encoded_in_software_with_a_notice(cli):
     notices = cli(*TINY, "--encoder", "hardware", "-o", "a.webm").json["notices"]
-    assert notices == ["vp9 is encoded in software. Hardware takes only opaque h264 and h265"]
+    assert notices == ["vp9 is encoded in software. Hardware encoding is only for opaque h264 and h265"]

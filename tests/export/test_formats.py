@@ -1,4 +1,4 @@
-"""Every format is decoded again, by ffmpeg or Pillow and by Chromium."""
+"""Writes every format, and checks it by decoding it with ffmpeg or Pillow and by playing it in Chromium."""
 
 import io
 from fractions import Fraction
@@ -6,9 +6,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from lightrender import Renderer, build_scene, render
-from lightrender.export.encoder import Clip
+from lightrender.export.encoder import EncoderSettings
 from lightrender.export.formats import plan_output
-from lightrender.export.spool import open_spool, replay
+from lightrender.export.intermediate import open_intermediate, read_intermediate
 from lightrender.media.ffmpeg import run_ffmpeg
 from PIL import Image, ImageCms, ImageSequence
 from support import decode, frame, frames, mean_difference, most_difference, psnr, tab_of
@@ -34,10 +34,10 @@ def scene(**settings):
 
 
 def write_swatches(path, alphas=(255,) * 6, **settings):
-    """Six flat colours, and a mark that moves along the top."""
+    """Encodes a clip of six flat colours, with a white marker that moves along the top."""
     clip = scene(**settings).delivery
     output = plan_output(path, clip)
-    with output.open(path, Clip(clip)) as encoder:
+    with output.open(path, EncoderSettings(clip)) as encoder:
         for index in range(clip.clock.frames):
             pixels = np.c_[SWATCHES, alphas].repeat(32, axis=0)[None].repeat(64, axis=0).astype(np.uint8)
             pixels[:4, 2 * index % 180 :][:, :8] = 255
@@ -90,7 +90,7 @@ def test_alpha_is_straight(tmp_path, name):
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.gif", "a.webp", "a.apng"])
-def test_it_plays_in_chromium_in_its_colours(browser, tmp_path, name):
+def test_chromium_plays_the_file_in_the_right_colours(browser, tmp_path, name):
     write_swatches(tmp_path / name)
     video = name in ("a.mp4", "a.webm")
     tag = f'<video src="{name}" muted autoplay loop></video>' if video else f'<img src="{name}">'
@@ -105,7 +105,7 @@ def test_it_plays_in_chromium_in_its_colours(browser, tmp_path, name):
         shots.add(shot := page.screenshot())
         if len(shots) == 3:
             break
-    page.goto("about:blank")  # or it would play on
+    page.goto("about:blank")  # stops the playback
     assert len(shots) == 3
     assert most_difference(swatches_in(Image.open(io.BytesIO(shot)).convert("RGB")), SWATCHES) <= 3
 
@@ -130,14 +130,14 @@ def test_no_delay_is_so_short_that_browsers_lengthen_it(tmp_path, name, highest,
     assert (len(shown) == fps) == (fps <= highest)
 
 
-@pytest.mark.parametrize(("fps", "told"), [(50, []), (120, [".gif 40", ".webp 60", ".apng 60"])])
-def test_resampling_gets_a_notice(tmp_path, caplog, fps, told):
+@pytest.mark.parametrize(("fps", "expected"), [(50, []), (120, [".gif 40", ".webp 60", ".apng 60"])])
+def test_resampling_gets_a_notice(tmp_path, caplog, fps, expected):
     paths = [tmp_path / name for name in ("a.gif", "a.webp", "a.apng", "a.mp4")]
     render(scene(size="16x16", fps=fps, seconds=0.1, max_size="1MB"), paths)
-    assert [f"{text.split()[3]} {text.split()[-1]}" for text in caplog.messages] == told
+    assert [f"{text.split()[3]} {text.split()[-1]}" for text in caplog.messages] == expected
 
 
-def test_a_gif_follows_changing_colours_and_still_pixels_neither_flicker_nor_cost(tmp_path):
+def test_a_gif_follows_changing_colours_and_static_pixels_neither_flicker_nor_cost_bytes(tmp_path):
     changing = scene(size="320x180", seconds=6, fps=10)
     render(changing, tmp_path / "a.gif")
     shown = decode(tmp_path / "a.gif").frames
@@ -150,9 +150,11 @@ def test_a_gif_follows_changing_colours_and_still_pixels_neither_flicker_nor_cos
 
 
 @pytest.mark.parametrize("transparent", [False, True])
-def test_a_webp_follows_a_slow_fade_and_rests_for_nothing(tmp_path, transparent):
+def test_a_webp_follows_a_slow_fade_and_stores_no_unchanged_frames(tmp_path, transparent):
     clip = scene(seconds=3, transparent=transparent).delivery
-    with plan_output(tmp_path / "a.webp", clip).open(tmp_path / "a.webp", Clip(clip, squeeze=1)) as encoder:
+    with plan_output(tmp_path / "a.webp", clip).open(
+        tmp_path / "a.webp", EncoderSettings(clip, compression=1)
+    ) as encoder:
         for index in range(90):
             pixels = np.full((64, 192, 4), 255, np.uint8)
             pixels[:, 64:128, 3 if transparent else slice(3)] = 200 - min(index, 59)
@@ -203,7 +205,7 @@ def test_frames_are_numbered_as_ffmpeg_would(tmp_path, caplog, name, written, no
     assert ("is one file" in caplog.text) == noted
 
 
-def test_a_sixteen_bit_png_holds_more_than_eight(tmp_path):
+def test_a_sixteen_bit_png_has_more_levels_than_an_eight_bit_one(tmp_path):
     deep = scene(bits=16, grain=0, dpi=300)
     render(deep, tmp_path / "a.png")
     data, _ = run_ffmpeg(["-i", tmp_path / "a.png", "-f", "rawvideo", "-pix_fmt", "rgb48le", "-"])
@@ -226,19 +228,19 @@ def test_two_runs_give_the_same_bytes(tmp_path):
 
 @pytest.mark.parametrize(("bits", "transparent"), [(8, False), (8, True), (16, True)])
 @pytest.mark.parametrize(("width", "height"), [(33, 17), (333, 777)])
-def test_a_spool_loses_nothing(tmp_path, bits, transparent, width, height):
+def test_an_intermediate_file_is_lossless(tmp_path, bits, transparent, width, height):
     clip = scene(transparent=transparent, size=f"{width}x{height}").delivery
     noise = np.random.default_rng(0).integers(2**bits, size=(3, height, width, 4), dtype=f"uint{bits}")
     if not transparent:
         noise[..., 3] = 255
-    with open_spool(tmp_path / "spool", clip, bits) as spool:
+    with open_intermediate(tmp_path / "intermediate", clip, bits) as intermediate:
         for pixels in noise:
-            spool.write(pixels)
-        spool.finish()
-    assert (np.array(list(replay(tmp_path / "spool", clip.size, bits))) == noise).all()
+            intermediate.write(pixels)
+        intermediate.finish()
+    assert (np.array(list(read_intermediate(tmp_path / "intermediate", clip.size, bits))) == noise).all()
 
 
-def test_a_contact_sheet_shows_its_moments(cli, tmp_path):
+def test_a_contact_sheet_shows_evenly_spaced_frames(cli, tmp_path):
     assert cli("fade-motion", "--size", "160x90", "--seconds", 8, "--sheet", 4).status == 0
     sheet = np.asarray(Image.open(tmp_path / "out/fade-motion-sheet.png"))
     for index, time in enumerate([1, 3, 5, 7]):
@@ -247,7 +249,7 @@ def test_a_contact_sheet_shows_its_moments(cli, tmp_path):
         assert sheet[top + 90 : top + 122, left : left + 160].max() > 200
 
 
-def test_a_gifs_palette_follows_a_trail_into_the_dark(tmp_path):
+def test_a_gif_palette_adapts_as_a_trail_fades_to_black(tmp_path):
     fading = build_scene("relay", size="320x180", seconds=4, fps=20, message=[{"at": 0}], quality="best")
     render(fading, tmp_path / "a.gif")
     assert min(map(psnr, decode(tmp_path / "a.gif").frames[50:], frames(fading)[50:])) > 58

@@ -42,7 +42,7 @@ def test_a_tiff_is_lossless_and_tagged(tmp_path, bits, transparent):
 
 
 @pytest.mark.parametrize("transparent", [False, True])
-def test_a_pdf_has_the_exact_boxes_and_the_very_pixels(tmp_path, transparent):
+def test_a_pdf_has_the_exact_boxes_and_unchanged_pixels(tmp_path, transparent):
     scene = build_scene("relay", transparent=transparent, **SMALL)
     render(scene, [tmp_path / "a.pdf", tmp_path / "b.pdf"])
     assert (tmp_path / "a.pdf").read_bytes() == (tmp_path / "b.pdf").read_bytes()
@@ -56,7 +56,7 @@ def test_a_pdf_has_the_exact_boxes_and_the_very_pixels(tmp_path, transparent):
             assert [float(edge) / POINTS_A_MILLIMETRE for edge in page[box]] == pytest.approx(edges, abs=1e-4)
         ((matrix, _),) = pikepdf.parse_content_stream(page, "cm")
         width, _, _, height, left, bottom = (float(number) / POINTS_A_MILLIMETRE for number in matrix)
-        # 5 pixels of bleed lie round 66 x 94.
+        # The trimmed 66 x 94 pixels have 5 pixels of bleed on each side.
         trim = [left + width * 5 / 76, bottom + height * 5 / 104, left + width * 71 / 76, bottom + height * 99 / 104]
         assert trim == pytest.approx([3, 3, 45, 62.4], abs=1e-4)
         assert max(left, bottom) <= 0
@@ -111,7 +111,7 @@ def test_cmyk_keeps_its_alpha_and_has_8_bits(cli):
     assert most_difference(tifffile.imread("a.tiff")[..., 4], alpha) == 0
 
 
-def test_only_stills_have_a_bleed_and_inks(cli):
+def test_only_stills_have_a_bleed_and_cmyk(cli):
     write_press()
     flags = ["--size", "16x16", "--seconds", 0.1, "--bleed", "0.01in"]
     assert cli("fill", *flags, "--profile", "press.icc", "-oa.mp4", "-o%d.jpg", "-oa.jpg").status == 0
@@ -135,10 +135,10 @@ def test_only_stills_have_a_bleed_and_inks(cli):
         ("--profile press.icc -o %d.jpg", "%d.jpg cannot hold CMYK"),
         ("--profile press.pdf -o press.pdf", "is an input of this scene"),
         ("--size 6x1m --dpi 10 -o a.pdf", "limited to 5080 mm a side, and this one has 6000"),
-        ("--size 32768x2 --bleed 1mm -o a.tiff", "with its bleed it is 32792x26"),
+        ("--size 32768x2 --bleed 1mm -o a.tiff", "with its bleed the picture is 32792x26"),
     ],
 )
-def test_what_is_refused(cli, flags, message):
+def test_invalid_print_settings_are_refused(cli, flags, message):
     write("text.icc", "no profile")
     write("zip.icc", "PK\3\4")
     Path("half.icc").write_bytes(write_press().read_bytes()[:9000])
@@ -152,7 +152,7 @@ def test_what_is_refused(cli, flags, message):
     assert files_under(".") == before
 
 
-def test_a_batch_follows_the_profile_and_the_paper_and_shows_a_poster(cli):
+def test_a_batch_redraws_when_the_profile_or_paper_changes_and_has_a_poster(cli):
     write_press("in/press.icc")
     settings = SMALL | {"profile": "press.icc", "outputs": ["a.pdf", "a.tiff"]}
     command = ["batch", preset("in/a.toml", **settings), "--out", "out", "--json"]

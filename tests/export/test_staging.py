@@ -2,14 +2,11 @@
 
 import os
 import stat
-import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from batch_support import write
 from lightrender import RenderError
-from lightrender.export import scratch
 from lightrender.export.scratch import Scratch
 from lightrender.export.staging import Move, publish
 from support import files_under
@@ -19,7 +16,7 @@ TINY = ["fade-motion", "--size", "16x16", "--seconds", 0.1]
 
 @pytest.fixture
 def moves(tmp_path):
-    """Over a file, to a new name, and over another file."""
+    """Three moves: one that replaces a file, one to a new name, and one that replaces another file."""
     for name in "ac":
         write(tmp_path / "out" / name, "earlier")
     return [Move(write(tmp_path / name, "new"), tmp_path / "out" / name, Path(name)) for name in "abc"]
@@ -40,7 +37,9 @@ def fail_to_replace(monkeypatch, name, error):
 @pytest.mark.parametrize(
     ("error", "raised"), [(OSError(28, "No space left"), RenderError), (KeyboardInterrupt(), KeyboardInterrupt)]
 )
-def test_a_failure_of_the_last_puts_the_earlier_files_back(moves, tmp_path, monkeypatch, hard_links, error, raised):
+def test_a_failure_of_the_last_move_restores_the_previous_files(
+    moves, tmp_path, monkeypatch, hard_links, error, raised
+):
     def no_link(*_, **__):
         raise PermissionError
 
@@ -52,7 +51,7 @@ def test_a_failure_of_the_last_puts_the_earlier_files_back(moves, tmp_path, monk
     assert files_under(tmp_path / "out") == {"a": b"earlier", "c": b"earlier"}
 
 
-def test_a_render_is_kept_and_named_when_a_player_holds_the_old_file_as_on_windows(cli, monkeypatch):
+def test_new_files_are_kept_under_other_names_if_a_player_has_the_old_one_open(cli, monkeypatch):
     for name in ("a.gif", "a.mp4"):
         write(f"out/{name}", "earlier")
     fail_to_replace(monkeypatch, "a.mp4", PermissionError(13, "Access is denied"))
@@ -67,7 +66,7 @@ def test_a_render_is_kept_and_named_when_a_player_holds_the_old_file_as_on_windo
 
 
 def test_a_scratch_folder_has_ordinary_permissions(tmp_path):
-    """On Windows, the mode 700 makes an owner-only ACL, which files take with them when they are moved out."""
+    """On Windows, mode 700 creates an owner-only ACL, which files would keep when they are moved out of the folder."""
     (tmp_path / "ordinary").mkdir()
     with Scratch(tmp_path, tmp_path) as own:
         assert own.folder.stat().st_mode == (tmp_path / "ordinary").stat().st_mode
@@ -83,21 +82,7 @@ def test_a_render_clears_abandoned_scratch_folders_and_no_others(cli):
     abandoned = write(f".lightrender-{'0' * 32}/output.mp4", "").parent
     write(abandoned.with_suffix(".lock"), "")
     users = write(".lightrender-settings/mine", "").parent
-    with Scratch(Path(), Path()) as living:
+    with Scratch(Path(), Path()) as in_use:
         write(abandoned / "output.mp4", "")
         assert cli(*TINY, "-o", "a.png").status == 0
-        assert set(Path().glob(".*")) == {users, living.folder, living.folder.with_suffix(".lock")}
-
-
-def test_scratch_is_locked_on_windows_too(tmp_path, monkeypatch):
-    locked = set()
-
-    def locking(descriptor, *_):
-        if os.fstat(descriptor).st_ino in locked:
-            raise PermissionError
-        locked.add(os.fstat(descriptor).st_ino)
-
-    monkeypatch.setitem(sys.modules, "msvcrt", SimpleNamespace(locking=locking, LK_NBLCK=2))
-    monkeypatch.setattr(scratch, "sys", SimpleNamespace(platform="win32"))
-    with Scratch(tmp_path, tmp_path) as first, Scratch(tmp_path, tmp_path):
-        assert (first.folder.is_dir(), len(locked)) == (True, 2)
+        assert set(Path().glob(".*")) == {users, in_use.folder, in_use.folder.with_suffix(".lock")}

@@ -3,9 +3,9 @@ import psutil
 import pytest
 from lightrender import InputError, Renderer, RenderError, build_scene
 from lightrender.gpu import source
+from lightrender.gpu.accumulator import Accumulator
 from lightrender.gpu.canvas import Canvas
 from lightrender.gpu.context import Gpu
-from lightrender.gpu.exposure import Exposure
 from lightrender.gpu.program import CompileError
 from lightrender.gpu.target import Box
 from lightrender.gpu.workspace import Workspace
@@ -46,10 +46,10 @@ def test_flat_colour_stays_flat_and_a_gradient_keeps_its_mean(canvas, paint):
 
 
 def test_samples_average_in_linear_light(gpu, canvas, paint):
-    exposure = Exposure(Workspace(gpu), canvas, 2)
-    paint(exposure.samples, "vec4(vec3(int(p.x) % 2), 1.0)")
-    exposure.add(1)
-    assert (exposure.develop(8).target.read() == (188, 188, 188, 255)).all()
+    accumulator = Accumulator(Workspace(gpu), canvas, 2)
+    paint(accumulator.samples, "vec4(vec3(int(p.x) % 2), 1.0)")
+    accumulator.add(1)
+    assert (accumulator.resolve(8).target.read() == (188, 188, 188, 255)).all()
 
 
 def test_moments_average_in_linear_light_and_alpha_comes_out_straight(gpu, canvas):
@@ -57,11 +57,11 @@ def test_moments_average_in_linear_light_and_alpha_comes_out_straight(gpu, canva
         (((0, 0, 0, 1), (1, 1, 1, 1)), (188, 188, 188, 255)),
         (((0,) * 4, (1,) * 4), (255, 255, 255, 128)),
     ]:
-        exposure = Exposure(Workspace(gpu), canvas, 1)
+        accumulator = Accumulator(Workspace(gpu), canvas, 1)
         for color in colors:
-            exposure.samples.clear(color)
-            exposure.add(0.5)
-        assert (exposure.develop(8).target.read() == expected).all()
+            accumulator.samples.clear(color)
+            accumulator.add(0.5)
+        assert (accumulator.resolve(8).target.read() == expected).all()
 
 
 def test_blending_does_not_square_alpha(canvas, paint):

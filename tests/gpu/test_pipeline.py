@@ -76,6 +76,7 @@ def test_the_shaders_4_2_0_is_ffmpegs(as_gpu, tmp_path):
     assert reads == [(98, 81)]
     assert most_difference(planes_of(tmp_path / "shader.mp4"), planes_of(tmp_path / "ffmpeg.mp4")) <= 1
     assert "yuv420p(tv, bt709/bt709/iec61966-2-1" in decode(tmp_path / "shader.mp4").stream
+    assert "cl:center" in run_ffmpeg(["-i", tmp_path / "shader.mp4", "-vf", "showinfo", "-f", "null", "-"], "info")[1]
 
 
 def test_each_output_of_one_render_gets_its_own_layout(as_gpu, tmp_path):

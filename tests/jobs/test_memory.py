@@ -12,13 +12,13 @@ def test_720p_stays_under_600_mb(tmp_path):
 def test_outputs_under_a_budget_are_never_searched_while_another_is_still_open(tmp_path, monkeypatch):
     """Each ffmpeg holds 150 MB or more at 720p."""
     alive = []
-    replay = budget.replay
+    read_intermediate = budget.read_intermediate
 
     def counting(*arguments, **settings):
         alive.append(len(set(psutil.Process().children()) - before))
-        return replay(*arguments, **settings)
+        return read_intermediate(*arguments, **settings)
 
-    monkeypatch.setattr(budget, "replay", counting)
+    monkeypatch.setattr(budget, "read_intermediate", counting)
     before = set(psutil.Process().children())
     scene = build_scene("fade-motion", size="320x180", seconds=1, max_size="20kB")
     render(scene, [tmp_path / "a.mp4", tmp_path / "a.webm"])

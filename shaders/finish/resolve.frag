@@ -1,4 +1,4 @@
-// From premultiplied linear light to what files hold: sRGB-encoded colour with straight alpha.
+// Converts premultiplied linear light to the pixels that files hold: dithered, sRGB-encoded colour with straight alpha.
 #include "lib/color.glsl"
 #include "lib/finish.glsl"
 
@@ -9,14 +9,14 @@ void main() {
     vec4 sum = texelFetch(light, ivec2(gl_FragCoord.xy), 0);
     vec3 color = srgb_from_linear(straight_from_premultiplied(sum));
     vec4 layer = vec4(color, 1.0) * sum.a;
-    // The noise is a little white light, so that a deep colour is dithered in every channel once it lies on a dark ground.
-    // It shrinks towards clear and solid, which must stay so.
+    // The noise acts as a little white light, so that a saturated colour is dithered in every channel once it is
+    // composited over a dark background. It fades out near alpha 0 and 1, which must stay exact.
     vec4 amount = room_for_noise(vec4(layer.rgb, min(sum.a, 1.0 - sum.a)));
     if (sum.a > 1.0 - 0.5 / 255.0) amount.rgb = vec3(1.0);
-    // A pale light is white enough as it is, and its one colour costs half the bytes.
+    // A pale light is close enough to white, so only its alpha is dithered. A constant colour halves the file's size.
     else if (min(color.r, min(color.g, color.b)) > 0.75) amount.rgb = color * amount.a;
     layer = finish(layer, amount * would_band(layer));
     result = vec4(straight_from_premultiplied(layer), layer.a);
-    // Unseen pixels are all alike, which costs no bytes.
+    // Fully transparent pixels are all black, so that they cost no bytes and add nothing if alpha is read as premultiplied.
     result *= step(0.5 / 255.0, result.a);
 }

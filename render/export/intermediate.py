@@ -1,4 +1,4 @@
-"""Frames kept on disk without loss, to be encoded later or elsewhere."""
+"""Intermediate files, which hold frames losslessly on disk so that they can be encoded later or by another process."""
 
 import math
 from collections.abc import Generator
@@ -6,21 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import NV12, Layout
+from ..arrays import NV12, Layout, Pixels
 from ..media.ffmpeg import Ffmpeg, url_of
 from ..scene.delivery import Delivery
 from ..scene.units import Size
-from .encoder import Clip, Pixels
-from .piped import Piped
+from .encoder import Encoder, EncoderSettings, FfmpegEncoder
 
 
-class Spool(Piped):
+class _Intermediate8Bit(FfmpegEncoder):
     def arguments(self) -> list[str]:
-        # Ut Video corrupts noisy frames of an odd width, and ffmpeg 7 and older round alpha on its way to planar formats.
+        # Ut Video would corrupt noisy frames of an odd width. The pixel formats are packed, because ffmpeg 7 and older
+        # round alpha when they convert to a planar one.
         return ["-c:v", "ffvhuff", "-pix_fmt", "bgra" if self.delivery.transparent else "rgb24", "-f", "nut"]
 
 
-class DeepSpool(Piped):
+class _Intermediate16Bit(FfmpegEncoder):
     @classmethod
     def bits(cls, delivery: Delivery) -> int:
         return 16
@@ -29,16 +29,14 @@ class DeepSpool(Piped):
         return ["-c:v", "ffv1", "-pix_fmt", "gbrap16le", "-f", "nut"]
 
 
-SPOOLS: dict[Layout, type[Piped]] = {8: Spool, 16: DeepSpool}
+def open_intermediate(path: Path, delivery: Delivery, bits: int) -> Encoder:
+    """An encoder that stores RGBA frames of this bit depth. For 4:2:0 frames, see `EncoderSettings.intermediate`."""
+    encoder_class = _Intermediate16Bit if bits == 16 else _Intermediate8Bit
+    return encoder_class(path, EncoderSettings(delivery))
 
 
-def open_spool(path: Path, delivery: Delivery, layout: Layout) -> Piped:
-    """It takes RGBA of this bit depth. A spool of 4:2:0 is written by a video's own encoder: see `Clip.spool`."""
-    return SPOOLS[layout](path, Clip(delivery))
-
-
-def replay(path: Path, size: Size, layout: Layout, *, resized: bool = False) -> Generator[Pixels, None, None]:
-    """The frames again. `size` is theirs unless `resized`. Close the iterator if it is left early."""
+def read_intermediate(path: Path, size: Size, layout: Layout, *, resize: bool = False) -> Generator[Pixels, None, None]:
+    """Yields the stored frames, which must have `size` unless `resize` is set. Close the generator to stop early."""
     scale = f"scale={size}:flags=area+accurate_rnd"
     if layout == NV12:
         pixel_format, dtype, shape = "nv12", np.dtype("uint8"), (size.height * 3 // 2, size.width, 1)
@@ -46,7 +44,7 @@ def replay(path: Path, size: Size, layout: Layout, *, resized: bool = False) -> 
         pixel_format = "rgba64le" if layout == 16 else "rgba"
         dtype, shape = np.dtype(f"uint{layout}"), (size.height, size.width, 4)
         scale = f"format=gbrap16le,premultiply=inplace=1,{scale},unpremultiply=inplace=1"
-    output = f"-vf {scale if resized else 'null'} -fps_mode passthrough -pix_fmt {pixel_format} -f rawvideo -"
+    output = f"-vf {scale if resize else 'null'} -fps_mode passthrough -pix_fmt {pixel_format} -f rawvideo -"
     with Ffmpeg(["-f", "nut", "-i", url_of(path), *output.split()], drain=True) as ffmpeg:
         length = math.prod(shape) * dtype.itemsize
         while len(data := ffmpeg.read(length)) == length:

@@ -1,4 +1,5 @@
-// One moment's share of a frame: each pixel's samples, averaged in linear light. In and out are premultiplied.
+// Averages each pixel's samples in linear light, and scales the mean by this picture's weight in the frame.
+// The input and the output have premultiplied alpha.
 #include "lib/color.glsl"
 
 uniform sampler2D samples;

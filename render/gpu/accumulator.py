@@ -1,12 +1,15 @@
-"""The finishing pass for frames that are more than one plain draw: average in linear light, dither, quantise once."""
+"""The finishing pass for frames with supersampling, motion blur, a cross-fade, transparency or 16 bits.
+
+It averages the samples in linear light, and then dithers and quantises the result once.
+"""
 
 from .canvas import Canvas
 from .target import Box
 from .workspace import Workspace
 
 
-class Exposure:
-    """Collects one tile's moments, each drawn on `samples`, as film would."""
+class Accumulator:
+    """A weighted sum of pictures of one tile. Draw each picture on `samples` and `add` it; then `resolve` the sum."""
 
     def __init__(self, workspace: Workspace, output: Canvas, supersample: int) -> None:
         self._workspace = workspace
@@ -24,14 +27,14 @@ class Exposure:
         )
 
     def add(self, weight: float) -> None:
-        program = self._workspace.gpu.program("finish/gather.frag", SAMPLES_ACROSS=self._supersample)
+        program = self._workspace.gpu.program("finish/accumulate.frag", SAMPLES_ACROSS=self._supersample)
         self._light.draw(program, blend=None if self._first else "add", samples=self.samples.target, weight=weight)
         self._first = False
 
-    def develop(self, bits: int) -> Canvas:
-        """Straight alpha. Sixteen bits need no dither."""
+    def resolve(self, bits: int) -> Canvas:
+        """The finished tile, in sRGB with straight alpha. It is dithered at 8 bits, but not at 16."""
         output = self._output
         if bits == 16:
-            output = output.on(self._workspace.scratch("deep", output.tile.size, dtype="nu2"))
-        output.draw(self._workspace.gpu.program("finish/develop.frag"), light=self._light.target)
+            output = output.on(self._workspace.scratch("16-bit output", output.tile.size, dtype="nu2"))
+        output.draw(self._workspace.gpu.program("finish/resolve.frag"), light=self._light.target)
         return output
