@@ -2,7 +2,9 @@
 
 import logging
 import re
-from collections.abc import Iterable
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 # Reports something that the user should know but that does not stop a render. The command line prints notices, and
 # other programs receive them by configuring the logger.
@@ -38,6 +40,27 @@ class InputError(LightrenderError, ValueError):
 
 class RenderError(LightrenderError):
     """Drawing, encoding or writing failed."""
+
+
+@contextmanager
+def gathered_notices() -> Iterator[list[str]]:
+    """Collects this thread's notices in a list instead of logging them, so that the caller can report them later."""
+    notices: list[str] = []
+    thread = threading.get_ident()
+
+    def intercept(record: logging.LogRecord) -> bool:
+        if record.thread != thread:
+            return True
+        if (text := record.getMessage()) not in notices:
+            notices.append(text)
+        return False
+
+    logger = logging.getLogger("lightrender")
+    logger.addFilter(intercept)
+    try:
+        yield notices
+    finally:
+        logger.removeFilter(intercept)
 
 
 def message_of(error: Exception) -> str:

@@ -1,5 +1,6 @@
 """The commands. Only the one that is asked for is loaded, which keeps help and start-up quick."""
 
+import gc
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from typing import Annotated
@@ -10,7 +11,6 @@ from ..effects import effect_names, effect_summary
 from ..errors import InputError, suggestion
 from .hints import explained, may_be_a_preset
 from .overview import COMMANDS
-from .startup import end_loading
 
 
 def run_app(arguments: Sequence[str], help_flags: list[str]) -> int:
@@ -20,6 +20,13 @@ def run_app(arguments: Sequence[str], help_flags: list[str]) -> int:
     except typer.TyperException as error:
         raise InputError(explained(error)) from error
     return status or 0
+
+
+def end_loading() -> None:
+    """Turns garbage collection back on, which `main` turned off. The objects loaded so far are never scanned again."""
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
 
 
 def _app(arguments: Sequence[str]) -> typer.Typer:

@@ -41,13 +41,13 @@ def _batch(
     **settings: Any,
 ) -> None:
     from ..jobs.batch.plan import Shard
-    from ..jobs.batch.run import Request, run_batch
+    from ..jobs.batch.run import BatchRequest, run_batch
 
     if not 0 <= tolerance <= 255:
         raise InputError(f"--tolerance: must be a number from 0 to 255, not {tolerance:g}")
     if cluster is not None and jobs > 1:
         raise InputError("--jobs: has no meaning with --cluster, where each worker's thread draws one job at a time")
-    request = Request(
+    request = BatchRequest(
         paths=paths or [],
         out=user_path(out),
         overrides=settings,

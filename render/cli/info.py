@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..effects import effects_by_group
+from ..effects import effect_names, effect_summary, effects_by_group
 from ..errors import InputError
 from ..jobs.catalog import preset_schema, starter_preset
-from ..jobs.listing import catalog
 from ..scene.paths import user_path
+from ..scene.presets import builtin_summaries
 from .flags import JsonFlag
 from .overview import listing
 
@@ -24,7 +24,10 @@ if TYPE_CHECKING:
 def list_command(_: Sequence[str]) -> Callable[..., None]:
     def command(as_json: JsonFlag = False) -> None:
         groups = {title: list(names) for title, names in effects_by_group().items()}
-        print(json.dumps(catalog()._asdict() | {"groups": groups}) if as_json else listing())
+        effects = {name: effect_summary(name) for name in effect_names()}
+        print(
+            json.dumps({"effects": effects, "presets": builtin_summaries(), "groups": groups}) if as_json else listing()
+        )
 
     return command
 

@@ -1,6 +1,7 @@
 """The `lightrender` command: its process, its exit status and its errors."""
 
 import atexit
+import gc
 import json
 import os
 import signal
@@ -11,7 +12,6 @@ from contextlib import suppress
 from typing import NoReturn
 
 from ..errors import WHY_PROCESSES_DIE, LightrenderError, RenderError
-from .startup import begin_loading
 from .stopping import INTERRUPTED, disregard_signals, interrupt_on_signals, watch_from_parent
 from .streams import fill_closed_descriptors, guarded_streams
 
@@ -26,7 +26,7 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Looking for pydantic's plugins would read the records of every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
-    begin_loading()
+    gc.disable()  # until `app.end_loading`, because imports create many objects and no garbage
     status = 1  # if anything gets past the handlers below
     atexit.register(lambda: _leave(status))  # the first to be registered runs last
     arguments = sys.argv[1:]

@@ -51,12 +51,12 @@ def overview() -> str:
 
 
 def listing() -> str:
-    from ..jobs.listing import catalog
+    from ..scene.presets import builtin_summaries
 
     groups = effects_by_group()
     # In the order of the effects above them, and then films.
     shelves: dict[str, dict[str, str]] = {name: {} for names in groups.values() for name in names}
-    for name, about in catalog().presets.items():
+    for name, about in builtin_summaries().items():
         shelves.setdefault(name.partition("/")[0], {})[name] = about
     presets = {f"Presets of {effect}": shelf for effect, shelf in shelves.items() if shelf}
     return f"{_in_columns(groups)}\n\n{_in_columns(presets)}\n\nRender one with: lightrender run PRESET"

@@ -17,6 +17,7 @@ from ..scene.presets import find_preset
 from ..scene.problems import Origin
 from ..scene.scene import Scene
 from ..scene.units import show_bytes
+from .app import end_loading
 from .console import Console
 from .flags import (
     MOST_PROCESSES,
@@ -29,7 +30,6 @@ from .flags import (
     root_among,
     with_flags,
 )
-from .startup import end_loading
 
 if TYPE_CHECKING:
     from ..jobs.render import Result

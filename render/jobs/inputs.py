@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from ..compose.validation import input_files
-from ..errors import InputError, RenderError
+from ..errors import InputError, RenderError, gathered_notices
 from ..scene.fields import files_in
 from ..scene.film import Content
 from ..scene.paths import file_version_or_none, recording_files
 from ..scene.scene import Scene
-from .notices import gathered_notices
 
 C = TypeVar("C", bound=Content)
 

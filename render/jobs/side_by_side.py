@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..compose.frame_renderer import Pictures
-from ..errors import notice
+from ..errors import gathered_notices, notice
 from ..export.staging import Staged, writing
 from ..scene.scene import Scene
-from .notices import gathered_notices
 from .pool import in_turn
 from .renderer import Renderer
 from .stretches import Spools, replay_stretch, spool_stretch, stretches_of

@@ -74,5 +74,5 @@ def _note_the_clips_end(scene: Scene) -> None:
     end = scene.start + scene.clock.span
     if times and min(times) >= end:
         notice(f"{LATE_TIMELINE} {min(times):g} s, after the clip ends. Give --start {min(times):g}")
-    elif times and max(times) > end and "seconds" not in scene.model_fields_set:
-        notice(f"the timeline runs to {max(times):g} s, but the clip ends at {end:g} s. Give --seconds")
+    elif times and max(times) > end and scene.loop:  # other clips grow to fit, unless the user chose a length
+        notice(f"the timeline runs to {max(times):g} s, but the loop ends at {end:g} s. Give a longer --seconds")

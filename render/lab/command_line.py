@@ -10,11 +10,11 @@ from ..scene.fields import Params
 from ..scene.options import Options
 from ..scene.presets import builtin_presets
 from ..scene.problems import flag_of
-from .document import Document
+from .document import PresetDocument
 from .tables import Table
 
 
-def command_line(document: Document, kind: type[Params]) -> str:
+def command_line(document: PresetDocument, kind: type[Params]) -> str:
     """To be run in the folder: the preset with a flag for each unsaved change, or an effect with its flags."""
     table = document.table
     if document.path:

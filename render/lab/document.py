@@ -13,7 +13,7 @@ from .tables import Conflict, Table, merged, with_value
 MOST_UNDO_STEPS = 200
 
 
-class Document:
+class PresetDocument:
     def __init__(self, name: str, content: bytes, written: Table, path: Path | None = None) -> None:
         """`written` is what `content` says. An effect or a built-in preset has no `path` until it is saved."""
         self.id = secrets.token_hex(8)
@@ -130,8 +130,8 @@ class Document:
         self._gesture = None
 
 
-def open_file(path: Path) -> Document:
-    return Document(path.name, *_read(path), path)
+def open_file(path: Path) -> PresetDocument:
+    return PresetDocument(path.name, *_read(path), path)
 
 
 def _read(path: Path) -> tuple[bytes, Table]:

@@ -10,7 +10,7 @@ from .controls import declarations
 from .exports import Exports
 from .preview import Painters
 from .session import Session
-from .sound import Sound
+from .sound import SoundPreview
 from .thumbnails import Thumbnails
 from .watch import keep_watching
 from .worker import AsyncWorker
@@ -23,7 +23,7 @@ class Lab:
         self.exports = Exports(session)
         self.thumbnails = Thumbnails()
         self.errands = AsyncWorker(grace_seconds=2, niceness=5)
-        self.sound = Sound(session, self.errands)
+        self.sound = SoundPreview(session, self.errands)
         # For each page, the number of its last edit, so that one sent again after a dropped connection is done once.
         self.last_edits: dict[str, int] = {}
 

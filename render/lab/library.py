@@ -8,18 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from ..compose.traits import is_filter
-from ..effects import effect_names, params_class
+from ..effects import effect_names, effect_summary, params_class
 from ..errors import InputError
-from ..jobs.listing import catalog
 from ..jobs.scenes import build_scene, scene_from
 from ..scene.describe import as_toml
 from ..scene.files import read_table, read_text
 from ..scene.image import ImageParams
-from ..scene.presets import builtin_presets, find_preset
+from ..scene.presets import builtin_presets, builtin_summaries, find_preset
 from ..scene.problems import Origin
 from ..scene.scene import Preset
 from .controls import STARTING_PARAMS, plain
-from .document import Document, open_file
+from .document import PresetDocument, open_file
 from .folder import Folder, new_file
 from .tables import Table, with_value, without_matrix
 
@@ -29,8 +28,8 @@ SAMPLE_PICTURE = "relay/app.svg"  # among the built-in presets' files
 
 
 def listing(folder: Folder) -> list[dict[str, str]]:
-    effects, presets = catalog()
-    shelves = {"folder": _own_presets(folder), "presets": presets, "effects": effects}
+    effects = {name: effect_summary(name) for name in effect_names()}
+    shelves = {"folder": _own_presets(folder), "presets": builtin_summaries(), "effects": effects}
     return [
         {"shelf": shelf, "name": name, "about": about} for shelf, own in shelves.items() for name, about in own.items()
     ]
@@ -54,7 +53,7 @@ def is_preset(path: Path) -> bool:
     return False
 
 
-def open_listed(name: str, folder: Folder) -> Document:
+def open_listed(name: str, folder: Folder) -> PresetDocument:
     """What the page asks for."""
     if name in effect_names():
         return _of_effect(name)
@@ -66,7 +65,7 @@ def open_listed(name: str, folder: Folder) -> Document:
     return open_file(path)
 
 
-def open_given(name: str) -> Document:
+def open_given(name: str) -> PresetDocument:
     """What the command line asks for."""
     if name in effect_names():
         return _of_effect(name)
@@ -74,8 +73,8 @@ def open_given(name: str) -> Document:
     return _of_builtin(name) if path == builtin_presets().get(name) else open_file(path.absolute())
 
 
-def _of_effect(name: str) -> Document:
-    document = Document(name, f"effect = {as_toml(name)}\n".encode(), {"effect": name})
+def _of_effect(name: str) -> PresetDocument:
+    document = PresetDocument(name, f"effect = {as_toml(name)}\n".encode(), {"effect": name})
     params = STARTING_PARAMS.get(name)
     if not params and _needs_an_image(name):
         params = {"image": str(resources.files("lightrender.presets") / SAMPLE_PICTURE)}
@@ -91,9 +90,9 @@ def _needs_an_image(effect: str) -> bool:
     return kind.model_fields["image"].is_required() or is_filter(build_scene(effect).tree())
 
 
-def _of_builtin(name: str) -> Document:
+def _of_builtin(name: str) -> PresetDocument:
     path = builtin_presets()[name]
-    document = Document(name, path.read_bytes(), read_table(path))
+    document = PresetDocument(name, path.read_bytes(), read_table(path))
     beside = {file.name: str(file) for file in path.parent.iterdir()}
     document.begin_as(_with_texts(document.table, lambda text: beside.get(text, text)))
     return document
@@ -126,7 +125,7 @@ def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
     return change(value) if isinstance(value, str) else value
 
 
-def with_flags(document: Document, flags: Mapping[str, Any], folder: Path) -> Table:
+def with_flags(document: PresetDocument, flags: Mapping[str, Any], folder: Path) -> Table:
     """The document's table, with the values of these flags as a preset in `folder` would give them."""
     scene = scene_from(without_matrix(document.table), flags, Origin(document.path, as_flags=True))
     table = document.table

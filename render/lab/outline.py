@@ -32,7 +32,7 @@ class Listed(NamedTuple):
         return (own_time - self.offset) / self.rate
 
 
-class Outline:
+class LayerOutline:
     def __init__(self, scene: Scene, table: Table) -> None:
         self._scene = scene
         self._table = table

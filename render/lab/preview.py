@@ -10,7 +10,7 @@ from ..errors import RenderError
 from ..scene.units import Size
 from .pace import Pace
 from .session import Version
-from .tasks import Picture, Subject, draw, within
+from .tasks import EncodedFrame, Subject, draw, within
 from .worker import AsyncWorker
 
 REST_SECONDS = 0.2
@@ -20,7 +20,7 @@ PATIENCE_SECONDS = 3  # that a draft may take, once its scene has changed
 LONGEST_DRAFT_SECONDS = 90
 
 
-class Request(NamedTuple):
+class FrameRequest(NamedTuple):
     subject: Subject
     time: float | None  # None for the best moment
     document: str
@@ -39,26 +39,26 @@ class Painters:
         await asyncio.gather(self.draft.close(), self.exact.close())
 
 
-class Preview:
+class PreviewStream:
     def __init__(
         self,
         painters: Painters,
-        send_picture: Callable[[Request, Picture, bool], Awaitable[None]],
-        send_problem: Callable[[Request, str], Awaitable[None]],
+        send_picture: Callable[[FrameRequest, EncodedFrame, bool], Awaitable[None]],
+        send_problem: Callable[[FrameRequest, str], Awaitable[None]],
     ) -> None:
         self._painters = painters
         self._send_picture = send_picture
         self._send_problem = send_problem
-        self._latest: Request | None = None
+        self._latest: FrameRequest | None = None
         self._asked_at = 0.0
         self._asked = asyncio.Event()
         self._outdated = asyncio.Event()  # the scene itself has changed, not only the time
         self._room = asyncio.BoundedSemaphore(MOST_UNSEEN)
-        self._cache: dict[float | None, Picture] = {}
+        self._cache: dict[float | None, EncodedFrame] = {}
         self._cached_bytes = 0
         self._cache_key: object = None
 
-    def show(self, request: Request) -> None:
+    def show(self, request: FrameRequest) -> None:
         """Takes the place of any that waits."""
         if self._latest and self._latest.version != request.version:
             self._outdated.set()
@@ -96,16 +96,16 @@ class Preview:
             except RenderError as error:
                 await self._send_problem(request, str(error))
 
-    def _pixels(self, request: Request) -> Size:
+    def _pixels(self, request: FrameRequest) -> Size:
         return within(request.subject.scene.size, self._painters.pace.pixels)
 
-    def _drafts_of(self, request: Request) -> dict[float | None, Picture]:
+    def _drafts_of(self, request: FrameRequest) -> dict[float | None, EncodedFrame]:
         """By time. Those of another scene or size are dropped."""
         if self._cache_key != (key := (request.subject.key, self._pixels(request))):
             self._cache, self._cached_bytes, self._cache_key = {}, 0, key
         return self._cache
 
-    async def _draft(self, request: Request) -> Picture | None:
+    async def _draft(self, request: FrameRequest) -> EncodedFrame | None:
         if cached := self._drafts_of(request).get(request.time):
             return cached
 
@@ -127,17 +127,17 @@ class Preview:
         except TimeoutError:
             raise RenderError(f"a small draft took over {LONGEST_DRAFT_SECONDS} seconds, and was stopped") from None
 
-    async def _finish(self, request: Request) -> None:
+    async def _finish(self, request: FrameRequest) -> None:
         await asyncio.sleep(self._asked_at + REST_SECONDS - time.monotonic())
         picture = await self._painters.exact.call(draw, request.subject, request.time, None)
         await self._send(request, picture, exact=True)
 
-    async def _send(self, request: Request, picture: Picture, *, exact: bool) -> None:
+    async def _send(self, request: FrameRequest, picture: EncodedFrame, *, exact: bool) -> None:
         await self._room.acquire()
         await asyncio.shield(self._send_picture(request, picture, exact))
 
 
-async def _unless(interruption: Awaitable[object], work: Awaitable[Picture | None]) -> Picture | None:
+async def _unless(interruption: Awaitable[object], work: Awaitable[EncodedFrame | None]) -> EncodedFrame | None:
     """The work's result, or None if the interruption comes first."""
     interrupting, working = asyncio.ensure_future(interruption), asyncio.ensure_future(work)
     try:

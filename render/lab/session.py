@@ -14,14 +14,14 @@ from ..jobs.scenes import scene_from
 from ..scene.paths import real
 from ..scene.problems import Origin
 from ..scene.scene import Scene
-from .document import Document
+from .document import PresetDocument
 from .folder import Folder, new_file
 from .inherited import keeping_inherited
 from .library import open_listed, with_own_copies
-from .outline import Outline
+from .outline import LayerOutline
 from .problems import problem_of
 from .script import own_script
-from .survey import Survey, files_of, survey
+from .survey import SceneFiles, files_of, survey
 from .tables import KeyPath, Table, changed, nulls_in, shown_path, without_matrix
 
 SURVEY_PAUSE_SECONDS = 0.25
@@ -36,17 +36,17 @@ class Version:
         self.scene = scene
 
     @cached_property
-    def outline(self) -> Outline:
-        return Outline(self.scene, self.table)
+    def outline(self) -> LayerOutline:
+        return LayerOutline(self.scene, self.table)
 
 
 class Session:
-    def __init__(self, folder: Path, document: Document | None) -> None:
+    def __init__(self, folder: Path, document: PresetDocument | None) -> None:
         self.folder = Folder(real(folder))
-        self.document: Document | None = None
+        self.document: PresetDocument | None = None
         self.good: Version | None = None  # the last that was valid
         self.problem: str | None = None  # why the document is not
-        self.survey = Survey()
+        self.survey = SceneFiles()
         self.listeners: set[Callable[[], None]] = set()
         self._as_begun = document and document.table  # flags are not work to be rescued
         self.refreshed_at = 0  # as files' times are counted
@@ -56,7 +56,7 @@ class Session:
             self._begin(document)
 
     @property
-    def opened(self) -> Document:
+    def opened(self) -> PresetDocument:
         if not self.document:
             raise InputError("nothing is open")
         return self.document
@@ -205,10 +205,10 @@ class Session:
     def _origin(self) -> Origin:
         return origin_of(self.opened, self.folder)
 
-    def _begin(self, document: Document) -> None:
+    def _begin(self, document: PresetDocument) -> None:
         self.document = document
         self.good = None
-        self.survey = Survey()
+        self.survey = SceneFiles()
         self.folder = Folder(self.folder.path)
         self._admit_inputs(document.table)
         self.refresh()
@@ -220,7 +220,7 @@ class Session:
             self.folder = replace(self.folder, inputs=(*{*self.folder.inputs, *inputs},))
 
 
-def origin_of(document: Document, folder: Folder) -> Origin:
+def origin_of(document: PresetDocument, folder: Folder) -> Origin:
     return Origin(folder.path / (document.path.name if document.path else "untitled.toml"))
 
 

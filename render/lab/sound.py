@@ -28,7 +28,7 @@ class Mix:
         weakref.finalize(self, self.path.unlink, missing_ok=True)
 
 
-class Sound:
+class SoundPreview:
     def __init__(self, session: Session, worker: AsyncWorker) -> None:
         self._session = session
         self._worker = worker

@@ -10,23 +10,23 @@ from ..jobs.outputs import inputs_of
 from ..scene.fields import files_in
 from ..scene.layer import Layer
 from ..scene.scene import Scene
-from .outline import Outline
+from .outline import LayerOutline
 from .uniforms import uniform_controls
 
 
-class Survey(NamedTuple):
+class SceneFiles(NamedTuple):
     inputs: tuple[Path, ...] = ()
     complete: bool = True
     uniforms: tuple[dict[str, Any], ...] = ()  # for each layer with a shader: its path, and controls
     sound: str | None = None  # changes whenever the sound does
 
 
-def survey(scene: Scene, outline: Outline) -> Survey:
+def survey(scene: Scene, outline: LayerOutline) -> SceneFiles:
     try:
         inputs = tuple(inputs_of(scene))
-        return Survey(inputs, uniforms=tuple(uniform_controls(outline)), sound=_sound_version(scene, inputs))
+        return SceneFiles(inputs, uniforms=tuple(uniform_controls(outline)), sound=_sound_version(scene, inputs))
     except Exception:  # drawing it will say why
-        return Survey(files_of(scene), complete=False)
+        return SceneFiles(files_of(scene), complete=False)
 
 
 def files_of(scene: Scene) -> tuple[Path, ...]:

@@ -17,12 +17,12 @@ from .command_line import command_line
 from .lab import Lab
 from .library import listing
 from .pace import Pace
-from .preview import Preview, Request
+from .preview import FrameRequest, PreviewStream
 from .problems import problem_of
 from .tables import KeyPath, changed
 from .take import Events, Take
-from .tasks import Picture, measure
-from .view import View
+from .tasks import EncodedFrame, measure
+from .view import TabView
 
 
 class Tab:
@@ -31,8 +31,8 @@ class Tab:
         self._session = lab.session
         self._socket = socket
         self._page = page
-        self._view = View(lab.session)
-        self._preview = Preview(lab.painters, self._send_picture, self._send_problem)
+        self._view = TabView(lab.session)
+        self._preview = PreviewStream(lab.painters, self._send_picture, self._send_problem)
         self._changed = asyncio.Event()
         self._document_id: str | None = None
         self._watching = False  # a page says where it wants to be before it gets a picture
@@ -167,7 +167,7 @@ class Tab:
         if probe and (request := self._view.request()):
             self._measuring = asyncio.create_task(self._measure(request, (float(probe[0]), float(probe[1]))))
 
-    async def _measure(self, request: Request, probe: tuple[float, float]) -> None:
+    async def _measure(self, request: FrameRequest, probe: tuple[float, float]) -> None:
         try:
             found = await self._lab.errands.call(measure, request.subject, probe)
         except LightrenderError as error:
@@ -200,7 +200,7 @@ class Tab:
     def _follow_document(self) -> None:
         if self._session.document and self._session.document.id != self._document_id:
             self._document_id = self._session.document.id
-            self._view = View(self._session)
+            self._view = TabView(self._session)
             self._watching = False
             self._preview.stop()
 
@@ -210,7 +210,7 @@ class Tab:
             self._shown = request.subject.key, request.time
             self._preview.show(request)
 
-    async def _send_picture(self, request: Request, picture: Picture, exact: bool) -> None:
+    async def _send_picture(self, request: FrameRequest, picture: EncodedFrame, exact: bool) -> None:
         folder = self._session.folder
         header = _as_json(
             {
@@ -227,7 +227,7 @@ class Tab:
         with suppress(ConnectionError):
             await self._socket.send_bytes(len(header).to_bytes(4) + header + picture.data)
 
-    async def _send_problem(self, request: Request, message: str) -> None:
+    async def _send_problem(self, request: FrameRequest, message: str) -> None:
         await self._send(
             type="problem",
             document=request.document,

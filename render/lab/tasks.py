@@ -32,7 +32,7 @@ class Subject(NamedTuple):
     folder: Folder
 
 
-class Picture(NamedTuple):
+class EncodedFrame(NamedTuple):
     data: bytes  # JPEG or PNG
     size: Size
     time: float
@@ -78,7 +78,7 @@ def within(size: Size, most_pixels: int) -> Size:
     return size.scaled(min(1, math.sqrt(most_pixels / (size.width * size.height))))
 
 
-def draw(subject: Subject, at: float | None, pixels: Size | None, tell: Progress) -> Picture:
+def draw(subject: Subject, at: float | None, pixels: Size | None, tell: Progress) -> EncodedFrame:
     """A draft of that many pixels, or else the exact picture. With no time, the best moment."""
     with subject.folder.confined():
         renderer = _easel().renderer_of(subject, pixels)
@@ -87,7 +87,7 @@ def draw(subject: Subject, at: float | None, pixels: Size | None, tell: Progress
         rgba = renderer.pictures(at, [8], partial(tell, "drawing"))[8]
     data = _encoded(rgba, transparent=subject.scene.transparent, exact=not pixels)
     size = Size(rgba.shape[1], rgba.shape[0])
-    return Picture(data, size, at, time.perf_counter() - began, _easel().notices)
+    return EncodedFrame(data, size, at, time.perf_counter() - began, _easel().notices)
 
 
 def _encoded(rgba: Pixels, *, transparent: bool, exact: bool) -> bytes:

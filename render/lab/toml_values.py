@@ -27,7 +27,7 @@ INDENT = "  "
 MOST_COMPARISONS = 10_000  # between the old and the new entries of a list
 
 
-class Span(NamedTuple):
+class TextRange(NamedTuple):
     start: int
     end: int
 
@@ -46,11 +46,11 @@ def separators(mask: str, mark: str) -> Iterator[int]:
             yield found.start()
 
 
-def code_span(mask: str, start: int, end: int) -> Span:
+def code_span(mask: str, start: int, end: int) -> TextRange:
     """That stretch, without the blanks and comments at its ends."""
     part = mask[start:end]
     first = end - len(part.lstrip("# \t\n"))
-    return Span(first, max(first, start + len(part.rstrip("# \t\n"))))
+    return TextRange(first, max(first, start + len(part.rstrip("# \t\n"))))
 
 
 def path_of(key: str) -> KeyPath:
@@ -132,7 +132,7 @@ def _changed(text: str, before: Any, after: Any) -> str:
     return value_text(after)
 
 
-def _items(text: str) -> list[Span]:
+def _items(text: str) -> list[TextRange]:
     """Of a list or a table in brackets."""
     mask = masked(text)
     commas = [at + 1 for at in separators(mask[1:-1], ",")]
@@ -140,7 +140,7 @@ def _items(text: str) -> list[Span]:
     return [span for span in spans if span.start < span.end]
 
 
-def _in_place(text: str, spans: list[Span], items: list[str]) -> str:
+def _in_place(text: str, spans: list[TextRange], items: list[str]) -> str:
     ends = [0, *(span.end for span in spans)]
     return (
         "".join(text[end : span.start] + item for end, span, item in zip(ends, spans, items, strict=False))

@@ -8,12 +8,12 @@ from ..effects.shader.params import ShaderParams, Value
 from ..effects.shader.uniforms import describe_uniforms
 from ..scene.color import Color
 from .controls import Control, plain, useful_range
-from .outline import Outline
+from .outline import LayerOutline
 
 UNBOUNDED = 1e6
 
 
-def uniform_controls(outline: Outline) -> Iterator[dict[str, Any]]:
+def uniform_controls(outline: LayerOutline) -> Iterator[dict[str, Any]]:
     for one in outline.listed:
         if isinstance(params := one.content.params, ShaderParams):
             uniforms = describe_uniforms(params)

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 
 from ..scene.scene import Scene
-from .preview import Request
+from .preview import FrameRequest
 from .session import Session, Version
 from .tables import KeyPath, Table, changed, value_at, with_value
 from .take import Take
@@ -13,7 +13,7 @@ from .tasks import Subject
 _keys = itertools.count()
 
 
-class View:
+class TabView:
     def __init__(self, session: Session) -> None:
         self.time: float | None = None  # None for the best moment
         self.take: Take | None = None
@@ -24,7 +24,7 @@ class View:
         self._played = 0  # how many of the take's entries the subject has
         self._subject: Subject | None = None
 
-    def request(self) -> Request | None:
+    def request(self) -> FrameRequest | None:
         """None while there has never been a valid scene."""
         if not (good := self._session.good):
             return None
@@ -35,7 +35,7 @@ class View:
         if not self._subject or count != self._played:
             scene = self.take.played_over(self._scene) if self.take else self._scene
             self._subject, self._played = Subject(next(_keys), scene, self._session.folder), count
-        return Request(self._subject, self.time, self._session.opened.id, good)
+        return FrameRequest(self._subject, self.time, self._session.opened.id, good)
 
     def _build(self, good: Version) -> Scene:
         table = good.table

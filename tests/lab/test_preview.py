@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 from lightrender.lab import preview
 from lightrender.lab.pace import Pace
-from lightrender.lab.preview import Preview, Request
-from lightrender.lab.tasks import Picture, Subject
+from lightrender.lab.preview import FrameRequest, PreviewStream
+from lightrender.lab.tasks import EncodedFrame, Subject
 from lightrender.scene.units import Size
 
 
@@ -15,7 +15,7 @@ def test_drafts_shrink_when_the_page_is_slow_to_take_them_though_drawing_is_quic
     subject = Subject("key", SimpleNamespace(size=Size(1280, 720)), None)
 
     async def draw(_task, _subject, time, pixels, progress):
-        return Picture(b"", pixels, time, 0.001, [])
+        return EncodedFrame(b"", pixels, time, 0.001, [])
 
     async def play():
         frames, done = count(), asyncio.Event()
@@ -28,8 +28,8 @@ def test_drafts_shrink_when_the_page_is_slow_to_take_them_though_drawing_is_quic
                 done.set()
             stream.show(request._replace(time=next(frames)))
 
-        stream = Preview(SimpleNamespace(draft=SimpleNamespace(call=draw), pace=Pace()), send, None)
-        stream.show(Request(subject, -1, "document", None))
+        stream = PreviewStream(SimpleNamespace(draft=SimpleNamespace(call=draw), pace=Pace()), send, None)
+        stream.show(FrameRequest(subject, -1, "document", None))
         running = asyncio.create_task(stream.run())
         await done.wait()
         running.cancel()

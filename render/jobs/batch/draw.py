@@ -1,14 +1,16 @@
 """Drawing one job, wherever that happens."""
 
 import os
+import re
 import time
 from collections.abc import Callable, Generator, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
-from ...errors import message_of
-from ..notices import gathered_notices
+from ...errors import gathered_notices, message_of
+from ...scene.paths import real
 from ..render import Pictures, render
 from ..timing import check_timing
 from .plan import Job
@@ -68,3 +70,22 @@ def reworded(result: Drawn | Failure, change: Callable[[str], str]) -> Drawn | F
     if isinstance(result, Failure):
         return change(result)
     return result.model_copy(update={"notices": [change(text) for text in result.notices]})
+
+
+def with_relative_paths(text: str, job: Job) -> str:
+    """Inputs are named from the working folder or, if they lie outside it, from their preset's."""
+    here = Path.cwd()
+    folders = {here, job.preset.absolute().parent}
+    for path in job.inputs.all:
+        folders |= {path.absolute().parent, real(path).parent}
+    shorter = {}
+    for folder in folders - {Path(here.anchor)}:
+        start = here if Path(os.path.normpath(folder)).is_relative_to(here) else job.preset.parent
+        relative = "."
+        with suppress(ValueError):  # on another drive
+            relative = os.path.relpath(folder, start)
+        shorter[f"{folder}{os.sep}"] = "" if relative == "." else f"{relative}{os.sep}"
+    if not shorter:
+        return text
+    longest_first = "|".join(map(re.escape, sorted(shorter, key=len, reverse=True)))
+    return re.sub(rf"(?<![\w./\\-])({longest_first})", lambda match: shorter[match[0]], text)

@@ -7,7 +7,7 @@ from typing import Any
 
 from .compare import Comparison
 from .plan import Job, Shard
-from .records import Record
+from .records import JobRecord
 
 # Raised when a key goes or changes its meaning; a new key does not raise it.
 MANIFEST_VERSION = 1
@@ -17,7 +17,7 @@ STATUSES = ("drawn", "skipped", "failed")
 @dataclass(frozen=True)
 class Outcome:
     job: Job
-    record: Record | None = None  # None when it could not be drawn
+    record: JobRecord | None = None  # None when it could not be drawn
     error: str | None = None  # and why
     skipped: bool = False
     comparisons: list[Comparison] = field(default_factory=list)

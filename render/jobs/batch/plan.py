@@ -23,7 +23,7 @@ from ..scenes import scene_from
 from .matrix import Variant, expand
 from .names import shown
 from .rows import MatrixRow
-from .sources import GALLERY, MANIFEST, OWN_FOLDER, Source, find_sources
+from .sources import GALLERY, MANIFEST, OWN_FOLDER, PresetSource, find_sources
 
 MOST_PROBLEMS_SHOWN = 20
 MOST_FILES = 1_000_000
@@ -141,7 +141,7 @@ def plan_jobs(paths: Sequence[str], out: Path, overrides: Mapping[str, Any], exp
 
 
 def _job(
-    source: Source, variant: Variant, out: Path, overrides: Mapping[str, Any], origin: Origin, expect: bool
+    source: PresetSource, variant: Variant, out: Path, overrides: Mapping[str, Any], origin: Origin, expect: bool
 ) -> Job:
     scene = scene_from(variant.table, overrides, origin)
     if variant.row and variant.row.file:

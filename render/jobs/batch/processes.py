@@ -5,16 +5,15 @@ from contextlib import closing
 from pathlib import Path
 
 from ...compose.validation import check_layers
-from ...errors import InputError
+from ...errors import InputError, gathered_notices
 from ...processes.worker import Died
-from ..notices import gathered_notices
 from ..pool import Pool
 from .draw import Failure, Finished, JobProgress, draw_job
 from .fingerprint import renderer_name
 from .plan import Job, Problems
 
 
-class Processes:
+class LocalWorkers:
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
 

@@ -24,7 +24,7 @@ class Drawn(BaseModel):
     timing_failures: list[str]
 
 
-class Record(BaseModel):
+class JobRecord(BaseModel):
     fingerprint: str
     renderer: str
     drawn_at: str
@@ -45,10 +45,10 @@ def output_hashes(job: Job, folder: Path) -> dict[str, str]:
     return hashes
 
 
-def current_record(job: Job, fingerprint: str, out: Path) -> Record | None:
+def current_record(job: Job, fingerprint: str, out: Path) -> JobRecord | None:
     """The job's record, if nothing has changed since and every byte of its outputs is as it was written."""
     try:
-        record = Record.model_validate_json(read_text(out / record_path(job)))
+        record = JobRecord.model_validate_json(read_text(out / record_path(job)))
         if record.fingerprint != fingerprint or record.hashes != output_hashes(job, out):
             return None
     except (OSError, InputError, ValidationError):

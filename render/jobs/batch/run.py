@@ -17,21 +17,20 @@ from ...scene.paths import is_readable_folder, real, writable
 from ..outputs import check_places
 from ..pool import Pool
 from .compare import compare_poster, difference_path
-from .draw import Failure, Workers, failure_of, reworded
+from .draw import Failure, Workers, failure_of, reworded, with_relative_paths
 from .fingerprint import Fingerprints, drawn_by
 from .folder import OutputFolder, check_output_folder
 from .gallery import gallery
 from .junit import junit
-from .messages import with_relative_paths
 from .outcome import Batch, Outcome
 from .plan import Job, Shard, plan_jobs
-from .processes import Processes
-from .records import Drawn, Record, current_record, output_hashes, record_path
+from .processes import LocalWorkers
+from .records import Drawn, JobRecord, current_record, output_hashes, record_path
 from .sources import GALLERY, MANIFEST, OWN_FOLDER
 
 
 @dataclass(frozen=True)
-class Request:
+class BatchRequest:
     paths: Sequence[str]
     out: Path
     tolerance: float
@@ -53,7 +52,7 @@ class Pending(NamedTuple):
     renderer: str
 
 
-def run_batch(request: Request, finished: Callable[[Outcome], None], progress: Callable[[float], None]) -> Batch:
+def run_batch(request: BatchRequest, finished: Callable[[Outcome], None], progress: Callable[[float], None]) -> Batch:
     """Raises only for bad input or a cluster that cannot be used, and then nothing has been drawn."""
     began, started_at = time.perf_counter(), _now()
     _check_folders(request)
@@ -62,7 +61,7 @@ def run_batch(request: Request, finished: Callable[[Outcome], None], progress: C
     jobs = [job for job in jobs if not request.shard or request.shard.holds(job)]
     outcomes: dict[str, Outcome] = {}
     with ExitStack() as resources:
-        processes = Processes(resources.enter_context(Pool(request.processes)))
+        processes = LocalWorkers(resources.enter_context(Pool(request.processes)))
         workers = processes if request.cluster is None else _open_cluster(request.cluster, jobs, resources)
         settled, pending = _skip_unchanged(jobs, request, workers)
         # A job that is skipped has passed this with the same files.
@@ -85,7 +84,7 @@ def run_batch(request: Request, finished: Callable[[Outcome], None], progress: C
     return batch
 
 
-def _check_folders(request: Request) -> None:
+def _check_folders(request: BatchRequest) -> None:
     out, compare, junit = request.out, request.compare, request.junit
     check_output_folder(out)
     if compare and not is_readable_folder(compare):
@@ -96,7 +95,7 @@ def _check_folders(request: Request) -> None:
         raise InputError(f"--junit {junit}: must name an .xml file")
 
 
-def _check_reports(request: Request, jobs: Sequence[Job]) -> None:
+def _check_reports(request: BatchRequest, jobs: Sequence[Job]) -> None:
     reports = [request.out / MANIFEST, request.out / GALLERY]
     if request.junit:
         writable(request.junit.parent)
@@ -108,13 +107,15 @@ def _check_reports(request: Request, jobs: Sequence[Job]) -> None:
 def _open_cluster(address: str, jobs: Sequence[Job], resources: ExitStack) -> Workers:
     try:
         from .cluster.connection import Connection
-        from .cluster.workers import Cluster
+        from .cluster.workers import ClusterWorkers
     except ModuleNotFoundError as error:
         raise InputError("--cluster needs Dask. Install lightrender with its extra: lightrender[cluster]") from error
-    return Cluster(resources.enter_context(Connection(address)), {drawn_by(job.scene) for job in jobs})
+    return ClusterWorkers(resources.enter_context(Connection(address)), {drawn_by(job.scene) for job in jobs})
 
 
-def _skip_unchanged(jobs: Sequence[Job], request: Request, workers: Workers) -> tuple[list[Outcome], list[Pending]]:
+def _skip_unchanged(
+    jobs: Sequence[Job], request: BatchRequest, workers: Workers
+) -> tuple[list[Outcome], list[Pending]]:
     """Those that need no drawing or cannot be drawn, and the rest."""
     renderers: dict[str, str | RenderError] = {}
     for device in {job.scene.device for job in jobs}:
@@ -189,7 +190,7 @@ def _keep(pending: Pending, drawn: Drawn, folder: Path, output: OutputFolder) ->
         # The versions date from before the fingerprint was taken, so the fingerprint describes the files that were drawn.
         job.inputs.check_unchanged()
         hashes = output_hashes(job, folder)
-        record = Record(
+        record = JobRecord(
             fingerprint=pending.fingerprint, renderer=pending.renderer, drawn_at=_now(), drawn=drawn, hashes=hashes
         )
         output.write(folder, record_path(job), json.dumps(record.model_dump()).encode())
@@ -199,7 +200,7 @@ def _keep(pending: Pending, drawn: Drawn, folder: Path, output: OutputFolder) ->
     return Outcome(job, record)
 
 
-def _compared(outcome: Outcome, request: Request, output: OutputFolder) -> Outcome:
+def _compared(outcome: Outcome, request: BatchRequest, output: OutputFolder) -> Outcome:
     job = outcome.job
     for poster in job.posters:
         with suppress(OSError):
@@ -210,7 +211,7 @@ def _compared(outcome: Outcome, request: Request, output: OutputFolder) -> Outco
     return replace(outcome, comparisons=comparisons)
 
 
-def _report(batch: Batch, request: Request, output: OutputFolder, beside_junit: OutputFolder) -> None:
+def _report(batch: Batch, request: BatchRequest, output: OutputFolder, beside_junit: OutputFolder) -> None:
     if new := [one.poster for outcome in batch.outcomes for one in outcome.comparisons if one.status == "new"]:
         notice(f"{request.compare} lacks {first_and_more(new)}: not compared")
     with writing(request.out / OWN_FOLDER):

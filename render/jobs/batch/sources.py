@@ -19,7 +19,7 @@ NOT_SEARCHED = (OWN_FOLDER, "node_modules")
 PRESET_KEYS = {"effect", "params", "outputs", "matrix", "shot", "layer"}
 
 
-class Source(NamedTuple):
+class PresetSource(NamedTuple):
     name: str  # a path without its extension; the outputs go to the same place in the output folder
     path: Path
     named: bool  # by the user, and not found by a search
@@ -35,16 +35,16 @@ class Source(NamedTuple):
         return self.named or starts_from_a_preset or not PRESET_KEYS.isdisjoint(table)
 
 
-def find_sources(paths: Sequence[str], out: Path) -> list[Source]:
+def find_sources(paths: Sequence[str], out: Path) -> list[PresetSource]:
     """Names count from the folder that holds everything asked for. With no paths, the built-in presets."""
     builtin = builtin_presets()
-    sources = {name: Source(name, builtin[name], True) for name in ([] if paths else builtin)}
+    sources = {name: PresetSource(name, builtin[name], True) for name in ([] if paths else builtin)}
     roots: list[Path] = []
     files: dict[Path, tuple[Path, bool]] = {}
     for text in paths:
         path = user_path(text)
         if text in builtin and not path.exists():  # also from a working folder outside the root
-            sources[text] = Source(text, builtin[text], True)
+            sources[text] = PresetSource(text, builtin[text], True)
         elif is_readable_file(path):
             roots.append(_whole(path).parent)
             files[_whole(path)] = path, True
@@ -53,9 +53,9 @@ def find_sources(paths: Sequence[str], out: Path) -> list[Source]:
             roots.append(_whole(root))
             files = {_whole(file): (file, False) for file in found} | files
         else:
-            sources[text] = Source(text, find_preset(text), True)
+            sources[text] = PresetSource(text, find_preset(text), True)
     top = os.path.commonpath(roots) if roots else ""
-    own = [Source(whole.relative_to(top).with_suffix("").as_posix(), *given) for whole, given in files.items()]
+    own = [PresetSource(whole.relative_to(top).with_suffix("").as_posix(), *given) for whole, given in files.items()]
     return sorted([*sources.values(), *own])
 
 

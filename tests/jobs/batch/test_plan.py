@@ -9,7 +9,7 @@ import pytest
 from batch_support import preset, shader_preset, write
 from lightrender import InputError
 from lightrender.jobs.batch import fingerprint
-from lightrender.jobs.batch.messages import with_relative_paths
+from lightrender.jobs.batch.draw import with_relative_paths
 from lightrender.jobs.batch.plan import Shard, plan_jobs
 from lightrender.scene.presets import builtin_presets
 from support import files_under

@@ -302,7 +302,7 @@ def test_the_work_of_skipping_grows_linearly(batch):
     preset("scenes/m.toml", outputs=["a.png"], matrix={"seed": [0]})
     batch()
     [record_file], renderer = Path("out/batch-files/records").iterdir(), renderer_name("cpu")
-    record = records.Record.model_validate_json(record_file.read_text())
+    record = records.JobRecord.model_validate_json(record_file.read_text())
 
     def calls_to_skip(count):
         preset("scenes/m.toml", outputs=["a.png"], matrix={"seed": list(range(1, count + 1))})

@@ -40,6 +40,7 @@ class Connection:
             raise InputError(f"--cluster: must be a scheduler's HOST:PORT, such as 10.0.0.5:8786, not {address!r}")
         self.address = address
         self._lost: ClusterLost | None = None
+        self.only_workers: list[str] | None = None  # if set, the addresses of the only workers that get tasks
         with ExitStack() as resources:
             resources.enter_context(dask.config.set(SETTINGS))
             # Dask logs tracebacks of what we go on to tell in a line.
@@ -74,7 +75,7 @@ class Connection:
             try:
                 if self._client.status != "running":
                     raise ConnectionError
-                if workers := self._client.nthreads():
+                if workers := self._client.nthreads(self.only_workers):
                     return sorted(Counter(workers).elements())
             except OSError:
                 self._lost = ClusterLost(f"--cluster {self.address}: the scheduler has stopped answering")
@@ -87,14 +88,16 @@ class Connection:
     def ask_workers(self, function: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
         """Each worker's answer, or its exception, by its address."""
         self.threads()
-        return dict(self._client.run(function, *arguments, on_error="return"))
+        return dict(self._client.run(function, *arguments, workers=self.only_workers, on_error="return"))
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future:
         self.threads()
-        return self._client.submit(function, *arguments, pure=False)
+        return self._client.submit(function, *arguments, pure=False, workers=self.only_workers)
 
     def submit_in_turn(self, turn: int, function: Callable[..., Any], *arguments: Any) -> Future:
         """To the worker whose turn it is. Left to itself, Dask piles tasks on the one that holds their shared input."""
+        if self.only_workers:  # Dask cannot both prefer one worker and exclude others
+            return self.submit(function, *arguments)
         slots = self._slots()
         preferred = [slots[turn % len(slots)]]
         return self._client.submit(function, *arguments, pure=False, workers=preferred, allow_other_workers=True)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Collection
 from contextlib import ExitStack
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -11,11 +11,28 @@ from typing import NamedTuple
 from distributed import get_worker
 
 from ....errors import LightrenderError, RenderError
+from ....scene.scene import Scene
 from ...renderer import Renderer
 from ...stretches import spool_stretch
 from ..draw import Failure, draw_job, reworded
+from ..fingerprint import code_digest, drawn_by, renderer_name
 from ..records import Drawn
 from .parcel import Parcel
+
+
+class WorkerSetup(NamedTuple):
+    """The code and the renderer that a job must be drawn with."""
+
+    code_digest: str
+    renderer: str
+
+    def check(self, scene: Scene) -> None:
+        """A worker that joined during the batch was not checked at its start, and could draw different pixels."""
+        if self != (code_digest(drawn_by(scene)), _renderer_name(scene.device)):
+            raise RenderError(f"the worker {get_worker().address} has another renderer or copy of lightrender")
+
+
+_renderer_name = cache(renderer_name)
 
 
 class Returned(NamedTuple):
@@ -55,19 +72,21 @@ def hold(parcel: Parcel) -> Parcel:
     return parcel
 
 
-def draw_whole(parcel: Parcel) -> Returned:
+def draw_whole(parcel: Parcel, setup: WorkerSetup) -> Returned:
     _last.clear()
     with _folder() as name, parcel.inside(Path(name)):
         inputs, folder = Path(name, "inputs"), Path(name, "outputs")
         job = parcel.unpack(inputs)
+        setup.check(job.scene)
         result = reworded(draw_job(job, folder), partial(parcel.with_callers_paths, folder=inputs))
         if isinstance(result, Failure):
             return Returned(result, [])
         return Returned(result, [(folder / path).read_bytes() for path in job.all_files])
 
 
-def draw_stretch(parcel: Parcel, frames: range, depths: Collection[int]) -> dict[int, bytes]:
+def draw_stretch(parcel: Parcel, setup: WorkerSetup, frames: range, depths: Collection[int]) -> dict[int, bytes]:
     renderer = _last.renderer(parcel)
+    setup.check(renderer.scene)
     with _folder() as name:
         return {bits: path.read_bytes() for bits, path in spool_stretch(renderer, frames, depths, Path(name)).items()}
 

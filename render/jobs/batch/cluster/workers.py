@@ -1,7 +1,7 @@
 """Sharing jobs out among a cluster's workers: small ones whole, and long ones in stretches of frames."""
 
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Collection, Generator, Mapping
 from contextlib import closing
 from dataclasses import replace
@@ -14,7 +14,7 @@ from ...render import Pictures
 from ...stretches import LEAST_STRETCH_FRAMES, replay_stretch, samples_a_frame, stretches_of
 from ...unused import LATE_TIMELINE
 from ..draw import Failure, Finished, JobProgress, draw_job, failure_of
-from ..fingerprint import code_digest, renderer_name
+from ..fingerprint import code_digest, drawn_by, renderer_name
 from ..plan import Job
 from ..records import Drawn
 from . import tasks
@@ -26,10 +26,11 @@ TASKS_PER_THREAD = 2  # in flight: one is drawn while the other travels
 MOST_WHOLE_FRAMES = 1800
 
 
-class Cluster:
+class ClusterWorkers:
     def __init__(self, connection: Connection, effects: Collection[str]) -> None:
         self._connection = connection
         self._threads = connection.threads()
+        self._renderers: dict[str, str] = {}  # by device
         for effect in effects:
             for worker, digest in connection.ask_workers(code_digest, effect).items():
                 if digest != code_digest(effect):
@@ -43,12 +44,14 @@ class Cluster:
         for worker, answer in answers.items():
             if isinstance(answer, Exception):
                 raise RenderError(f"the worker {worker}: {answer}")
-        names = sorted(set(answers.values()))
-        if len(names) > 1:
-            notice(
-                f"the workers' renderers differ, so a clip may change slightly between stretches: {'; '.join(names)}"
-            )
-        return "; ".join(names)
+        [(name, count)] = Counter(answer for _, answer in sorted(answers.items())).most_common(1)
+        if count < len(answers):
+            # Renderers differ slightly, which would show where the parts of a clip join.
+            self._connection.only_workers = [worker for worker, answer in answers.items() if answer == name]
+            self._threads = self._connection.threads()
+            notice(f"the workers' renderers differ, so only {count} of the {len(answers)} workers draw, with {name}")
+        self._renderers[device] = name
+        return self._renderers[device]
 
     def draw(self, jobs: Mapping[Path, Job], progress: JobProgress) -> Finished:
         fair_share = sum(map(_cost, jobs.values())) / self._threads
@@ -64,13 +67,19 @@ class Cluster:
 
         yield from self._draw_whole(jobs, whole)
 
+    def _setup_for(self, job: Job) -> tasks.WorkerSetup:
+        return tasks.WorkerSetup(code_digest(drawn_by(job.scene)), self._renderers[job.scene.device])
+
+    def _submit_whole(self, job: Job) -> Future:
+        return self._connection.submit(tasks.draw_whole, Parcel.pack(job), self._setup_for(job))
+
     def _draw_whole(self, jobs: Mapping[Path, Job], waiting: deque[Path]) -> Finished:
         running: dict[Future, Path] = {}
         while waiting or running:
             try:
                 if waiting and len(running) < TASKS_PER_THREAD * self._threads:
                     folder = waiting.popleft()
-                    future = self._connection.submit(tasks.draw_whole, Parcel.pack(jobs[folder]))
+                    future = self._submit_whole(jobs[folder])
                     running[future] = folder
                 else:
                     future = self._connection.first_finished(running)
@@ -91,7 +100,7 @@ class Cluster:
         """The workers draw the frames, the posters and the timings. The clip is encoded here."""
         began = time.perf_counter()
         clips, rest = _clips_of(job), _rest_of(job)
-        future = self._connection.submit(tasks.draw_whole, Parcel.pack(rest))
+        future = self._submit_whole(rest)
         depths = {output.bits(job.scene.delivery) for output in clips.outputs}
         with closing(self._frames(job, depths, folder)) as frames:
             # This process sets the scene up too, so it waits until a worker has survived that.
@@ -115,8 +124,11 @@ class Cluster:
         """In order. Only a few stretches are asked for ahead, so memory does not grow with the clip."""
         connection, size = self._connection, job.scene.size
         parcel = connection.submit(tasks.hold, Parcel.pack(job))
+        setup = self._setup_for(job)
         turns = enumerate(stretches_of(job.scene, self._threads))
-        asked = (connection.submit_in_turn(turn, tasks.draw_stretch, parcel, part, depths) for turn, part in turns)
+        asked = (
+            connection.submit_in_turn(turn, tasks.draw_stretch, parcel, setup, part, depths) for turn, part in turns
+        )
         ahead = deque(islice(asked, TASKS_PER_THREAD * self._threads))
         name = _clips_of(job).outputs[0].path  # which a full disk is blamed on
         spools = {bits: folder / f"stretch-{bits}" for bits in depths}

@@ -20,7 +20,7 @@ class File(NamedTuple):
     format: str
 
 
-class Media(NamedTuple):
+class CardMedia(NamedTuple):
     poster: str
     videos: list[File]
     moving_image: str | None
@@ -35,7 +35,7 @@ class Link(NamedTuple):
     size: str
 
 
-class Card(NamedTuple):
+class GalleryCard(NamedTuple):
     name: str
     title: str
     anchor: str
@@ -45,15 +45,15 @@ class Card(NamedTuple):
     matrix: dict[str, str]
     problems: list[str]
     notices: list[str]
-    media: Media
+    media: CardMedia
     difference: str | None  # the picture of what changed
     links: list[Link]  # none if it could not be drawn
 
 
-def card_of(outcome: Outcome) -> Card:
+def card_of(outcome: Outcome) -> GalleryCard:
     job = outcome.job
     differences = (_address(comparison.image) for comparison in outcome.comparisons if comparison.image)
-    return Card(
+    return GalleryCard(
         name=job.name,
         # Any other card stands under its folder's name.
         title=job.name if outcome.problems else job.name.rpartition("/")[2],
@@ -85,9 +85,9 @@ def _facts(job: Job) -> list[str]:
     return facts
 
 
-def _media(job: Job) -> Media:
+def _media(job: Job) -> CardMedia:
     moving_images = _files_in(job, MOVING_IMAGES)
-    return Media(
+    return CardMedia(
         poster=_address(job.posters[0]),
         videos=_files_in(job, VIDEOS),
         moving_image=moving_images[0].address if moving_images else None,

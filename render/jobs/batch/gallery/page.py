@@ -7,7 +7,7 @@ from ....export.html import fill
 from ....media.text import font_file
 from ....scene.units import show_bytes
 from ..outcome import Batch, Outcome
-from .card import Card, card_of
+from .card import GalleryCard, card_of
 
 STATUS_WORDS = {"drawn": "Drawn", "skipped": "Unchanged", "failed": "Failed"}
 
@@ -35,7 +35,7 @@ def _facts(batch: Batch) -> list[str]:
     return [f"Shard {batch.shard}", *facts] if batch.shard else facts
 
 
-def _sections(outcomes: list[Outcome]) -> list[tuple[str, list[Card]]]:
+def _sections(outcomes: list[Outcome]) -> list[tuple[str, list[GalleryCard]]]:
     """Failures come first, and then each folder."""
     sections = []
     if failed := [card_of(outcome) for outcome in outcomes if outcome.problems]:
