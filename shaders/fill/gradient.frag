@@ -1,4 +1,5 @@
-// A linear or RADIAL gradient, read from a ramp of premultiplied, sRGB-encoded colours.
+// Draws a linear gradient, or a radial one if RADIAL is set. `ramp` holds its premultiplied, sRGB-encoded colours.
+// `scale` converts an offset from `centre`, in samples, to a position on the ramp.
 #include "lib/finish.glsl"
 
 uniform sampler2D ramp;

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lightrender.scene.color import Color
-from lightrender.scene.color_spaces import PREDEFINED, SPACES
+from lightrender.scene.css_color import INTERPOLATION_SPACES, PREDEFINED_SPACES
 
 CLAMPED = """
     oklch(0.6 -0.1 30); hsl(0 -50% 50%); hsl(0, -50%, 50%); hsl(30 150% 40%); hsl(30 150 40); hsl(30 50% 120%);
@@ -34,8 +34,12 @@ DERIVED = """
     alpha(from red / 0.5)
 """
 IN_EVERY_SPACE = [
-    *(f"color({space} {channels})" for space in PREDEFINED for channels in ("0.3 0.5 0.1", "0.02 0.03 0.02", "1 0 1")),
-    *(f"color-mix(in {space}, #e8590c 30%, #1971c2)" for space in SPACES),
+    *(
+        f"color({space} {channels})"
+        for space in PREDEFINED_SPACES
+        for channels in ("0.3 0.5 0.1", "0.02 0.03 0.02", "1 0 1")
+    ),
+    *(f"color-mix(in {space}, #e8590c 30%, #1971c2)" for space in INTERPOLATION_SPACES),
 ]
 AS_CHROMIUM_PAINTS = """colors => colors.map(color => {
     if (!CSS.supports('color', color)) return null;
@@ -62,7 +66,7 @@ def chromium(browser):
     [listed(CLAMPED), listed(SPELLINGS), listed(DERIVED), IN_EVERY_SPACE],
     ids=["clamped", "spellings", "derived", "spaces"],
 )
-def test_a_colour_is_what_chromium_paints(chromium, colors):
+def test_colours_match_chromium(chromium, colors):
     wrong = {}
     for css, painted in zip(colors, chromium(colors), strict=True):
         theirs = 255 * np.array(Color(*np.divide(painted, 255)).premultiplied)
@@ -77,7 +81,7 @@ def test_a_negative_chroma_is_grey(css, grey):
     assert Color.parse(css).hex == grey
 
 
-def test_what_chromium_refuses_is_refused(chromium):
+def test_colours_that_chromium_rejects_are_refused(chromium):
     colors = listed(
         "; blurple; #12; rgb(); color(); rgb(1 2); rgb(1 2 3 4); rgb(1px 2 3); lab(1, 2, 3); color(cmyk 1 1 1); red blue;"
         "hsl(10% 20% 30%); rgb(r g b); color-mix(in srgb, red 120%, blue); rgb(calc(1 +) 2 3);"
@@ -92,7 +96,7 @@ def test_what_chromium_refuses_is_refused(chromium):
 @pytest.mark.parametrize(
     "css", ["currentColor", "rgb(" * 250, "oklab(1 1e300 0)", "rgb(1e999 0 0)", 7, None], ids=range(6)
 )
-def test_what_has_no_value_is_refused(css):
+def test_colours_that_cannot_be_evaluated_are_refused(css):
     with pytest.raises(ValueError, match="is not a CSS colour"):
         Color.parse(css)
 
@@ -114,7 +118,7 @@ def damaged_colors(draw):
 
 @settings(derandomize=True, deadline=None, max_examples=400, database=None)
 @given(damaged_colors() | st.text())
-def test_any_text_gives_a_colour_or_a_refusal(css):
+def test_any_text_gives_a_colour_or_a_clear_error(css):
     try:
         color = Color.parse(css)
     except ValueError as error:
@@ -123,6 +127,10 @@ def test_any_text_gives_a_colour_or_a_refusal(css):
         assert all(0 <= channel <= 1 for channel in color)
 
 
-def test_colours_need_no_heavy_library():
-    code = "import sys, lightrender.scene.color; sys.exit(bool({'numpy', 'PIL'} & sys.modules.keys()))"
+def test_srgb_colours_load_no_heavy_library():
+    code = (
+        "import sys; from lightrender.scene.color import Color;"
+        "[Color.parse(css).linear for css in ('#f50', 'tomato', 'rgb(1 2 3 / 50%)')];"
+        "sys.exit(bool({'numpy', 'PIL', 'coloraide'} & sys.modules.keys()))"
+    )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

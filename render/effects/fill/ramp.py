@@ -1,54 +1,51 @@
-"""A gradient's colours along its line, by the rules of CSS Images."""
+"""Computes the colours along a gradient's line, by the rules of CSS Images."""
 
 import math
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 
 from ...arrays import Floats
 from ...scene.color import Color
-from ...scene.css_color import mixed
-from .gradient import Paint, Stop
+from ...scene.css_color import Interpolation, interpolate
+from .gradient import Gradient, Stop
 
-# Between two stops, colours are mixed at this many places, and joined by straight lines.
+# Outside sRGB, this many colours are computed between two stops, and joined by linear interpolation.
 STEPS = 129
 
 
-def colors_at(paint: Paint, line_pixels: float, along: Floats) -> Floats:
-    """Premultiplied sRGB, at places from 0 at the line's beginning to 1 at its end."""
-    places = _places(paint.stops, line_pixels)
-    colored = [index for index, stop in enumerate(paint.stops) if stop.color is not None]
-    if paint.repeating and places[-1] > places[0]:
-        along = places[0] + (along - places[0]) % (places[-1] - places[0])
-    rows = np.tile(_premultiplied(paint.stops[0]), (len(along), 1))
-    for first, last in pairwise(colored):
-        span = places[last] - places[first]
-        reached = along >= places[first]
-        share = (
-            np.clip((along[reached] - places[first]) / span, 0, 1) if span > 0 else np.ones(np.count_nonzero(reached))
-        )
-        if last - first == 2 and span > 0:  # a hint lies between them
-            hint = np.clip((places[first + 1] - places[first]) / span, 1e-6, 1 - 1e-6)
-            share **= math.log(0.5, hint)
-        rows[reached] = _mixed(paint.stops[first], paint.stops[last], share, paint.space)
+def colors_at(gradient: Gradient, line_pixels: float, along: Floats) -> Floats:
+    """Premultiplied sRGB colours at the positions `along`, which are 0 at the line's start and 1 at its end."""
+    positions = _stop_positions(gradient.stops, line_pixels)
+    colored = [(index, stop.color) for index, stop in enumerate(gradient.stops) if stop.color]
+    if gradient.repeating and positions[-1] > positions[0]:
+        along = positions[0] + (along - positions[0]) % (positions[-1] - positions[0])
+    rows = np.tile(colored[0][1].premultiplied, (len(along), 1))
+    for (first, first_color), (last, last_color) in pairwise(colored):
+        start, span = positions[first], positions[last] - positions[first]
+        reached = along >= start
+        amounts = np.clip((along[reached] - start) / span, 0, 1) if span > 0 else np.ones(np.count_nonzero(reached))
+        if last - first == 2 and span > 0:  # a hint lies between the two stops
+            hint = np.clip((positions[first + 1] - start) / span, 1e-6, 1 - 1e-6)
+            amounts **= math.log(0.5, hint)
+        table = _color_table(first_color, last_color, gradient.interpolation)
+        steps = np.linspace(0, 1, len(table))
+        rows[reached] = np.column_stack([np.interp(amounts, steps, channel) for channel in table.T])
     return rows
 
 
-def _places(stops: tuple[Stop, ...], line_pixels: float) -> Floats:
-    """None comes before an earlier one, and those that are not given are spread evenly."""
-    given = {index: stop.place.of(line_pixels) / line_pixels for index, stop in enumerate(stops) if stop.place}
+def _stop_positions(stops: tuple[Stop, ...], line_pixels: float) -> Floats:
+    """Stops with no position are spread evenly, and a stop is never placed before an earlier one."""
+    given = {index: at.resolve(line_pixels) / line_pixels for index, (_, at) in enumerate(stops) if at}
     given = dict(sorted(({0: 0.0, len(stops) - 1: 1.0} | given).items()))
     return np.interp(range(len(stops)), list(given), np.maximum.accumulate(list(given.values())))
 
 
-def _premultiplied(stop: Stop) -> Floats:
-    assert stop.color
-    return np.array(stop.color.premultiplied)
-
-
-def _mixed(first: Stop, last: Stop, shares: Floats, space: str) -> Floats:
-    assert first.color
-    assert last.color
-    steps = np.linspace(0, 1, 2 if space == "srgb" else STEPS)
-    colors = np.array([Color(*mixed(first.color, last.color, step, space)).premultiplied for step in steps])
-    return np.column_stack([np.interp(shares, steps, channel) for channel in colors.T])
+@lru_cache(maxsize=256)
+def _color_table(first: Color, last: Color, interpolation: Interpolation) -> Floats:
+    """Premultiplied colours at even steps from one stop to the next."""
+    if interpolation.space == "srgb":
+        return np.array([first.premultiplied, last.premultiplied])
+    colors = interpolate(first, last, np.linspace(0, 1, STEPS).tolist(), interpolation)
+    return np.array([Color(*color).premultiplied for color in colors])

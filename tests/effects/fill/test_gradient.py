@@ -4,7 +4,7 @@ from film_support import away_from_edges, screenshot
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lightrender import InputError, build_scene
-from lightrender.effects.fill.gradient import Paint
+from lightrender.effects.fill.gradient import Gradient
 from support import frame, most_difference
 
 GRADIENTS = [
@@ -15,6 +15,8 @@ GRADIENTS = [
     "linear-gradient(0.3turn in oklab, red, blue)",
     "linear-gradient(oklch(0.7 0.1 40), #00f)",
     "linear-gradient(in hsl, #c33, #33c)",
+    "linear-gradient(to right in hsl longer hue, #c33, #c63)",
+    "linear-gradient(calc(0.25turn + 10deg), red calc(10% + 1rem), navy 8em)",
     "repeating-linear-gradient(45deg, #444, #888 30%, #444 60%)",
     "radial-gradient(white, black)",
     "radial-gradient(circle at 30% 20%, gold, transparent 70%)",
@@ -30,7 +32,7 @@ def filled(color, time=0, **settings):
 
 
 @pytest.mark.parametrize("css", GRADIENTS)
-def test_a_gradient_is_chromiums(browser, css):
+def test_a_gradient_matches_chromium(browser, css):
     theirs = screenshot(browser, f'<div style="height: 90px; background: {css}"></div>', (160, 90))
     smooth = away_from_edges(theirs, step=12)
     assert np.count_nonzero(smooth) > smooth.size / 2
@@ -65,10 +67,12 @@ def test_keyframes_blend_gradients_and_colours():
         ("linear-gradient(to middle, red, blue)", "not a direction"),
         ("linear-gradient(red blue)", "comma missing"),
         ("conic-gradient(red, blue)", "must be one linear"),
-        ("radial-gradient(red 2em, blue)", "in % or px"),
+        ("radial-gradient(red 2vw, blue)", "is not a length in one of px"),
+        ("linear-gradient(red min(10%, 20px), blue)", "compares a percentage with pixels"),
+        ("linear-gradient(in cmyk, red, blue)", "cannot be mixed in"),
     ],
 )
-def test_a_wrong_gradient_is_explained(css, message):
+def test_the_error_for_an_invalid_gradient_names_the_cause(css, message):
     with pytest.raises(InputError, match=message):
         build_scene("fill", color=css)
 
@@ -77,7 +81,7 @@ def test_a_wrong_gradient_is_explained(css, message):
 @given(st.sampled_from(GRADIENTS), st.integers(0, 60), st.integers(0, 6), st.text('(),%-.01e rat"/*#', max_size=4))
 def test_a_damaged_gradient_gives_a_result_or_a_message(css, at, cut, added):
     try:
-        paint = Paint.parse(css[:at] + added + css[at + cut :])
+        gradient = Gradient.parse(css[:at] + added + css[at + cut :])
     except ValueError:
         return
-    assert paint.stops
+    assert gradient.stops
