@@ -11,8 +11,8 @@ from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
-from lightrender.effects.ray_trace.film import Film, Shot, Tracer
-from lightrender.effects.ray_trace.orbit import Pose
+from lightrender.effects.ray_trace.accumulator import Accumulator, Tracer, TraceView
+from lightrender.effects.ray_trace.camera import CameraPose
 from lightrender.effects.ray_trace.program import compile_world
 from lightrender.effects.ray_trace.world import BUILT_IN, World, load_world
 from lightrender.gpu.context import Gpu
@@ -39,11 +39,11 @@ class Traced(NamedTuple):
 def trace(gpu: Gpu, world: World, samples: int, lighting: str = "sampled", seed: int = 0) -> Traced:
     """Raw samples, timed once the shader is compiled."""
     program = compile_world(gpu, world, lighting, sharp_caustics=False, transparent=False)
-    film = Film(gpu, Tracer(program, world, BOUNCES, seed), singly=False)
-    film.expose(Shot(Pose(1, 0, 1), SIZE, Box(0, 0, *SIZE), 1), 1)
+    sums = Accumulator(gpu, Tracer(program, world, BOUNCES, seed), one_sample_per_draw=False)
+    sums.trace(TraceView(CameraPose(1, 0, 1), SIZE, Box(0, 0, *SIZE), 1), 1)
     began = time.perf_counter()
-    film.expose(Shot(Pose(0, 0, 1), SIZE, Box(0, 0, *SIZE), samples), samples)
-    return Traced(film.light.read()[..., :3] / samples, time.perf_counter() - began)
+    sums.trace(TraceView(CameraPose(0, 0, 1), SIZE, Box(0, 0, *SIZE), samples), samples)
+    return Traced(sums.light.read()[..., :3] / samples, time.perf_counter() - began)
 
 
 def error(radiance: Any, truth: Any) -> float:

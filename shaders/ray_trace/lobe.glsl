@@ -1,7 +1,7 @@
-// How a surface scatters light. Its lobe is the cosine lobe, squeezed sideways by `roughness` (which gives Trowbridge
-// and Reitz's distribution) and leant from the normal towards the mirror direction. What would go into the surface is
-// folded back out, so no light is lost: a bounce always carries exactly the surface's colour.
-// Densities are for each steradian. GLOSS is false when every surface is matte.
+// Describes how a surface scatters light. The lobe is a cosine lobe that is narrowed by `roughness`, which gives the
+// Trowbridge-Reitz distribution, and tilted from the normal towards the mirror direction. Directions that would enter
+// the surface are mirrored back out, so no light is lost and a bounce is always weighted by exactly the surface's colour.
+// Probability densities are per steradian. GLOSS is false when every surface is matte.
 #include "sampler.glsl"
 
 struct Lobe { vec3 normal, axis; float roughness; };
@@ -18,15 +18,15 @@ vec3 scatter(Lobe lobe, vec2 pair) {
 }
 
 float unfolded_density(Lobe lobe, float cosine) {
-    float squeeze = lobe.roughness * lobe.roughness;
-    float spread = max(1.0 - cosine * cosine, 0.0) + squeeze * cosine * cosine;
-    return squeeze * max(cosine, 0.0) / (PI * spread * spread);
+    float roughness_squared = lobe.roughness * lobe.roughness;
+    float spread = max(1.0 - cosine * cosine, 0.0) + roughness_squared * cosine * cosine;
+    return roughness_squared * max(cosine, 0.0) / (PI * spread * spread);
 }
 
 float scatter_density(Lobe lobe, vec3 direction) {
-    float rise = dot(direction, lobe.normal);
-    if (!GLOSS) return max(rise, 0.0) / PI;
+    float normal_cosine = dot(direction, lobe.normal);
+    if (!GLOSS) return max(normal_cosine, 0.0) / PI;
     float cosine = dot(direction, lobe.axis);
-    float folded = cosine - 2.0 * rise * dot(lobe.axis, lobe.normal);
-    return rise > 0.0 ? unfolded_density(lobe, cosine) + unfolded_density(lobe, folded) : 0.0;
+    float folded = cosine - 2.0 * normal_cosine * dot(lobe.axis, lobe.normal);
+    return normal_cosine > 0.0 ? unfolded_density(lobe, cosine) + unfolded_density(lobe, folded) : 0.0;
 }

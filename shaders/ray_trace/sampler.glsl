@@ -1,13 +1,14 @@
-// Pairs of numbers that cover the square far more evenly than chance, at a few multiplications a pair.
-// Every pair of a path is a point of one lattice sequence, taken in an order of its own, so that pairs are independent
-// (Burley's shuffling, 2020). Neighbouring pixels take neighbouring stretches of the sequence, which turns the noise
-// that is left into fine grain that averages out quickly (Ahmed and Wonka, 2020).
+// A low-discrepancy sampler: pairs of numbers that cover the unit square much more evenly than random ones, for a few
+// multiplications per pair. Every pair of a path is a point of the same lattice sequence, shuffled differently so that
+// the pairs are independent (Burley, 2020). Neighbouring pixels use neighbouring parts of the sequence, which turns the
+// remaining noise into fine grain that averages out quickly (Ahmed and Wonka, 2020).
 #include "lib/hash.glsl"
 
 const float PI = 3.14159265;
-// Found by search: at every power of two, the lattice (1, this) keeps its points 0.7 / sqrt(count) apart or more.
+// Found by search: for every count that is a power of two, the points of the lattice with the generator (1, LATTICE)
+// are at least 0.7 / sqrt(count) apart.
 const uint LATTICE = 0xf3204613u;
-const int BLOCK_BITS = 5;  // pixels share a sequence in squares of 32
+const int BLOCK_BITS = 5;  // each block of 32 x 32 pixels shares one sequence
 
 struct Sampler { uint reversed_index, key; };
 
@@ -19,7 +20,7 @@ uint reversed(uint x) {
     return x << 16 | x >> 16;
 }
 
-// A pixel's place along the Z-order curve through its square.
+// The index of a pixel along the Z-order curve through its block.
 uint rank_in_block(ivec2 pixel) {
     uvec2 bits = uvec2(pixel & ((1 << BLOCK_BITS) - 1));
     bits = (bits | bits << 4) & 0x0f0fu;
@@ -28,10 +29,10 @@ uint rank_in_block(ivec2 pixel) {
     return bits.x | bits.y << 1;
 }
 
-// Each from -1 to 1. Folding one with abs() suits a lattice better than shifting it, since the ends then meet.
+// Both numbers run from -1 to 1. To get 0 to 1, use abs(): that keeps the integrand periodic, which suits a lattice.
 vec2 next_pair(inout Sampler sampler) {
     uint key = sampler.key = hash(sampler.key + 0x9e3779b9u);
-    // Each bit depends only on those below it, so stretches of the sequence stay whole. The constants are Vegdahl's.
+    // Each bit depends only on lower bits, so aligned runs of the sequence stay together. The constants are Vegdahl's.
     uint x = sampler.reversed_index;
     x ^= x * 0x3d20adeau;
     x = (x + key) * (key >> 16 | 1u);
@@ -40,14 +41,15 @@ vec2 next_pair(inout Sampler sampler) {
     return vec2(ivec2(x, x * LATTICE)) / 2147483648.0;
 }
 
-// Cosine and sine of `half_turns` times pi, from -1 to 1. A short series for half the angle is cheaper than sin and cos.
+// The cosine and sine of `half_turns` times pi, for `half_turns` from -1 to 1. A short polynomial for the sine of half
+// the angle is cheaper than sin and cos.
 vec2 on_circle(float half_turns) {
     float square = half_turns * half_turns;
     float sine = half_turns * (1.570791 + square * (-0.645893 + square * (0.079434 - square * 0.004333)));
     return vec2(1.0 - 2.0 * sine * sine, 2.0 * sine * sqrt(max(1.0 - sine * sine, 0.0)));
 }
 
-// Turns `local` so that its z lies along `axis`. The basis is that of Duff et al., 2017.
+// Rotates `local` so that its z axis lies along `axis`, using the orthonormal basis of Duff et al., 2017.
 vec3 around(vec3 axis, vec3 local) {
     float side = axis.z < 0.0 ? -1.0 : 1.0;
     float a = -1.0 / (side + axis.z), b = axis.x * axis.y * a;

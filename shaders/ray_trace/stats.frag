@@ -1,4 +1,4 @@
-// White lettering on a dark plate with round ends, premultiplied.
+// Draws the statistics overlay: white text on a dark plate with round ends. The result is premultiplied.
 #include "lib/frame.glsl"
 
 uniform sampler2D lettering;
@@ -8,9 +8,9 @@ out vec4 result;
 const float PLATE_OPACITY = 0.62;
 
 void main() {
-    vec2 place = pixel_from_fragment(gl_FragCoord) - corner;
+    vec2 position = pixel_from_fragment(gl_FragCoord) - corner;
     float radius = plate_size.y / 2.0;
-    float outside = length(max(abs(place - plate_size / 2.0) - (plate_size / 2.0 - radius), 0.0)) - radius;
-    float ink = texture(lettering, place / plate_size).r;
+    float outside = length(max(abs(position - plate_size / 2.0) - (plate_size / 2.0 - radius), 0.0)) - radius;
+    float ink = texture(lettering, position / plate_size).r;
     result = vec4(vec3(ink), mix(PLATE_OPACITY, 1.0, ink)) * clamp(0.5 - outside, 0.0, 1.0);
 }

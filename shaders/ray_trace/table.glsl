@@ -1,13 +1,16 @@
-// A large world, read from a texture that has a row for each object. table.py writes it, and declares the constants in
-// capitals: spheres come first, then planes, then the lights again. Each part is padded to whole eights of rows.
+// Reads a large world from a texture that has one row for each object. program.py writes the texture and declares
+// FIRST_PLANE, FIRST_LIGHT and ROWS. The spheres come first, then the planes, and then a copy of each light. Each part
+// is padded to a multiple of eight rows.
 uniform sampler2D world;
 
-// llvmpipe counts every turn of a loop against its limit, so a turn takes eight rows.
+// llvmpipe limits the total number of loop iterations, so each iteration handles eight rows.
 #define EIGHT_ROWS(visit, row) \
-    visit(row); visit(row + 1); visit(row + 2); visit(row + 3); visit(row + 4); visit(row + 5); visit(row + 6); visit(row + 7)
+    visit(row); visit(row + 1); visit(row + 2); visit(row + 3); \
+    visit(row + 4); visit(row + 5); visit(row + 6); visit(row + 7)
 
-// A row's texels.
-const int CENTRE_RADIUS = 0, NORMAL_ENDLESS = 1, ACROSS_ID = 2, ALONG_BRIGHTNESS = 3, COLOR_ROUGHNESS = 4, EMISSION_OPACITY = 5;
+// The texels of a row, named after their contents.
+const int CENTRE_RADIUS = 0, NORMAL_ENDLESS = 1, ACROSS_ID = 2, ALONG_BRIGHTNESS = 3;
+const int COLOR_ROUGHNESS = 4, EMISSION_OPACITY = 5;
 
 vec4 texel_of(int row, int texel) {
     return texelFetch(world, ivec2(texel, row), 0);
@@ -40,12 +43,12 @@ void try_plane(Ray ray, inout Nearest nearest, int row) {
     vec3 centre = texel_of(row, CENTRE_RADIUS).xyz;
     vec4 normal = texel_of(row, NORMAL_ENDLESS);
     float t = distance_to_plane(ray, centre, normal.xyz);
-    vec3 place = ray.origin + t * ray.direction - centre;
-    bool within = normal.w > 0.0 || on_panel(place, texel_of(row, ACROSS_ID).xyz, texel_of(row, ALONG_BRIGHTNESS).xyz);
+    vec3 position = ray.origin + t * ray.direction - centre;
+    bool within = normal.w > 0.0 || on_panel(position, texel_of(row, ACROSS_ID).xyz, texel_of(row, ALONG_BRIGHTNESS).xyz);
     if (t > 0.0 && t < nearest.distance && within) nearest = Nearest(t, row);
 }
 
-void meet_all(Ray ray, inout Hit hit) {
+void intersect_all(Ray ray, inout Hit hit) {
     Nearest nearest = Nearest(hit.distance, -1);
 #define TRY_SPHERE(row) try_sphere(ray, nearest, row)
 #define TRY_PLANE(row) try_plane(ray, nearest, row)
@@ -54,7 +57,7 @@ void meet_all(Ray ray, inout Hit hit) {
     if (nearest.row >= 0) hit = hit_on(nearest.row, nearest.distance);
 }
 
-void offer_all(inout Choice choice) {
-#define OFFER(row) offer(choice, texel_of(row, ACROSS_ID).w, light_of(row))
-    for (int row = FIRST_LIGHT; row < ROWS; row += 8) { EIGHT_ROWS(OFFER, row); }
+void consider_all_lights(inout LightChoice choice) {
+#define CONSIDER(row) consider_light(choice, texel_of(row, ACROSS_ID).w, light_of(row))
+    for (int row = FIRST_LIGHT; row < ROWS; row += 8) { EIGHT_ROWS(CONSIDER, row); }
 }

@@ -1,4 +1,4 @@
-"""Path-traced spheres and planes, with an orbiting camera."""
+"""Path-traced spheres and planes, seen by an orbiting camera."""
 
 from .. import Group
 

@@ -1,4 +1,4 @@
-"""The line of figures in the frame's corner."""
+"""Draws the overlay of statistics in the corner of the frame: samples, rays and resolution."""
 
 import numpy as np
 from PIL import Image
@@ -9,9 +9,9 @@ from ...gpu.target import Box
 from ...media.type.caption import Captions
 from ...scene.units import Size
 
-EM = 0.026  # of the frame's short side
-LARGEST_EM_PIXELS = 256
-# In ems.
+EM = 0.026  # the font size, as a fraction of the frame's short side
+MAX_EM_PIXELS = 256
+# These lengths are in ems.
 MARGIN, PADDING, PLATE_HEIGHT, DIGIT_WIDTH = 1.2, 0.9, 2.1, 0.62
 
 
@@ -29,7 +29,7 @@ def stats_line(samples: int, rays: float, size: Size) -> str:
 
 def draw_stats(gpu: Gpu, line: str, canvas: Canvas) -> None:
     em = EM * min(canvas.frame_size)
-    drawn_em = min(max(2 * em, 4), LARGEST_EM_PIXELS)
+    drawn_em = min(max(2 * em, 4), MAX_EM_PIXELS)
     image = lettering(line, drawn_em)
     width, height = (side * em / drawn_em for side in image.size)
     left, top = MARGIN * em, canvas.frame_size.height - MARGIN * em - height
@@ -44,8 +44,9 @@ def draw_stats(gpu: Gpu, line: str, canvas: Canvas) -> None:
 
 
 def lettering(line: str, em_pixels: float) -> Image.Image:
+    """Returns the text as a greyscale image of the size of the plate behind it."""
     captions = Captions(em_pixels)
-    # Digits are all given one width, so the line does not jitter as it counts.
+    # All digits get the same width, so that the text does not jitter while the numbers change.
     widths = [DIGIT_WIDTH * em_pixels if letter.isdigit() else captions.width(letter) for letter in line]
     image = Image.new("L", (round(sum(widths) + 2 * PADDING * em_pixels), round(PLATE_HEIGHT * em_pixels)))
     for letter, width, end in zip(line, widths, np.cumsum(widths), strict=True):

@@ -6,8 +6,8 @@ import json
 import lightrender
 import numpy as np
 import pytest
+from lightrender.effects.ray_trace.camera import CameraPose, Orbit, lens_uniforms
 from lightrender.effects.ray_trace.effect import RayTrace
-from lightrender.effects.ray_trace.orbit import Orbit, Pose, lens_uniforms
 from lightrender.effects.ray_trace.stats import stats_line
 from lightrender.effects.ray_trace.world import load_world
 from lightrender.scene.units import Size
@@ -42,7 +42,7 @@ def orbit_of(**settings):
         ({"spheres": [BALL | {"material": {"emissive": "white"}}]}, "has no light"),
     ],
 )
-def test_a_bad_scene_is_refused_with_its_place(cli, tmp_path, world, words):
+def test_a_bad_scene_is_refused_with_the_file_and_key(cli, tmp_path, world, words):
     (tmp_path / "bad.json").write_text(json.dumps(world))
     (tmp_path / "preset.json").write_text(json.dumps({"effect": "ray-trace", "params": {"scene": world}}))
     for file, command in (("bad.json", ["ray-trace", "--scene"]), ("preset.json", ["run"])):
@@ -53,11 +53,11 @@ def test_a_bad_scene_is_refused_with_its_place(cli, tmp_path, world, words):
     assert not (tmp_path / "out.png").exists()
 
 
-def test_a_misspelt_scene_names_the_nearest(cli):
+def test_a_misspelt_scene_gets_a_suggestion(cli):
     assert "Did you mean 'night'?" in " ".join(cli("ray-trace", "--scene", "nigth").err.split())
 
 
-def test_a_file_and_a_presets_tables_give_one_picture(tmp_path):
+def test_a_scene_file_and_the_same_tables_in_a_preset_give_the_same_picture(tmp_path):
     world = {"ambient": "white", "spheres": [BALL | {"material": {"color": "#ff0000"}}]}
     (tmp_path / "ball.json").write_text(json.dumps(world, indent=1), encoding="utf-8-sig", newline="\r\n")
     (tmp_path / "ball.toml").write_text(
@@ -70,13 +70,13 @@ def test_a_file_and_a_presets_tables_give_one_picture(tmp_path):
     assert RayTrace.input_files(from_file.tree()) == [tmp_path / "ball.json"]
 
 
-def test_the_seed_alone_chooses_the_noise():
+def test_the_noise_depends_only_on_the_seed():
     first, again, other = (frame(scene_of(seed=seed, denoise=False, quality="draft")) for seed in (5, 5, 6))
     assert most_difference(first, again) == 0
     assert mean_difference(first, other) > 0.5
 
 
-def test_tiles_share_the_filter_the_glow_and_the_overlay():
+def test_denoising_bloom_and_the_overlay_leave_no_seams_between_tiles():
     scene = scene_of(scene="night", size="160x90", stats=True, samples=4)
     whole = frame(scene, 1)
     assert most_difference(frame(scene, 1, tile=(50, 40)), whole) <= 1
@@ -85,26 +85,26 @@ def test_tiles_share_the_filter_the_glow_and_the_overlay():
     assert not changed[:80].any()
 
 
-def test_a_large_frame_is_traced_in_bands_that_do_not_show(monkeypatch):
+def test_a_large_frame_is_traced_in_bands_without_seams(monkeypatch):
     scene = scene_of(scene="room")
     whole = frame(scene)
-    monkeypatch.setattr("lightrender.effects.ray_trace.effect.MOST_FILM_PIXELS", 64 * 11)
+    monkeypatch.setattr("lightrender.effects.ray_trace.effect.MAX_TRACED_PIXELS", 64 * 11)
     assert most_difference(frame(scene), whole) == 0
 
 
-def test_the_overlays_words():
+def test_the_overlay_formats_its_numbers():
     parts = [part.strip() for part in stats_line(1200, 5.43e9, Size(1280, 720)).split("\N{MIDDLE DOT}")]
     assert parts == ["1,200 samples", "5.4 billion rays", "1280 \N{MULTIPLICATION SIGN} 720"]
 
 
 def test_a_still_reports_its_progress_and_its_rays(tmp_path):
-    told = []
+    reported = []
     scene = scene_of(scene=SKY | {"spheres": [BALL | {"radius": 9}]}, size="16x8", quality="best", bounces=1)
-    result = lightrender.render(scene, tmp_path / "still.png", progress=lambda _, done: told.append(done)).as_json()
+    result = lightrender.render(scene, tmp_path / "still.png", progress=lambda _, done: reported.append(done)).as_json()
     assert (result["samples"], result["traced_size"]) == (1200, "16x8")
     assert result["rays"] == 16 * 8 * 1200 * 2  # the ball fills the view, and there is no light to aim at
-    assert told == sorted(told)
-    assert len({done for done in told if 0 < done < 1}) > 10
+    assert reported == sorted(reported)
+    assert len({done for done in reported if 0 < done < 1}) > 10
 
 
 def test_a_camera_at_rest_is_not_traced_again():
@@ -121,7 +121,7 @@ def test_a_progressive_clip_clears_and_starts_over_without_going_black():
     with lightrender.Renderer(scene) as renderer:
         seen = {time: (renderer.frame(time), renderer.effect.report()["samples"]) for time in (0, 0.7, 1.8, 2.2, 3)}
         assert [samples for _, samples in seen.values()] == [1, 22, 55, 1, 16]
-        assert most_difference(renderer.frame(1.8), seen[1.8][0]) == 0  # at once, where before it was added to
+        assert most_difference(renderer.frame(1.8), seen[1.8][0]) == 0  # traced in one go this time
     assert mean_difference(seen[0][0], seen[1.8][0]) > 2 * mean_difference(seen[0.7][0], seen[1.8][0])
     assert all(picture.mean() > 0.85 * seen[1.8][0].mean() for picture, _ in seen.values())
 
@@ -139,7 +139,15 @@ def test_only_a_pressed_pointer_turns_the_camera_and_it_stays_turned():
     assert orbit.at(1.5) == pytest.approx((22.5, 4.5, 1))
     assert orbit.at(4) == orbit.at(2.5) == pytest.approx((45, 9, 1))
     assert [orbit.rest_seconds(time) for time in (0.9, 1.5, 3.5, 5)] == pytest.approx([0.9, 0, 1.5, 0])
-    assert orbit.at(5).yaw - 45 == pytest.approx(orbit_of().at(1).yaw)  # the ghost goes on from where it waited
+    assert orbit.at(5).yaw - 45 == pytest.approx(orbit_of().at(1).yaw)  # the ghost resumes where it paused
+
+
+@pytest.mark.parametrize(
+    ("change", "cross_fades"), [({"yaw": 360}, False), ({"yaw": 90}, True), ({"exposure": 1}, True)], ids=str
+)
+def test_a_loop_is_cross_faded_if_its_keyframes_do_not_return_to_the_start(change, cross_fades):
+    with lightrender.Renderer(scene_of(loop=True, seconds=2, keyframe=[{"at": 2, "params": change}])) as renderer:
+        assert renderer.cross_fades == cross_fades
 
 
 def test_keyframes_move_the_camera():
@@ -148,12 +156,14 @@ def test_keyframes_move_the_camera():
     assert [orbit.rest_seconds(time) for time in (1, 3.5)] == [0, 1.5]
 
 
-def test_the_ghost_comes_round_in_a_loop():
+def test_the_ghost_completes_whole_turns_in_a_loop():
     orbit = orbit_of(loop=True, seconds=7.3, spin=40)
     assert orbit.at(7.3 - 1e-6) == pytest.approx((360, 0, 1), abs=1e-3)
 
 
-@pytest.mark.parametrize("pose", [Pose(90, 0, 1), Pose(0, -60, 1), Pose(200, 180, 1), Pose(0, 0, 50)])
+@pytest.mark.parametrize(
+    "pose", [CameraPose(90, 0, 1), CameraPose(0, -60, 1), CameraPose(200, 180, 1), CameraPose(0, 0, 50)]
+)
 def test_the_camera_stays_in_the_room_and_looks_at_its_target(pose):
     world = load_world("room")
     lens = lens_uniforms(world, pose)

@@ -1,4 +1,4 @@
-"""Each thing that ray-trace shows, in its place. test_light.py holds the amounts of light to closed forms."""
+"""Checks that each feature of ray-trace appears where it should. test_light.py checks the amounts of light."""
 
 import pytest
 from effects.measures import at, centre_of, change, lightness, part, picture, width_of
@@ -20,14 +20,14 @@ def traced(world, time=0, **settings):
     return picture("ray-trace", time, scene={"camera": CAMERA, **world}, **usual | settings)
 
 
-def test_bloom_glows_round_only_what_is_brighter_than_white():
+def test_bloom_surrounds_only_lights_that_are_brighter_than_white():
     world = {"spheres": [lamp(x=-3, strength=20, radius=0.5), lamp(x=3, strength=0.9, radius=0.5)]}
     glow = change(traced(world), traced(world, bloom=0.5))
     assert at(glow, 0.27, 0.35) > at(glow, 0.27, 0.1) > 0
     assert at(glow, 0.73, 0.35) < 0.1 * at(glow, 0.27, 0.35)
 
 
-def test_a_mirror_shows_what_stands_beside_it_and_a_rough_one_blurs_it():
+def test_a_mirror_reflects_a_lamp_and_a_rough_surface_blurs_the_reflection():
     def reflection(smoothness):
         world = {"spheres": [ball(radius=2, smoothness=smoothness), lamp(x=8, z=6, color="red", radius=3)]}
         return traced(world)[..., 0]
@@ -54,13 +54,13 @@ def test_a_second_bounce_carries_a_balls_colour_to_the_floor():
     assert redness_of_the_floor(3) > 3
 
 
-def test_the_sky_takes_the_horizons_colour_where_it_is_level():
+def test_the_sky_takes_the_horizons_colour_at_eye_level():
     sky = traced({"ambient": "blue", "horizon": "red"})
     assert at(sky, 0.5, 0.5).argmax() == 0
     assert at(sky, 0.5, 0).argmax() == 2
 
 
-def test_a_tone_curve_keeps_apart_what_would_clip():
+def test_a_tone_curve_distinguishes_brightnesses_that_would_clip():
     world = {"spheres": [lamp(x=-3, strength=1.5), lamp(x=3, strength=4)]}
     for tonemap in ("aces", "reinhard"):
         pixels = lightness(traced(world, tonemap=tonemap))
@@ -68,7 +68,7 @@ def test_a_tone_curve_keeps_apart_what_would_clip():
     assert at(lightness(traced(world)), 0.27, 0.5) == 255
 
 
-def test_the_camera_goes_right_up_and_back():
+def test_yaw_pitch_dolly_and_the_ghost_move_the_camera_in_the_documented_directions():
     near_lamp = {"spheres": [lamp(z=3, radius=0.5)]}
     assert centre_of(lightness(traced(near_lamp, yaw=30)))[0] < 0.45
     assert centre_of(lightness(traced(near_lamp, pitch=30)))[1] > 0.55
@@ -77,13 +77,19 @@ def test_the_camera_goes_right_up_and_back():
     assert width_of(lightness(traced(near_lamp, dolly=2)) > 128) < 0.6 * width_of(lightness(traced(near_lamp)) > 128)
 
 
-def test_the_figures_are_light_letters_on_a_dark_plate_at_the_bottom_left():
+def test_the_overlay_is_light_text_on_a_dark_plate_at_the_bottom_left():
     grey = {"ambient": "#808080"}
     pixels = lightness(traced(grey, stats=True, size="640x360", samples=1, denoise=False))
     letters, plate = pixels > 160, pixels < 100
     for x, y in map(centre_of, (letters, plate)):
         assert x < 0.3
         assert y > 0.9
+
+
+def test_a_light_panel_can_lie_exactly_in_a_wall():
+    wall = {"position": [0, 0, 0], "normal": [0.3, 0, 1], "material": {"color": "black"}}
+    panel = wall | {"size": [4, 4], "material": lamp()["material"]}
+    assert part(lightness(traced({"planes": [wall, panel]}, denoise=False)), x=(0.45, 0.55), y=(0.4, 0.6)).min() > 250
 
 
 def test_a_lamp_that_is_hidden_inside_another_adds_no_light():

@@ -1,10 +1,10 @@
-"""Known answers for the ray tracer's light."""
+"""Compares the ray tracer's light with analytic results."""
 
 import lightrender
 import numpy as np
 import pytest
-from lightrender.effects.ray_trace.film import Film, Shot, Tracer
-from lightrender.effects.ray_trace.orbit import Pose
+from lightrender.effects.ray_trace.accumulator import Accumulator, Tracer, TraceView
+from lightrender.effects.ray_trace.camera import CameraPose
 from lightrender.effects.ray_trace.params import RayTraceParams
 from lightrender.effects.ray_trace.program import compile_world
 from lightrender.effects.ray_trace.world import BUILT_IN, load_world
@@ -19,7 +19,7 @@ AT_THE_ORIGIN = {"position": [0, 1, 2], "target": [0, 0, 0], "fov": 1}
 
 @pytest.fixture(scope="module")
 def tracer():
-    """Gives, for a scene, a function from a number of samples to the mean radiance of each pixel."""
+    """Takes a scene, and returns a function that traces a number of samples and returns each pixel's mean radiance."""
     gpu = Gpu("cpu")
 
     def make(scene, size=(8, 8), **settings):
@@ -30,9 +30,9 @@ def tracer():
 
         def trace(samples, seed=0):
             with gpu:
-                film = Film(gpu, Tracer(program, world, params.bounces, seed), singly=False)
-                film.expose(Shot(Pose(0, 0, 1), size, Box(0, 0, *size), samples), samples)
-                radiance = film.light.read()[..., :3] / samples
+                sums = Accumulator(gpu, Tracer(program, world, params.bounces, seed), one_sample_per_draw=False)
+                sums.trace(TraceView(CameraPose(0, 0, 1), size, Box(0, 0, *size), samples), samples)
+                radiance = sums.light.read()[..., :3] / samples
             assert np.isfinite(radiance).all()
             assert radiance.min() >= 0
             return radiance
@@ -49,13 +49,13 @@ def lamp(position, radius, strength):
 
 
 def floor_under(position, radius, strength):
-    """A sphere lights a floor as a point at its centre would."""
+    """A spherical light illuminates the floor exactly as a point light at its centre would."""
     distance = np.linalg.norm(position)
     return 0.5 * strength * (radius / distance) ** 2 * position[1] / distance
 
 
 @pytest.mark.parametrize(("albedo", "smoothness"), [(1, 0), (0.5, 0), (1, 0.5), (0.5, 1)])
-def test_a_ball_under_even_light_gives_back_its_albedo(tracer, albedo, smoothness):
+def test_a_ball_under_even_light_reflects_its_albedo(tracer, albedo, smoothness):
     ball = {"position": [0, 1.3, 0], "radius": 3, "material": {"color": [albedo] * 3, "smoothness": smoothness}}
     radiance = tracer({"ambient": [0.6] * 3, "spheres": [ball]}, (16, 16))(64)
     assert radiance[6:10, 6:10] == pytest.approx(0.6 * albedo, rel=0.001)
@@ -79,20 +79,20 @@ def test_lights_of_both_kinds_add_up(tracer):
 
 
 def test_roulette_and_many_bounces_keep_the_light_inside_a_glowing_ball(tracer):
-    """Each bounce adds the albedo's next power. 6,000 samples of 64 bounces are far past llvmpipe's loop limit."""
+    """Each bounce adds the next power of the albedo. 6,000 samples of 64 bounces far exceed llvmpipe's loop limit."""
     ball = {"position": [0, 0, 0], "radius": 20, "material": lamp(0, 0, 0.1)["material"] | {"color": [0.8] * 3}}
     assert tracer({"spheres": [ball]}, (4, 4), bounces=64)(6000).mean() == pytest.approx(0.1 / (1 - 0.8), rel=0.005)
 
 
 def test_200_spheres_at_6000_samples_keep_their_brightness(tracer):
-    """White balls under a white sky vanish, however the light goes between them."""
+    """White balls under a uniform sky are invisible, however often the light bounces between them."""
     places = np.random.default_rng(0).uniform(-5, 5, (200, 3)).tolist()
     scene = {"ambient": [0.5] * 3, "spheres": [{"position": place, "radius": 0.4} for place in places]}
     assert tracer(scene, (4, 2), bounces=32)(6000) == pytest.approx(0.5, rel=0.002)
 
 
 @pytest.mark.parametrize("scale", [0.002, 5000])
-def test_the_size_of_a_scene_does_not_matter(tracer, scale):
+def test_the_scale_of_a_scene_does_not_change_its_brightness(tracer, scale):
     camera = AT_THE_ORIGIN | {"position": [0, scale, 2 * scale]}
     scene = {"camera": camera, "planes": [FLOOR], "spheres": [lamp([0, 9 * scale, 0], 3 * scale, 8)]}
     assert tracer(scene)(64).mean() == pytest.approx(0.5 * 8 / 9, rel=0.005)
@@ -103,13 +103,13 @@ def test_sampled_and_plain_converge_to_one_picture(tracer, name):
     sampled, plain = (tracer(name, (48, 27), lighting=lighting) for lighting in ("sampled", "plain"))
     truth, bounced = sampled(4096, seed=1), plain(4096)
     assert bounced.mean((0, 1)) == pytest.approx(truth.mean((0, 1)), rel=0.01)
-    lit = truth.max(axis=2) < 1  # leaving out the lights themselves, on which the two cannot differ
+    lit = truth.max(axis=2) < 1  # excludes the lights themselves, where the two methods cannot differ
     assert bounced[lit].mean() == pytest.approx(truth[lit].mean(), rel=0.01)
 
     def error(radiance):
         return np.sqrt(np.mean(((radiance - truth) / (truth + 0.1)) ** 2))
 
-    # 16 times the samples quarter the error of chance. Even sampling does a little better.
+    # With random samples, 16 times as many would give a quarter of the error. Low-discrepancy samples do better.
     assert 3.3 < error(plain(16)) / error(plain(256)) < 10
     assert 3.3 < error(sampled(16)) / error(sampled(256)) < 12
     assert error(sampled(16)) < error(plain(64))
@@ -122,7 +122,7 @@ def test_sharp_caustics_are_unbiased_too(tracer):
     assert sampled.mean() == pytest.approx(plain.mean(), rel=0.01)
 
 
-def test_the_closed_form_reaches_the_picture_through_filter_glow_and_exposure():
+def test_the_final_picture_has_the_analytic_brightness_after_denoising_bloom_and_exposure():
     scene = {"camera": AT_THE_ORIGIN, "planes": [FLOOR], "spheres": [lamp([0, 10.8, 0], 3.6, 8)]}
     settings = {"scene": scene, "size": "16x16", "tonemap": "none", "exposure": -1, "quality": "draft", "samples": 64}
     with lightrender.Renderer(lightrender.build_scene("ray-trace", **settings)) as renderer:
@@ -130,7 +130,7 @@ def test_the_closed_form_reaches_the_picture_through_filter_glow_and_exposure():
     assert (((encoded + 0.055) / 1.055) ** 2.4).mean() == pytest.approx(0.5 * 8 / 9 / 2, rel=0.005)
 
 
-def test_the_filter_brings_a_frame_nearer_the_truth_without_dimming_it():
+def test_denoising_reduces_the_error_without_dimming_the_frame():
     scene = lightrender.build_scene("ray-trace", scene="room", size="128x72", quality="draft", samples=16)
     truth = frame(scene.replace(samples=512, denoise=False), 0)
     smoothed, raw = frame(scene, 0), frame(scene.replace(denoise=False), 0)

@@ -1,11 +1,10 @@
-"""ray-trace with a camera in an awkward place, and with a large world."""
+"""ray-trace with objects in the camera's way, and with a large world."""
 
 import json
 
 import numpy as np
 import pytest
 from lightrender import Renderer, build_scene
-from lightrender.effects.ray_trace import program
 from support import frame, mean_difference, peak_megabytes
 
 LAMP = {"emissive": "white", "emissive_strength": 9}
@@ -25,14 +24,21 @@ def test_the_camera_looks_through_a_light_that_would_blind_it():
             assert (green > 250).mean() < 0.05
 
 
-def test_a_camera_inside_a_ball_is_told_once(cli):
-    ran = cli("ray-trace", "--pitch", -120, "--size", "32x18", "--seconds", 0.2, "-o", "a.mp4")
-    assert ran.err.count("inside the sphere at [0, 1.3, 0]") == 1
-    assert "inside" not in cli("ray-trace", "--size", "32x18", "-o", "a.png").err
+@pytest.mark.parametrize(
+    "settings", [{"pitch": -120}, {"dolly": 0.05}, {"yaw": -90, "pitch": -8, "dolly": 0.25}], ids=str
+)
+def test_the_camera_never_ends_up_in_the_dark_inside_a_ball(settings):
+    world = {
+        "ambient": "white",
+        "spheres": [{"position": [x, 1.3, 0], "radius": 1.3, "material": {"color": "red"}} for x in (0, -3)],
+        "planes": [{"position": [0, 0, 0], "normal": [0, 1, 0]}],
+    }
+    red, green, _ = frame(build_scene("ray-trace", scene=world, size="32x18", **settings))[9, 16].astype(int)
+    assert red > green + 60
 
 
 @pytest.mark.parametrize("settings", [{}, {"transparent": True, "lighting": "plain"}], ids=["sampled", "transparent"])
-def test_a_world_read_from_a_texture_is_the_world_compiled(monkeypatch, settings):
+def test_a_world_read_from_a_texture_looks_like_the_same_world_compiled_as_constants(settings):
     world = {
         "ambient": [0.1, 0.1, 0.2],
         "spheres": [
@@ -46,13 +52,14 @@ def test_a_world_read_from_a_texture_is_the_world_compiled(monkeypatch, settings
         ],
     }
     scene = build_scene("ray-trace", scene=world, size="48x27", denoise=False, bloom=0, **settings)
-    compiled = frame(scene)
-    monkeypatch.setattr(program, "MOST_CONSTANT_OBJECTS", 0)
-    assert mean_difference(frame(scene), compiled) < 0.1
+    # Balls under the floor cannot be seen, but they make the world too large to compile as constants.
+    buried = [{"position": [x, -5, 0], "radius": 0.1} for x in range(64)]
+    large = scene.replace(scene=world | {"spheres": world["spheres"] + buried})
+    assert mean_difference(frame(large), frame(scene)) < 0.1
 
 
 def test_the_largest_world_with_the_most_bounces_is_traced_to_the_end():
-    """In a closed, glowing, nearly white room, each bounce adds its share, and a loop cut short would lose some."""
+    """In a closed, glowing, nearly white room every bounce adds light, so a loop that ended early would darken it."""
     glowing = {"color": [0.97] * 3, "emissive": "white", "emissive_strength": 0.01}
     spheres = [one | {"material": glowing} for one in [*crowd(499), {"position": [0, 0, 0], "radius": 30}]]
     plain = {"tonemap": "none", "denoise": False, "bloom": 0}
