@@ -1,4 +1,4 @@
-"""One render: a scene into files."""
+"""Renders a scene to its output files."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -17,29 +17,31 @@ from ..scene.scene import Scene
 from .inputs import SceneInputs
 from .outputs import Paths, plan_outputs
 from .renderer import Renderer
-from .seam import Seam, SeamWatch
+from .seam import Seam, SeamMeter
 from .unused import note_early_still, note_unused_settings
 from .workers import Jobs, workers_for
 
 __all__ = ["Progress", "Result", "Written", "plan_outputs", "render"]
 
-# Told what is being done, and how much of it is, from 0 to 1.
+# Called with the name of the current stage and its progress, from 0 to 1.
 Progress = Callable[[str, float], None]
-Pictures = Mapping[Layout, Pixels]  # one frame
+Pictures = Mapping[Layout, Pixels]  # one frame, in each layout that an output needs
 
 
 @dataclass(frozen=True)
 class Written:
+    """One output that a render wrote."""
+
     path: str
     format: str
     bytes: int
     frames: int
-    traded: str = ""  # what was given up to fit `max_size`
+    traded: str = ""  # describes the quality, frame rate or size that was given up to fit `max_size`
 
 
 @dataclass(frozen=True)
 class ShotTimes:
-    """In scene seconds."""
+    """When one shot of a film plays, in seconds of scene time."""
 
     shot: int  # counting from 1
     effect: str
@@ -51,18 +53,20 @@ class ShotTimes:
 
 @dataclass(frozen=True)
 class Result:
+    """The summary of a finished render. `--json` prints it."""
+
     effect: str
     size: str
     fps: str
-    frames: int  # of the clip; 1 when only stills were asked for
+    frames: int  # in the clip, or 1 if all outputs are stills
     seconds: float
     outputs: list[Written]
     seam: Seam | None
     renderer: str
     software: bool
     elapsed_seconds: float
-    stage_seconds: dict[str, float]  # state, draw, readback, and waiting for encoders
-    details: dict[str, Any]  # the effect's own
+    stage_seconds: dict[str, float]  # time spent on state, drawing, readback and waiting for encoders
+    details: dict[str, Any]  # statistics that the effect reports
     shots: list[ShotTimes] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
@@ -78,37 +82,40 @@ def render(
     frames: Iterable[Pictures] | None = None,
     jobs: Jobs = 1,
 ) -> Result:
-    """Draws once for all outputs: those given, or else the scene's own, or else `out/EFFECT.mp4`.
+    """Draws the scene once and writes it to every output.
 
-    If anything fails, no output is touched. `frames` gives the clip's pictures when they were drawn elsewhere.
-    `jobs` is how many processes draw the clip; any but 1 needs the program's main guard.
+    Without `outputs`, it writes those that the scene lists, or else `out/EFFECT.mp4`. If anything fails, no output
+    is changed. `frames` supplies the clip's frames if they were drawn elsewhere, such as in a cluster.
+
+    `jobs` is the number of processes that draw the clip. Unless it is 1, the calling program needs an
+    `if __name__ == "__main__"` guard.
     """
     began = time.perf_counter()
     inputs = SceneInputs.of(scene)
     planned = plan_outputs(scene, outputs, inputs)
     with inputs.watching(progress) as progress, ExitStack() as resources:
         has_clip = any(output.animated for output in planned)
-        # A contact sheet is for choosing a moment, and need be no finer than a clip.
+        # A contact sheet is only for choosing a time, so it does not need the extra quality of a still.
         fine_stills = not scene.sheet
         renderer = resources.enter_context(Renderer(scene, still=fine_stills and not has_clip))
         staged = [resources.enter_context(Staged(output)) for output in planned]
         note_unused_settings(scene, planned)
-        job = _Job(renderer, progress)
-        clips = [one for one in staged if one.output.animated]
+        writer = _OutputWriter(renderer, progress)
+        clips = [file for file in staged if file.output.animated]
         workers_report: dict[str, Any] = {}
         if clips and frames is None and (workers := workers_for(renderer, jobs)) > 1:
-            from .side_by_side import draw_side_by_side  # multiprocessing loads only for this
+            from .parallel import draw_in_parallel  # imported late, because it loads multiprocessing
 
-            frames = resources.enter_context(closing(draw_side_by_side(renderer, clips, workers, workers_report)))
-        seam = job.write_clips(clips, frames) if clips else None
+            frames = resources.enter_context(closing(draw_in_parallel(renderer, clips, workers, workers_report)))
+        seam = writer.write_clips(clips, frames) if clips else None
         clip_details = renderer.report() | workers_report
         if clips and clips != staged:
             renderer.update(scene, still=fine_stills)
         if not clips:
             note_early_still(scene, renderer.still_time)
-        if stills := [one for one in staged if one.output.still]:
-            job.write_stills(stills)
-        for page in (one for one in staged if not one.output.format.encoder):
+        if stills := [file for file in staged if file.output.still]:
+            writer.write_stills(stills)
+        for page in (file for file in staged if not file.output.format.encoder):
             with writing(page.output.path):
                 write_page(page.path, renderer.stack(renderer.still_time), page.output.path.stem)
 
@@ -121,7 +128,7 @@ def render(
             frames=count,
             seconds=float(count / scene.fps) if clips else 0.0,
             details=clip_details if clips else renderer.report(),
-            outputs=job.publish(staged),
+            outputs=writer.publish(staged),
             seam=seam,
             renderer=renderer.device,
             software=renderer.software,
@@ -138,7 +145,9 @@ def shot_times(scene: Scene) -> list[ShotTimes]:
     ]
 
 
-class _Job:
+class _OutputWriter:
+    """Feeds a renderer's frames to the encoders, and publishes the finished files."""
+
     def __init__(self, renderer: Renderer, progress: Progress) -> None:
         self._renderer = renderer
         self._scene = renderer.scene
@@ -147,56 +156,56 @@ class _Job:
         self._finished: dict[Staged, Encoder] = {}
 
     def write_clips(self, staged: Sequence[Staged], frames: Iterable[Pictures] | None) -> Seam | None:
-        clock, watch = self._scene.clock, SeamWatch()
+        clock, meter = self._scene.clock, SeamMeter()
         layouts = self._layouts(staged, nv12=frames is None and self._renderer.makes_nv12)
-        seam_depth = min(one.output.bits(self._delivery) for one in staged)
+        seam_depth = min(file.output.bits(self._delivery) for file in staged)
         needed = {*layouts.values(), seam_depth} if clock.loop else set(layouts.values())
         furthest = 0.0
 
-        def tell(done: float) -> None:
-            # Drawing runs a frame ahead of encoding.
+        def report_progress(done: float) -> None:
+            # Both drawing and encoding report here. Drawing is a frame ahead, and progress must not go backwards.
             nonlocal furthest
             furthest = max(furthest, done)
             self._progress("frames", furthest)
 
-        drawn = self._renderer.clip_pictures(range(clock.frames), needed, tell)
+        drawn = self._renderer.clip_pictures(range(clock.frames), needed, report_progress)
         with self._encoding(layouts) as write:
             for done, pictures in zip(range(clock.frames), drawn if frames is None else frames, strict=True):
                 write(pictures)
                 if clock.loop:
-                    watch.see(pictures[seam_depth])
-                tell((done + 1) / clock.frames)
-        return watch.seam(self._renderer.cross_fades) if clock.loop else None
+                    meter.add(pictures[seam_depth])
+                report_progress((done + 1) / clock.frames)
+        return meter.result(self._renderer.cross_fades) if clock.loop else None
 
     def write_stills(self, staged: Sequence[Staged]) -> None:
         renderer = self._renderer
-        layouts, tell = self._layouts(staged, nv12=False), partial(self._progress, "still")
+        layouts, report_progress = self._layouts(staged, nv12=False), partial(self._progress, "still")
         depths = set(layouts.values())
         with self._encoding(layouts) as write:
             if self._scene.sheet:
-                from .sheet import contact_sheet  # its captions load the type engine
+                from .sheet import contact_sheet  # imported late, because its captions load the font libraries
 
-                write(dict.fromkeys(depths, contact_sheet(renderer, self._scene.sheet, tell)))
+                write(dict.fromkeys(depths, contact_sheet(renderer, self._scene.sheet, report_progress)))
             else:
-                write(renderer.pictures(renderer.still_time, depths, tell, self._delivery.bleed_pixels))
+                write(renderer.pictures(renderer.still_time, depths, report_progress, self._delivery.bleed_pixels))
 
     def publish(self, staged: Sequence[Staged]) -> list[Written]:
         written, moves = [], []
-        for one in staged:
-            encoder = self._finished.get(one)  # a page has none
+        for file in staged:
+            encoder = self._finished.get(file)  # an HTML page has no encoder
             frames = encoder.frames if encoder else 1
             traded = encoder.traded if encoder else ""
-            with writing(one.output.path):
-                own = one.moves(frames)
+            with writing(file.output.path):
+                own = file.moves(frames)
                 size = sum(move.source.stat().st_size for move in own)
-            written.append(Written(str(one.output.path), one.output.format.name, size, frames, traded))
+            written.append(Written(str(file.output.path), file.output.format.name, size, frames, traded))
             moves += own
         publish(moves)
         return written
 
     def _mixed_sound(self, staged: Sequence[Staged]) -> Path | None:
-        """Once for all outputs that can hold it, in the scratch folder of the first."""
-        first = next((one for one in staged if one.output.format.has_sound), None)
+        """Mixes the sound once for all outputs that can hold it. Returns None if there is no sound or no such output."""
+        first = next((file for file in staged if file.output.format.has_sound), None)
         if first is None:
             return None
         path = first.path.with_name("sound.wav")
@@ -204,31 +213,34 @@ class _Job:
             return path if self._renderer.mix_sound(path) else None
 
     def _layouts(self, staged: Sequence[Staged], *, nv12: bool) -> dict[Staged, Layout]:
-        """How each output gets its frames. `nv12` says whether that is on offer."""
+        """The layout in which each output receives its frames. `nv12` says whether the renderer can supply NV12."""
         delivery = self._delivery
-        return {one: NV12 if nv12 and one.output.takes_nv12(delivery) else one.output.bits(delivery) for one in staged}
+        return {
+            file: NV12 if nv12 and file.output.takes_nv12(delivery) else file.output.bits(delivery) for file in staged
+        }
 
     @contextmanager
     def _encoding(self, layouts: Mapping[Staged, Layout]) -> Iterator[Callable[[Pictures], None]]:
+        """Opens the encoders, yields a function that writes one frame to all of them, and then finishes the files."""
         sound = self._mixed_sound(list(layouts))
         timing = self._renderer.seconds_spent.timing
         encoders: dict[Staged, Encoder] = {}
 
         def write(pictures: Pictures) -> None:
-            for one, encoder in encoders.items():
-                with writing(one.output.path), timing("encode"):
-                    encoder.write(pictures[layouts[one]])
+            for file, encoder in encoders.items():
+                with writing(file.output.path), timing("encode"):
+                    encoder.write(pictures[layouts[file]])
 
         with ExitStack() as resources:
-            for one, layout in layouts.items():
+            for file, layout in layouts.items():
                 settings = EncoderSettings(self._delivery, sound, nv12=layout == NV12)
-                with writing(one.output.path):
-                    encoders[one] = resources.enter_context(one.output.open(one.path, settings))
+                with writing(file.output.path):
+                    encoders[file] = resources.enter_context(file.output.open(file.path, settings))
             yield write
-            for one, encoder in encoders.items():
-                with writing(one.output.path), timing("encode"):
+            for file, encoder in encoders.items():
+                with writing(file.output.path), timing("encode"):
                     encoder.end_input()
-            for one, encoder in encoders.items():
-                with writing(one.output.path), timing("encode"):
-                    encoder.finish(partial(self._progress, f"fitting {one.output.path.name}"))
+            for file, encoder in encoders.items():
+                with writing(file.output.path), timing("encode"):
+                    encoder.finish(partial(self._progress, f"fitting {file.output.path.name}"))
         self._finished |= encoders

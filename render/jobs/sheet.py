@@ -1,4 +1,4 @@
-"""A contact sheet: moments of the clip side by side, each with the flag that picks it."""
+"""Contact sheets: a grid of frames from a clip, each captioned with the `at` time that selects it as a still."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -11,12 +11,12 @@ from ..media.type.caption import Captions
 from .renderer import Renderer
 
 THUMBNAIL_SIDE = 480
-NARROWEST_CELL, GAP, CAPTION = 140, 16, 32
-GROUND, UNDER_PICTURE, TEXT = "#26262b", "#55555c", "#d8d8de"
+MIN_CELL_WIDTH, GAP, CAPTION_HEIGHT = 140, 16, 32  # pixels
+BACKGROUND, PICTURE_BACKGROUND, TEXT_COLOR = "#26262b", "#55555c", "#d8d8de"
 
 
 def sheet_times(renderer: Renderer, count: int) -> list[float]:
-    """Evenly spread, and rounded to what is easy to type."""
+    """Times that are spread evenly over the clip, and rounded so that they are easy to type."""
     step = renderer.scene.clock.span / count
     digits = max(2, 1 - math.floor(math.log10(step)))
     return [round(renderer.scene.start + (index + 0.5) * step, digits) for index in range(count)]
@@ -33,18 +33,18 @@ def contact_sheet(renderer: Renderer, count: int, progress: Callable[[float], No
 
 
 def captioned(cells: Sequence[tuple[str, Image.Image]]) -> Image.Image:
-    """Pictures in a grid, each over its caption."""
+    """Arranges pairs of a caption and a picture in a grid, with each caption below its picture."""
     count = len(cells)
-    across = max(NARROWEST_CELL, *(picture.width for _, picture in cells)) + GAP
-    down = max(picture.height for _, picture in cells) + CAPTION + GAP // 2
-    # About as wide as a screen is for its height, with the fewest gaps in the last row.
-    ideal = math.sqrt(count * 1.5 * down / across)
+    cell_width = max(MIN_CELL_WIDTH, *(picture.width for _, picture in cells)) + GAP
+    cell_height = max(picture.height for _, picture in cells) + CAPTION_HEIGHT + GAP // 2
+    # Choose a number of columns that gives roughly a 3:2 sheet, with few empty cells in the last row.
+    ideal = math.sqrt(count * 1.5 * cell_height / cell_width)
     columns = min(range(1, count + 1), key=lambda n: 4 * abs(math.log(n / ideal)) + -count % n)
-    sheet = Image.new("RGBA", (columns * across + GAP, math.ceil(count / columns) * down + GAP), GROUND)
+    sheet = Image.new("RGBA", (columns * cell_width + GAP, math.ceil(count / columns) * cell_height + GAP), BACKGROUND)
     captions = Captions(16)
     for index, (caption, picture) in enumerate(cells):
-        left, top = GAP + index % columns * across, GAP + index // columns * down
-        sheet.paste(UNDER_PICTURE, (left, top, left + picture.width, top + picture.height))
+        left, top = GAP + index % columns * cell_width, GAP + index // columns * cell_height
+        sheet.paste(PICTURE_BACKGROUND, (left, top, left + picture.width, top + picture.height))
         sheet.alpha_composite(picture.convert("RGBA"), (left, top))
-        captions.draw(sheet, (left, top + picture.height + CAPTION / 2), caption, TEXT, anchor="lm")
+        captions.draw(sheet, (left, top + picture.height + CAPTION_HEIGHT / 2), caption, TEXT_COLOR, anchor="lm")
     return sheet

@@ -8,8 +8,8 @@ from typing import Literal
 
 from ..effects import effect_class
 from ..errors import InputError
+from .chunks import MIN_CHUNK_FRAMES, samples_per_frame
 from .renderer import Renderer
-from .stretches import LEAST_STRETCH_FRAMES, samples_a_frame
 
 Jobs = int | Literal["auto"]
 
@@ -30,7 +30,7 @@ def workers_for(renderer: Renderer, jobs: Jobs) -> int:
             raise InputError(f'jobs: must be "auto" or a whole number from 1, not {jobs!r:.60}')
         return jobs
     frames = scene.clock.frames
-    worth_starting = min(frames * samples_a_frame(scene) // LEAST_SAMPLES_A_WORKER, frames // LEAST_STRETCH_FRAMES)
+    worth_starting = min(frames * samples_per_frame(scene) // LEAST_SAMPLES_A_WORKER, frames // MIN_CHUNK_FRAMES)
     workers = min(usable_cores() // CORES_A_WORKER, worth_starting, MOST_WORKERS)
     if workers < 2 or not renderer.software:
         return 1

@@ -19,7 +19,7 @@ from support import COMMAND, SWIRL, decode
 
 DASK = [sys.executable, "-m", "dask"]
 # Run in each worker. It shares a disk with the test, so it is made to fail if it opens a file of the caller's, or
-# unpickles a path. It also notes each stretch that it begins, and stalls there while the file `stall` exists.
+# unpickles a path. It also notes each chunk that it begins, and stalls there while the file `stall` exists.
 PRELOAD = """
 import os, sys, time
 
@@ -29,7 +29,7 @@ def watch(event, arguments):
     if event == "pickle.find_class" and "pathlib" in arguments[0]:
         raise NotImplementedError("a worker cannot make another system's paths")
     if event == "subprocess.Popen" and "ffvhuff" in arguments[1]:
-        with open("stretches", "a") as file:
+        with open("chunks", "a") as file:
             file.write(".")
         while os.path.exists("stall"):
             time.sleep(0.02)
@@ -68,8 +68,8 @@ class Farm:
             self.start(name, "worker", self.address, *flags, "--preload", self.folder / "preload.py")
         until(lambda: all("Registered to" in (self.folder / name / "log").read_text() for name in names))
 
-    def stretches(self, name):
-        path = self.folder / name / "stretches"
+    def chunks(self, name):
+        path = self.folder / name / "chunks"
         return path.stat().st_size if path.exists() else 0
 
     def kill(self, name):
@@ -100,24 +100,24 @@ def hashes(out):
 
 
 def start_stalled(farm, path, stalling):
-    """A batch that is in the middle of a stretch on each of these workers."""
-    before = {name: farm.stretches(name) for name in stalling}
+    """A batch that is in the middle of a chunk on each of these workers."""
+    before = {name: farm.chunks(name) for name in stalling}
     for name in stalling:
         write(farm.folder / name / "stall", "")
     arguments = ["batch", str(path), "--out", "far", "--cluster", farm.address, "--quiet"]
     process = subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True)
-    until(lambda: process.poll() is not None or all(farm.stretches(name) > before[name] for name in stalling))
+    until(lambda: process.poll() is not None or all(farm.chunks(name) > before[name] for name in stalling))
     return process
 
 
 def test_a_split_clip_equals_a_local_one_in_every_format(cli, farm):
     outputs = ["a.mp4", "a.gif", "a.mov", "f/%03d.png", "a.jpg", "a.html"]
     path = shader_preset("callers-own", seconds=2.5, fps="29.97", start=1, loop=True, crf=20, outputs=outputs)
-    before = [farm.stretches(name) for name in farm.workers]
+    before = [farm.chunks(name) for name in farm.workers]
     far = cli("batch", path, "--out", "far", "--cluster", farm.address, "--json")
     near = cli("batch", path, "--out", "near", "--json")
     assert drawn(far) == drawn(near) == ["own"]
-    shares = [farm.stretches(name) - count for name, count in zip(farm.workers, before, strict=True)]
+    shares = [farm.chunks(name) - count for name, count in zip(farm.workers, before, strict=True)]
     assert min(shares) >= sum(shares) / 4 > 0, shares  # half each, less what an idle worker takes over
     assert hashes("far") == hashes("near")
     assert far.json["notices"] == near.json["notices"]
@@ -143,10 +143,10 @@ def test_a_film_travels_with_its_layers_files_and_keeps_its_sound(cli, farm):
     run_ffmpeg(["-f", "lavfi", "-i", "sine=duration=1", "callers-own/tone.wav"])
     shots = [{"preset": "part.toml", "seconds": 1}, {"effect": "text", "transition": "wipe", "sound": "tone.wav"}]
     path = preset("callers-own/film.toml", shot=shots, start=0.2, seconds=1, outputs=["a.mp4", "a.webm", "a.mov"])
-    before = sum(map(farm.stretches, farm.workers))
+    before = sum(map(farm.chunks, farm.workers))
     assert drawn(cli("batch", path, "--out", "far", "--cluster", farm.address, "--json")) == ["film"]
     assert drawn(cli("batch", path, "--out", "near", "--json")) == ["film"]
-    assert sum(map(farm.stretches, farm.workers)) > before + 1
+    assert sum(map(farm.chunks, farm.workers)) > before + 1
     assert hashes("far") == hashes("near")
     samples, _ = run_ffmpeg(["-i", "far/a.mov", "-ac", "1", "-f", "s16le", "-"])
     assert np.flatnonzero(np.frombuffer(samples, np.int16))[0] / 48000 == pytest.approx(0.3, abs=0.001)
@@ -197,7 +197,7 @@ def test_a_worker_with_another_renderer_draws_no_part_of_a_clip(cli, farm, monke
         farm.add_workers("odd")
     request.addfinalizer(lambda: farm.kill("odd"))
     ran = cli("batch", preset("a.toml", seconds=2.5), "--out", "far", "--cluster", farm.address, "--json")
-    assert (drawn(ran), farm.stretches("odd")) == (["a"], 0)
+    assert (drawn(ran), farm.chunks("odd")) == (["a"], 0)
     assert "only 2 of the 3 workers draw" in ran.err
     assert "OpenGL 4.1" not in ran.json["jobs"][0]["renderer"]
 

@@ -12,8 +12,8 @@ from distributed import get_worker
 
 from ....errors import LightrenderError, RenderError
 from ....scene.scene import Scene
+from ...chunks import write_chunk
 from ...renderer import Renderer
-from ...stretches import spool_stretch
 from ..draw import Failure, draw_job, reworded
 from ..fingerprint import code_digest, drawn_by, renderer_name
 from ..records import Drawn
@@ -41,7 +41,7 @@ class Returned(NamedTuple):
 
 
 class _LastRenderer(threading.local):
-    """The renderer of the last stretch. The next one of that clip then bakes nothing again, and only steps forward."""
+    """The renderer of the last chunk. The next one of that clip then bakes nothing again, and only steps forward."""
 
     def __init__(self) -> None:
         self._held: tuple[str, Renderer] | None = None
@@ -68,7 +68,7 @@ _last = _LastRenderer()
 
 
 def hold(parcel: Parcel) -> Parcel:
-    """As a task's result, a parcel is sent once for all stretches, and is made again if its worker is lost."""
+    """As a task's result, a parcel is sent once for all chunks, and is made again if its worker is lost."""
     return parcel
 
 
@@ -84,11 +84,11 @@ def draw_whole(parcel: Parcel, setup: WorkerSetup) -> Returned:
         return Returned(result, [(folder / path).read_bytes() for path in job.all_files])
 
 
-def draw_stretch(parcel: Parcel, setup: WorkerSetup, frames: range, depths: Collection[int]) -> dict[int, bytes]:
+def draw_chunk(parcel: Parcel, setup: WorkerSetup, frames: range, depths: Collection[int]) -> dict[int, bytes]:
     renderer = _last.renderer(parcel)
     setup.check(renderer.scene)
     with _folder() as name:
-        return {bits: path.read_bytes() for bits, path in spool_stretch(renderer, frames, depths, Path(name)).items()}
+        return {bits: path.read_bytes() for bits, path in write_chunk(renderer, frames, depths, Path(name)).items()}
 
 
 def _folder() -> TemporaryDirectory[str]:

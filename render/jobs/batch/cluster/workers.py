@@ -1,4 +1,4 @@
-"""Sharing jobs out among a cluster's workers: small ones whole, and long ones in stretches of frames."""
+"""Sharing jobs out among a cluster's workers: small ones whole, and long ones in chunks of frames."""
 
 import time
 from collections import Counter, deque
@@ -10,8 +10,8 @@ from pathlib import Path
 
 from ....errors import RenderError, notice
 from ....export.staging import writing
+from ...chunks import MIN_CHUNK_FRAMES, chunks_of, read_chunk, samples_per_frame
 from ...render import Pictures
-from ...stretches import LEAST_STRETCH_FRAMES, replay_stretch, samples_a_frame, stretches_of
 from ...unused import LATE_TIMELINE
 from ..draw import Failure, Finished, JobProgress, draw_job, failure_of
 from ..fingerprint import code_digest, drawn_by, renderer_name
@@ -121,36 +121,34 @@ class ClusterWorkers:
         return second.model_copy(update=joined)
 
     def _frames(self, job: Job, depths: set[int], folder: Path) -> Generator[Pictures, None, None]:
-        """In order. Only a few stretches are asked for ahead, so memory does not grow with the clip."""
+        """In order. Only a few chunks are asked for ahead, so memory does not grow with the clip."""
         connection, size = self._connection, job.scene.size
         parcel = connection.submit(tasks.hold, Parcel.pack(job))
         setup = self._setup_for(job)
-        turns = enumerate(stretches_of(job.scene, self._threads))
-        asked = (
-            connection.submit_in_turn(turn, tasks.draw_stretch, parcel, setup, part, depths) for turn, part in turns
-        )
+        turns = enumerate(chunks_of(job.scene, self._threads))
+        asked = (connection.submit_in_turn(turn, tasks.draw_chunk, parcel, setup, part, depths) for turn, part in turns)
         ahead = deque(islice(asked, TASKS_PER_THREAD * self._threads))
         name = _clips_of(job).outputs[0].path  # which a full disk is blamed on
-        spools = {bits: folder / f"stretch-{bits}" for bits in depths}
+        files = {bits: folder / f"chunk-{bits}" for bits in depths}
         while ahead:
             for bits, content in connection.result(ahead.popleft()).items():
                 with writing(name):
                     folder.mkdir(exist_ok=True)
-                    spools[bits].write_bytes(content)
+                    files[bits].write_bytes(content)
             ahead.extend(islice(asked, 1))
-            yield from replay_stretch(spools, size)
+            yield from read_chunk(files, size)
 
 
 def _cost(job: Job) -> int:
     scene = job.scene
     frames = scene.clock.frames if any(output.animated for output in job.outputs) else 1
-    return frames * samples_a_frame(scene)
+    return frames * samples_per_frame(scene)
 
 
 def _is_split(job: Job, fair_share: float) -> bool:
     """When other workers would wait for it, or its files could be too large to hold."""
     frames = job.scene.clock.frames
-    if frames <= LEAST_STRETCH_FRAMES or not any(output.animated for output in job.outputs):
+    if frames <= MIN_CHUNK_FRAMES or not any(output.animated for output in job.outputs):
         return False
     barely_compressed = any(output.sequence or output.format.name in ("prores", "apng") for output in job.outputs)
     return _cost(job) > fair_share or frames > MOST_WHOLE_FRAMES or barely_compressed

@@ -1,4 +1,4 @@
-"""One clip drawn by several processes."""
+"""Drawing one clip in several processes, with `--jobs`."""
 
 import os
 import resource
@@ -11,12 +11,12 @@ import psutil
 import pytest
 from batch_support import has_ended, until, workers_of, write
 from lightrender import InputError, Renderer, RenderError, build_scene, render
-from lightrender.jobs import side_by_side, stretches, workers
+from lightrender.jobs import chunks, parallel, workers
 from support import COMMAND, FILM, ROOT, files_under
 
 TINY = {"size": "64x36", "seconds": 1, "device": "cpu"}
 FEEDBACK = "void mainImage(out vec4 o, in vec2 p) { o = fract(texture(iChannel0, p / iResolution.xy) + .03); }"
-# Its first frames come at once, and the others never.
+# This shader draws its first half second at once, and then never finishes a frame.
 STALLING = "void mainImage(out vec4 c, in vec2 p) { c = vec4(0); while (iTime >= .5) c.x += sin(c.x + p.x); }"
 
 
@@ -46,18 +46,18 @@ def in_folder(folder, names):
     ],
     ids=["deep-alpha-loop", "film-with-sound", "budget", "report"],
 )
-def test_the_files_and_the_result_are_those_of_one_process(render_workers, effect, settings, names):
+def test_the_files_and_the_result_match_those_of_one_process(render_workers, effect, settings, names):
     scene = build_scene(effect, **TINY, **settings)
     alone = render(scene, in_folder("one", names))
-    shares, helpers = [], set()
+    shares, seen_workers = [], set()
 
     def watch(stage, done):
-        helpers.update(render_workers())
+        seen_workers.update(render_workers())
         if stage == "frames":
             shares.append(done)
 
     together = render(scene, in_folder("two", names), jobs=2, progress=watch)
-    assert len(helpers) == 2
+    assert len(seen_workers) == 2
     assert not render_workers()
     assert files_under(Path("two")) == files_under(Path("one"))
     assert (together.seam, together.details) == (alone.seam, alone.details)
@@ -65,28 +65,28 @@ def test_the_files_and_the_result_are_those_of_one_process(render_workers, effec
     assert shares == [frame / 30 for frame in range(1, 31)]
 
 
-def test_only_a_stretch_for_each_worker_waits_on_the_disk(render_workers, monkeypatch):
+def test_only_one_chunk_per_worker_waits_on_the_disk(render_workers, monkeypatch):
     waiting = []
-    replay = side_by_side.replay_stretch
+    read_chunk = parallel.read_chunk
 
-    def slowly(spools, size):
-        """As behind a slow encoder."""
+    def slowly(files, size):
+        """Imitates a slow encoder."""
         until(lambda: all(one.cpu_percent(0.05) == 0 for one in render_workers()))
-        waiting.append(len(list(Path().glob(".lightrender-*/stretch-*"))))
-        return replay(spools, size)
+        waiting.append(len(list(Path().glob(".lightrender-*/chunk-*"))))
+        return read_chunk(files, size)
 
-    monkeypatch.setattr(side_by_side, "replay_stretch", slowly)
+    monkeypatch.setattr(parallel, "read_chunk", slowly)
     render(build_scene("fill", **TINY | {"seconds": 3.2}), "a.mp4", jobs=3)
     assert len(waiting) == 12
     assert max(waiting) <= 4
 
 
-def test_a_stretch_does_not_grow_with_the_clip():
-    short, long = (next(stretches.stretches_of(build_scene("fill", seconds=seconds), 2)) for seconds in (60, 3600))
+def test_a_chunk_does_not_grow_with_the_clip():
+    short, long = (next(chunks.chunks_of(build_scene("fill", seconds=seconds), 2)) for seconds in (60, 3600))
     assert short == long
 
 
-def test_what_a_worker_notices_is_told(caplog):
+def test_a_notice_from_the_workers_is_reported_once(caplog):
     render(build_scene("ray-trace", pitch=-120, samples=1, **TINY | {"seconds": 0.2}), "a.mp4", jobs=2)
     assert caplog.text.count("inside the sphere") == 1
 
@@ -104,8 +104,8 @@ def test_a_killed_worker_fails_the_render_and_loses_nothing(render_workers):
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("a.mp4", "earlier")]
 
 
-def test_a_workers_own_error_is_the_commands():
-    """Files are limited to less than a stretch, though to more than the video would take."""
+def test_an_error_in_a_worker_is_reported_by_the_command():
+    """The limit on file size is below the size of a chunk, but above that of the video."""
     write("a.mp4", "earlier")
     ran = subprocess.run(
         [*COMMAND, "relay", "--size", "640x360", "--seconds", "0.5", "--jobs", "2", "-o", "a.mp4"],
@@ -128,7 +128,7 @@ def test_a_signal_leaves_no_process_and_no_file(how):
 
     try:
         until(
-            lambda: workers_of(process) if how.startswith("ctrl-c") else list(Path().glob(".lightrender-*/stretch-8-*"))
+            lambda: workers_of(process) if how.startswith("ctrl-c") else list(Path().glob(".lightrender-*/chunk-8-*"))
         )
         children = process.children(recursive=True)
         if how.startswith("ctrl-c"):
@@ -160,7 +160,7 @@ def chosen(effect="fill", **settings):
 
 
 @pytest.mark.usefixtures("machine")
-def test_workers_are_chosen_only_where_they_pay():
+def test_workers_are_started_only_where_they_save_time():
     assert [chosen(seconds=seconds) for seconds in (5, 15, 60)] == [1, 3, 8]
     assert chosen(size="64x36") == 1
     assert chosen(layer=[{"effect": "particles"}]) == 1
@@ -179,12 +179,12 @@ def test_workers_are_chosen_only_where_they_pay():
     ("name", "limit", "count"),
     [("cpu.max", "200000 100000", 1), ("cpu.max", "max 100000", 8), ("memory.max", str(4 * 10**9), 3)],
 )
-def test_a_containers_limits_count(name, limit, count):
+def test_a_containers_limits_reduce_the_number_of_workers(name, limit, count):
     write(name, limit)
     assert chosen() == count
 
 
-def test_only_the_command_line_chooses_by_itself(cli, monkeypatch):
+def test_jobs_defaults_to_auto_only_on_the_command_line(cli, monkeypatch):
     asked = []
     monkeypatch.setattr("lightrender.jobs.render.workers_for", lambda _, jobs: asked.append(jobs) or 1)
     render(build_scene("fill", **TINY), "a.mp4")
