@@ -86,9 +86,7 @@ def render(
 
     Without `outputs`, it writes those that the scene lists, or else `out/EFFECT.mp4`. If anything fails, no output
     is changed. `frames` supplies the clip's frames if they were drawn elsewhere, such as in a cluster.
-
-    `jobs` is the number of processes that draw the clip. Unless it is 1, the calling program needs an
-    `if __name__ == "__main__"` guard.
+    `jobs` is the number of processes that draw the clip.
     """
     began = time.perf_counter()
     inputs = SceneInputs.of(scene)
