@@ -26,8 +26,8 @@ __all__ = [
     "render",
 ]
 
-# Imported on first use, so that `--help` does not wait for numpy and GL.
-_HOMES = {
+# The module of each public name. They are imported on first use, so that `--help` does not wait for numpy and GL.
+_MODULES = {
     "Renderer": ".jobs.renderer",
     "Result": ".jobs.render",
     "Scene": ".scene.scene",
@@ -42,6 +42,6 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name == "__version__":
         return import_module("importlib.metadata").version("lightrender")
-    if name in _HOMES:
-        return getattr(import_module(_HOMES[name], __name__), name)
+    if name in _MODULES:
+        return getattr(import_module(_MODULES[name], __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

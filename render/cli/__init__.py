@@ -1,1 +1,1 @@
-"""The command line: parses and prints."""
+"""The command line. It parses flags and prints messages, and leaves the work to `jobs` and `lab`."""

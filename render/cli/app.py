@@ -1,4 +1,4 @@
-"""The commands. Only the one that is asked for is loaded, which keeps help and start-up quick."""
+"""Builds the typer application. Only the command that was asked for is loaded, which keeps help and start-up quick."""
 
 import gc
 from collections.abc import Callable, Iterable, Sequence
@@ -9,16 +9,17 @@ import typer
 
 from ..effects import effect_names, effect_summary
 from ..errors import InputError, suggestion
-from .hints import explained, may_be_a_preset
+from .hints import explain_usage_error, may_be_a_preset
 from .overview import COMMANDS
 
 
 def run_app(arguments: Sequence[str], help_flags: list[str]) -> int:
+    """Runs the command and returns its exit status."""
     try:
         app = _app(arguments)
         status = app(arguments, prog_name="lightrender", standalone_mode=False, help_option_names=help_flags)
     except typer.TyperException as error:
-        raise InputError(explained(error)) from error
+        raise InputError(explain_usage_error(error)) from error
     return status or 0
 
 
@@ -36,7 +37,7 @@ def _app(arguments: Sequence[str]) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"max_content_width": 120},
     )
-    app.callback()(_top)
+    app.callback()(_top_level_options)
     asked = arguments[0]
     if asked.startswith("-"):
         return app
@@ -49,6 +50,7 @@ def _app(arguments: Sequence[str]) -> typer.Typer:
 
 
 def _hint(asked: str, names: Iterable[str]) -> str:
+    """Advice for a first argument that is neither an effect nor a command."""
     looks_like_a_path = "." in asked or "/" in asked
     if not looks_like_a_path:
         return suggestion(asked, names)
@@ -57,12 +59,13 @@ def _hint(asked: str, names: Iterable[str]) -> str:
 
 
 def _load(name: str, arguments: Sequence[str]) -> Callable[..., None]:
+    """Imports a command's module, and returns the function that typer will call."""
     if name in COMMANDS:
         module_name = COMMANDS[name].module
     else:
         module_name, name = "render", "effect"
     module = import_module(f".{module_name}", __package__)
-    if module_name != "render":  # which has more to load, once the flags are known to be right
+    if module_name != "render":  # that module imports more after parsing its flags, and then calls this itself
         end_loading()
     function: Callable[..., None] = getattr(module, f"{name}_command")(arguments)
     return function
@@ -74,7 +77,7 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-def _top(
+def _top_level_options(
     version: Annotated[bool, typer.Option("--version", help="Show the version.", callback=_print_version)] = False,
 ) -> None:
-    """Its help is the overview."""
+    """The options that come before any command. `overview` prints the help for them."""

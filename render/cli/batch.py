@@ -1,4 +1,4 @@
-"""`lightrender batch`."""
+"""The command `lightrender batch`."""
 
 import json
 import sys
@@ -11,7 +11,7 @@ from ..errors import InputError, first_and_more, notice
 from ..scene.options import Options
 from ..scene.paths import confined_to, user_path
 from .console import Console
-from .flags import MOST_PROCESSES, JsonFlag, QuietFlag, RootFlag, option, with_flags
+from .flags import MAX_PROCESSES, JsonFlag, QuietFlag, RootFlag, option, with_flags
 
 if TYPE_CHECKING:
     from ..jobs.batch.outcome import Outcome
@@ -20,18 +20,22 @@ if TYPE_CHECKING:
 def _batch(
     paths: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[PATH...]", help="Presets, folders or globs. With none, every built-in preset."),
+        typer.Argument(metavar="[PATH...]", help="Presets, folders or globs. The default is every built-in preset."),
     ] = None,
-    out: Annotated[str, option("--out", "DIR", "Gets the outputs, manifest.json and index.html.")] = "out/batch",
-    force: Annotated[bool, typer.Option("--force", help="Draw what is unchanged too.")] = False,
+    out: Annotated[
+        str, option("--out", "DIR", "The folder for the outputs, manifest.json and index.html.")
+    ] = "out/batch",
+    force: Annotated[bool, typer.Option("--force", help="Draw every job, even if it is unchanged.")] = False,
     expect: Annotated[bool, typer.Option("--expect/--no-expect", help="Check the presets' [[expect]] timings.")] = True,
-    compare: Annotated[str | None, option("--compare", "DIR", "Hold the posters against an earlier run's.")] = None,
+    compare: Annotated[
+        str | None, option("--compare", "DIR", "Compare the posters with those of an earlier run.")
+    ] = None,
     tolerance: Annotated[
-        float, option("--tolerance", "LEVELS", "How far, of 255, any 8 x 8 block of a poster may be off on average.")
+        float, option("--tolerance", "LEVELS", "The mean difference, from 0 to 255, allowed in any 8 x 8 block.")
     ] = 3,
     junit: Annotated[str | None, option("--junit", "FILE", "Also write the results as JUnit XML.")] = None,
-    jobs: Annotated[int, option("--jobs", "N", "Draw N jobs at once.", min=1, max=MOST_PROCESSES)] = 1,
-    shard: Annotated[str | None, option("--shard", "I/N", "Take only part I of N, counting from 1.")] = None,
+    jobs: Annotated[int, option("--jobs", "N", "Draw N jobs at once.", min=1, max=MAX_PROCESSES)] = 1,
+    shard: Annotated[str | None, option("--shard", "I/N", "Render only part I of N, counting from 1.")] = None,
     cluster: Annotated[
         str | None, option("--cluster", "ADDRESS", "Draw on the workers of a Dask scheduler, at HOST:PORT.")
     ] = None,
@@ -46,7 +50,9 @@ def _batch(
     if not 0 <= tolerance <= 255:
         raise InputError(f"--tolerance: must be a number from 0 to 255, not {tolerance:g}")
     if cluster is not None and jobs > 1:
-        raise InputError("--jobs: has no meaning with --cluster, where each worker's thread draws one job at a time")
+        raise InputError(
+            "--jobs: cannot be used with --cluster, where each thread of each worker draws one job at a time"
+        )
     request = BatchRequest(
         paths=paths or [],
         out=user_path(out),
@@ -61,7 +67,9 @@ def _batch(
         cluster=cluster,
     )
     with confined_to(root), Console(quiet) as console:
-        batch = run_batch(request, lambda one: _tell(one, console), lambda done: console.progress("batch", done))
+        batch = run_batch(
+            request, lambda one: _print_outcome(one, console), lambda done: console.progress("batch", done)
+        )
         _report_notices(batch.outcomes)
     counts = ", ".join(f"{count} {status}" for status, count in batch.counts.items())
     console.say(f"{counts} in {batch.elapsed_seconds:.1f} s. Gallery: {request.out / 'index.html'}")
@@ -74,7 +82,7 @@ def batch_command(_: Sequence[str]) -> Callable[..., None]:
     return with_flags(_batch, Options)
 
 
-def _tell(outcome: "Outcome", console: Console) -> None:
+def _print_outcome(outcome: "Outcome", console: Console) -> None:
     if outcome.problems:
         print(f"FAILED {outcome.job.name}: " + "\n    ".join(outcome.problems), file=sys.stderr)
     elif not outcome.skipped:

@@ -1,4 +1,4 @@
-"""Progress and notices, on standard error."""
+"""Shows progress and notices on standard error."""
 
 import logging
 import sys
@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from typing import IO, TYPE_CHECKING, Self, cast
 
 from ..errors import as_text
-from .streams import Stream, guarded_streams
+from .streams import TolerantStream, guarded_streams
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -16,7 +16,10 @@ SECONDS_BETWEEN_LINES = 5
 
 
 class Console(logging.Handler):
-    """A bar on a terminal, and a plain line now and then anywhere else. Use in a `with` block."""
+    """Shows progress as a bar on a terminal, and elsewhere as a line every few seconds. Use it in a `with` block.
+
+    While it is open, it also prints each distinct notice and collects it in `notices`.
+    """
 
     def __init__(self, quiet: bool) -> None:
         super().__init__()
@@ -31,7 +34,7 @@ class Console(logging.Handler):
         logging.getLogger("lightrender").addHandler(self)
         if sys.stderr.isatty() and not self._quiet:
             self._bar = self._resources.enter_context(_bar())
-            self._resources.enter_context(guarded_streams())  # again, since rich has put its own in their place
+            self._resources.enter_context(guarded_streams())  # again, because rich has replaced standard error
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -44,6 +47,7 @@ class Console(logging.Handler):
             print(f"note: {text}", file=sys.stderr)
 
     def say(self, text: str) -> None:
+        """Prints a line unless the user gave --quiet."""
         if not self._quiet:
             print(text, file=sys.stderr)
 
@@ -58,10 +62,10 @@ class Console(logging.Handler):
 
 
 def _bar() -> "Progress":
-    """A stage may hold a file's name, so nothing is read as rich's markup."""
+    """A stage's name may contain a file name, so rich's markup is turned off."""
     from rich import console, progress
 
-    terminal = cast(IO[str], Stream(sys.__stderr__))  # which lets the bar's own escapes through
+    terminal = cast(IO[str], TolerantStream(sys.__stderr__))  # unescaped, because the bar needs its control codes
     return progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),

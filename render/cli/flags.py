@@ -1,4 +1,7 @@
-"""Flags from declarations. They arrive as text, and are checked by the same code as a preset's keys."""
+"""Generates flags from the declarations of settings.
+
+The values stay text here, and are validated by the same code as a preset's keys.
+"""
 
 import inspect
 import re
@@ -19,7 +22,7 @@ from ..scene.options import Options
 from ..scene.presets import find_preset
 from ..scene.problems import Origin, flag_of
 
-MOST_PROCESSES = 256
+MAX_PROCESSES = 256
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON result on standard output.")]
 QuietFlag = Annotated[bool, typer.Option("--quiet", help="Show no progress and no summary.")]
@@ -35,9 +38,10 @@ def option(flag: str, metavar: str, help: str, **more: Any) -> Any:
 def with_flags(
     command: Callable[..., None], *kinds: type[BaseModel], positional: bool = False, without: Collection[str] = ()
 ) -> Callable[..., None]:
-    """The command with a flag for each setting of these models. Its `**settings` gets only those that were given.
+    """Wraps a command so that it has a flag for each setting of these models.
 
-    With `positional`, a setting that is declared positional can be given either as an argument or with its flag.
+    The command's `**settings` receives only the flags that the user gave. With `positional`, a setting that is declared
+    positional can be given either as an argument or with its flag.
     """
     own = inspect.signature(command).parameters.values()
     parameters = [one.replace(kind=one.KEYWORD_ONLY) for one in own if one.kind is not one.VAR_KEYWORD]
@@ -97,7 +101,10 @@ def _option(field: Described) -> inspect.Parameter:
 
 
 def first_positional(arguments: Sequence[str]) -> str | None:
-    """The command's own argument, found before parsing, since a preset's effect decides which flags there are."""
+    """The command's first argument that is not a flag.
+
+    This is needed before parsing, because the preset's effect decides which flags exist.
+    """
     rest = iter(arguments[1:])
     for argument in rest:
         if not argument.startswith("-"):
@@ -117,7 +124,7 @@ def _takes_next_argument(flag: str) -> bool:
 
 
 def root_among(arguments: Sequence[str]) -> str | None:
-    """`--root`, found before parsing, since it already holds when the preset is read for its flags."""
+    """The value of `--root`. This is needed before parsing, because reading the preset must already obey it."""
     root = None
     for argument, following in pairwise([*arguments, None]):
         if argument == "--root":
@@ -128,6 +135,7 @@ def root_among(arguments: Sequence[str]) -> str | None:
 
 
 def params_of_preset(preset: str | None, read: Callable[[Path], dict[str, Any]] = read_table) -> type[Params]:
+    """The class of the parameters of a preset's effect."""
     from ..jobs.scenes import effect_of
 
     if preset is None:

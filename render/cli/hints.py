@@ -1,4 +1,4 @@
-"""What was meant by a command line that does not parse."""
+"""Adds a hint to the error for a command line that cannot be parsed."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -7,8 +7,8 @@ import typer
 
 from ..errors import nearest_name
 
-# What people guess, by the flags that they may mean. The first that the command has is offered.
-GUESSES = {
+# The names that users guess for each group of flags. The first flag of the group that the command has is suggested.
+SYNONYMS = {
     ("--word", "--label"): "text title name string word label",
     ("--palette", "--colors", "--wall"): "color colour colors colours tint brand palette",
     ("--ground", "--wall"): "background background-color bg ground",
@@ -21,23 +21,28 @@ GUESSES = {
     ("--output", "--out"): "o out output poster format file gif mp4",
     ("--max-size",): "budget filesize file-size",
 }
-PLAIN_WORDS = ("--relief", "--image", "--word", "--label")  # what a bare argument may have been meant for
+SUBJECT_FLAGS = (
+    "--relief",
+    "--image",
+    "--word",
+    "--label",
+)  # a value without a flag was probably meant for one of these
 
 
 def may_be_a_preset(name: str) -> bool:
     return Path(name).suffix.lower() in ("", ".toml", ".json")
 
 
-def explained(error: typer.TyperException) -> str:
+def explain_usage_error(error: typer.TyperException) -> str:
     message = error.format_message()
     flags = _flags_of_command(error)
     if message.startswith("No such option"):
         typed = getattr(error, "option_name", "")
-        return f"no such option: {typed}. {_nearest(typed, flags)}"
+        return f"no such option: {typed}. {_flag_hint(typed, flags)}"
     if "requires an argument" in message:
-        return f"{message} A shell takes # for a comment, so quote a colour: '#ff5500'"
+        return f"{message} A shell treats # as the start of a comment, so quote a colour: '#ff5500'"
     if "unexpected extra argument" in message:
-        likely = " or ".join(flag for flag in PLAIN_WORDS if flag in flags)
+        likely = " or ".join(flag for flag in SUBJECT_FLAGS if flag in flags)
         example = f", such as {likely}" if likely else ""
         return f"{message}. A value needs its flag{example}, and quotes if it has spaces"
     return message
@@ -50,12 +55,12 @@ def _flags_of_command(error: typer.TyperException) -> list[str]:
     return [flag for parameter in context.command.params for flag in parameter.opts]
 
 
-def _nearest(typed: str, flags: Collection[str]) -> str:
+def _flag_hint(typed: str, flags: Collection[str]) -> str:
     if typed == "--preset":
-        return "Give it as `lightrender run PRESET`; `lightrender list` names them"
+        return "Use `lightrender run PRESET`; `lightrender list` shows the presets"
     nearest = []
-    for meant, guesses in GUESSES.items():
-        if typed.lstrip("-") in guesses.split():
+    for meant, synonyms in SYNONYMS.items():
+        if typed.lstrip("-") in synonyms.split():
             nearest += [flag for flag in meant if flag in flags]
     flag = nearest[0] if nearest else nearest_name(typed, flags)
-    return f"Did you mean {flag}?" if flag else "--help lists them"
+    return f"Did you mean {flag}?" if flag else "--help lists the options"

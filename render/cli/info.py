@@ -1,4 +1,4 @@
-"""The commands that tell: `list`, `init`, `schema` and `doctor`."""
+"""The commands that give information: `list`, `init`, `schema` and `doctor`."""
 
 import json
 import os
@@ -36,7 +36,7 @@ def init_command(_: Sequence[str]) -> Callable[..., None]:
     def command(
         name: Annotated[str, typer.Argument(metavar="NAME", help="An effect or a built-in preset.")],
         output: Annotated[
-            str | None, typer.Option("-o", "--output", metavar="FILE", help="Save it as this new .toml file.")
+            str | None, typer.Option("-o", "--output", metavar="FILE", help="Save the preset as this new .toml file.")
         ] = None,
     ) -> None:
         text = starter_preset(name)
@@ -50,13 +50,14 @@ def init_command(_: Sequence[str]) -> Callable[..., None]:
 
 
 def _save_new(path: Path, text: str) -> None:
+    """Saves a starter preset. It never replaces a file, and leaves no partial file if the disk is full."""
     from ..export.scratch import Scratch
     from ..export.staging import writing
 
     if path.suffix.lower() != ".toml":
-        raise InputError(f"-o {path}: a preset to start from is TOML, so its name must end in .toml")
+        raise InputError(f"-o {path}: a starter preset is TOML, so its name must end in .toml")
     if os.path.lexists(path):
-        raise InputError(f"-o {path}: is there already, and is left as it is. Choose another name, or delete it")
+        raise InputError(f"-o {path}: already exists, and was not changed. Choose another name, or delete it")
     with Scratch(path.parent, path) as scratch, writing(path):
         draft = scratch.folder / "preset.toml"
         draft.write_text(text, encoding="utf-8")
@@ -76,15 +77,15 @@ def doctor_command(_: Sequence[str]) -> Callable[..., None]:
     ) -> None:
         from ..jobs.doctor import examine
 
-        tell = _keep_quiet if as_json else _print_finding
+        report = _print_nothing if as_json else _print_finding
         healthy, findings = examine()
         for finding in findings:
-            tell(finding)
+            report(finding)
         if full and healthy:
             from ..jobs.trials import try_effects
 
             for finding in try_effects():
-                tell(finding)
+                report(finding)
                 findings.append(finding)
                 healthy = healthy and finding.ok
         if as_json:
@@ -101,5 +102,5 @@ def _print_finding(finding: "Finding") -> None:
         print(f"{'':21}{finding.cure}")
 
 
-def _keep_quiet(_: "Finding") -> None:
+def _print_nothing(_: "Finding") -> None:
     pass

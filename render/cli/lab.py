@@ -1,4 +1,4 @@
-"""`lightrender lab [PRESET_OR_EFFECT]`."""
+"""The command `lightrender lab [PRESET_OR_EFFECT]`."""
 
 import json
 import subprocess
@@ -16,11 +16,14 @@ from ..scene.problems import flag_of
 from .flags import first_positional, params_of_preset, with_flags
 
 Subject = Annotated[
-    str | None, typer.Argument(metavar="[PRESET_OR_EFFECT]", help="Without one, the lab opens on the presets.")
+    str | None,
+    typer.Argument(metavar="[PRESET_OR_EFFECT]", help="Without one, the lab starts with a gallery of presets."),
 ]
-PortFlag = Annotated[int, typer.Option("--port", metavar="N", min=0, max=65535, help="0 picks one that is free.")]
-NoOpenFlag = Annotated[bool, typer.Option("--no-open", help="Print the address, but open no browser.")]
-UrlFlag = Annotated[bool, typer.Option("--json", help="Print one line of JSON with the url, once it listens.")]
+PortFlag = Annotated[
+    int, typer.Option("--port", metavar="N", min=0, max=65535, help="The port to listen on. 0 picks a free one.")
+]
+NoOpenFlag = Annotated[bool, typer.Option("--no-open", help="Print the address without opening a browser.")]
+UrlFlag = Annotated[bool, typer.Option("--json", help="Print the address as one line of JSON when the lab is ready.")]
 
 
 def lab_command(arguments: Sequence[str]) -> Callable[..., None]:
@@ -41,7 +44,7 @@ def lab_command(arguments: Sequence[str]) -> Callable[..., None]:
                 threading.Thread(target=_open_browser, args=(url,), daemon=True).start()
 
         if settings and subject is None:
-            raise InputError(f"{flag_of(next(iter(settings)))}: name the preset or effect that it is for")
+            raise InputError(f"{flag_of(next(iter(settings)))}: name the preset or effect that this flag is for")
         session = session_of(subject, settings)
         serve(session, port, announce, lambda kept: print(f"Unsaved changes are kept in {kept}", file=sys.stderr))
 
@@ -53,6 +56,6 @@ def lab_command(arguments: Sequence[str]) -> Callable[..., None]:
 
 
 def _open_browser(url: str) -> None:
-    """Through a process that exits, so that the browser is no child of ours, and outlives Ctrl-C."""
+    """Opens the browser from a short-lived process, so that the browser is not our child and survives Ctrl-C."""
     command = [sys.executable, "-P", "-m", "webbrowser", "-t", url]
     subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, start_new_session=True, check=False)

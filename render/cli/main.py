@@ -1,4 +1,4 @@
-"""The `lightrender` command: its process, its exit status and its errors."""
+"""The entry point of the `lightrender` command. It sets up the process, and turns errors into exit statuses."""
 
 import atexit
 import gc
@@ -11,45 +11,47 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
-from ..errors import WHY_PROCESSES_DIE, LightrenderError, RenderError
-from .stopping import INTERRUPTED, disregard_signals, interrupt_on_signals, watch_from_parent
+from ..errors import WHY_PROCESSES_DIE, LightrenderError, RenderError, message_of
+from .stopping import INTERRUPTED, fork_supervisor, ignore_signals, interrupt_on_signals
 from .streams import fill_closed_descriptors, guarded_streams
 
-# All that these do is to print. They cannot get stuck, and they fail if their text is lost.
+# These commands only print. They need no supervisor, and they fail if their output cannot be written.
 PRINTING_COMMANDS = ("list", "init", "schema", "--version")
-LONGEST_LINE = 4000
+MAX_LINE_CHARACTERS = 4000
 HELP_FLAGS = ["-h", "--help"]
 
 
 def main() -> NoReturn:
-    # Before numpy loads: its BLAS threads would only spin, on cores that the renderer and the encoder need.
+    # This must be set before numpy loads. Its idle BLAS threads would use cores that the renderer and the encoder need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Looking for pydantic's plugins would read the records of every installed package.
+    # Looking for pydantic's plugins would read the metadata of every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     gc.disable()  # until `app.end_loading`, because imports create many objects and no garbage
-    status = 1  # if anything gets past the handlers below
-    atexit.register(lambda: _leave(status))  # the first to be registered runs last
+    status = 1  # in case an exception gets past the handlers below
+    atexit.register(lambda: _exit_now(status))  # the first handler to be registered runs last
     arguments = sys.argv[1:]
     fill_closed_descriptors()
-    started_as = os.getpid()
-    watched_status = None
+    original_pid = os.getpid()
+    child_status = None
     try:
         interrupt_on_signals()
         if not _only_prints(arguments):
-            watched_status = watch_from_parent()
-        status = run(arguments) if watched_status is None else watched_status
-        disregard_signals()
-    except KeyboardInterrupt:  # just before the command, or just after it
+            child_status = fork_supervisor()
+        status = run(arguments) if child_status is None else child_status
+        ignore_signals()
+    except KeyboardInterrupt:  # the signal came just before or just after the command
         status = INTERRUPTED
-    if os.getpid() == started_as:
-        status = _tell_ending(status, arguments)
-    if watched_status is not None:
-        os._exit(status)  # the watcher has nothing to tidy up
+    if os.getpid() == original_pid:
+        status = _report_ending(status, arguments)
+    if child_status is not None:
+        os._exit(status)  # the supervisor has nothing to clean up
     sys.exit(status)
 
 
-def _leave(status: int) -> NoReturn:
-    """Spares the interpreter taking apart its modules, and the GL driver itself, which the exit frees anyway."""
+def _exit_now(status: int) -> NoReturn:
+    """Exits without unloading Python's modules or the GL driver, which takes time and frees nothing that the exit does
+    not.
+    """
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError, AttributeError):
             stream.flush()
@@ -57,10 +59,10 @@ def _leave(status: int) -> NoReturn:
 
 
 def run(arguments: Sequence[str]) -> int:
-    """Gives the exit status."""
+    """Runs a command line in this process, and returns its exit status."""
     with guarded_streams() as output:
         status = _run(arguments)
-        # A reader that leaves, as `head` does, has seen all that it wants.
+        # A broken pipe is not an error: a reader such as `head` has seen all that it wants.
         if output.failure and not isinstance(output.failure, BrokenPipeError):
             problem = f"standard output: not written: {output.failure.strerror}"
             if _only_prints(arguments):
@@ -73,7 +75,7 @@ def _run(arguments: Sequence[str]) -> int:
     debug = "--debug" in arguments
     arguments = [argument for argument in arguments if argument != "--debug"] or ["--help"]
     try:
-        return _answer(arguments)
+        return _dispatch(arguments)
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:
@@ -82,13 +84,13 @@ def _run(arguments: Sequence[str]) -> int:
         return _report(error, as_json="--json" in arguments)
 
 
-def _answer(arguments: list[str]) -> int:
-    """It imports only now, since forking costs more with every module that is loaded."""
+def _dispatch(arguments: list[str]) -> int:
+    """The imports are deferred until here, because every loaded module makes the fork in `main` slower."""
     from .overview import listing, overview
 
     if arguments[0].startswith("-") and not set(arguments).isdisjoint(HELP_FLAGS):
         print(overview())
-    elif arguments == ["list"]:  # the parser would take longer to load than all the rest
+    elif arguments == ["list"]:  # loading typer would take longer than the whole command
         print(listing())
     else:
         from .app import run_app
@@ -101,8 +103,11 @@ def _only_prints(arguments: Sequence[str]) -> bool:
     return not arguments or arguments[0] in PRINTING_COMMANDS or arguments[-1] in HELP_FLAGS
 
 
-def _tell_ending(status: int, arguments: Sequence[str]) -> int:
-    """Speaks for a command that may have been killed. A negative status is the signal that did it."""
+def _report_ending(status: int, arguments: Sequence[str]) -> int:
+    """Prints the last message for a command that was interrupted or killed, and returns the exit status.
+
+    A negative `status` is minus the number of the signal that killed the command.
+    """
     with guarded_streams():
         if status == INTERRUPTED:
             print("interrupted", file=sys.stderr)
@@ -114,10 +119,11 @@ def _tell_ending(status: int, arguments: Sequence[str]) -> int:
 
 
 def _report(error: Exception, as_json: bool) -> int:
+    """Prints an error, and returns its exit status."""
     if isinstance(error, LightrenderError):
         message, status = str(error), error.exit_status
     else:
-        message, status = f"{type(error).__name__}: {error} (--debug shows where)", 1
+        message, status = f"{message_of(error)} (--debug shows the traceback)", 1
     message = "\n".join(map(_shortened, message.split("\n")))
     print(f"error: {message}", file=sys.stderr)
     if as_json:
@@ -126,8 +132,8 @@ def _report(error: Exception, as_json: bool) -> int:
 
 
 def _shortened(line: str) -> str:
-    """Its middle would be a user's text of any length. The ends name the file and the cause."""
-    if len(line) <= LONGEST_LINE:
+    """Cuts the middle out of a long line. The middle is the user's text, while the ends name the file and the cause."""
+    if len(line) <= MAX_LINE_CHARACTERS:
         return line
-    half = LONGEST_LINE // 2
+    half = MAX_LINE_CHARACTERS // 2
     return f"{line[:half]} ... {line[-half:]}"

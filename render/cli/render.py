@@ -1,4 +1,4 @@
-"""`lightrender EFFECT` and `lightrender run PRESET`."""
+"""The commands `lightrender EFFECT` and `lightrender run PRESET`."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -20,7 +20,7 @@ from ..scene.units import show_bytes
 from .app import end_loading
 from .console import Console
 from .flags import (
-    MOST_PROCESSES,
+    MAX_PROCESSES,
     JsonFlag,
     QuietFlag,
     RootFlag,
@@ -45,7 +45,13 @@ OutputFlag = Annotated[
 ]
 JobsFlag = Annotated[
     int | None,
-    option("--jobs", "N", "Draw a clip in N processes. Unset, several where that pays.", min=1, max=MOST_PROCESSES),
+    option(
+        "--jobs",
+        "N",
+        "Draw a clip in N processes. By default, as many as are likely to help.",
+        min=1,
+        max=MAX_PROCESSES,
+    ),
 ]
 
 
@@ -65,7 +71,7 @@ def effect_command(arguments: Sequence[str]) -> Callable[..., None]:
 
 
 def run_command(arguments: Sequence[str]) -> Callable[..., None]:
-    read_once = cache(read_table)  # it is needed for the flags too, and may be long
+    read_once = cache(read_table)  # the preset is also read to find its flags, and it may be long
 
     def command(
         preset: Annotated[str, typer.Argument(metavar="PRESET", help="A .toml or .json file, or a name from `list`.")],

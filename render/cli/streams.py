@@ -1,4 +1,4 @@
-"""Standard output and error. All that a command prints passes through here."""
+"""Wrappers for standard output and standard error. Everything that a command prints passes through them."""
 
 import io
 import os
@@ -10,11 +10,11 @@ from typing import IO
 from ..errors import as_text
 
 
-class Stream(io.TextIOBase):
-    """Never fails, since a render does not need its messages read."""
+class TolerantStream(io.TextIOBase):
+    """A stream that records a failed write instead of raising, because a render must not fail when nobody reads it."""
 
     def __init__(self, target: IO[str] | None) -> None:
-        self.target = target  # None if it was closed from the start
+        self.target = target  # None if the stream was closed when the process started
         self.failure: OSError | None = None
 
     @property
@@ -38,7 +38,7 @@ class Stream(io.TextIOBase):
                 self.target.flush()
 
     def close(self) -> None:
-        """The target is not ours, and may be closed already."""
+        """Does nothing, because the target belongs to the caller and may be closed already."""
 
     @contextmanager
     def _tolerating_failure(self) -> Iterator[None]:
@@ -47,13 +47,13 @@ class Stream(io.TextIOBase):
         except OSError as error:
             assert self.target is not None
             self.failure = error
-            # Python would try the unwritten rest again at its exit, and change the status.
-            with suppress(OSError), open(os.devnull, "wb") as nowhere:  # noqa: PTH123
-                os.dup2(nowhere.fileno(), self.target.fileno())
+            # Otherwise Python would try to write the rest of the buffer again at exit, and change the exit status.
+            with suppress(OSError), open(os.devnull, "wb") as null_device:  # noqa: PTH123
+                os.dup2(null_device.fileno(), self.target.fileno())
 
 
-class TextStream(Stream):
-    """A terminal or a CI service shows what is written here, and obeys none of it."""
+class EscapingStream(TolerantStream):
+    """Also escapes any text that a terminal or a CI service would interpret as a command."""
 
     def write(self, text: str) -> int:
         super().write(as_text(text))
@@ -61,15 +61,18 @@ class TextStream(Stream):
 
 
 @contextmanager
-def guarded_streams() -> Iterator[Stream]:
-    """Gives standard output."""
-    output = TextStream(sys.stdout)
-    with redirect_stdout(output), redirect_stderr(TextStream(sys.stderr)):
+def guarded_streams() -> Iterator[TolerantStream]:
+    """Wraps standard output and standard error for the block, and yields the wrapper of standard output."""
+    output = EscapingStream(sys.stdout)
+    with redirect_stdout(output), redirect_stderr(EscapingStream(sys.stderr)):
         yield output
 
 
 def fill_closed_descriptors() -> None:
-    """After `2>&-` the next file to be opened would be number 2, and get whatever a driver prints."""
+    """Opens the null device on any closed standard descriptor.
+
+    After `2>&-`, the next file to be opened would otherwise get descriptor 2, and receive whatever a driver prints.
+    """
     while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
         os.set_inheritable(descriptor, True)
     os.close(descriptor)

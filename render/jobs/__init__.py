@@ -1,1 +1,1 @@
-"""Whole pieces of work: a render, a timing check, a batch."""
+"""The operations that users ask for: rendering a scene, checking its timing, and running a batch."""

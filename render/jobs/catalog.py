@@ -1,4 +1,4 @@
-"""The preset format, for users: a preset to start from, and the schema."""
+"""Describes the preset format to users, as a commented starter preset and as a JSON Schema."""
 
 import os
 from pathlib import Path
@@ -16,7 +16,7 @@ from ..scene.scene import Preset
 from .scenes import load_scene
 
 TIMELINE_EXAMPLE = """
-# Scripted input. Places run from 0 to 1, from the top left.
+# Scripted input. x and y run from 0 to 1, starting at the top left.
 # [[pointer]]
 # at = 0.5
 # x = 0.2
@@ -25,11 +25,12 @@ TIMELINE_EXAMPLE = """
 
 
 def starter_preset(name: str) -> str:
+    """The text that `lightrender init` prints for an effect, a film or a built-in preset."""
     presets = builtin_presets()
     if name == FILM:
         return read_text(Path(__file__).with_name("film.toml"))
     if name in presets:
-        return _from_anywhere(presets[name])
+        return _with_absolute_paths(presets[name])
     if name not in effect_names():
         raise InputError(
             f"no effect or built-in preset {name!r}. {suggestion(name, [*effect_names(), FILM, *presets])}"
@@ -49,8 +50,8 @@ def starter_preset(name: str) -> str:
     )
 
 
-def _from_anywhere(preset: Path) -> str:
-    """Its text, with the files that come with it named in full."""
+def _with_absolute_paths(preset: Path) -> str:
+    """The text of a built-in preset with absolute paths to its files, so that it can be saved in any folder."""
     text = read_text(preset)
     for file in set(files_in(load_scene(preset))):
         text = text.replace(
@@ -65,6 +66,7 @@ def _commented(field: Described) -> str:
 
 
 def preset_schema() -> dict[str, Any]:
+    """The JSON Schema of a preset. The keys of each `params` table depend on the `effect` beside it."""
     schema = Preset.model_json_schema()
     schema["properties"]["$schema"] = {"type": "string"}
     for role in ("shot", "layer"):

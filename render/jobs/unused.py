@@ -1,4 +1,4 @@
-"""Notices for what a user asked for that no output will show."""
+"""Notices for settings and timeline entries that will have no effect on any output."""
 
 from ..effects import effect_class
 from ..errors import notice
@@ -21,13 +21,13 @@ def note_unused_settings(scene: Scene, planned: list[Output]) -> None:
         "encoder": scene.encoder == "hardware" and not compressed,
         "bits": scene.bits != 8 and not names & {"png", "tiff"},
         "bleed": scene.bleed and (scene.sheet or not any(output.still for output in planned)),
-        # A preset may well have other outputs than these.
+        # A preset's sound may be meant for other outputs than the ones that were asked for this time.
         "sound": scene.sound and not scene.preset_file and not any(output.format.has_sound for output in planned),
     }
     for name in filter(unused.get, unused):
         notice(f"{name} applies to none of these outputs")
     if scene.codec == "h265" and "prores" in names:
-        notice("the .mov is ProRes, as the codec goes to the .mp4. For a .mov of h265, render it without an .mp4")
+        notice("the .mov is ProRes, because the codec applies to the .mp4. For an h265 .mov, render it without an .mp4")
     for output in planned:
         if scene.profile and not output.takes_profile and not scene.preset_file:
             notice(f"{output.path}: cannot hold CMYK, and stays sRGB")
@@ -39,37 +39,40 @@ def note_unused_settings(scene: Scene, planned: list[Output]) -> None:
         notice("trace_size applies only to a recorded trace, given as the timeline")
 
     clips = [output for output in planned if output.animated]
-    # A preset may well give the times of outputs other than these.
+    # Likewise, a preset's times may be meant for other outputs.
     if not scene.preset_file and not scene.sheet:
         if scene.at is not None and clips == planned:
-            notice("at is the time of a still. A clip begins at start")
+            notice("--at applies only to stills. To choose where a clip begins, use --start")
         if scene.start and scene.at is None and not clips:
-            notice("start is the beginning of a clip. The time of a still is at")
+            notice("--start applies only to clips. To choose the time of a still, use --at")
     if clips or scene.sheet:
-        _note_the_clips_end(scene)
+        _note_timeline_outside_clip(scene)
     effects = {content.effect for content in scene.walk()} - {FILM}
     read = {name for effect in effects for name in effect_class(effect).reads}
     for unread in sorted({"pointer", "tap", "message"} - read):
         if getattr(scene, unread) and not (scene.cursor and unread != "message"):
-            notice(f"{scene.effect} does not answer to the timeline's {unread} entries")
+            notice(f"{scene.effect} does not respond to the timeline's {unread} entries")
 
 
 def note_early_still(scene: Scene, time: float) -> None:
-    """For a still alone. A clip's poster may well show the moment before anything happens."""
+    """Reports a still that comes before the timeline begins.
+
+    Call this only if there is no clip, because a clip's poster may show the opening moment on purpose.
+    """
     times = _timeline_times(scene)
     if times and min(times) > time and not scene.sheet:
         notice(f"{LATE_TIMELINE} {min(times):g} s, after the still at {time:g} s. Give --at {min(times):g} or later")
 
 
 def _timeline_times(scene: Scene) -> list[float]:
-    """Of the first and the last entry of each list."""
+    """The times of the first and the last entry of each timeline list."""
     if scene.preset_file and not scene.timeline:
-        return []  # its own script, cut short on purpose
+        return []  # the preset's own entries, which the user is cutting short on purpose
     lists = (scene.pointer, scene.tap, scene.message)
     return [entry.at for entries in lists for entry in entries[:1] + entries[-1:]]
 
 
-def _note_the_clips_end(scene: Scene) -> None:
+def _note_timeline_outside_clip(scene: Scene) -> None:
     times = _timeline_times(scene)
     end = scene.start + scene.clock.span
     if times and min(times) >= end:

@@ -1,6 +1,6 @@
-"""Users' paths: what `~` stands for, and the root folder that nothing may be read or written outside of.
+"""Handles users' paths: expands `~`, and enforces the root folder, outside which nothing may be read or written.
 
-Whatever opens a user's path passes it through `readable` or `writable` first, before it even asks whether it exists.
+Code that opens a user's path must first pass it through `readable` or `writable`, even before checking that it exists.
 """
 
 import os
@@ -22,7 +22,7 @@ _recorded: ContextVar[list[Path] | None] = ContextVar("recorded", default=None)
 
 
 def user_path(given: PathLike) -> Path:
-    """With `~` expanded. Refuses what cannot be a file's name."""
+    """Converts a user's path and expands `~`. Raises `InputError` for text that cannot be a file name."""
     text = os.fspath(given)
     _check_name(text)
     path = Path(text)
@@ -31,24 +31,27 @@ def user_path(given: PathLike) -> Path:
     try:
         return path.expanduser()
     except RuntimeError:
-        if len(path.parts) == 1 and path.suffix:  # ~draft.png is only a name
+        if len(path.parts) == 1 and path.suffix:  # in ~draft.png, the tilde is part of the file name
             return path
         raise InputError(f"{text}: no home folder is known for {path.parts[0]}") from None
 
 
 def real(path: Path) -> Path:
-    """Absolute, and through every link. Unlike `Path.resolve`, it does not raise on a loop of links."""
+    """The absolute path with every link resolved. Unlike `Path.resolve`, this does not raise on a loop of links."""
     _check_name(str(path))
     return Path(os.path.realpath(path))
 
 
 @contextmanager
 def confined_to(root: PathLike | None) -> Iterator[None]:
-    """Sets the root for this block; None changes nothing. A new thread or process has to set it again."""
+    """Sets the root folder for this block. None changes nothing.
+
+    A new thread or process does not inherit the root.
+    """
     if root is None:
         yield
         return
-    folder = writable(user_path(root))  # a root can only narrow another
+    folder = writable(user_path(root))  # a nested root must be inside the current one
     if not os.fspath(root) or not is_readable_folder(folder):
         raise InputError(f"--root {root}: no such folder")
     token = _root.set(real(folder))
@@ -60,7 +63,7 @@ def confined_to(root: PathLike | None) -> Iterator[None]:
 
 @contextmanager
 def also_reading(files: Iterable[Path]) -> Iterator[None]:
-    """Lets this block read these files, which are `real` paths, wherever the root is."""
+    """Allows this block to read these files even if they are outside the root. They must be `real` paths."""
     token = _also_readable.set(tuple(files))
     try:
         yield
@@ -83,35 +86,39 @@ def current_root() -> Path | None:
 
 
 def readable(path: Path) -> Path:
-    """The same path, if it is inside the root or among lightrender's own files."""
+    """Returns the path, or raises `InputError` if it is neither inside the root nor one of lightrender's own files."""
     if root := _root.get():
         _check_inside(path, [root, *_bundled_folders(), *_also_readable.get()])
     return path
 
 
 def writable(path: Path) -> Path:
-    """The same path, if it is inside the root."""
+    """Returns the path, or raises `InputError` if it is outside the root."""
     if root := _root.get():
         _check_inside(path, [root])
     return path
 
 
 def is_readable_file(path: Path) -> bool:
-    """Whether a file is there. Raises for a path outside the root, so as not to tell, and for what may never end."""
+    """Whether the path is a regular file.
+
+    Raises `InputError` for a path outside the root, so as not to reveal whether it exists, and for a pipe or a device,
+    which might never end.
+    """
     readable(path)
     try:
         kind = path.stat().st_mode
-    except (OSError, ValueError):  # the latter for a name with a null character
+    except (OSError, ValueError):  # a null character in the name raises ValueError
         return False
     if not (stat.S_ISREG(kind) or stat.S_ISDIR(kind)):
-        raise InputError(f"{path}: is a pipe or a device, not a file. Save what it gives as a file")
+        raise InputError(f"{path}: is a pipe or a device, not a file. Save its data as a file first")
     if stat.S_ISREG(kind) and (recorded := _recorded.get()) is not None:
         recorded.append(path)
     return stat.S_ISREG(kind)
 
 
 def file_version(path: Path) -> tuple[int, ...]:
-    """Changes when the file does."""
+    """A value that changes whenever the file is edited or replaced. Its first item is the modification time."""
     try:
         status = path.stat()
     except OSError as error:
@@ -120,7 +127,7 @@ def file_version(path: Path) -> tuple[int, ...]:
 
 
 def file_version_or_none(path: Path) -> tuple[int, ...] | None:
-    """For a file that may have gone."""
+    """Like `file_version`, but returns None for a file that is missing."""
     try:
         return file_version(path)
     except InputError:
@@ -132,9 +139,9 @@ def is_readable_folder(path: Path) -> bool:
 
 
 def is_inside(path: Path, folder: Path) -> bool:
-    """Wherever the links on its way lead."""
+    """Whether the path is inside the folder after all links are resolved."""
     target = real(path)
-    has_no_links_left = real(target) == target  # resolving gives up at a loop
+    has_no_links_left = real(target) == target  # resolving stops early at a loop of links
     return has_no_links_left and target.is_relative_to(real(folder))
 
 
@@ -145,11 +152,11 @@ def _check_inside(path: Path, folders: list[Path]) -> None:
 
 def _check_name(text: str) -> None:
     if "\0" in text:
-        raise InputError(f"{text!r}: a file's name cannot hold a null character")
+        raise InputError(f"{text!r}: a file name cannot contain a null character")
     try:
         os.fsencode(text)
     except UnicodeEncodeError as error:
-        raise InputError(f"{text!a}: this locale cannot name such a file. Set LANG=C.UTF-8") from error
+        raise InputError(f"{text!a}: the current locale cannot encode this file name. Set LANG=C.UTF-8") from error
 
 
 @cache

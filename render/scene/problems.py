@@ -1,4 +1,4 @@
-"""Turns a failed check into a line that names the file, the key or flag, and what was wrong."""
+"""Turns pydantic's validation errors into one-line messages that name the file, the key or flag, and the problem."""
 
 import re
 from collections.abc import Collection
@@ -21,17 +21,21 @@ def flag_of(name: str) -> str:
 
 @dataclass(frozen=True)
 class Origin:
-    """Where settings came from: a file, with some keys overridden by flags or by a program."""
+    """Where settings came from: a file, in which some keys may be overridden by flags or by a program's keywords."""
 
     file: Path | None = None
     overridden: Collection[str] = ()
     as_flags: bool = False
-    entry: str = ""  # of a film: "shot 2, layer 1"
+    entry: str = ""  # the position in a film, such as "shot 2, layer 1"
 
     def inside(self, entry: str) -> "Origin":
+        """The origin of a shot, layer or mask inside these settings."""
         return Origin(self.file, entry=f"{self.entry}, {entry}" if self.entry else entry)
 
     def name(self, within: Location, location: Location) -> str:
+        """How a message refers to the key at `location`, which is inside the table at `within`: as a flag, or by file
+        and key.
+        """
         if location and location[0] in self.overridden:
             first = flag_of(str(location[0])) if self.as_flags else location[0]
             return _path((first, *location[1:]))
@@ -39,12 +43,16 @@ class Origin:
 
 
 def validate(kind: type[M], data: Any, origin: Origin | None = None, within: Location = ()) -> M:
+    """Builds a model from a user's data, or raises `InputError` for the first problem.
+
+    Relative paths start from `origin`.
+    """
     origin = origin or Origin()
     context = {"folder": origin.file.parent if origin.file else Path(), "overridden": origin.overridden}
     try:
         return kind.model_validate(data, context=context)
     except ValidationError as error:
-        # Of a union's complaints, the deepest is about the branch that the user meant.
+        # A union gives an error for each of its types. The deepest error is for the type that the user meant.
         first = error.errors()[0]["loc"][:1]
         problem = max((e for e in error.errors() if e["loc"][:1] == first), key=lambda e: len(e["loc"]))
         location = tuple(part for part in problem["loc"] if not re.search(r"[\[(]", str(part)))
@@ -55,7 +63,7 @@ def validate(kind: type[M], data: Any, origin: Origin | None = None, within: Loc
 
 
 def _path(location: Location) -> str:
-    """`pointer entry 3, x`, counting from 1 as people do."""
+    """Formats a location as `pointer entry 3, x`. Entries count from 1."""
     text = "".join(f" entry {part + 1}, " if isinstance(part, int) else f".{part}" for part in location)
     return text.replace(", .", ", ").strip("., ")
 

@@ -131,7 +131,7 @@ def test_settings_that_do_nothing_are_noted(cli, tmp_path):
     notices = cli("fade-motion", *SMALL, "--timeline", "t.toml", "--crf", 9, "-o", "a.png", "--json").json["notices"]
     assert notices == [
         "crf applies to none of these outputs",
-        "fade-motion does not answer to the timeline's message entries",
+        "fade-motion does not respond to the timeline's message entries",
     ]
 
 
@@ -205,8 +205,8 @@ def test_the_bar_shows_only_on_a_terminal(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "note"),
     [
-        ("relay --at 2 -o a.gif", "A clip begins at start"),
-        ("relay --start 2 -o a.png", "The time of a still is at"),
+        ("relay --at 2 -o a.gif", "where a clip begins, use --start"),
+        ("relay --start 2 -o a.png", "the time of a still, use --at"),
         ("relay --trace-size 720p -o a.png", "trace_size applies only to a recorded trace"),
         ("relay --timeline late.toml --seconds 5 -o a.gif", "begins at 12.5 s, after the clip ends. Give --start 12.5"),
         ("relay --timeline late.toml --start 10 --loop -o a.gif", "runs to 17 s, but the loop ends at 15 s"),

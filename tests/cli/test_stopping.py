@@ -10,7 +10,7 @@ from contextlib import suppress
 import psutil
 import pytest
 from batch_support import FOREVER, has_ended, until
-from lightrender.cli.stopping import watch_from_parent
+from lightrender.cli.stopping import fork_supervisor
 from support import COMMAND, files_under
 
 STUCK_IN_GL = ["shader", "forever.frag", "--size", "1080p", "-o", "a.png"]
@@ -91,4 +91,4 @@ def test_a_crash_is_an_error_like_any_other(start):
 def test_other_systems_do_not_fork(monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     monkeypatch.delattr(os, "fork")
-    assert watch_from_parent() is None
+    assert fork_supervisor() is None

@@ -110,7 +110,7 @@ def test_init_saves_a_preset_but_never_over_a_file(cli):
     assert Path("new/mine.toml").read_text(encoding="utf-8") == cli("init", "relay").out
     Path("new/mine.toml").write_text("my work")
     Path("link.toml").symlink_to("nowhere")
-    for name, message in {"new/mine.toml": "is there already", "link.toml": "is there", "a.json": ".toml"}.items():
+    for name, message in {"new/mine.toml": "already exists", "link.toml": "already exists", "a.json": ".toml"}.items():
         ran = cli("init", "relay", "-o", name)
         assert (ran.status, message in ran.err) == (2, True)
     assert [path.read_text() for path in Path("new").iterdir()] == ["my work"]

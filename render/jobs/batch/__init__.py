@@ -1,1 +1,1 @@
-"""Many presets into one folder: plan the jobs, skip what is unchanged, draw the rest, check and report."""
+"""Renders many presets into one folder: plans the jobs, skips unchanged ones, draws the rest, checks and reports."""

@@ -1,4 +1,4 @@
-"""Where in a preset a key of its `[matrix]` points: `size`, `word`, or `shot.2.layer.1.word`."""
+"""Finds the setting that a key of `[matrix]` refers to, such as `size`, `word` or `shot.2.layer.1.word`."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -12,39 +12,46 @@ from ...scene.problems import Origin
 from ..scenes import effect_of
 
 TablePath = tuple[str | int, ...]
-ENTRIES = ("shot", "layer")
+CHILD_LISTS = ("shot", "layer")
 
 
 class Address(NamedTuple):
+    """The location of one setting in a preset's table."""
+
     path: TablePath
-    place: str  # as a scene's errors name it
-    metavar: str  # what its help shows for a value: N, FILE, TEXT
+    place: str  # how the scene's error messages refer to the setting
+    metavar: str  # the placeholder for its value in the help, such as N, FILE or TEXT
 
 
-def dotted(matrix: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """TOML reads `layer.1.word = [...]` as tables in tables. They are one key again here."""
+def flatten_dotted_keys(matrix: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """TOML reads `layer.1.word = [...]` as nested tables. This joins their keys into one dotted key again."""
     flat: dict[str, Any] = {}
     for key, value in matrix.items():
         last = key.rpartition(".")[2]
-        holds_settings = last in (*ENTRIES, "mask", "params") or last.isdigit()  # and is no setting's own table
-        if isinstance(value, dict) and holds_settings and (prefix or key.partition(".")[0] in ENTRIES):
-            flat |= dotted(value, f"{prefix}{key}.")
+        # Any other table is the value of one setting, such as a shader's uniforms.
+        holds_settings = last in (*CHILD_LISTS, "mask", "params") or last.isdigit()
+        if isinstance(value, dict) and holds_settings and (prefix or key.partition(".")[0] in CHILD_LISTS):
+            flat |= flatten_dotted_keys(value, f"{prefix}{key}.")
         else:
             flat[prefix + key] = value
     return flat
 
 
 def address_of(key: str, table: Mapping[str, Any], origin: Origin, place: str) -> Address:
-    """Shots and layers count from 1, as errors name them. A layer's own key goes before a parameter of that name."""
+    """Resolves a matrix key in a preset's table. `place` is the prefix for error messages.
+
+    Shots and layers count from 1, as they do in error messages. If a layer's own key and a parameter of its effect have
+    the same name, the layer's key is meant.
+    """
     words = key.split(".")
     path: list[str | int] = []
     fields = Options.model_fields
     entry = Origin(origin.file)
-    while len(words) > 1 and words[0] in (*ENTRIES, "mask"):
+    while len(words) > 1 and words[0] in (*CHILD_LISTS, "mask"):
         kind = words.pop(0)
         inner = table.get(kind)
         path.append(kind)
-        if kind in ENTRIES:
+        if kind in CHILD_LISTS:
             count = len(inner) if isinstance(inner, list) else 0
             number = words.pop(0)
             if number not in map(str, range(1, count + 1)):
@@ -70,13 +77,17 @@ def address_of(key: str, table: Mapping[str, Any], origin: Origin, place: str) -
     if name in parameters:
         return Address((*path, "params", name), entry.name(("params",), (name,)), use_of(parameters[name]).metavar)
     hint = suggestion(name, [*parameters, *sorted(fields)])
-    if table.keys() & set(ENTRIES):
-        hint = "A layer's is written as layer.1.word, or shot.2.layer.1.word"
+    if table.keys() & set(CHILD_LISTS):
+        hint = "A layer's setting is written as layer.1.word, or shot.2.layer.1.word"
     raise InputError(f"{place}: is not an option or a parameter of {effect}. {hint}")
 
 
 def with_value(table: Any, path: TablePath, value: Any) -> Any:
-    """A copy. What is not a table where one should be is left, to be refused with the scene."""
+    """Returns a copy of the table with the value set at `path`.
+
+    If the path leads through something that is not a table, that part stays as it is, and building the scene reports
+    it.
+    """
     if not path:
         return value
     first, rest = path[0], path[1:]

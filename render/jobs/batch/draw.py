@@ -1,4 +1,4 @@
-"""Drawing one job, wherever that happens."""
+"""Draws one job, in a local worker process or on a cluster, and prepares its messages for publishing."""
 
 import os
 import re
@@ -16,35 +16,40 @@ from ..timing import check_timing
 from .plan import Job
 from .records import Drawn
 
-Failure = str  # why a job has no files
+Failure = str  # the error message of a job that produced no files
 Finished = Generator[tuple[Path, Drawn | Failure], None, None]
-# Told a job's name, and how much of it is done, from 0 to 1.
+# Receives a job's name and its progress, from 0 to 1.
 JobProgress = Callable[[str, float], None]
 
 
 class Workers(Protocol):
-    """Processes on this machine, or the workers of a cluster."""
+    """The interface of whatever draws the jobs: processes on this machine, or the workers of a cluster."""
 
     def renderer(self, device: str) -> str: ...
 
     def draw(self, jobs: Mapping[Path, Job], progress: JobProgress) -> Finished:
-        """Draws each job into its folder, and gives the folders as they are finished."""
+        """Draws each job into its folder, and yields each folder with the job's result as the job ends."""
 
 
 def draw_job(
     job: Job, folder: Path, progress: Callable[[float], None] = lambda _: None, frames: Iterable[Pictures] | None = None
 ) -> Drawn | Failure:
-    def tell(stage: str, done: float) -> None:
+    """Renders the job's outputs into `folder` and checks its timings. Errors are returned, not raised.
+
+    `frames` supplies the clip's pictures if they were drawn elsewhere.
+    """
+
+    def report_progress(stage: str, done: float) -> None:
         progress(done)
 
     began = time.perf_counter()
     try:
         with gathered_notices() as notices:
             paths = [folder / output.path for output in job.outputs]
-            result = render(job.scene, paths, progress=tell, frames=frames)
+            result = render(job.scene, paths, progress=report_progress, frames=frames)
             report = None
             if job.timed_seconds is not None:
-                report = check_timing(job.scene.replace(seconds=job.timed_seconds), progress=tell)
+                report = check_timing(job.scene.replace(seconds=job.timed_seconds), progress=report_progress)
     except Exception as error:
         return failure_of(error, folder)
     return Drawn(
@@ -61,19 +66,23 @@ def failure_of(error: Exception, folder: Path | None = None) -> Failure:
 
 
 def without_folder(folder: Path | None, text: str) -> str:
-    """Users know their files by the names that they will have."""
+    """Removes a temporary folder from the paths in a message, since users know files by their final names."""
     return text.replace(f"{folder}{os.sep}", "") if folder else text
 
 
 def reworded(result: Drawn | Failure, change: Callable[[str], str]) -> Drawn | Failure:
-    """With its error, or each of its notices, changed."""
+    """Applies `change` to a failure's message, or to each notice of a job that was drawn."""
     if isinstance(result, Failure):
         return change(result)
     return result.model_copy(update={"notices": [change(text) for text in result.notices]})
 
 
 def with_relative_paths(text: str, job: Job) -> str:
-    """Inputs are named from the working folder or, if they lie outside it, from their preset's."""
+    """Makes the paths in a job's message relative, so that the published gallery does not reveal this machine's
+    folders.
+
+    An input's path starts from the working folder or, if the input is outside that, from the preset's folder.
+    """
     here = Path.cwd()
     folders = {here, job.preset.absolute().parent}
     for path in job.inputs.all:
@@ -82,7 +91,7 @@ def with_relative_paths(text: str, job: Job) -> str:
     for folder in folders - {Path(here.anchor)}:
         start = here if Path(os.path.normpath(folder)).is_relative_to(here) else job.preset.parent
         relative = "."
-        with suppress(ValueError):  # on another drive
+        with suppress(ValueError):  # on Windows, there is no relative path to another drive
             relative = os.path.relpath(folder, start)
         shorter[f"{folder}{os.sep}"] = "" if relative == "." else f"{relative}{os.sep}"
     if not shorter:

@@ -1,4 +1,4 @@
-"""A batch's output folder, which files enter only when they are whole."""
+"""A batch's output folder. Files are moved into it only when they are complete."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -8,14 +8,14 @@ from ...errors import InputError
 from ...export.scratch import Scratch
 from ...export.staging import Move, publish, writing
 from ...scene.paths import writable
-from .sources import GALLERY, MANIFEST, OWN_FOLDER
+from .sources import GALLERY, INTERNAL_FOLDER, MANIFEST
 
 
 def check_output_folder(out: Path) -> None:
-    """The batch replaces and deletes its own files without asking, so they must really be its own."""
-    own = writable(out) / OWN_FOLDER
+    """The batch replaces and deletes its own files without asking, so this checks that they really are a batch's."""
+    own = writable(out) / INTERNAL_FOLDER
     for link in _links_in(own):
-        raise InputError(f"{link}: is a link, among the batch's own files. Remove it")
+        raise InputError(f"{link}: is a link, which is not allowed among the batch's own files. Remove it")
     for report in (out / MANIFEST, out / GALLERY):
         if os.path.lexists(report) and not own.is_dir():
             raise InputError(f"{report}: is not from a batch, and would be replaced. Give --out a folder of its own")
@@ -29,7 +29,7 @@ def _links_in(folder: Path) -> Iterator[Path]:
 
 
 def _is_link(path: Path) -> bool:
-    """Unlike `Path.is_symlink`, this knows Windows' junctions too."""
+    """Unlike `Path.is_symlink`, this also recognises a Windows junction."""
     try:
         path.readlink()
     except (OSError, ValueError):
@@ -38,7 +38,7 @@ def _is_link(path: Path) -> bool:
 
 
 class OutputFolder(Scratch):
-    """Use in a `with` block. Files are made in `folder`, and their names count from `out`."""
+    """Files are made in the scratch `folder` and published under `out`, by relative name. Use it in a `with` block."""
 
     def __init__(self, out: Path) -> None:
         super().__init__(out, out)
@@ -48,12 +48,13 @@ class OutputFolder(Scratch):
         publish([Move(made_in / name, self.out / name, self.out / name) for name in names])
 
     def write(self, made_in: Path, name: Path, content: bytes) -> None:
-        """Makes a file to publish."""
+        """Writes a file in a scratch folder, ready to be published."""
         with writing(self.out / name):
             (made_in / name).parent.mkdir(parents=True, exist_ok=True)
             (made_in / name).write_bytes(content)
 
     def save(self, files: dict[Path, bytes]) -> None:
+        """Writes these files and publishes them together."""
         for name, content in files.items():
             self.write(self.folder, name, content)
         self.publish(self.folder, files)

@@ -1,4 +1,4 @@
-"""The batch as JUnit XML, which CI services show as tests."""
+"""Writes a batch's results as JUnit XML, which CI services display as tests."""
 
 from xml.etree import ElementTree
 
@@ -7,7 +7,7 @@ from .outcome import Batch
 
 
 def junit(batch: Batch) -> str:
-    """A job that could not be drawn is an error, and a failed check a failure. One that was skipped passes."""
+    """A job that could not be drawn is an error, a failed check is a failure, and a skipped job passes."""
     errors = len([outcome for outcome in batch.outcomes if outcome.error is not None])
     totals = {
         "name": f"lightrender {batch.shard}" if batch.shard else "lightrender",
@@ -20,8 +20,8 @@ def junit(batch: Batch) -> str:
     suite = ElementTree.SubElement(root, "testsuite", totals, skipped="0", timestamp=batch.started_at)
     for outcome in batch.outcomes:
         job = outcome.job
-        facts = {"name": job.name, "classname": job.scene.effect, "file": job.preset.as_posix()}
-        case = ElementTree.SubElement(suite, "testcase", facts, time=f"{outcome.seconds:.3f}")
+        attributes = {"name": job.name, "classname": job.scene.effect, "file": job.preset.as_posix()}
+        case = ElementTree.SubElement(suite, "testcase", attributes, time=f"{outcome.seconds:.3f}")
         if problems := outcome.problems:
             kind = "error" if outcome.error else "failure"
             ElementTree.SubElement(case, kind, message=problems[0].partition("\n")[0]).text = "\n".join(problems)

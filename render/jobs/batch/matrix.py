@@ -1,4 +1,4 @@
-"""A preset's `[matrix]`: one job for each combination of its lists and its rows."""
+"""Expands a preset's `[matrix]` into one variant for each combination of its lists and its rows."""
 
 import itertools
 import math
@@ -10,27 +10,29 @@ from typing import Any, NamedTuple
 
 from ...errors import InputError, suggestion
 from ...scene.problems import Origin
-from .addresses import TablePath, address_of, dotted, with_value
-from .names import labels, shown
+from .addresses import TablePath, address_of, flatten_dotted_keys, with_value
+from .names import labels, show_value
 from .rows import NAME, ROWS, MatrixRow, are_rows, read_rows
 
-MOST_JOBS = 10_000
+MAX_JOBS = 10_000
 PLACEHOLDER = re.compile(r"\{([\w.]+)\}")
 
 
-class Choice(NamedTuple):
-    """One value of a list, or one row."""
+class AxisValue(NamedTuple):
+    """One value of a matrix list, or one row."""
 
     values: dict[str, Any]
     settings: dict[TablePath, Any]
-    label: str  # as it appears in files' names
-    placeholders: dict[str, str]  # those that place it in `outputs`, and what each becomes
+    label: str  # the text that it adds to file names
+    placeholders: dict[str, str]  # the names that can stand for it in `outputs`, with their replacements
     row: MatrixRow | None = None
 
 
 class Variant(NamedTuple):
-    table: dict[str, Any]  # a preset with no matrix
-    choices: tuple[Choice, ...]
+    """One combination of a matrix's values, which becomes one job."""
+
+    table: dict[str, Any]  # the preset with the values applied and the matrix removed
+    choices: tuple[AxisValue, ...]
 
     @property
     def values(self) -> dict[str, Any]:
@@ -45,7 +47,11 @@ class Variant(NamedTuple):
         return "".join(f"-{choice.label}" for choice in self.choices)
 
     def output(self, name: str, origin: Origin) -> str:
-        """`{key}` becomes that key's label. The labels that the name does not place go before its extension."""
+        """The variant's version of a name in `outputs`.
+
+        `{key}` is replaced by the label of that key's value. Labels that have no placeholder are added before the
+        extension.
+        """
         if not self.choices:
             return name
         known = {key: label for choice in self.choices for key, label in choice.placeholders.items()}
@@ -72,39 +78,40 @@ def expand(table: Mapping[str, Any], origin: Origin) -> list[Variant]:
     return variants
 
 
-def _axes(matrix: Any, table: Mapping[str, Any], origin: Origin) -> list[list[Choice]]:
-    """In the order in which they are written."""
+def _axes(matrix: Any, table: Mapping[str, Any], origin: Origin) -> list[list[AxisValue]]:
+    """The values of each list and the rows, in the order in which the preset has them."""
     if not isinstance(matrix, dict):
         raise InputError(f'{origin.file}: matrix: must be a table of lists: [matrix], then word = ["one", "two"]')
-    matrix = dotted(matrix)
+    matrix = flatten_dotted_keys(matrix)
     if isinstance(matrix.get(ROWS), dict) or matrix.get(ROWS) == []:
         raise InputError(
             f"{origin.file}: matrix.rows: must be a CSV file, or tables that are each headed [[matrix.rows]]"
         )
     has_rows = are_rows(matrix.get(ROWS))
     lists = {key: values for key, values in matrix.items() if key != ROWS or not has_rows}
-    paths = {key: _checked_path(key, values, table, origin) for key, values in lists.items()}
-    rows = list(itertools.islice(read_rows(matrix[ROWS], table, origin), MOST_JOBS + 1)) if has_rows else []
-    if len(rows) > MOST_JOBS:
-        raise InputError(f"{rows[-1].place}: is past the limit of {MOST_JOBS:,} jobs for one preset")
-    if (count := math.prod(map(len, lists.values())) * max(1, len(rows))) > MOST_JOBS:
-        raise InputError(f"{origin.file}: matrix: makes {count:,} jobs; the limit for one preset is {MOST_JOBS:,}")
+    paths = {key: _validated_path(key, values, table, origin) for key, values in lists.items()}
+    rows = list(itertools.islice(read_rows(matrix[ROWS], table, origin), MAX_JOBS + 1)) if has_rows else []
+    if len(rows) > MAX_JOBS:
+        raise InputError(f"{rows[-1].place}: is past the limit of {MAX_JOBS:,} jobs for one preset")
+    if (count := math.prod(map(len, lists.values())) * max(1, len(rows))) > MAX_JOBS:
+        raise InputError(f"{origin.file}: matrix: makes {count:,} jobs; the limit for one preset is {MAX_JOBS:,}")
     _check_rows(rows, paths)
     return [_list_axis(key, paths[key], lists[key]) if key in lists else _row_axis(rows) for key in matrix]
 
 
-def _checked_path(key: str, values: Any, table: Mapping[str, Any], origin: Origin) -> TablePath:
+def _validated_path(key: str, values: Any, table: Mapping[str, Any], origin: Origin) -> TablePath:
     place = f"{origin.file}: matrix.{key}"
     address = address_of(key, table, origin, place)
     if not isinstance(values, list) or not values:
-        raise InputError(f"{place}: must be a list of at least one value, not {shown(values):.60}")
-    [(value, times)] = Counter(map(shown, values)).most_common(1)
+        raise InputError(f"{place}: must be a list of at least one value, not {show_value(values):.60}")
+    [(value, times)] = Counter(map(show_value, values)).most_common(1)
     if times > 1:
         raise InputError(f"{place}: has {value:.60} more than once")
     return address.path
 
 
 def _check_rows(rows: list[MatrixRow], listed: Mapping[str, TablePath]) -> None:
+    """Refuses duplicate rows, and settings that are given by two columns, or by a column and a list."""
     seen: dict[tuple[str, ...], MatrixRow] = {}
     for row in rows:
         setters = {path: f"the list matrix.{key}" for key, path in listed.items()}
@@ -112,29 +119,29 @@ def _check_rows(rows: list[MatrixRow], listed: Mapping[str, TablePath]) -> None:
             if setters.setdefault(address.path, key) != key:
                 raise InputError(f"{row.place_of(key)}: is also set by {setters[address.path]}. Keep one of the two")
         # Letter case is ignored, as it is on the disks of macOS and Windows.
-        identity = (NAME, row.name.casefold()) if row.name else tuple(sorted(map(shown, row.values.items())))
-        if (other := seen.setdefault(identity, row)) is row:
+        identity = (NAME, row.name.casefold()) if row.name else tuple(sorted(map(show_value, row.values.items())))
+        if (earlier := seen.setdefault(identity, row)) is row:
             continue
         if row.name:
-            raise InputError(f"{row.place_of(NAME)}: {row.name!r} is the name of row {other.number} too")
-        raise InputError(f"{row.place}: is the same as row {other.number}")
+            raise InputError(f"{row.place_of(NAME)}: {row.name!r} is the name of row {earlier.number} too")
+        raise InputError(f"{row.place}: is the same as row {earlier.number}")
 
 
-def _list_axis(key: str, path: TablePath, values: list[Any]) -> list[Choice]:
+def _list_axis(key: str, path: TablePath, values: list[Any]) -> list[AxisValue]:
     return [
-        Choice({key: value}, {path: value}, label, {key: label})
+        AxisValue({key: value}, {path: value}, label, {key: label})
         for value, label in zip(values, labels(values), strict=True)
     ]
 
 
-def _row_axis(rows: list[MatrixRow]) -> list[Choice]:
-    """A row without a name goes by its first value, and not by its number, so that other rows may come and go."""
-    firsts = [row.name or next(iter(row.values.values()), "") for row in rows]
+def _row_axis(rows: list[MatrixRow]) -> list[AxisValue]:
+    """A row without a name is labelled by its first value, not its number, so that adding a row renames no other."""
+    first_values = [row.name or next(iter(row.values.values()), "") for row in rows]
     choices = []
-    for row, made_up in zip(rows, labels(firsts, [row.values for row in rows]), strict=True):
-        label = row.name or made_up
+    for row, generated in zip(rows, labels(first_values, [row.values for row in rows]), strict=True):
+        label = row.name or generated
         values = {NAME: row.name} | row.values if row.name else row.values
         settings = {row.addresses[key].path: value for key, value in row.values.items()}
         placeholders = {key: labels([value])[0] for key, value in row.values.items()} | {NAME: label}
-        choices.append(Choice(values, settings, label, placeholders, row))
+        choices.append(AxisValue(values, settings, label, placeholders, row))
     return choices

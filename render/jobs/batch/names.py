@@ -1,4 +1,4 @@
-"""What a matrix adds to the names of files: labels made from values, and the names that rows give themselves."""
+"""The text that a matrix adds to file names: labels generated from values, and the names that rows are given."""
 
 import hashlib
 import json
@@ -12,72 +12,73 @@ from typing import Any
 from ...errors import InputError
 from ...export.formats import FORMATS
 
-LONGEST_LABEL_BYTES = 40
-LONGEST_NAME_BYTES = 120
-NAME_SIGNS = (
-    " -_.\N{ZERO WIDTH NON-JOINER}\N{KATAKANA MIDDLE DOT}"  # the last two are part of Persian and Japanese words
-)
+MAX_LABEL_BYTES = 40
+MAX_NAME_BYTES = 120
+# The last two characters are part of Persian and Japanese words.
+NAME_PUNCTUATION = " -_.\N{ZERO WIDTH NON-JOINER}\N{KATAKANA MIDDLE DOT}"
 WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
 
 
-def shown(value: Any) -> str:
+def show_value(value: Any) -> str:
+    """A value as it appears in messages and in the gallery."""
     return json.dumps(value, ensure_ascii=False, default=str)
 
 
-def labels(values: Sequence[Any], wholes: Sequence[Any] | None = None) -> list[str]:
-    """Safe in any file system and address. Values that would read alike, such as Hi and hi!, also get a hash.
+def labels(values: Sequence[Any], sources: Sequence[Any] | None = None) -> list[str]:
+    """A label for each value that is safe in any file system and URL.
 
-    Where each value stands for something larger, the hash is of that whole.
+    Values that would get the same label, such as `Hi` and `hi!`, also get a hash. If the values stand for something
+    larger, such as rows, pass those as `sources` to be hashed instead.
     """
     plain = list(map(_label, values))
     uses = Counter(plain)
     return [
-        label if label and uses[label] == 1 else f"{label}-{_short_hash(whole)}".removeprefix("-")
-        for label, whole in zip(plain, wholes or values, strict=True)
+        label if label and uses[label] == 1 else f"{label}-{_short_hash(source)}".removeprefix("-")
+        for label, source in zip(plain, sources or values, strict=True)
     ]
 
 
-def checked_name(given: Any, place: str) -> str | None:
-    """A row's name is used as it is typed, so it must be a plain one on every system."""
+def validated_name(given: Any, place: str) -> str | None:
+    """A row's name is used in file names exactly as typed, so it must be valid on every system."""
     if given is None:
         return None
     if isinstance(given, bool) or not isinstance(given, str | int):
-        raise InputError(f"{place}: must be text, not {shown(given):.60}")
+        raise InputError(f"{place}: must be text, not {show_value(given):.60}")
     name = unicodedata.normalize("NFC", str(given)).strip()
-    if fault := _fault_of(name):
-        raise InputError(f"{place}: {name!r:.60} {fault}")
+    if problem := _problem_with(name):
+        raise InputError(f"{place}: {name!r:.60} {problem}")
     return name
 
 
-def _fault_of(name: str) -> str | None:
-    if len(name.encode(errors="replace")) > LONGEST_NAME_BYTES:
-        return f"is longer than the limit of {LONGEST_NAME_BYTES} bytes"
-    for sign in name:
-        if not _is_letter(sign) and sign not in NAME_SIGNS:
+def _problem_with(name: str) -> str | None:
+    if len(name.encode(errors="replace")) > MAX_NAME_BYTES:
+        return f"is longer than the limit of {MAX_NAME_BYTES} bytes"
+    for character in name:
+        if not _is_letter(character) and character not in NAME_PUNCTUATION:
             return (
-                f"holds {sign!r}. A name has only letters, digits, spaces, - _ and . and its folder is set in outputs"
+                f"contains {character!r}. Use only letters, digits, spaces and - _ . here, and set a folder in outputs"
             )
     if not name[:1].isalnum() or name.endswith("."):
-        return "must begin with a letter or a digit, and not end with a point"
+        return "must begin with a letter or a digit, and not end with a dot"
     if WINDOWS_DEVICE.fullmatch(name):
-        return "is a device on Windows. Choose another name"
-    if (ending := PurePosixPath(name).suffix.lower()) in FORMATS:
-        return f'has an extension. Leave it out, and give the preset outputs = ["{{name}}{ending}"]'
+        return "is the name of a device on Windows. Choose another name"
+    if (extension := PurePosixPath(name).suffix.lower()) in FORMATS:
+        return f'has an extension. Leave it out, and give the preset outputs = ["{{name}}{extension}"]'
     return None
 
 
-def _is_letter(sign: str) -> bool:
-    """Of any script, with its marks and digits."""
-    return unicodedata.category(sign)[0] in "LMN"
+def _is_letter(character: str) -> bool:
+    """Whether this is a letter, a combining mark or a digit, in any script."""
+    return unicodedata.category(character)[0] in "LMN"
 
 
 def _label(value: Any) -> str:
     if isinstance(value, int | float):
-        return shown(value)
-    text = unicodedata.normalize("NFC", value if isinstance(value, str) else shown(value)).lower()
-    words = "".join(sign if _is_letter(sign) else " " for sign in text).split()
-    shortened = "-".join(words).encode()[:LONGEST_LABEL_BYTES]
-    return shortened.decode(errors="ignore").rstrip("-")  # the cut may fall inside a letter
+        return show_value(value)
+    text = unicodedata.normalize("NFC", value if isinstance(value, str) else show_value(value)).lower()
+    words = "".join(character if _is_letter(character) else " " for character in text).split()
+    shortened = "-".join(words).encode()[:MAX_LABEL_BYTES]
+    return shortened.decode(errors="ignore").rstrip("-")  # the cut may split a character's bytes
 
 
 def _short_hash(value: Any) -> str:

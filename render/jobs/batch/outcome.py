@@ -1,4 +1,4 @@
-"""How each job ended, and the manifest that tells programs of it."""
+"""The outcome of each job and of the whole batch, and their form in manifest.json."""
 
 from collections import Counter
 from dataclasses import asdict, dataclass, field
@@ -9,7 +9,7 @@ from .compare import Comparison
 from .plan import Job, Shard
 from .records import JobRecord
 
-# Raised when a key goes or changes its meaning; a new key does not raise it.
+# Increase this when a key is removed or changes its meaning, but not when a key is added.
 MANIFEST_VERSION = 1
 STATUSES = ("drawn", "skipped", "failed")
 
@@ -17,8 +17,8 @@ STATUSES = ("drawn", "skipped", "failed")
 @dataclass(frozen=True)
 class Outcome:
     job: Job
-    record: JobRecord | None = None  # None when it could not be drawn
-    error: str | None = None  # and why
+    record: JobRecord | None = None  # None if the job could not be drawn
+    error: str | None = None  # why the job could not be drawn
     skipped: bool = False
     comparisons: list[Comparison] = field(default_factory=list)
 
@@ -39,7 +39,7 @@ class Outcome:
 
     @property
     def seconds(self) -> float:
-        """Spent on it in this run."""
+        """The time that this run spent on the job, which is zero if the job was skipped."""
         return self.record.drawn.seconds if self.record and not self.skipped else 0.0
 
     def as_json(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Checking and drawing on this machine. Even one job at a time runs in a process of its own, which may crash."""
+"""Checks and draws jobs on this machine, always in worker processes, so that a crash fails only one job."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
@@ -10,7 +10,7 @@ from ...processes.worker import Died
 from ..pool import Pool
 from .draw import Failure, Finished, JobProgress, draw_job
 from .fingerprint import renderer_name
-from .plan import Job, Problems
+from .plan import Job, ProblemList
 
 
 class LocalWorkers:
@@ -21,10 +21,13 @@ class LocalWorkers:
         return renderer_name(device)
 
     def check(self, jobs: Sequence[Job]) -> dict[str, Failure]:
-        """Opens the users' images, fonts and shaders, and refuses bad ones. Gives the jobs that crash, by name."""
+        """Opens the jobs' images, fonts and shaders, and raises `InputError` if any is invalid.
+
+        Returns the error of each job whose check crashed, by the job's name.
+        """
         with closing(self._pool.run(_check_job, {job.name: (job,) for job in jobs})) as finished:
             results = dict(finished)
-        problems = Problems()
+        problems = ProblemList()
         failures = {}
         for job in jobs:
             result = results[job.name]
@@ -34,19 +37,19 @@ class LocalWorkers:
                 failures[job.name] = f"the process that opened the job's files died ({result.cause})"
             elif result:
                 failures[job.name] = str(result)
-        problems.refuse()
+        problems.raise_if_any()
         return failures
 
     def draw(self, jobs: Mapping[Path, Job], progress: JobProgress) -> Finished:
-        def tell(folder: Path, done: float) -> None:
+        def report_progress(folder: Path, done: float) -> None:
             progress(jobs[folder].name, done)
 
         tasks = {folder: (job, folder) for folder, job in jobs.items()}
-        with closing(self._pool.run(draw_job, tasks, tell)) as finished:
+        with closing(self._pool.run(draw_job, tasks, report_progress)) as finished:
             for folder, result in finished:
                 yield folder, str(result) if isinstance(result, Exception) else result
 
 
 def _check_job(job: Job, _: Callable[[float], None]) -> None:
-    with gathered_notices():  # drawing tells them again, with the job's name
+    with gathered_notices():  # discarded, because drawing reports them again with the job's name
         check_layers(job.scene.tree())

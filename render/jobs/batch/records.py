@@ -1,4 +1,7 @@
-"""What was drawn, kept as a file for each job, so that an interrupted batch resumes and shards merge by copying."""
+"""The record of a job that was drawn.
+
+Each job has its own file, so that an interrupted batch can resume and shards can be merged by copying their folders.
+"""
 
 from pathlib import Path
 from typing import Any
@@ -11,13 +14,13 @@ from ...scene.paths import readable
 from ..render import Written
 from .fingerprint import digest_of, file_digest
 from .plan import Job, name_digest
-from .sources import OWN_FOLDER
+from .sources import INTERNAL_FOLDER
 
 
 class Drawn(BaseModel):
-    """What drawing a job tells, beside its files."""
+    """The result of drawing a job, apart from the files themselves."""
 
-    outputs: list[Written]  # their paths count from the output folder
+    outputs: list[Written]  # with paths relative to the output folder
     seconds: float
     notices: list[str]
     timing: dict[str, Any] | None
@@ -29,15 +32,15 @@ class JobRecord(BaseModel):
     renderer: str
     drawn_at: str
     drawn: Drawn
-    hashes: dict[str, str]  # of each output
+    hashes: dict[str, str]  # by the output's path
 
 
 def record_path(job: Job) -> Path:
-    return Path(OWN_FOLDER, "records", f"{name_digest(job)}.json")
+    return Path(INTERNAL_FOLDER, "records", f"{name_digest(job)}.json")
 
 
 def output_hashes(job: Job, folder: Path) -> dict[str, str]:
-    """SHA-256; that of a sequence is the hash of its frames' hashes."""
+    """The SHA-256 of each output. For a sequence, this is the hash of its frames' hashes."""
     hashes = {}
     for output in job.outputs:
         digests = [file_digest(readable(folder / path)) for path in job.files(output)]
@@ -46,7 +49,7 @@ def output_hashes(job: Job, folder: Path) -> dict[str, str]:
 
 
 def current_record(job: Job, fingerprint: str, out: Path) -> JobRecord | None:
-    """The job's record, if nothing has changed since and every byte of its outputs is as it was written."""
+    """The job's record, if the fingerprint matches and the outputs are byte for byte as they were written."""
     try:
         record = JobRecord.model_validate_json(read_text(out / record_path(job)))
         if record.fingerprint != fingerprint or record.hashes != output_hashes(job, out):

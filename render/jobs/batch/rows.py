@@ -11,8 +11,8 @@ from ...errors import InputError
 from ...scene.csv_table import SPACE_IN_THOUSANDS, CsvTable, read_csv
 from ...scene.paths import is_readable_file, is_readable_folder, user_path
 from ...scene.problems import Origin
-from .addresses import Address, address_of, dotted
-from .names import checked_name
+from .addresses import Address, address_of, flatten_dotted_keys
+from .names import validated_name
 
 ROWS, NAME = "rows", "name"
 CSV_SUFFIXES = (".csv", ".tsv", ".txt")
@@ -62,8 +62,8 @@ def _from_tables(tables: list[Any], preset: Mapping[str, Any], origin: Origin) -
         place = f"{origin.file}: matrix.rows: row {number}"
         if not isinstance(given, dict):
             raise InputError(f'{place}: must be a table, such as {{ word = "one" }}, not {given!r:.60}')
-        values = dotted(given)
-        name = checked_name(values.pop(NAME, None), f"{place}, {NAME}")
+        values = flatten_dotted_keys(given)
+        name = validated_name(values.pop(NAME, None), f"{place}, {NAME}")
         for key in values:
             if key not in addresses:
                 addresses[key] = address_of(key, preset, origin, f"{place}, {key}")
@@ -91,7 +91,7 @@ def _from_csv(given: str, preset: Mapping[str, Any], origin: Origin) -> Iterator
         place = f"{file}: row {number}"
         if not (cells := _filled_cells(place, keys, all_cells)):
             continue
-        name = checked_name(cells.pop(NAME, None), f"{place}, column {NAME}")
+        name = validated_name(cells.pop(NAME, None), f"{place}, column {NAME}")
         row = MatrixRow(number, place, file, name, {}, {key: addresses[key] for key in cells})
         for key, cell in cells.items():
             try:

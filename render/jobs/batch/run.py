@@ -1,4 +1,4 @@
-"""A batch from start to end."""
+"""Runs a batch from start to end."""
 
 import json
 import shutil
@@ -26,11 +26,13 @@ from .outcome import Batch, Outcome
 from .plan import Job, Shard, plan_jobs
 from .processes import LocalWorkers
 from .records import Drawn, JobRecord, current_record, output_hashes, record_path
-from .sources import GALLERY, MANIFEST, OWN_FOLDER
+from .sources import GALLERY, INTERNAL_FOLDER, MANIFEST
 
 
 @dataclass(frozen=True)
 class BatchRequest:
+    """The arguments and flags of `lightrender batch`."""
+
     paths: Sequence[str]
     out: Path
     tolerance: float
@@ -44,7 +46,7 @@ class BatchRequest:
     cluster: str | None = None
 
 
-class Pending(NamedTuple):
+class PendingJob(NamedTuple):
     """A job that has to be drawn."""
 
     job: Job
@@ -52,35 +54,40 @@ class Pending(NamedTuple):
     renderer: str
 
 
-def run_batch(request: BatchRequest, finished: Callable[[Outcome], None], progress: Callable[[float], None]) -> Batch:
-    """Raises only for bad input or a cluster that cannot be used, and then nothing has been drawn."""
+def run_batch(
+    request: BatchRequest, on_finished: Callable[[Outcome], None], progress: Callable[[float], None]
+) -> Batch:
+    """Calls `on_finished` with each job's outcome. A job that fails does not stop the batch.
+
+    Bad input, or a cluster that cannot be used, raises an error before anything is drawn.
+    """
     began, started_at = time.perf_counter(), _now()
     _check_folders(request)
     jobs = plan_jobs(request.paths, request.out, request.overrides, request.expect)
     _check_reports(request, jobs)
-    jobs = [job for job in jobs if not request.shard or request.shard.holds(job)]
+    jobs = [job for job in jobs if not request.shard or request.shard.includes(job)]
     outcomes: dict[str, Outcome] = {}
     with ExitStack() as resources:
         processes = LocalWorkers(resources.enter_context(Pool(request.processes)))
         workers = processes if request.cluster is None else _open_cluster(request.cluster, jobs, resources)
-        settled, pending = _skip_unchanged(jobs, request, workers)
-        # A job that is skipped has passed this with the same files.
+        without_drawing, pending = _split_by_need(jobs, request, workers)
+        # Skipped jobs are not checked, because they passed with the same files when they were drawn.
         crashed = processes.check([one.job for one in pending])
-        settled += [_failed(one.job, crashed[one.job.name]) for one in pending if one.job.name in crashed]
+        without_drawing += [_failed(one.job, crashed[one.job.name]) for one in pending if one.job.name in crashed]
         pending = [one for one in pending if one.job.name not in crashed]
         output = resources.enter_context(OutputFolder(request.out))
-        beside_junit = resources.enter_context(OutputFolder(request.junit.parent)) if request.junit else output
+        junit_folder = resources.enter_context(OutputFolder(request.junit.parent)) if request.junit else output
 
-        def settle(outcome: Outcome) -> None:
-            outcome = _compared(outcome, request, output)
+        def finish(outcome: Outcome) -> None:
+            outcome = _with_comparisons(outcome, request, output)
             outcomes[outcome.job.name] = outcome
-            finished(outcome)
+            on_finished(outcome)
 
-        for outcome in settled:
-            settle(outcome)
-        _draw(pending, workers, output, settle, progress)
+        for outcome in without_drawing:
+            finish(outcome)
+        _draw(pending, workers, output, finish, progress)
         batch = Batch([outcomes[job.name] for job in jobs], request.shard, started_at, _since(began))
-        _report(batch, request, output, beside_junit)
+        _write_reports(batch, request, output, junit_folder)
     return batch
 
 
@@ -96,6 +103,7 @@ def _check_folders(request: BatchRequest) -> None:
 
 
 def _check_reports(request: BatchRequest, jobs: Sequence[Job]) -> None:
+    """Checks that the batch's own files can be written, and that none of them is a job's input."""
     reports = [request.out / MANIFEST, request.out / GALLERY]
     if request.junit:
         writable(request.junit.parent)
@@ -113,35 +121,36 @@ def _open_cluster(address: str, jobs: Sequence[Job], resources: ExitStack) -> Wo
     return ClusterWorkers(resources.enter_context(Connection(address)), {drawn_by(job.scene) for job in jobs})
 
 
-def _skip_unchanged(
+def _split_by_need(
     jobs: Sequence[Job], request: BatchRequest, workers: Workers
-) -> tuple[list[Outcome], list[Pending]]:
-    """Those that need no drawing or cannot be drawn, and the rest."""
+) -> tuple[list[Outcome], list[PendingJob]]:
+    """Returns the outcomes of the jobs that are unchanged or cannot be drawn, and the jobs that have to be drawn."""
     renderers: dict[str, str | RenderError] = {}
     for device in {job.scene.device for job in jobs}:
         try:
             renderers[device] = workers.renderer(device)
         except RenderError as error:
             renderers[device] = error
-    settled, pending, fingerprints = [], [], Fingerprints()
+    without_drawing, pending, fingerprints = [], [], Fingerprints()
     for job in jobs:
         if isinstance(renderer := renderers[job.scene.device], RenderError):
-            settled.append(Outcome(job, error=str(renderer)))
+            without_drawing.append(Outcome(job, error=str(renderer)))
             continue
         try:
             fingerprint = fingerprints.of(job, renderer)
         except OSError as error:
             raise InputError(f"{job.preset}: {error.filename}: {error.strerror}") from error
         if not request.force and (record := current_record(job, fingerprint, request.out)):
-            settled.append(Outcome(job, record, skipped=True))
-        elif blocked := _blocked(job, request.out):
-            settled.append(Outcome(job, error=blocked))
+            without_drawing.append(Outcome(job, record, skipped=True))
+        elif blocked := _obstacle(job, request.out):
+            without_drawing.append(Outcome(job, error=blocked))
         else:
-            pending.append(Pending(job, fingerprint, renderer))
-    return settled, pending
+            pending.append(PendingJob(job, fingerprint, renderer))
+    return without_drawing, pending
 
 
-def _blocked(job: Job, out: Path) -> Failure | None:
+def _obstacle(job: Job, out: Path) -> Failure | None:
+    """The reason why one of the job's files cannot be written, if that is already clear."""
     for output in job.outputs:
         for path in replace(output, path=out / output.path).places(job.scene.clock.frames):
             if problem := obstacle(path):
@@ -154,10 +163,10 @@ def _failed(job: Job, failure: Failure) -> Outcome:
 
 
 def _draw(
-    pending: Sequence[Pending],
+    pending: Sequence[PendingJob],
     workers: Workers,
     output: OutputFolder,
-    settle: Callable[[Outcome], None],
+    finish: Callable[[Outcome], None],
     progress: Callable[[float], None],
 ) -> None:
     folders = {output.folder / str(index): one for index, one in enumerate(pending)}
@@ -168,23 +177,27 @@ def _draw(
         running[name] = max(done, running.get(name, 0))
         progress((ended + sum(running.values())) / len(pending))
 
-    # Closed even on Ctrl-C, so that nothing still writes when the scratch folder is removed.
+    # The workers are stopped even on Ctrl-C, so that none is still writing when the scratch folder is removed.
     with closing(workers.draw({folder: one.job for folder, one in folders.items()}, advance)) as results:
         for folder, result in results:
             one = folders[folder]
             result = reworded(result, partial(with_relative_paths, job=one.job))
             if isinstance(result, Drawn):
-                settle(_keep(one, result, folder, output))
+                finish(_publish(one, result, folder, output))
             else:
-                settle(Outcome(one.job, error=result))
+                finish(Outcome(one.job, error=result))
             shutil.rmtree(folder, ignore_errors=True)
             advance(one.job.name, 1)
             ended += 1
             del running[one.job.name]
 
 
-def _keep(pending: Pending, drawn: Drawn, folder: Path, output: OutputFolder) -> Outcome:
-    """The record goes last, and holds the files' hashes: a kill at any point leaves a job that is drawn again."""
+def _publish(pending: PendingJob, drawn: Drawn, folder: Path, output: OutputFolder) -> Outcome:
+    """Moves a job's files into the output folder.
+
+    The record, with the files' hashes, is moved last. If the batch is killed at any point, the job is simply drawn
+    again.
+    """
     job = pending.job
     try:
         # The versions date from before the fingerprint was taken, so the fingerprint describes the files that were drawn.
@@ -200,26 +213,27 @@ def _keep(pending: Pending, drawn: Drawn, folder: Path, output: OutputFolder) ->
     return Outcome(job, record)
 
 
-def _compared(outcome: Outcome, request: BatchRequest, output: OutputFolder) -> Outcome:
+def _with_comparisons(outcome: Outcome, request: BatchRequest, output: OutputFolder) -> Outcome:
+    """Deletes the job's old difference images, and compares its posters if the batch has `--compare`."""
     job = outcome.job
     for poster in job.posters:
         with suppress(OSError):
             (request.out / difference_path(poster)).unlink()
     if not (request.compare and outcome.record):
         return outcome
-    comparisons = [compare_poster(job, poster, request.compare, request.tolerance, output) for poster in job.posters]
+    comparisons = [compare_poster(poster, request.compare, request.tolerance, output) for poster in job.posters]
     return replace(outcome, comparisons=comparisons)
 
 
-def _report(batch: Batch, request: BatchRequest, output: OutputFolder, beside_junit: OutputFolder) -> None:
+def _write_reports(batch: Batch, request: BatchRequest, output: OutputFolder, junit_folder: OutputFolder) -> None:
     if new := [one.poster for outcome in batch.outcomes for one in outcome.comparisons if one.status == "new"]:
         notice(f"{request.compare} lacks {first_and_more(new)}: not compared")
-    with writing(request.out / OWN_FOLDER):
-        (request.out / OWN_FOLDER).mkdir(exist_ok=True)  # which marks the folder as a batch's
+    with writing(request.out / INTERNAL_FOLDER):
+        (request.out / INTERNAL_FOLDER).mkdir(exist_ok=True)  # marks the folder as a batch's output
     manifest = json.dumps(batch.manifest(), indent=2) + "\n"
     output.save({MANIFEST: manifest.encode(), GALLERY: gallery(batch).encode(errors="replace")})
     if request.junit:
-        beside_junit.save({Path(request.junit.name): junit(batch).encode()})
+        junit_folder.save({Path(request.junit.name): junit(batch).encode()})
 
 
 def _now() -> str:

@@ -1,4 +1,4 @@
-"""From files, folders and globs to named presets."""
+"""Finds the presets that a batch's files, folders and globs refer to, and names them."""
 
 import glob
 import os
@@ -13,19 +13,19 @@ from ...scene.film import FILM
 from ...scene.paths import is_readable_file, is_readable_folder, user_path
 from ...scene.presets import builtin_presets, find_preset
 
-OWN_FOLDER = "batch-files"  # in the output folder: records, spare posters and difference images
+INTERNAL_FOLDER = "batch-files"  # in the output folder; holds records, extra posters and difference images
 MANIFEST, GALLERY = Path("manifest.json"), Path("index.html")
-NOT_SEARCHED = (OWN_FOLDER, "node_modules")
+NOT_SEARCHED = (INTERNAL_FOLDER, "node_modules")
 PRESET_KEYS = {"effect", "params", "outputs", "matrix", "shot", "layer"}
 
 
 class PresetSource(NamedTuple):
-    name: str  # a path without its extension; the outputs go to the same place in the output folder
+    name: str  # a relative path without an extension, which also places the outputs in the output folder
     path: Path
-    named: bool  # by the user, and not found by a search
+    named: bool  # true if the user named the file, and false if a search found it
 
     def is_preset(self, table: Mapping[str, Any]) -> bool:
-        """Other programs' settings lie among presets."""
+        """A search also finds other programs' TOML and JSON files. A file that the user named is always a preset."""
         # Other programs use the key `preset` too, so its value must look like one of our presets.
         base = str(table.get("preset"))
         starts_from_a_preset = base.lower().endswith((".toml", ".json")) or base.partition("/")[0] in (
@@ -36,35 +36,41 @@ class PresetSource(NamedTuple):
 
 
 def find_sources(paths: Sequence[str], out: Path) -> list[PresetSource]:
-    """Names count from the folder that holds everything asked for. With no paths, the built-in presets."""
+    """Each preset is named by its path from the deepest folder that contains all of `paths`.
+
+    With no paths, returns the built-in presets.
+    """
     builtin = builtin_presets()
     sources = {name: PresetSource(name, builtin[name], True) for name in ([] if paths else builtin)}
     roots: list[Path] = []
     files: dict[Path, tuple[Path, bool]] = {}
     for text in paths:
         path = user_path(text)
-        if text in builtin and not path.exists():  # also from a working folder outside the root
+        if text in builtin and not path.exists():  # this works even if the working folder is outside --root
             sources[text] = PresetSource(text, builtin[text], True)
         elif is_readable_file(path):
-            roots.append(_whole(path).parent)
-            files[_whole(path)] = path, True
+            roots.append(_absolute(path).parent)
+            files[_absolute(path)] = path, True
         elif is_readable_folder(path) or glob.has_magic(text):
-            root, found = _search(path, _whole(out))
-            roots.append(_whole(root))
-            files = {_whole(file): (file, False) for file in found} | files
+            root, found = _search(path, _absolute(out))
+            roots.append(_absolute(root))
+            files = {_absolute(file): (file, False) for file in found} | files
         else:
             sources[text] = PresetSource(text, find_preset(text), True)
     top = os.path.commonpath(roots) if roots else ""
-    own = [PresetSource(whole.relative_to(top).with_suffix("").as_posix(), *given) for whole, given in files.items()]
-    return sorted([*sources.values(), *own])
+    found_sources = [
+        PresetSource(absolute.relative_to(top).with_suffix("").as_posix(), *given) for absolute, given in files.items()
+    ]
+    return sorted([*sources.values(), *found_sources])
 
 
-def _whole(path: Path) -> Path:
-    """Absolute, but through no link: a preset's name is the one that the user sees."""
+def _absolute(path: Path) -> Path:
+    """Makes a path absolute without resolving links, so that a preset keeps the name that the user sees."""
     return Path(os.path.normpath(path.absolute()))
 
 
 def _search(path: Path, out: Path) -> tuple[Path, list[Path]]:
+    """Returns the folder at which a search by folder or glob starts, and the TOML and JSON files that it finds."""
     root, matches = path, [path]
     if not is_readable_folder(path):
         root = Path(*takewhile(lambda part: not glob.has_magic(part), path.parts))
@@ -73,7 +79,9 @@ def _search(path: Path, out: Path) -> tuple[Path, list[Path]]:
         file
         for match in matches
         for file in (_walk(match) if is_readable_folder(match) else [match])
-        if file.suffix.lower() in (".toml", ".json") and OWN_FOLDER not in file.parts and _whole(file) != out / MANIFEST
+        if file.suffix.lower() in (".toml", ".json")
+        and INTERNAL_FOLDER not in file.parts
+        and _absolute(file) != out / MANIFEST
     ]
     if not found:
         raise InputError(f"{path}: no .toml or .json file is there")

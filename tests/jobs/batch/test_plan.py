@@ -67,7 +67,7 @@ def test_what_is_no_preset_is_left_out(caplog):
     for unseen in (".git/x.toml", "node_modules/x.json", "out/batch-files/records/x.json", "out/manifest.json"):
         write(unseen, "broken")
     assert list(files(".")) == list(files("a.toml", "moves.toml")) == ["a"]
-    assert caplog.messages == ["pyproject.toml: left out, as it names no effect"]
+    assert caplog.messages == ["pyproject.toml: skipped, because it does not look like a preset"]
     with pytest.raises(InputError, match=r"pyproject\.toml: effect: is missing"):
         plan("pyproject.toml")
 
@@ -241,7 +241,7 @@ def test_an_input_outside_the_working_folder_is_named_from_its_preset(tmp_path, 
 @pytest.mark.parametrize("count", [1, 2, 7])
 def test_shards_are_disjoint_cover_every_job_and_share_evenly(count):
     jobs = plan(str(preset("m.toml", matrix={"seed": list(range(210))})))
-    shards = [[job.name for job in jobs if Shard(number + 1, count).holds(job)] for number in range(count)]
+    shards = [[job.name for job in jobs if Shard(number + 1, count).includes(job)] for number in range(count)]
     assert sorted(name for shard in shards for name in shard) == sorted(job.name for job in jobs)
     assert min(map(len, shards)) > 0.6 * len(jobs) / count
 

@@ -1,4 +1,4 @@
-"""The batch as one web page that needs no network."""
+"""A web page that shows a batch's results, and needs no server or network."""
 
 from .page import gallery
 

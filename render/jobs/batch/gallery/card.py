@@ -1,4 +1,4 @@
-"""What the gallery shows of one job."""
+"""The data that the gallery's card template needs for one job."""
 
 import os
 from pathlib import PurePath, PurePosixPath
@@ -6,29 +6,31 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from ....scene.units import Size, show_bytes
-from ..names import shown
+from ..names import show_value
 from ..outcome import Outcome
 from ..plan import Job
 
-# What browsers play, in the order in which they should try it.
+# The formats that browsers can play, in order of preference.
 VIDEOS = ("webm", "mp4")
 MOVING_IMAGES = ("webp", "apng", "gif")
 
 
-class File(NamedTuple):
+class MediaFile(NamedTuple):
     address: str
     format: str
 
 
 class CardMedia(NamedTuple):
+    """The files that a card displays, and that its embed snippet refers to."""
+
     poster: str
-    videos: list[File]
+    videos: list[MediaFile]
     moving_image: str | None
     size: Size
     label: str
 
 
-class Link(NamedTuple):
+class DownloadLink(NamedTuple):
     address: str
     about: str
     kind: str
@@ -46,22 +48,22 @@ class GalleryCard(NamedTuple):
     problems: list[str]
     notices: list[str]
     media: CardMedia
-    difference: str | None  # the picture of what changed
-    links: list[Link]  # none if it could not be drawn
+    difference: str | None  # the URL of the difference image
+    links: list[DownloadLink]  # empty if the job could not be drawn
 
 
 def card_of(outcome: Outcome) -> GalleryCard:
     job = outcome.job
-    differences = (_address(comparison.image) for comparison in outcome.comparisons if comparison.image)
+    differences = (_url(comparison.image) for comparison in outcome.comparisons if comparison.image)
     return GalleryCard(
         name=job.name,
-        # Any other card stands under its folder's name.
+        # Only failed jobs need their full name. The other cards are listed under their folder's heading.
         title=job.name if outcome.problems else job.name.rpartition("/")[2],
-        anchor=_address(job.name),
+        anchor=_url(job.name),
         status=outcome.status,
         transparent=job.scene.transparent,
         facts=_facts(job),
-        matrix={key: value if isinstance(value, str) else shown(value) for key, value in job.matrix.items()},
+        matrix={key: value if isinstance(value, str) else show_value(value) for key, value in job.matrix.items()},
         problems=outcome.problems,
         notices=outcome.record.drawn.notices if outcome.record else [],
         media=_media(job),
@@ -71,6 +73,7 @@ def card_of(outcome: Outcome) -> GalleryCard:
 
 
 def _facts(job: Job) -> list[str]:
+    """The short items in the line beneath a card's title."""
     scene = job.scene
     facts = [scene.effect, f"{scene.size.width} \N{MULTIPLICATION SIGN} {scene.size.height}"]
     if paper := scene.delivery.paper:
@@ -88,7 +91,7 @@ def _facts(job: Job) -> list[str]:
 def _media(job: Job) -> CardMedia:
     moving_images = _files_in(job, MOVING_IMAGES)
     return CardMedia(
-        poster=_address(job.posters[0]),
+        poster=_url(job.posters[0]),
         videos=_files_in(job, VIDEOS),
         moving_image=moving_images[0].address if moving_images else None,
         size=job.scene.size,
@@ -96,12 +99,12 @@ def _media(job: Job) -> CardMedia:
     )
 
 
-def _files_in(job: Job, formats: tuple[str, ...]) -> list[File]:
-    files = [File(_address(output.path), output.format.name) for output in job.outputs]
+def _files_in(job: Job, formats: tuple[str, ...]) -> list[MediaFile]:
+    files = [MediaFile(_url(output.path), output.format.name) for output in job.outputs]
     return [file for format in formats for file in files if file.format == format]
 
 
-def _links(outcome: Outcome) -> list[Link]:
+def _links(outcome: Outcome) -> list[DownloadLink]:
     if not outcome.record:
         return []
     job, links = outcome.job, []
@@ -110,9 +113,9 @@ def _links(outcome: Outcome) -> list[Link]:
         if output.sequence:
             kind += " frames"
         about = f"{written.path} {written.traded}".strip()
-        links.append(Link(_address(job.files(output)[0]), about, kind, show_bytes(written.bytes)))
+        links.append(DownloadLink(_url(job.files(output)[0]), about, kind, show_bytes(written.bytes)))
     return links
 
 
-def _address(path: PurePath | str) -> str:
+def _url(path: PurePath | str) -> str:
     return quote(os.fsencode(PurePath(path).as_posix()))

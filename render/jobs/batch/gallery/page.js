@@ -1,4 +1,4 @@
-// The page works without this. It adds playing what is in view, filtering and copying.
+// The page works without this script, which adds autoplay for the clips in view, filtering and the copy buttons.
 const form = document.querySelector("form");
 const motion = document.querySelector("#motion");
 const cards = [...document.querySelectorAll("article")];
@@ -9,7 +9,7 @@ let playing;
 function update(clip) {
   const moves = playing && inView.has(clip);
   if (clip instanceof HTMLImageElement) clip.src = moves ? clip.dataset.moving : clip.dataset.still;
-  else if (moves) clip.play().catch(() => {}); // a codec that this browser lacks keeps its poster
+  else if (moves) clip.play().catch(() => {}); // if the browser lacks the codec, the poster stays
   else clip.pause();
 }
 

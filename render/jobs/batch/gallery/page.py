@@ -1,4 +1,4 @@
-"""What the gallery shows of the whole batch. Its HTML is in the templates beside this file."""
+"""Fills in the gallery's HTML templates, which are beside this file."""
 
 import base64
 from itertools import groupby
@@ -36,7 +36,7 @@ def _facts(batch: Batch) -> list[str]:
 
 
 def _sections(outcomes: list[Outcome]) -> list[tuple[str, list[GalleryCard]]]:
-    """Failures come first, and then each folder."""
+    """The headings with their cards: the failed jobs first, and then one section for each folder."""
     sections = []
     if failed := [card_of(outcome) for outcome in outcomes if outcome.problems]:
         sections.append(("Failed", failed))
