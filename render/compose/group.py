@@ -1,6 +1,5 @@
 """A layer that contains shots or layers. Only the children that are on screen hold memory or a decoder."""
 
-import gc
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -131,8 +130,7 @@ class Group(Node):
             return timing.is_visible(time, LINGER_SECONDS)
 
         self._instances = {name: instance for name, instance in self._instances.items() if is_needed(name)}
-        if self._workspace.drop_parts(is_needed):
-            gc.collect()  # effects hold cycles, and Python cannot see how large their textures are
+        self._workspace.drop_parts(is_needed)
 
     def _stack_of(self, layers_at: LayersAt, transparent: bool, workspace: Workspace) -> LayerStack:
         return LayerStack(layers_at, Box(0, 0, *self._frame.samples), transparent, workspace)

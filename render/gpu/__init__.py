@@ -1,1 +1,1 @@
-"""The GL context, shaders, targets and the finishing pass."""
+"""The OpenGL layer: devices and contexts, shader programs, render targets, and the workspaces that own them."""

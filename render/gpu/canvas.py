@@ -1,4 +1,4 @@
-"""What an effect draws on: one tile of the frame, which is usually all of it."""
+"""The surface that an effect draws on: one tile of the frame, which is usually the whole frame."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -11,27 +11,27 @@ from .target import Box, Target
 
 @dataclass(frozen=True)
 class Canvas:
-    """Holds premultiplied, sRGB-encoded colour. Places and regions are in samples from the whole frame's top left.
+    """Holds premultiplied, sRGB-encoded colour. Positions are in samples from the top left of the whole frame.
 
-    It is the 8-bit output itself when nothing follows the effect, which saves two passes over the frame. So a shader
-    hands its colour to `finish()` of lib/finish.glsl, and what needs float precision is drawn on another target first.
+    When no pass follows the effect, the canvas is the 8-bit output itself, which saves two passes over the frame. A shader
+    must therefore pass its colour through `finish()` from lib/finish.glsl, and use another target for float precision.
     """
 
     target: Target
     frame_size: Size
     tile: Box
-    pixel_scale: float = 1.0  # samples for each output pixel
+    pixel_scale: float = 1.0  # samples per output pixel
     dither_levels: float = 0.0
     seed: int = 0
 
     @classmethod
     def whole(cls, target: Target, pixel_scale: float = 1.0, seed: int = 0) -> Self:
-        """A target that is a frame of its own."""
+        """A canvas whose frame is exactly `target`."""
         return cls(target, target.size, Box(0, 0, *target.size), pixel_scale, seed=seed)
 
     @property
     def room(self) -> Box:
-        """All that there is to read from: the frame, and as much of a print's bleed as this tile reaches."""
+        """The area that can be read: the frame, plus the part of a print's bleed that this tile reaches."""
         return Box(0, 0, *self.frame_size).joined(self.tile)
 
     @property
@@ -40,13 +40,13 @@ class Canvas:
         return self.room.size != self.frame_size
 
     def on(self, target: Target) -> "Canvas":
-        """The same tile on another target of its size, with no dither."""
+        """The same tile on another target of the same size, without dither."""
         return replace(self, target=target, dither_levels=0.0)
 
     def draw(
         self, program: Program, region: Region = None, /, *, shared: Mapping[str, Any] = NOTHING, **settings: Any
     ) -> None:
-        """As `Program.draw`, and gives the program the uniforms of lib/frame.glsl and lib/finish.glsl."""
+        """Like `Program.draw`, but in frame coordinates, and supplies the uniforms of lib/frame.glsl and lib/finish.glsl."""
         left, top = self.tile.left, self.tile.top
         frame = {
             "frame_size": self.frame_size,

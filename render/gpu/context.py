@@ -1,12 +1,14 @@
-"""One GL context, and what is made in it. It outlives the scenes that it draws."""
+"""The OpenGL context, and the creation of programs, textures and targets. One context serves many scenes in turn."""
 
+import copy
 import ctypes
 import threading
-from collections.abc import Hashable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, Self
-from weakref import WeakValueDictionary
+from typing import Any, Self, TypeVar
+from weakref import WeakSet
 
 import moderngl
 import numpy as np
@@ -15,141 +17,210 @@ from numpy.typing import NDArray
 from ..errors import RenderError
 from ..scene.units import Size
 from . import source
-from .carry import carry_uniforms
-from .declarations import declared_uniforms
-from .devices import open_device
+from .devices import function_address, open_device
 from .program import CompileError, Program
 from .target import NUMPY_TYPES, Target
+from .uniforms import declared_uniforms, uniforms_to_varyings
 
-COVER = "lib/cover.vert"
+FULL_SCREEN_VERTEX_SHADER = "lib/cover.vert"
 
 
-class _InUse(threading.local):
-    """The contexts whose `with` blocks this thread is inside. The last is current."""
+T = TypeVar("T")
+
+
+class _ContextStack(threading.local):
+    """The contexts whose `with` blocks the thread is inside, outermost first. The last one is current."""
 
     def __init__(self) -> None:
         self.contexts: list[Any] = []
 
-    def restore(self) -> None:
+    def make_last_current(self) -> None:
         if self.contexts:
             self.contexts[-1].__enter__()
 
 
-_in_use = _InUse()
+_stack = _ContextStack()
+
+
+@dataclass
+class _SharedState:
+    """The mutable state that a `Gpu` shares with all the owners that are derived from it."""
+
+    is_closed: bool = False
+    deferred: list[Callable[[], None]] = field(default_factory=list)  # to run when the outermost block ends
+    postponed: list[Callable[[], None]] = field(default_factory=list)  # deferred by a rebuild that then failed
 
 
 class Gpu:
-    """Use inside `with gpu:`, which makes it current, and makes other threads wait their turn.
+    """An OpenGL context. Use it only inside `with gpu:`, which makes it current and makes other threads wait.
 
-    Textures, targets and buffers are freed once nothing refers to them, at the end of that block.
+    A GL object is freed at the end of that block if nothing refers to it any more. It also has an owner, the `Gpu` that
+    created it, which can free it regardless of references: see `new_owner`.
     """
 
     def __init__(self, device: str = "auto") -> None:
-        opened = open_device(device)
+        self._device = opened = open_device(device)
         assert opened.context
         self.context = opened.context
         self.name = opened.name
         self.software = opened.software
         self.context.gc_mode = "context_gc"
-        # By what they were made from. Each lasts while a `Workspace` holds it.
-        self.bakes: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+        self.bakes: dict[Hashable, Any] = {}  # the entries that workspaces share, by the inputs they were made from
+        self._owned: WeakSet[Any] = WeakSet()
         self._programs: dict[Hashable, Program] = {}
         self._source = cache(lambda name: source.load(source.shader_folder() / name))
-        self._turn = threading.RLock()
-        self._closed = False
+        self._lock = threading.RLock()
+        self._state = _SharedState()
         with self:
             self.largest_texture: int = self.context.info["GL_MAX_TEXTURE_SIZE"]
             self.widest_point: float = self.context.info["GL_POINT_SIZE_RANGE"][1]
-            self._forget_errors()
+            self._clear_errors()
+            self._idle_framebuffer = self.context.simple_framebuffer((1, 1))
             # moderngl has `finish`, which waits, but no `flush`.
-            address = self.context.mglo._context.load_opengl_function("glFlush")
+            address = function_address(self.context, "glFlush")
             self._gl_flush = ctypes.CFUNCTYPE(None)(address) if address else self.context.finish
 
+    def __eq__(self, other: object) -> bool:
+        """All owners of one context are equal, so that a cache key may contain any of them."""
+        return isinstance(other, Gpu) and other.context is self.context
+
+    def __hash__(self) -> int:
+        return id(self.context)
+
     def __enter__(self) -> Self:
-        self._turn.acquire()
-        if self._closed:
-            self._turn.release()
+        self._lock.acquire()
+        if self._state.is_closed:
+            self._lock.release()
             raise RenderError("this renderer is closed")
-        _in_use.contexts.append(self.context)
-        _in_use.restore()
+        _stack.contexts.append(self.context)
+        _stack.make_last_current()
         return self
 
     def __exit__(self, *_: object) -> None:
         try:
+            is_outermost = _stack.contexts.count(self.context) == 1
+            while is_outermost and self._state.deferred:
+                self._state.deferred.pop(0)()
             self.context.gc()
-            _in_use.contexts.pop().__exit__(None, None, None)
-            _in_use.restore()
         finally:
-            self._turn.release()
+            _stack.contexts.pop()
+            if _stack.contexts:
+                _stack.make_last_current()
+            else:
+                self._device.unbind()  # another thread cannot use a context that is still current on this one
+            self._lock.release()
 
     def close(self) -> None:
-        with self._turn:
-            if self._closed:
+        """Destroys the context, and with it every GL object."""
+        with self._lock:
+            if self._state.is_closed:
                 return
             with self:
+                self._state.deferred += self._state.postponed
                 self._programs.clear()
-            self._closed = True
-            self.context.release()
-            _in_use.restore()
+            self._state.is_closed = True
+            self._device.release()
+            _stack.make_last_current()
+
+    def new_owner(self) -> Self:
+        """Returns a `Gpu` for the same context that keeps its own record of the objects that it creates."""
+        owner = copy.copy(self)
+        owner._owned = WeakSet()
+        return owner
+
+    def own(self, resource: T) -> T:
+        """Takes ownership of an object that was created directly on `context`, or of one that has a `close` method."""
+        self._owned.add(resource)
+        return resource
+
+    def release_owned(self) -> None:
+        """Frees all that this owner has created. Any reference to those objects becomes invalid."""
+        for resource in list(self._owned):
+            if hasattr(resource, "close"):
+                resource.close()
+                continue
+            if resource is self.context.fbo:
+                self._idle_framebuffer.use()  # moderngl binds its current framebuffer again after many calls
+            resource.release()
+            del resource.ctx  # otherwise moderngl's finaliser would release the object a second time, and fail
+        self._owned.clear()
+
+    def defer(self, clean_up: Callable[[], None]) -> None:
+        """Calls `clean_up` when the outermost `with` block ends, by which time no draw is using the resources."""
+        self._state.deferred.append(clean_up)
+
+    @contextmanager
+    def rebuilding(self) -> Iterator[None]:
+        """A `with` block for building a new scene. If that fails, the old scene is still in use, so nothing is freed."""
+        state = self._state
+        with self:
+            try:
+                yield
+            except BaseException:
+                state.postponed, state.deferred = state.postponed + state.deferred, []
+                raise
+            state.postponed, state.deferred = [], state.postponed + state.deferred
 
     def flush(self) -> None:
-        """Has the driver begin on what it was given, without waiting for it."""
+        """Tells the driver to start the queued work, without waiting for it to finish."""
         self._gl_flush()
 
     def check(self) -> None:
-        """moderngl reports no GL error by itself, and a failed call would go on to give black frames."""
+        """Raises any pending GL error. moderngl never checks, and a failed call would silently produce black frames."""
         if (error := self.context.error) != "GL_NO_ERROR":
             raise RenderError(f"the GL driver ({self.name}) reported {error}")
 
     def program(self, fragment: str, vertex: str | None = None, **constants: bool | int | float) -> Program:
-        """From files under shaders/, compiled once. `constants` are declared ahead of both stages."""
+        """Compiles files from shaders/ once per context. `constants` are declared at the top of both stages."""
         key = (fragment, vertex, *constants.items())
         if key not in self._programs:
             head = source.generated(source.declared(constants))
             stages = [head + self._source(name) for name in (fragment, vertex) if name]
-            self._programs[key] = self.compile(*stages)
+            self._programs[key] = self.new_owner().compile(*stages)  # lasts as long as the context
         return self._programs[key]
 
     def compile(
         self, fragment: Sequence[source.Line], vertex: Sequence[source.Line] | None = None, *, ours: bool = True
     ) -> Program:
-        """Without a vertex stage, the program covers its target. Only draws of our own code have their names checked."""
+        """Without a vertex stage, the program covers its whole target. Uniform names are checked only for `ours`."""
         declared = declared_uniforms([*fragment, *(vertex or ())]) if ours else None
         if vertex is None:
-            vertex = self._source(COVER)
+            vertex = self._source(FULL_SCREEN_VERTEX_SHADER)
             if self.software:
-                # There may be more uniforms than varyings allow; and a real error is best told of the text as written.
+                # The rewrite fails if it needs too many varyings. A real error is then reported for the original source.
                 with suppress(CompileError):
-                    return Program(self.context, *carry_uniforms(vertex, fragment), declared)
-        return Program(self.context, vertex, fragment, declared)
+                    return self.own(Program(self.context, *uniforms_to_varyings(vertex, fragment), declared))
+        return self.own(Program(self.context, vertex, fragment, declared))
 
     def texture(self, pixels: NDArray[Any], *, smooth: bool = True) -> moderngl.Texture:
-        """From (height, width) or (height, width, 1 to 4) of uint8, uint16, uint32, float16 or float32. Edges clamp."""
+        """Uploads (height, width) or (height, width, 1 to 4) of uint8, uint16, uint32, float16 or float32. Edges clamp."""
         dtype = next(name for name, kind in NUMPY_TYPES.items() if kind == pixels.dtype)
         height, width, components = np.atleast_3d(pixels).shape
         return self._texture(Size(width, height), components, dtype, smooth, np.ascontiguousarray(pixels))
 
     def padded_texture(self, texels: NDArray[np.uint8]) -> moderngl.Texture:
-        """A mask or colours with a clear texel all round. It has 16 bits, which llvmpipe filters faster than 8."""
+        """Uploads a mask or colours with a transparent border of one texel, at 16 bits, which llvmpipe filters faster."""
         padded = np.pad(np.atleast_3d(texels), ((1, 1), (1, 1), (0, 0)))
         return self.texture(padded * np.uint16(257))
 
     def target(self, size: Size, components: int = 4, dtype: str = "f4", *, smooth: bool = False) -> Target:
-        """Not cleared. `dtype` is moderngl's: f1, nu2, f2 or f4."""
-        return Target(self._texture(size, components, dtype, smooth, None))
+        """Creates a render target with undefined contents. `dtype` is moderngl's name: f1, nu2, f2 or f4."""
+        target = Target(self._texture(size, components, dtype, smooth, None))
+        self.own(target.framebuffer)
+        return target
 
     def _texture(self, size: Size, components: int, dtype: str, smooth: bool, pixels: Any) -> moderngl.Texture:
         if max(size) > self.largest_texture:
             raise RenderError(f"a {size} texture is needed, but {self.name} allows {self.largest_texture} a side")
-        texture = self.context.texture(size, components, pixels, dtype=dtype)
+        texture = self.own(self.context.texture(size, components, pixels, dtype=dtype))
         sampling = moderngl.LINEAR if smooth else moderngl.NEAREST
         texture.filter = (sampling, sampling)
         texture.repeat_x = texture.repeat_y = False
         self.check()
         return texture
 
-    def _forget_errors(self) -> None:
-        """moderngl's `info` asks for limits that a plain 3.3 driver lacks. GL keeps one flag for each kind of error."""
+    def _clear_errors(self) -> None:
+        """moderngl's `info` queries limits that a plain 3.3 driver lacks. GL keeps one flag per kind of error."""
         for _ in range(8):
             if self.context.error == "GL_NO_ERROR":
                 return

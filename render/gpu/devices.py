@@ -1,5 +1,6 @@
-"""Finding a GL device with no display."""
+"""Finds and opens an OpenGL device without a display."""
 
+import ctypes
 import re
 import sys
 from collections.abc import Iterator
@@ -10,48 +11,66 @@ import moderngl
 
 from ..errors import RenderError
 
-MOST_DEVICES = 16
+MAX_DEVICES = 16
 SOFTWARE = re.compile(r"llvmpipe|softpipe|swrast|swiftshader|software|basic render", re.IGNORECASE)
-LINUX_CURE = (
+LINUX_ADVICE = (
     "On Debian or Ubuntu: apt-get install libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri. "
     "On Fedora: dnf install mesa-libEGL mesa-libGL mesa-dri-drivers. Elsewhere: a driver with OpenGL 3.3."
 )
-CURES = {
-    "linux": LINUX_CURE,
+DRIVER_ADVICE = {
+    "linux": LINUX_ADVICE,
     "win32": (
-        "Install the graphics card's driver from its maker: Windows' basic one lacks OpenGL 3.3. "
-        "With no card, as on a CI runner, put Mesa's opengl32.dll and its other DLLs beside python.exe."
+        "Install the graphics card's driver from its manufacturer, because Windows' basic driver lacks OpenGL 3.3. "
+        "Without a graphics card, as on a CI runner, put Mesa's opengl32.dll and its other DLLs beside python.exe."
     ),
     "darwin": (
-        "macOS has OpenGL built in, but may withhold it where nobody is logged in to the desktop, as over SSH. "
+        "macOS has OpenGL built in, but it may be unavailable when nobody is logged in to the desktop, as over SSH. "
         "Run from a desktop session; in a virtual machine, switch graphics acceleration on."
     ),
 }
 
 
-def driver_cure() -> str:
-    """What to do on this system when no device starts."""
-    return CURES.get(sys.platform, "Install a graphics driver with OpenGL 3.3.")
+def driver_advice() -> str:
+    """Tells the user how to get a working OpenGL driver on this operating system."""
+    return DRIVER_ADVICE.get(sys.platform, "Install a graphics driver with OpenGL 3.3.")
 
 
 @dataclass(frozen=True)
 class Device:
     index: int
-    name: str  # the renderer's, or why it did not start
+    name: str  # the renderer's name, or the error if the device did not start
     context: moderngl.Context | None = None
 
     @property
     def software(self) -> bool:
         return SOFTWARE.search(self.name) is not None
 
+    def unbind(self) -> None:
+        """Leaves the calling thread with no current context. This device's context must be the current one."""
+        assert self.context
+        # On Windows and macOS, moderngl's `__exit__` restores the previous context, which is often this very one.
+        if sys.platform == "win32":
+            make_current = function_address(self.context, "wglMakeCurrent")
+            ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)(make_current)(None, None)
+        elif sys.platform == "darwin":
+            make_current = function_address(self.context, "CGLSetCurrentContext")
+            ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(make_current)(None)
+        else:
+            self.context.__exit__(None, None, None)
+
     def release(self) -> None:
         if self.context:
             self.context.release()
 
 
+def function_address(context: moderngl.Context, name: str) -> int:
+    """The address of a function in the OpenGL library, or 0 if there is no such function."""
+    return int(context.mglo._context.load_opengl_function(name))
+
+
 def devices() -> Iterator[Device]:
-    """Starts each device in turn. The caller releases what it does not keep."""
-    count = MOST_DEVICES if sys.platform == "linux" else 1  # only EGL offers a choice
+    """Opens each device in turn. The caller must release the devices that it does not keep."""
+    count = MAX_DEVICES if sys.platform == "linux" else 1  # only EGL offers a choice
     for index in range(count):
         try:
             context = moderngl.create_context(require=330, standalone=True, **_settings(index))
@@ -68,12 +87,12 @@ def devices() -> Iterator[Device]:
 def _settings(index: int) -> dict[str, Any]:
     if sys.platform != "linux":
         return {}
-    # Left to itself, glcontext asks for X11, runs ldconfig twice and falls back on names that only -dev packages have.
+    # By default, glcontext asks for X11, runs ldconfig twice and falls back on library names that only -dev packages have.
     return {"backend": "egl", "device_index": index, "libegl": "libEGL.so.1", "libgl": "libGL.so.1"}
 
 
 def open_device(wanted: str) -> Device:
-    """`auto` takes the first hardware, or else the first software; `gpu`, `cpu` and an index insist."""
+    """`auto` opens the first hardware device, or else the first software one. `gpu`, `cpu` and an index must match."""
     seen: list[Device] = []
     chosen = None
     for device in devices():
@@ -91,6 +110,6 @@ def open_device(wanted: str) -> Device:
     if chosen:
         return chosen
     if not working:
-        raise RenderError(f"no OpenGL device could be started ({seen[0].name}).\n{driver_cure()}")
+        raise RenderError(f"no OpenGL device could be started ({seen[0].name}).\n{driver_advice()}")
     found = "; ".join(f"{device.index}: {device.name}" for device in working)
     raise RenderError(f"--device {wanted}: there is no such device. Found {found}")

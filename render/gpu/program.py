@@ -1,4 +1,4 @@
-"""A compiled program, and drawing with it. A draw is given all its uniforms, so none is left over from another."""
+"""Shader programs and draw calls. Every draw supplies all of its uniforms, so no value is left over from another draw."""
 
 import difflib
 from collections.abc import Collection, Mapping, Sequence, Set
@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import RenderError
-from .carry import PREFIX
 from .source import Line, explain, generated, text_of
 from .target import Box, Target
+from .uniforms import PREFIX
 
 VERSION = generated(["#version 330 core"])
 # Colours are premultiplied, so one pair of factors serves colour and alpha alike.
@@ -21,21 +21,21 @@ NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 Region = Box | list[Box] | None
 AnyTexture = moderngl.Texture | moderngl.TextureCube | moderngl.Texture3D
-LISTS = (np.ndarray, list)
+ARRAY_TYPES = (np.ndarray, list)
 
 
 class CompileError(RenderError):
-    """GLSL was refused; the message has its author's file and line."""
+    """The driver rejected some GLSL. The message names the original file and line."""
 
 
 class Geometry(NamedTuple):
-    """By default, one triangle that covers the target."""
+    """The vertices of a draw call. The default is one triangle that covers the whole target."""
 
     mode: int = moderngl.TRIANGLES
     vertices: int = 3
     instances: int = 1
     table: NDArray[np.float32] | None = None  # vertex data
-    layout: tuple[str, ...] = ()  # of the table, as moderngl takes it: ("2f 4f /i", "place", "tint")
+    layout: tuple[str, ...] = ()  # the table's layout, in moderngl's form: ("2f 4f /i", "place", "tint")
 
     @classmethod
     def quads(cls, count: int, table: NDArray[np.float32] | None = None, layout: tuple[str, ...] = ()) -> "Geometry":
@@ -53,7 +53,7 @@ class Program:
         fragment: Sequence[Line],
         declared: Collection[str] | None,
     ) -> None:
-        """`declared` names the uniforms that every draw must give. It is None for users' code, which may leave some unset."""
+        """`declared` names the uniforms that every draw must give. It is None for users' shaders, where they are optional."""
         self._context = context
         self._declared = None if declared is None else frozenset(declared)
         self._file = next((line.file for line in reversed(fragment) if line.number), "a shader")
@@ -65,9 +65,9 @@ class Program:
             stage = vertex if "vertex_shader" in str(error) else fragment
             raise CompileError(explain(str(error), stage)) from None
         members = {name.removeprefix(PREFIX): self._program[name] for name in self._program}
-        # Those that the compiler kept.
+        # Only the uniforms that the compiler did not optimise away.
         self.uniforms = {name: member for name, member in members.items() if isinstance(member, moderngl.Uniform)}
-        self._held: dict[moderngl.Uniform, Any] = {}  # what each was last set to
+        self._last_values: dict[moderngl.Uniform, Any] = {}
         self._no_vertices = context.vertex_array(self._program, [])
 
     def draw(
@@ -81,10 +81,10 @@ class Program:
         shared: Mapping[str, Any] = NOTHING,
         **uniforms: Any,
     ) -> None:
-        """`region` limits it to a box, or several. `blend` is `over` or `add`.
+        """Draws on `target`, limited to the box or boxes in `region`. `blend` is `over` or `add`.
 
-        `shared` holds the values of several programs, of which this one takes those that it declares.
-        A uniform that this draw does not read is given as None.
+        `shared` holds uniform values for several programs, and this program uses the ones that it declares.
+        Pass None for a declared uniform that this draw does not read.
         """
         values = {**shared, **uniforms}
         self._check_names(uniforms.keys(), values.keys())
@@ -106,23 +106,27 @@ class Program:
             target.framebuffer.scissor = (box.left, box.top, *box.size)
             vertices.render(geometry.mode, vertices=geometry.vertices, instances=geometry.instances)
 
+    def close(self) -> None:
+        """Drops the GL objects, which moderngl then frees."""
+        del self._no_vertices, self._program
+
     def _check_names(self, own: Set[str], given: Set[str]) -> None:
-        """By the source's declarations, since each driver drops other uniforms as unused."""
+        """Checks against the source's declarations, because drivers differ in which unused uniforms they remove."""
         if self._declared is None:
             return
         if unknown := own - self._declared:
             name = min(unknown)
-            raise RenderError(f"{self._file}: has no uniform {name!r}{_nearest(name, self._declared)}")
+            raise RenderError(f"{self._file}: has no uniform {name!r}{_near_miss_hint(name, self._declared)}")
         if missing := self._declared.difference(given):
             name = min(missing)
-            raise RenderError(f"{self._file}: its uniform {name!r} is not given{_nearest(name, given)}")
+            raise RenderError(f"{self._file}: its uniform {name!r} is not given{_near_miss_hint(name, given)}")
 
     def _set(self, values: Mapping[str, Any]) -> None:
         texture_unit = 0
         for name, uniform in self.uniforms.items():
             value = values.get(name)
-            # A caller's list or array is never held itself, so the same object is still the same value.
-            if value is None or value is self._held.get(uniform):
+            # Lists and arrays are converted before they are remembered, so an identical object means an unchanged value.
+            if value is None or value is self._last_values.get(uniform):
                 continue
             if isinstance(value, Target):
                 value = value.texture
@@ -130,10 +134,10 @@ class Program:
                 value.use(texture_unit)
                 value = texture_unit
                 texture_unit += 1
-            elif isinstance(value, LISTS):
+            elif isinstance(value, ARRAY_TYPES):
                 value = _from_array(value, uniform)
             uniform.value = value
-            self._held[uniform] = value
+            self._last_values[uniform] = value
 
     def _vertices_of(self, geometry: Geometry) -> moderngl.VertexArray:
         if geometry.table is None:
@@ -149,7 +153,7 @@ def boxes_of(region: Region, whole: Box) -> list[Box]:
 
 
 def _from_array(array: Any, uniform: moderngl.Uniform) -> Any:
-    """A compiler drops the unused end of an array."""
+    """Converts an array to moderngl's form, and truncates it, because compilers drop the unused end of an array."""
     if uniform.array_length == 1 and uniform.dimension > 1:
         return tuple(np.ravel(array)[: uniform.dimension].tolist())
     rows = np.asarray(array).reshape(-1, uniform.dimension)[: uniform.array_length].tolist()
@@ -157,6 +161,6 @@ def _from_array(array: Any, uniform: moderngl.Uniform) -> Any:
     return items if uniform.array_length > 1 else items[0]
 
 
-def _nearest(name: str, others: Collection[str]) -> str:
+def _near_miss_hint(name: str, others: Collection[str]) -> str:
     nearest = difflib.get_close_matches(name, others, n=1)
     return f"; there is {nearest[0]!r}" if nearest else ""

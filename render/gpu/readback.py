@@ -1,4 +1,4 @@
-"""From a target to an array, in two steps: wait for the driver, then read."""
+"""Reads a render target back into an array, in two steps that are timed separately: `wait` for the driver, then `read`."""
 
 from collections import deque
 from typing import NamedTuple
@@ -13,7 +13,7 @@ RING_LENGTH = 2
 
 
 class Direct(NamedTuple):
-    """For a software renderer, whose targets are in our own memory. Read it before the target is drawn on again."""
+    """For a software renderer, whose targets are in main memory. Call `read` before the target is drawn on again."""
 
     target: Target
 
@@ -25,13 +25,13 @@ class Direct(NamedTuple):
 
 
 class Buffered(NamedTuple):
-    """A copy that the driver makes in its own time. The target may be drawn on meanwhile."""
+    """An asynchronous copy into a pixel buffer. The target may be drawn on again while the copy is pending."""
 
     target: Target
     buffer: moderngl.Buffer
 
     def wait(self) -> None:
-        """For this copy alone, and not for what was drawn after it."""
+        """Waits only for this copy, and not for later draws."""
         self.buffer.read(1)
 
     def read(self) -> Pixels:
@@ -44,7 +44,7 @@ Fetched = Direct | Buffered
 
 
 class PixelRing:
-    """Pixel buffers in turn, so that a GPU draws the next frame while the last is copied out."""
+    """Pixel buffers that are used in rotation, so that a GPU draws the next frame while the previous one is copied out."""
 
     def __init__(self, target: Target) -> None:
         texture = target.texture

@@ -1,4 +1,4 @@
-"""GLSL text with includes, in which every line remembers where it was written."""
+"""Loads GLSL source and expands its includes. Every line keeps its original file and number, for error messages."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,29 +11,30 @@ from ..errors import InputError
 from ..scene.files import read_text
 from ..scene.paths import is_readable_file
 
-# While lines are joined, this stands for a line break that does not end its line. Reading text leaves none behind.
+# Marks a line break inside a comment or after a backslash, which does not end the logical line. Text that was read from
+# a file never contains this character.
 JOINT = "\r"
 COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|(?P<unclosed>\Z))", re.DOTALL)
 SPLIT_WORD = re.compile(rf"\S{JOINT}+\S")
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]\s*')
 CONDITION = re.compile(r"\s*#\s*(if|endif)")
 # Mesa writes `0:12(5): error`, NVIDIA `0(12) : error`, Apple and AMD `ERROR: 0:12:`.
-COMPLAINT = re.compile(r"(?:ERROR: )?\d+(?::(\d+)(?:\(\d+\))?|\((\d+)\)) ?: *(.*)")
-ASIDE = re.compile(r"(preprocessor )?warning|error:  ")  # the latter lists a function's overloads
+LOG_ENTRY = re.compile(r"(?:ERROR: )?\d+(?::(\d+)(?:\(\d+\))?|\((\d+)\)) ?: *(.*)")
+NOT_AN_ERROR = re.compile(r"(preprocessor )?warning|error:  ")  # the second form lists a function's overloads
 
-# For one pass, with all that it includes.
-MOST_CHARACTERS = 2_000_000
-MOST_LINES = 100_000
-MOST_INCLUDES = 5000
-DEEPEST_INCLUDE = 32
-MOST_ERRORS_SHOWN = 3
+# Limits for one shader pass, including all the files that it includes.
+MAX_CHARACTERS = 2_000_000
+MAX_LINES = 100_000
+MAX_INCLUDES = 5000
+MAX_INCLUDE_DEPTH = 32
+MAX_ERRORS_SHOWN = 3
 
 
 class Line(NamedTuple):
     code: str  # without comments
     file: str = "<generated>"
     number: int = 0
-    written: str = ""
+    written: str = ""  # the original text
 
 
 @cache
@@ -48,13 +49,13 @@ def load(path: Path, included: set[Path] | None = None) -> list[Line]:
 
 
 def expand(text: str, file: str, folder: Path, included: set[Path]) -> list[Line]:
-    """An include is looked for beside the file, then in shaders/. Each file comes in once, and is added to `included`."""
+    """Expands includes from `folder`, or else from shaders/. Each file is included once, and is added to `included`."""
     return list(_Includer(included).lines(text, file, folder, depth=0))
 
 
 def check_length(file: str, characters: int, lines: int) -> None:
-    if characters > MOST_CHARACTERS or lines > MOST_LINES:
-        limit = f"{MOST_CHARACTERS:,} characters and {MOST_LINES:,} lines"
+    if characters > MAX_CHARACTERS or lines > MAX_LINES:
+        limit = f"{MAX_CHARACTERS:,} characters and {MAX_LINES:,} lines"
         raise InputError(f"{file}: makes the shader too long. The limit is {limit}")
 
 
@@ -70,7 +71,7 @@ class _Includer:
         self._characters += len(text)
         self._lines += text.count("\n")
         check_length(file, self._characters, self._lines)
-        pairs = zip(_bare_lines(text), text.split("\n"), strict=True)
+        pairs = zip(_code_lines(text), text.split("\n"), strict=True)
         for number, (code, written) in enumerate(pairs, 1):
             line = Line(code, file, number, written)
             if include := INCLUDE.fullmatch(code):
@@ -83,8 +84,8 @@ class _Includer:
     def _include(self, name: str, line: Line, folder: Path, depth: int) -> Iterator[Line]:
         where = f"{line.file}:{line.number}"
         self._includes += 1
-        if self._includes > MOST_INCLUDES or depth > DEEPEST_INCLUDE:
-            raise InputError(f"{where}: the limit is {MOST_INCLUDES} includes, nested {DEEPEST_INCLUDE} deep")
+        if self._includes > MAX_INCLUDES or depth > MAX_INCLUDE_DEPTH:
+            raise InputError(f"{where}: the limit is {MAX_INCLUDES} includes, nested {MAX_INCLUDE_DEPTH} deep")
         try:
             found = next(filter(is_readable_file, (folder / name, shader_folder() / name)), None)
         except InputError as error:
@@ -93,14 +94,14 @@ class _Includer:
             problem = f"cannot include {name!r}: no such file"
             if not self._open_conditions:
                 raise InputError(f"{where}: {problem}")
-            yield line._replace(code=f"#error {problem}")  # only the compiler knows whether it counts
+            yield line._replace(code=f"#error {problem}")  # only the compiler knows whether this branch is active
         elif found.resolve() not in self._included:
             self._included.add(found.resolve())
             yield from self.lines(read_text(found), str(found), found.parent, depth)
 
 
 def without_comments(text: str) -> str:
-    """A comment becomes a space, and a `JOINT` for each line break in it. One with no end is left for the compiler."""
+    """Replaces each comment with a space and one `JOINT` per line break. An unclosed comment is left for the compiler."""
 
     def blank(comment: re.Match[str]) -> str:
         if comment["unclosed"] is not None:
@@ -111,13 +112,13 @@ def without_comments(text: str) -> str:
     return COMMENT.sub(blank, text)
 
 
-def _bare_lines(text: str) -> Iterator[str]:
-    """As many lines as the text has, with no comments and no continuations, which GLSL 3.30 lacks.
+def _code_lines(text: str) -> Iterator[str]:
+    """Yields one line per source line, without comments or backslash continuations, which GLSL 3.30 lacks.
 
-    A backslash or a comment can carry a directive over line breaks, and then all of it moves up to its first line.
+    A backslash or a comment can continue a directive over several lines. The whole directive then moves to its first line.
     """
     code = text.replace("\\\n", JOINT)
-    code = code.replace("\N{NO-BREAK SPACE}", " ")  # which code copied from a web page has
+    code = code.replace("\N{NO-BREAK SPACE}", " ")  # common in code that was copied from a web page
     for line in without_comments(code).split("\n"):
         is_directive = line.lstrip().startswith("#")
         if is_directive or SPLIT_WORD.search(line):
@@ -138,19 +139,19 @@ def text_of(lines: Iterable[Line]) -> str:
 
 
 def explain(log: str, lines: Sequence[Line]) -> str:
-    """A compiler's log, with each error at its author's file and line."""
+    """Rewrites a compiler's log so that each error names the original file and line."""
     errors = []
     for entry in log.splitlines():
-        complaint = COMPLAINT.match(entry)
-        if not complaint or ASIDE.match(complaint[3]):
+        parsed = LOG_ENTRY.match(entry)
+        if not parsed or NOT_AN_ERROR.match(parsed[3]):
             continue
-        number = int(complaint[1] or complaint[2])
+        number = int(parsed[1] or parsed[2])
         line = lines[min(max(number, 1), len(lines)) - 1]
-        what = complaint[3].removeprefix("error: ").removesuffix("; candidates are:")
-        errors.append(f"{line.file}:{line.number}: {what}\n    {line.written.strip()}")
+        message = parsed[3].removeprefix("error: ").removesuffix("; candidates are:")
+        errors.append(f"{line.file}:{line.number}: {message}\n    {line.written.strip()}")
     if errors:
         distinct = list(dict.fromkeys(errors))
-        return "\n".join(distinct[:MOST_ERRORS_SHOWN])
-    # A linker names no line. moderngl heads the log with a title, underlined.
+        return "\n".join(distinct[:MAX_ERRORS_SHOWN])
+    # Linker errors have no line number. moderngl starts the log with an underlined title, which is removed.
     _, _, message = log.rpartition("=====\n")
     return " ".join(message.split()).removeprefix("error: ")

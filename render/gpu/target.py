@@ -1,4 +1,4 @@
-"""Something to draw on. Row 0 is the top row everywhere: in targets, in textures and in arrays."""
+"""Render targets and pixel rectangles. Row 0 is the top row everywhere: in targets, in textures and in arrays."""
 
 import math
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ NUMPY_TYPES = {"f1": np.uint8, "nu2": np.uint16, "u4": np.uint32, "f2": np.float
 
 
 class Box(NamedTuple):
-    """Whole pixels; right and bottom are outside it."""
+    """A rectangle of whole pixels. `right` and `bottom` are exclusive."""
 
     left: int
     top: int
@@ -40,35 +40,37 @@ class Box(NamedTuple):
         return Box.around(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
     def aligned(self, step: int) -> "Box":
-        """Grown up and to the left, until it begins on a multiple of `step`."""
+        """Grows the box up and to the left until its corner lies on a multiple of `step`."""
         return self._replace(left=self.left // step * step, top=self.top // step * step)
 
     def joined(self, other: "Box") -> "Box":
+        """The smallest box that contains both."""
         if self.empty or other.empty:
             return other if self.empty else self
         return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
-    def run_on(self, frame: "Box", room: "Box") -> "Box":
-        """Each side that reaches the frame's goes on to the room's."""
+    def run_on(self, frame: "Box", outer: "Box") -> "Box":
+        """Moves each side that touches the edge of `frame` out to the edge of `outer`, as for a print's bleed."""
         return Box(
-            min(self.left, room.left) if self.left <= frame.left else self.left,
-            min(self.top, room.top) if self.top <= frame.top else self.top,
-            max(self.right, room.right) if self.right >= frame.right else self.right,
-            max(self.bottom, room.bottom) if self.bottom >= frame.bottom else self.bottom,
+            min(self.left, outer.left) if self.left <= frame.left else self.left,
+            min(self.top, outer.top) if self.top <= frame.top else self.top,
+            max(self.right, outer.right) if self.right >= frame.right else self.right,
+            max(self.bottom, outer.bottom) if self.bottom >= frame.bottom else self.bottom,
         )
 
     def holds(self, other: "Box") -> bool:
         return other.within(self) == other
 
-    def moved(self, across: int, down: int) -> "Box":
-        return Box(self.left + across, self.top + down, self.right + across, self.bottom + down)
+    def moved(self, dx: int, dy: int) -> "Box":
+        return Box(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)
 
     def within(self, other: "Box") -> "Box":
+        """The intersection, which may be empty."""
         left, top = max(self.left, other.left), max(self.top, other.top)
         return Box(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
 
     def without(self, hole: "Box") -> list["Box"]:
-        """What is left of this box, as up to four boxes."""
+        """The part of this box outside `hole`, as up to four boxes."""
         hole = hole.within(self)
         if hole.empty:
             return [] if self.empty else [self]
@@ -82,6 +84,8 @@ class Box(NamedTuple):
 
 
 class Target:
+    """A texture together with a framebuffer for drawing on it."""
+
     def __init__(self, texture: moderngl.Texture) -> None:
         self.texture = texture
         self.size = Size(*texture.size)
@@ -92,14 +96,14 @@ class Target:
         self.framebuffer.clear(color[0], color[1], color[2], color[3])
 
     def copy_from(self, texture: moderngl.Texture) -> None:
-        """All of a texture of this size. With no shader, it costs a software renderer next to nothing."""
+        """Copies a whole texture of the same size. No shader runs, so this is very cheap on a software renderer."""
         source = texture.ctx.framebuffer(texture)
         self.framebuffer.use()
         self.framebuffer.scissor = (0, 0, *self.size)
         texture.ctx.copy_framebuffer(self.framebuffer, source)
 
     def empty_array(self) -> NDArray[Any]:
-        """(height, width, components), in the texture's own type."""
+        """An uninitialised (height, width, components) array of the texture's type."""
         return np.empty((self.size.height, self.size.width, self.texture.components), NUMPY_TYPES[self.texture.dtype])
 
     def read(self) -> NDArray[Any]:

@@ -1,7 +1,11 @@
-"""What one layer keeps on the GPU. When a scene changes, each layer's effect is made anew, and finds its old workspace.
+"""The cache of GPU resources that belongs to one layer.
 
-Everything here is kept by what it was made from, and is made again when that changes. So a function that makes
-something must read nothing but its arguments.
+When a scene changes, each layer's effect is created again and receives the layer's existing workspace. Every entry is
+keyed by the inputs that it was made from, and is rebuilt when they change. So a function that makes an entry must read
+nothing but its arguments.
+
+The workspace owns its entries. When an entry is replaced or its part is dropped, the entry's GL objects are released, and
+its `close` method is called if it has one. That happens at the end of the outermost `with gpu:` block.
 """
 
 from collections.abc import Callable, Hashable
@@ -21,65 +25,102 @@ Inputs = TypeVarTuple("Inputs")
 
 
 @dataclass(eq=False)
-class _Made:
-    inputs: tuple[Any, ...]
+class _CacheEntry:
+    key: tuple[Any, ...]
     value: Any
+    owner: Gpu  # of the GL objects that belong to the value
+    is_shared: bool
+    holders: int = 0  # the number of workspaces that hold this entry
 
 
 class Workspace:
     def __init__(self, gpu: Gpu) -> None:
-        self.gpu = gpu
-        self._slots: dict[Hashable, _Made] = {}
+        self.gpu = gpu.new_owner()  # owns the objects that the layer creates outside any entry
+        self._slots: dict[Hashable, _CacheEntry] = {}
 
     def bake(self, make: Callable[[*Inputs], T], *inputs: *Inputs) -> T:
-        """For what never changes once it is made. Layers share it. Only a function's latest result is held."""
+        """Caches `make(*inputs)` for a result that never changes, such as a mask. Layers with equal inputs share it.
+
+        A workspace holds only the latest result of each function.
+        """
         key = (make, *inputs)
-        made = self.gpu.bakes.get(key)
-        if made is None:
-            self._free(make)
-            made = self.gpu.bakes[key] = _Made(inputs, make(*inputs))
-        self._slots[make] = made
-        return made.value  # type: ignore[no-any-return]
+        entry = self.gpu.bakes.get(key)
+        if entry is None:
+            self._drop(make)
+            entry = self.gpu.bakes[key] = self._make_entry(key, make, inputs, is_shared=True)
+        if self._slots.get(make) is not entry:
+            self._hold(make, entry)
+        return entry.value  # type: ignore[no-any-return]
 
     def keep(self, make: Callable[[*Inputs], T], *inputs: *Inputs) -> T:
-        """As `bake`, but this layer's alone: for what steps through time, or is drawn on."""
-        return self._slot(make, inputs, lambda: make(*inputs))
+        """Like `bake`, but never shared. Use it for an object that steps through time or is drawn on."""
+        return self._slot(make, inputs, make, inputs)
 
     def scratch(self, name: str, size: Size, components: int = 4, dtype: str = "f4", *, smooth: bool = False) -> Target:
-        """The same target again, for as long as the same size is asked for under this name. It is not cleared."""
+        """Returns the same render target for as long as `name` is requested at the same size. It is not cleared."""
         slot = ("scratch", name, components, dtype, smooth)
-        return self._slot(slot, (size,), lambda: self.gpu.target(size, components, dtype, smooth=smooth))
+        return self._slot(slot, (size,), lambda gpu: gpu.target(size, components, dtype, smooth=smooth), (self.gpu,))
 
     def upload(self, name: Hashable, pixels: NDArray[Any], *, smooth: bool = True) -> moderngl.Texture:
-        """As `Gpu.texture`, for pixels that change every frame. It is valid until the next but one of this name."""
-        # Two in turn, or writing would wait for the driver to finish the frame that reads the last.
-        turns = self._slot(("upload", name), (pixels.shape, pixels.dtype, smooth), list[moderngl.Texture])
-        if len(turns) < 2:
-            turns.append(self.gpu.texture(pixels, smooth=smooth))
+        """Like `Gpu.texture`, for pixels that change every frame. The second call after this one overwrites the texture."""
+        # Two textures alternate. With one, writing would wait until the driver had finished the frame that reads it.
+        key = pixels.shape, pixels.dtype, smooth
+        textures: list[moderngl.Texture]
+        gpu, textures = self._slot(("upload", name), key, lambda gpu: (gpu, []), (self.gpu,))
+        if len(textures) < 2:
+            textures.append(gpu.texture(pixels, smooth=smooth))
         else:
-            turns.reverse()
-            turns[-1].write(np.ascontiguousarray(pixels))
-        return turns[-1]
+            textures.reverse()
+            textures[-1].write(np.ascontiguousarray(pixels))
+        return textures[-1]
 
     def part(self, name: Hashable, effect: str | None = None) -> "Workspace":
-        """That of a layer inside this one. Another effect in its place starts afresh."""
-        return self._slot(("part", name), (effect,), lambda: Workspace(self.gpu))
+        """A nested workspace, such as that of a child layer. It is replaced by an empty one if `effect` changes."""
+        return self._slot(("part", name), (effect,), Workspace, (self.gpu,))
 
-    def drop_parts(self, is_wanted: Callable[[Any], bool]) -> bool:
-        """Frees the parts whose names are not wanted. Gives whether there were any."""
-        names = [slot[1] for slot in self._slots if isinstance(slot, tuple) and slot[0] == "part"]
-        unwanted = [name for name in names if not is_wanted(name)]
-        for name in unwanted:
-            del self._slots["part", name]
-        return bool(unwanted)
+    def drop_parts(self, is_wanted: Callable[[Any], bool]) -> None:
+        """Frees the nested workspaces whose names are not wanted."""
+        for slot in list(self._slots):
+            if isinstance(slot, tuple) and slot[0] == "part" and not is_wanted(slot[1]):
+                self._drop(slot)
 
-    def _slot(self, name: Hashable, inputs: tuple[Any, ...], make: Callable[[], T]) -> T:
-        if name not in self._slots or self._slots[name].inputs != inputs:
-            self._free(name)
-            self._slots[name] = _Made(inputs, make())
-        return self._slots[name].value  # type: ignore[no-any-return]
+    def close(self) -> None:
+        """Frees everything in the workspace. Call it inside `with gpu:`."""
+        for slot in list(self._slots):
+            self._drop(slot)
+        self.gpu.release_owned()
 
-    def _free(self, name: Hashable) -> None:
-        """Before its successor is made, so that a poster never holds both."""
-        if self._slots.pop(name, None):
-            self.gpu.context.gc()
+    def _slot(self, slot: Hashable, key: tuple[Any, ...], make: Callable[..., T], inputs: tuple[Any, ...]) -> T:
+        if slot not in self._slots or self._slots[slot].key != key:
+            self._drop(slot)
+            self._hold(slot, self._make_entry(key, make, inputs, is_shared=False))
+        return self._slots[slot].value  # type: ignore[no-any-return]
+
+    def _make_entry(
+        self, key: tuple[Any, ...], make: Callable[..., Any], inputs: tuple[Any, ...], is_shared: bool
+    ) -> _CacheEntry:
+        # The entry gets a `Gpu` of its own, so that it also owns the objects that the value creates later.
+        owner = self.gpu.new_owner()
+        value = make(*(owner if isinstance(one, Gpu) else one for one in inputs))
+        return _CacheEntry(key, value, owner, is_shared)
+
+    def _hold(self, slot: Hashable, entry: _CacheEntry) -> None:
+        self._drop(slot)
+        entry.holders += 1
+        self._slots[slot] = entry
+
+    def _drop(self, slot: Hashable) -> None:
+        entry = self._slots.pop(slot, None)
+        if entry is None:
+            return
+        entry.holders -= 1
+        if entry.holders:
+            return
+        if entry.is_shared:
+            del self.gpu.bakes[entry.key]
+        if hasattr(entry.value, "close"):
+            self.gpu.defer(entry.value.close)
+        self.gpu.defer(entry.owner.release_owned)
+        # Objects that nothing refers to any more are freed now, so that a poster never holds an entry and its successor.
+        del entry
+        self.gpu.context.gc()

@@ -17,7 +17,7 @@ from ..export.hardware import find_hardware_encoder
 from ..export.video import CODECS, has_hevc_alpha
 from ..gpu.canvas import Canvas
 from ..gpu.context import Gpu
-from ..gpu.devices import devices, driver_cure
+from ..gpu.devices import devices, driver_advice
 from ..media.ffmpeg import ffmpeg_path, run_ffmpeg
 from ..media.text import Text, font_file
 from ..scene.clock import Clock
@@ -58,9 +58,9 @@ def _gl_findings() -> Iterator[Finding]:
         name = f"GL device {device.index}"
         device.release()
         if device.context:
-            yield tried(name, partial(_draw, device.index), driver_cure())
+            yield tried(name, partial(_draw, device.index), driver_advice())
         else:
-            yield Finding(name, False, device.name, driver_cure())
+            yield Finding(name, False, device.name, driver_advice())
 
 
 def _draw(index: int) -> str:

@@ -1,6 +1,5 @@
 """Frames from a scene."""
 
-import gc
 import threading
 import weakref
 from collections.abc import Collection, Iterator
@@ -82,11 +81,11 @@ class Renderer:
             same_device = bool(self._studios) and scene.device == self.scene.device
             workspace = self._studio.workspace if same_device else Workspace(Gpu(scene.device))
             try:
-                with workspace.gpu:
+                with workspace.gpu.rebuilding():
                     graph = RenderGraph(tree, frame, workspace, self.seconds_spent)
             except BaseException:
                 if not same_device:
-                    workspace.gpu.close()
+                    _close_workspace(workspace)
                 raise
             if not same_device:
                 _close_all(self._studios)
@@ -213,8 +212,10 @@ class Renderer:
 
 def _close_all(studios: list[_Studio]) -> None:
     while studios:
-        gpu, is_film = studios[-1].workspace.gpu, bool(studios[-1].graph.tree.layers)
-        del studios[-1]
-        gpu.close()
-        if is_film:
-            gc.collect()  # its layers refer to each other, which would keep their decoders running
+        _close_workspace(studios.pop().workspace)
+
+
+def _close_workspace(workspace: Workspace) -> None:
+    with workspace.gpu:
+        workspace.close()
+    workspace.gpu.close()

@@ -12,7 +12,7 @@ from PIL import Image
 from ..arrays import Pixels
 from ..effects import effect_names, params_class
 from ..errors import RenderError
-from ..gpu.devices import driver_cure
+from ..gpu.devices import driver_advice
 from ..scene.film import FILM
 from ..scene.presets import builtin_presets
 from ..scene.scene import Scene
@@ -35,7 +35,7 @@ def trial_names() -> list[str]:
 
 def try_effects() -> Iterator[Finding]:
     for name in trial_names():
-        yield tried(name, partial(_trial, name), driver_cure())
+        yield tried(name, partial(_trial, name), driver_advice())
 
 
 def trial_scene(name: str) -> Scene:

@@ -1,9 +1,9 @@
-// Where a fragment is. A large frame is drawn in tiles, so gl_FragCoord alone does not say.
+// A fragment's position in the whole frame. A large frame is drawn in tiles, and gl_FragCoord is relative to the tile.
 // A "pixel" here is a sample of the whole frame, counted from its top left, with y down.
 uniform vec2 frame_size;
 uniform vec2 tile_origin;
 uniform vec2 tile_size;
-uniform float pixel_scale;  // samples for each output pixel
+uniform float pixel_scale;  // samples per output pixel
 
 vec2 pixel_from_fragment(vec4 frag_coord) {
     return frag_coord.xy + tile_origin;

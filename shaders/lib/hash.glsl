@@ -1,4 +1,4 @@
-// Integer hashes: the same bits on every driver, which a sine hash is not.
+// Integer hashes. Unlike hashes built on sin(), they give the same bits on every driver.
 uniform uint seed;
 
 // The constants of Chris Wellons's "lowbias32".
@@ -17,7 +17,7 @@ uint hash(ivec3 cell) {
     return hash(uint(cell.x) * 0x9e3779b1u + uint(cell.y) * 0x85ebca77u + uint(cell.z) * 0xc2b2ae3du + seed * 0x27d4eb2fu);
 }
 
-// From 0 up to 1.
+// A number from 0 up to, but not including, 1.
 float unit_from_hash(uint bits) {
     return float(int(bits >> 8)) / 16777216.0;
 }

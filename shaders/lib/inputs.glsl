@@ -1,13 +1,14 @@
-// Ready inputs for users' shaders. A `pixel` is as in fragCoord: output pixels from the bottom left.
+// Functions that give users' shaders the pointer trail, messages and the loop.
+// A `pixel` argument is in the units of fragCoord: output pixels from the bottom left.
 uniform sampler2D trail_field;  // top row first
 uniform sampler2D message_strip;
-uniform vec4 front_places;  // in frame widths; far away where there is no front
+uniform vec4 front_places;  // in frame widths; a large number for each unused slot
 uniform vec2 output_size;
 uniform float loop_seconds;  // 0 when the clip does not loop
 
 // The pointer's trail: 1 under a fresh stroke, and 0 again a few seconds later.
-// The field is coarse, so it is read as a cubic B-spline, whose slope is smooth too. Four linear reads give its
-// sixteen cells, after Sigg and Hadwiger.
+// The field is coarse, so it is interpolated with a cubic B-spline, which also has a smooth slope. Four bilinear reads
+// cover the sixteen cells, using the method of Sigg and Hadwiger.
 float trail_at(vec2 pixel) {
     vec2 cells = vec2(textureSize(trail_field, 0));
     vec2 place = vec2(pixel.x, output_size.y - pixel.y) / output_size * cells - 0.5;
@@ -27,17 +28,18 @@ float message_age(vec2 pixel) {
     float place = clamp(pixel.x / output_size.x * float(slots) - 0.5, 0.0, float(slots - 1));
     float left = texelFetch(message_strip, ivec2(place, 0), 0).r;
     float right = texelFetch(message_strip, ivec2(min(int(place) + 1, slots - 1), 0), 0).r;
-    // Across a front one slot is fresh and the next is old, and their mean would be neither.
+    // At a front, one slot is new and the next is old. Interpolating would invent an age, so the nearer slot is used.
     return abs(right - left) < 0.25 ? mix(left, right, fract(place)) : fract(place) < 0.5 ? left : right;
 }
 
-// To the nearest front, in frame widths; about 1000 when none is crossing.
+// The distance to the nearest front, in frame widths; about 1000 when none is crossing.
 float front_distance(vec2 pixel) {
     vec4 distances = abs(front_places - pixel.x / output_size.x);
     return min(min(distances.x, distances.y), min(distances.z, distances.w));
 }
 
-// In a loop, the nearest rate in radians a second that makes whole turns, at least one. Otherwise the rate as it is.
+// Rounds a rate in radians per second so that it makes a whole, non-zero number of turns per loop.
+// The rate is unchanged if the clip does not loop.
 float loop_rate(float rate) {
     const float turn = 6.283185307;
     return loop_seconds > 0.0 ? sign(rate) * max(round(abs(rate) * loop_seconds / turn), 1.0) * turn / loop_seconds : rate;

@@ -113,7 +113,6 @@ def test_only_the_shots_on_screen_hold_a_decoder():
         for time in range(6):
             renderer.frame(time + 0.5)
             assert decoders() - before == 1
-    gc.collect()
     assert decoders() == before
 
 

@@ -1,4 +1,4 @@
-"""Our own GLSL asks for nothing that drivers are free to differ on."""
+"""Our own shaders never rely on results that the GLSL specification leaves undefined."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Machines with no driver, or with a plain one."""
+"""Machines with no OpenGL driver, or with one that offers only OpenGL 3.3."""
 
 import json
 import os
@@ -26,7 +26,7 @@ for effect, params in json.loads(sys.argv[1]).items():
     ("system", "advice"),
     [("linux", "apt-get"), ("win32", "opengl32.dll"), ("darwin", "desktop session"), ("freebsd14", "OpenGL 3.3")],
 )
-def test_with_no_driver_the_advice_is_for_the_system_at_hand(monkeypatch, system, advice):
+def test_with_no_driver_the_advice_matches_the_operating_system(monkeypatch, system, advice):
     def fail(**settings):
         assert ("backend" in settings) == (system == "linux")
         raise Exception("no driver")

@@ -1,6 +1,11 @@
+import ctypes
+import gc
+from contextlib import closing
+
 import numpy as np
 import psutil
 import pytest
+from film_support import film
 from lightrender import InputError, Renderer, RenderError, build_scene
 from lightrender.gpu import source
 from lightrender.gpu.accumulator import Accumulator
@@ -10,7 +15,7 @@ from lightrender.gpu.program import CompileError
 from lightrender.gpu.target import Box
 from lightrender.gpu.workspace import Workspace
 from lightrender.scene.units import Size
-from support import frame, most_difference
+from support import SWIRL, frame, most_difference
 
 SIZE = Size(256, 64)
 
@@ -69,7 +74,7 @@ def test_blending_does_not_square_alpha(canvas, paint):
     assert (paint(canvas, "vec4(0.2)", blend="over") == 51).all()
 
 
-def test_uniforms_of_every_kind_arrive_and_unused_ones_are_harmless(canvas, paint):
+def test_uniforms_of_every_kind_reach_the_shader_and_unused_ones_are_harmless(canvas, paint):
     head = "struct S { float a; };\nuniform S s;\nuniform float list[8];\nuniform mat2 m;\nuniform int i, unused;"
     values = {"s.a": 0.2, "list": [0, 0.4, 9, 9, 9, 9, 9, 9], "m": np.array([[0, 0.6], [0, 0]]), "i": 204, "unused": 1}
     assert (paint(canvas, "vec4(s.a, list[1], m[0].y, i / 255.0)", head, **values) == (51, 102, 153, 204)).all()
@@ -111,13 +116,112 @@ def test_layers_share_a_bake_while_one_of_them_holds_it(gpu):
     assert made == ["a", "b", "a"]
 
 
-def test_more_uniforms_than_varyings_still_arrive(canvas, paint):
+class Resource:
+    """A cached value that is in a reference cycle, and that creates its texture only when it is first used."""
+
+    def __init__(self, gpu, name):
+        self.gpu, self.cycle, self.closed = gpu, self, 0
+
+    def use(self):
+        self.texture = self.gpu.texture(np.zeros((2, 2), np.uint8))
+        return self
+
+    def close(self):
+        self.closed += 1
+
+    @property
+    def is_freed(self):
+        try:
+            self.texture.read()
+        except AttributeError:
+            return self.closed == 1
+        return False
+
+
+@pytest.mark.parametrize(
+    "let_go",
+    [
+        lambda workspace: workspace.drop_parts(lambda name: False),
+        lambda workspace: workspace.part("layer", "another effect"),
+        lambda workspace: workspace.part("layer").keep(Resource, workspace.gpu, "b"),
+        Workspace.close,
+    ],
+    ids=["dropped", "another effect", "replaced", "closed"],
+)
+def test_a_workspace_frees_an_entry_that_is_still_referenced(let_go):
+    with closing(Gpu()) as gpu:
+        workspace = Workspace(gpu)
+        with gpu:
+            resource = workspace.part("layer").keep(Resource, gpu, "a").use()
+            let_go(workspace)
+            assert not resource.is_freed  # the current frame may still be using it
+        with gpu:
+            assert resource.is_freed
+
+
+def test_a_shared_bake_is_freed_when_its_last_holder_lets_go():
+    with closing(Gpu()) as gpu:
+        workspaces = Workspace(gpu), Workspace(gpu)
+        with gpu:
+            [resource] = {workspace.bake(Resource, workspace.gpu, "a") for workspace in workspaces}
+            resource.use()
+        for workspace in workspaces:
+            with gpu:
+                assert not resource.is_freed
+                workspace.close()
+        with gpu:
+            assert resource.is_freed
+
+
+def test_a_failed_update_frees_nothing_that_the_old_scene_draws_with(tmp_path):
+    (tmp_path / "broken.frag").write_text("void mainImage(out vec4 color, vec2 place) { color = oops; }")
+    scene = build_scene("fade-motion", size="64x36")
+    with Renderer(scene) as renderer:
+        renderer.frame(0.5)
+        with pytest.raises(InputError, match="oops"):
+            renderer.update(build_scene("shader", source=tmp_path / "broken.frag", size="64x36"))
+        assert most_difference([renderer.frame(1), renderer.frame(2)], [frame(scene, 1), frame(scene, 2)]) == 0
+
+
+def test_memory_stays_flat_without_the_garbage_collector():
+    title = {"effect": "text", "enter": "zoom"}
+    kinds = [
+        {"effect": "fade-motion", "layer": [title, {"effect": "blur"}]},
+        {"effect": "picture", "params": {"image": SWIRL}, "layer": [title], "transition": "fade"},
+    ]
+    scene = film(shot=[kind | {"seconds": 1} for kind in kinds] * 12, size="960x540")
+    megabytes = []
+    gc.disable()
+    try:
+        with Renderer(scene) as renderer:
+            for second in range(24):
+                renderer.frame(second + 0.3)
+                megabytes.append(psutil.Process().memory_info().rss / 1e6)
+    finally:
+        gc.enable()
+    assert min(megabytes[-4:]) - max(megabytes[:8]) < 100  # the allocator varies by 40 MB; 12 leaked shots take 300 MB
+
+
+def test_no_context_is_current_after_the_outermost_block():
+    current = ctypes.CDLL("libEGL.so.1").eglGetCurrentContext
+    current.restype = ctypes.c_void_p
+    with closing(Gpu()) as first, closing(Gpu()) as second:
+        assert current() is None
+        with first:
+            outer = current()
+            with second, first:
+                pass
+            assert current() == outer is not None
+        assert current() is None
+
+
+def test_a_shader_may_have_more_uniforms_than_there_are_varyings(canvas, paint):
     names = [f"u{index}" for index in range(50)]
     head = f"uniform vec4 {', '.join(names)};"
     assert (paint(canvas, " + ".join(names), head, **dict.fromkeys(names, (0.004,) * 4)) == 51).all()
 
 
-def test_an_error_points_into_the_include(gpu, tmp_path):
+def test_an_error_names_the_included_file_and_line(gpu, tmp_path):
     (tmp_path / "main.frag").write_text('\n\n// #include "gone.glsl"\n#include "part.glsl"\nvoid main() {}')
     (tmp_path / "part.glsl").write_text("/* é\n */\nfloat f() { return oops; }")
     with pytest.raises(CompileError, match=r"part\.glsl:3: .*oops.*\n    float f\(\) \{ return oops; \}"):
@@ -139,28 +243,28 @@ def test_two_renderers_do_not_disturb_each_other():
         assert most_difference(first.frame(1), alone[0]) == 0
 
 
-def test_renderers_give_their_memory_back():
+def test_renderers_free_their_memory_when_closed():
     def megabytes_after(count):
         for _ in range(count):
             frame(build_scene("fade-motion", transparent=True))
         return psutil.Process().memory_info().rss / 1e6
 
     before = megabytes_after(4)
-    assert megabytes_after(10) - before < 60  # each holds about 60
+    assert megabytes_after(10) - before < 60  # each renderer uses about 60 MB
 
 
 @pytest.mark.parametrize("time", [-1, float("nan"), float("inf")])
-def test_a_frame_needs_a_real_time(time):
+def test_a_negative_or_non_finite_time_is_refused(time):
     with pytest.raises(InputError, match="time"):
         frame(build_scene("fade-motion", size="16x16"), time)
 
 
-def test_a_region_is_that_part_of_the_frame():
+def test_a_region_equals_that_part_of_the_frame():
     with Renderer(build_scene("fade-motion", size="160x90")) as renderer:
         assert most_difference(renderer.region(1, Box(51, 33, 70, 60))[..., :3], renderer.frame(1)[33:60, 51:70]) <= 1
 
 
-def test_a_closed_renderer_says_so_and_may_be_closed_again():
+def test_a_closed_renderer_raises_an_error_and_may_be_closed_again():
     with Renderer(build_scene("relay", size="16x9")) as renderer:
         renderer.close()
     for time in (None, 1):

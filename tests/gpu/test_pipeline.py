@@ -1,4 +1,4 @@
-"""A GPU's ways of reading frames give what a software renderer's do. The software renderer stands in for the GPU."""
+"""The readback path for GPUs gives the same frames as the path for software renderers. Both run on llvmpipe here."""
 
 import numpy as np
 import pytest
@@ -15,7 +15,7 @@ CLIP = {"size": "98x54", "seconds": 1, "fps": 8, "start": 1, "device": "cpu"}
 
 @pytest.fixture
 def as_gpu(monkeypatch):
-    """Switches to a GPU's ways, and gives a list that grows by each read of a pixel buffer."""
+    """Returns a function that switches to the GPU path. That function returns a list of the sizes of the buffers read."""
     reads = []
     open_gpu, read = context.Gpu.__init__, readback.Buffered.read
 
@@ -53,7 +53,7 @@ def test_the_ring_of_buffers_gives_the_same_frames(as_gpu, settings):
     assert len(reads) == len({frame.tobytes() for frame in direct})
 
 
-def test_other_frames_may_be_asked_for_in_the_middle_of_a_clip(as_gpu):
+def test_other_frames_may_be_requested_in_the_middle_of_a_clip(as_gpu):
     scene = build_scene("fade-motion", **CLIP)
     direct = frames(scene)
     as_gpu()
@@ -66,7 +66,7 @@ def test_other_frames_may_be_asked_for_in_the_middle_of_a_clip(as_gpu):
         assert most_difference(renderer.frame(1), direct[0]) == 0
 
 
-def test_the_shaders_4_2_0_is_ffmpegs(as_gpu, tmp_path):
+def test_chroma_subsampling_in_the_shader_matches_ffmpeg(as_gpu, tmp_path):
     noise = np.random.default_rng(1).integers(0, 256, (54, 98, 3), np.uint8)
     Image.fromarray(noise).save(tmp_path / "noise.png")
     lossless = build_scene("picture", image=tmp_path / "noise.png", crf=0, **CLIP)
@@ -91,14 +91,14 @@ def test_each_output_of_one_render_gets_its_own_layout(as_gpu, tmp_path):
         assert (tmp_path / name).read_bytes() == (tmp_path / "direct" / name).read_bytes()
 
 
-def test_nv12_has_videos_levels(as_gpu):
+def test_nv12_uses_limited_range(as_gpu):
     as_gpu()
     with Renderer(build_scene("fill", color="red", **CLIP)) as renderer:
         planes = renderer.pictures(0, [NV12])[NV12][..., 0]
     assert (planes[0, 0], *planes[-1, :2]) == (63, 102, 240)  # BT.709's red
 
 
-def test_uploads_use_two_textures_in_turn():
+def test_uploads_alternate_between_two_textures():
     gpu = context.Gpu()
     with gpu:
         workspace = Workspace(gpu)

@@ -1,4 +1,4 @@
-// Goes ahead of a shader. Where GLSL leaves a result undefined, it is made absurd, so that it shows in the picture.
+// Prepended to a shader. Replaces results that GLSL leaves undefined with huge values, so that they show in the picture.
 #define CHECKED(T) \
     T absurd_below_zero(T x) { return 1e3 * (1.0 - step(0.0, x)); } \
     T checked_sqrt(T x) { return sqrt(abs(x)) + absurd_below_zero(x); } \

@@ -10,7 +10,7 @@ from typing import Literal, get_args, get_origin
 import pytest
 from lightrender import InputError, Renderer, RenderError, build_scene
 from lightrender.effects import effect_names, params_class
-from lightrender.gpu import workspace
+from lightrender.gpu.context import Gpu
 from lightrender.gpu.target import Box
 from lightrender.scene.fields import range_of, use_of
 from PIL import Image
@@ -68,41 +68,33 @@ def test_any_series_of_updates_gives_the_pixels_of_a_fresh_renderer(effect):
     assert len(settings) > len(changes) / 2
 
 
-@pytest.fixture
-def made(monkeypatch):
-    """What the workspaces make, by the name of its type."""
-    names = []
-    original = workspace._Made
-
-    def noted(inputs, value):
-        names.append(type(value).__name__)
-        return original(inputs, value)
-
-    monkeypatch.setattr(workspace, "_Made", noted)
-    return names
-
-
 @pytest.mark.parametrize(
-    ("effect", "change", "remade"),
+    ("effect", "change", "needs_new_resources"),
     [
-        ("fade-motion", {"alpha": 0.05}, []),
-        ("fade-motion", {"font_size": 0.2}, ["Tables", "Mask", "list"]),  # the list holds smaller uploads
-        ("relay", {"glow": 2}, []),
-        ("relay", {"label": "other"}, ["LabelTextures"]),
-        ("raking-light", {"ambient": 0.5}, []),
-        ("raking-light", {"brush": 0.2}, ["list", "Trail"]),  # the list holds the latest trail
-        ("raking-light", {"light_angle": 10}, ["Target", "Packed"]),
-        ("particles", {"glow": 2}, []),
-        ("ray-trace", {"exposure": 1}, []),
+        ("fade-motion", {"alpha": 0.05}, False),
+        ("fade-motion", {"font_size": 0.2}, True),
+        ("relay", {"glow": 2}, False),
+        ("relay", {"label": "other"}, True),
+        ("raking-light", {"ambient": 0.5}, False),
+        ("raking-light", {"brush": 0.2}, True),
+        ("raking-light", {"light_angle": 10}, True),
+        ("particles", {"glow": 2}, False),
+        ("ray-trace", {"exposure": 1}, False),
     ],
 )
-def test_an_update_redoes_only_what_the_change_touches(made, effect, change, remade):
+def test_an_update_rebuilds_only_the_resources_that_the_change_affects(
+    monkeypatch, effect, change, needs_new_resources
+):
+    built, new_owner = [], Gpu.new_owner  # every cached resource and compiled program gets an owner
+    monkeypatch.setattr(Gpu, "new_owner", lambda gpu: built.append(1) or new_owner(gpu))
     with Renderer(build_scene(effect, **SMALL)) as renderer:
         renderer.frame(1)
-        made.clear()
+        from_scratch = len(built)
+        built.clear()
         renderer.update(renderer.scene.replace(**change))
         renderer.frame(1)
-    assert made == remade
+    assert bool(built) == needs_new_resources
+    assert len(built) <= from_scratch / 4
 
 
 @pytest.mark.parametrize(("effect", "name"), [("raking-light", "relief"), ("particles", "image")])

@@ -53,7 +53,7 @@ class ImageTexture:
             self.aspect = Size(*image.size).aspect
             self.opaque = not image.has_alpha
             size = self._size_for(Size(*image.size), room, fit)
-            self._reader = image.reader(size)
+            self._reader = gpu.own(image.reader(size))
             self._texture = gpu.target(size, dtype="f1", smooth=True).texture
         else:
             self._load_still(image, room, fit)

@@ -120,5 +120,5 @@ class Accumulator:
     def _allocate(self, size: Size) -> None:
         self.light, self.guides = self._gpu.target(size), self._gpu.target(size)
         self._both = Target(self.light.texture)
-        self._both.framebuffer = self._gpu.context.framebuffer([self.light.texture, self.guides.texture])
+        self._both.framebuffer = self._gpu.own(self._gpu.context.framebuffer([self.light.texture, self.guides.texture]))
         self._gpu.context.gc()

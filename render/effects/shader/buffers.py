@@ -67,8 +67,10 @@ class CubeBuffer:
 
     def __init__(self, gpu: Gpu, dtype: str, size: Size) -> None:
         self._target = gpu.target(size, dtype=dtype)
-        self._pair = [gpu.context.texture_cube(size, 4, dtype=dtype) for _ in range(2)]
-        self._carrier = gpu.context.buffer(reserve=size.width * size.height * 4 * np.dtype(NUMPY_TYPES[dtype]).itemsize)
+        self._pair = [gpu.own(gpu.context.texture_cube(size, 4, dtype=dtype)) for _ in range(2)]
+        self._carrier = gpu.own(
+            gpu.context.buffer(reserve=size.width * size.height * 4 * np.dtype(NUMPY_TYPES[dtype]).itemsize)
+        )
         self.clear()
 
     @property

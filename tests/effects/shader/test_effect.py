@@ -11,8 +11,8 @@ from lightrender.effects import effect_class
 from lightrender.effects.kit.fronts import Fronts
 from lightrender.effects.kit.trail import Trail, TrailStyle
 from lightrender.effects.shader.mouse import Mouse
-from lightrender.gpu.carry import PREFIX
 from lightrender.gpu.source import shader_folder
+from lightrender.gpu.uniforms import PREFIX
 from lightrender.scene.signal import Signal
 from PIL import Image
 from shader_support import SHOW, export, image, refusal, write
@@ -232,7 +232,7 @@ def test_carrying_uniforms_as_varyings_changes_no_pixel(monkeypatch):
     with Renderer(scenes[0].replace(device="cpu")) as renderer:
         assert f"{PREFIX}b" in list(next(iter(renderer.effect._runner._programs.values()))._program._program)
     carried = [frame(one.replace(device="cpu")) for one in scenes]
-    monkeypatch.setattr("lightrender.gpu.context.carry_uniforms", lambda *stages: stages)
+    monkeypatch.setattr("lightrender.gpu.context.uniforms_to_varyings", lambda *stages: stages)
     for one, pixels in zip(scenes, carried, strict=True):
         assert pixels[0, 0, 0] == 102
         assert np.array_equal(frame(one.replace(device="cpu")), pixels)

@@ -24,9 +24,9 @@ def upload(gpu: Gpu, texels: NDArray[Any], binding: Binding) -> Texture:
         dtype = next(name for name, kind in NUMPY_TYPES.items() if kind == texels.dtype)
         data = np.ascontiguousarray(texels)
         if binding.kind == "cube":
-            texture = gpu.context.texture_cube((width, height), channels, data, dtype=dtype)
+            texture = gpu.own(gpu.context.texture_cube((width, height), channels, data, dtype=dtype))
         else:
-            texture = gpu.context.texture3d((width, height, depth), channels, data, dtype=dtype)
+            texture = gpu.own(gpu.context.texture3d((width, height, depth), channels, data, dtype=dtype))
         gpu.check()
     set_sampling(texture, binding)
     return texture
