@@ -14,12 +14,12 @@ from .encoder import SRGB_TAGS, FfmpegEncoder
 
 # Players show untagged video as BT.601, which is up to 26 levels off. These tags are kept only if a filter sets them.
 BT709_TAGS = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
-# Each 4:2:0 chroma sample is the mean of 2 x 2 pixels, which is fast and needs no `accurate_rnd` to be exact. That puts
-# the sample at their centre. Chromium reads it there whatever the file says; other players need the tag.
-TO_BT709 = "scale=out_color_matrix=bt709:out_range=tv:flags=area"
+# Each 4:2:0 chroma sample is the mean of 2 x 2 pixels, which needs no `accurate_rnd` to be exact, and is fastest with
+# `full_chroma_inp`. The sample thus lies at their centre. Chromium always reads it there; other players need the tag.
+TO_BT709 = "scale=out_color_matrix=bt709:out_range=tv:flags=area+full_chroma_inp"
 CENTRED_CHROMA_TAG = "-chroma_sample_location center"
 # ProRes has no such tag. Its 4:2:2 chroma samples always lie on the left pixel of each pair.
-TO_BT709_LEFT_CHROMA = f"{TO_BT709}+full_chroma_inp:out_h_chr_pos=0"
+TO_BT709_LEFT_CHROMA = f"{TO_BT709}:out_h_chr_pos=0"
 SOUND_KILOBITS, MIN_SOUND_KILOBITS = 160, 48  # per second
 CODEC_BLOCK = 16  # pixels a side
 MIN_SVT_AV1_SIDE = 64  # in older releases of SVT-AV1, such as the one bundled for Apple silicon
@@ -46,7 +46,8 @@ class Codec(NamedTuple):
 
 
 # aq-mode 3 spends bits on dark flat areas, and the chroma offset spends them on colour. The dither must survive there.
-X264_KEEP_DITHER = "aq-mode=3:chroma-qp-offset=-5"
+# A change of colour is coded with intra blocks, and their usual dead zone would round the dither away.
+X264_KEEP_DITHER = "aq-mode=3:chroma-qp-offset=-5:deadzone-intra=4"
 # Light glows and fades more than it moves, so a shorter motion search saves a third of the time and adds no banding.
 X264_SHORT_SEARCH = "me=dia:subme=1:partitions=i8x8,i4x4:b-adapt=0:b-pyramid=none:weightp=0"
 X265 = "-c:v libx265 -tag:v hvc1 -x265-params log-level=error:aq-mode=3:no-sao=1"  # Apple plays only the hvc1 tag
