@@ -1,4 +1,4 @@
-"""What the tests of batches share."""
+"""Helpers for the tests of batches and worker processes."""
 
 import json
 import time
@@ -71,7 +71,7 @@ def has_ended(process):
 
 
 def until(condition):
-    """The limit is only against a hang."""
+    """Waits until the condition is true, and returns its value. The time limit only guards against a hang."""
     deadline = time.monotonic() + 120
     while not (found := condition()):
         assert time.monotonic() < deadline

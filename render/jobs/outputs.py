@@ -66,9 +66,8 @@ def _check_profile(scene: Scene, planned: Sequence[Output]) -> None:
     if not any(output.takes_profile for output in planned):
         names = ", ".join(output.path.name for output in planned)
         raise InputError(f"profile: {names} cannot hold CMYK. Add an output that can: a .pdf, a .tiff or one .jpg")
-    from ..export.profiles import (
-        PrinterProfile,  # imported here, so that only renders with a profile load the colour engine
-    )
+    # Imported here, so that only renders with a profile load the colour engine.
+    from ..export.profiles import PrinterProfile
 
     PrinterProfile(scene.profile)
 

@@ -1,4 +1,4 @@
-"""How many processes draw one clip."""
+"""Chooses how many processes draw one clip."""
 
 import os
 import sys
@@ -14,30 +14,30 @@ from .renderer import Renderer
 Jobs = int | Literal["auto"]
 
 # These are estimates. One process keeps about this many cores busy, with llvmpipe's threads and its ffmpeg.
-CORES_A_WORKER = 4
-MOST_WORKERS = 8  # beyond which the one encoder sets the pace
-LEAST_SAMPLES_A_WORKER = 150 * 1280 * 720  # to repay a second of starting
-BYTES_A_WORKER, BYTES_A_PIXEL = 400_000_000, 200
-# A container's share of the machine, which the counts of cores and of free memory know nothing of.
+CORES_PER_WORKER = 4
+MAX_WORKERS = 8  # with more, the single encoder is the bottleneck
+MIN_SAMPLES_PER_WORKER = 150 * 1280 * 720  # enough work to justify a second of start-up
+BYTES_PER_WORKER, BYTES_PER_PIXEL = 400_000_000, 200
+# A container's limits are here. The system's counts of cores and of free memory ignore them.
 CONTROL_GROUP = Path("/sys/fs/cgroup")
 
 
 def workers_for(renderer: Renderer, jobs: Jobs) -> int:
-    """1 is this process alone."""
+    """The number of processes for `jobs`, which may be "auto". A result of 1 means that this process draws alone."""
     scene = renderer.scene
     if jobs != "auto":
         if not isinstance(jobs, int) or jobs < 1:
             raise InputError(f'jobs: must be "auto" or a whole number from 1, not {jobs!r:.60}')
         return jobs
     frames = scene.clock.frames
-    worth_starting = min(frames * samples_per_frame(scene) // LEAST_SAMPLES_A_WORKER, frames // MIN_CHUNK_FRAMES)
-    workers = min(usable_cores() // CORES_A_WORKER, worth_starting, MOST_WORKERS)
+    worth_starting = min(frames * samples_per_frame(scene) // MIN_SAMPLES_PER_WORKER, frames // MIN_CHUNK_FRAMES)
+    workers = min(usable_cores() // CORES_PER_WORKER, worth_starting, MAX_WORKERS)
     if workers < 2 or not renderer.software:
         return 1
     if not all(effect_class(layer.effect).splits_well(layer) for layer in scene.tree().walk() if layer.effect):
         return 1
-    each = BYTES_A_WORKER + BYTES_A_PIXEL * scene.size.width * scene.size.height
-    return max(1, min(workers, free_bytes() // 2 // each))
+    bytes_per_worker = BYTES_PER_WORKER + BYTES_PER_PIXEL * scene.size.width * scene.size.height
+    return max(1, min(workers, free_bytes() // 2 // bytes_per_worker))
 
 
 def usable_cores() -> int:

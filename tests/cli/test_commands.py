@@ -1,3 +1,5 @@
+"""The commands as users run them: their outputs, their errors and notices, and the modules that they load."""
+
 import os
 import pty
 import re
@@ -13,7 +15,7 @@ from support import COMMAND, decode, process
 SMALL = ("--size", "64x36", "--seconds", 0.2)
 
 
-def test_the_main_job(cli, tmp_path):
+def test_the_main_job_writes_a_ten_second_mp4_that_browsers_can_stream(cli, tmp_path):
     ran = cli("fade-motion", "--seconds", 10, "-o", "out.mp4", "--json")
     assert (ran.status, ran.json["frames"], ran.json["size"]) == (0, 300, "1280x720")
     assert ran.json["renderer"] in ran.err
@@ -28,7 +30,7 @@ def test_the_main_job(cli, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["out.mp4"]
 
 
-def test_the_default_output(cli, tmp_path):
+def test_the_default_output_is_an_mp4_in_out(cli, tmp_path):
     assert cli("fade-motion", *SMALL, "--quiet") == (0, "", "")
     assert len(decode(tmp_path / "out/fade-motion.mp4").frames) == 6
 
@@ -41,7 +43,7 @@ def test_the_default_output(cli, tmp_path):
         ("--no-ghost", "--size", "48x32", "--word", "b", "a/p.toml"),
     ],
 )
-def test_flags_win_over_a_preset_whose_outputs_lie_beside_it(cli, tmp_path, order):
+def test_flags_override_a_preset_and_its_outputs_are_relative_to_it(cli, tmp_path, order):
     (tmp_path / "a").mkdir()
     (tmp_path / "a/p.toml").write_text(
         'effect = "fade-motion"\nsize = "720p"\noutputs = ["p.png"]\n[params]\nword = "\ue9ab"'
@@ -95,7 +97,7 @@ def test_flags_win_over_a_preset_whose_outputs_lie_beside_it(cli, tmp_path, orde
         (["fade-motion", "-o", "n" * 300 + ".gif"], "cannot write there"),
     ],
 )
-def test_bad_input_is_refused_in_a_line_and_nothing_is_lost(cli, tmp_path, arguments, message):
+def test_bad_input_is_refused_in_one_line_and_the_earlier_output_is_kept(cli, tmp_path, arguments, message):
     (tmp_path / "kept.mp4").write_text("earlier")
     ran = cli(*arguments, "-o", "kept.mp4", "--json")
     assert ran.status == 2
@@ -106,7 +108,7 @@ def test_bad_input_is_refused_in_a_line_and_nothing_is_lost(cli, tmp_path, argum
 
 
 @pytest.mark.parametrize("stem", ["-dash", "pipe:1", "http:a", "100%", "a b'\"$(c)", "видео 动画", "n" * 245])
-def test_a_file_has_exactly_its_name(cli, tmp_path, stem):
+def test_unusual_output_names_are_used_exactly_as_given(cli, tmp_path, stem):
     names = {stem + suffix for suffix in (".mp4", ".gif", ".PNG")} | {"%03d.webm"}
     assert cli("fade-motion", *SMALL, *(f"--output={name}" for name in names)).status == 0
     assert {path.name for path in tmp_path.iterdir()} == names
@@ -126,7 +128,7 @@ def test_debug_shows_the_traceback():
     assert "Traceback" not in process("fade-motion", "--fps", 0).stderr
 
 
-def test_settings_that_do_nothing_are_noted(cli, tmp_path):
+def test_settings_that_have_no_effect_get_a_notice(cli, tmp_path):
     (tmp_path / "t.toml").write_text("[[message]]\nat = 1")
     notices = cli("fade-motion", *SMALL, "--timeline", "t.toml", "--crf", 9, "-o", "a.png", "--json").json["notices"]
     assert notices == [
@@ -168,7 +170,7 @@ def test_help_loads_nothing_heavy():
 
 
 @pytest.mark.parametrize("command", ["--help", "list"])
-def test_the_overviews_are_grouped_narrow_and_light(command, monkeypatch):
+def test_help_and_list_are_grouped_fit_80_columns_and_load_nothing_heavy(command, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     code = f"import sys; from lightrender.cli.main import run; run([{command!r}]); print(*sys.modules, file=sys.stderr)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
@@ -192,7 +194,7 @@ def test_list_init_schema_and_doctor(cli, tmp_path):
     assert {"GL device 0", "ffmpeg", "encoders", "font pixel"} <= {check["name"] for check in doctor.json["checks"]}
 
 
-def test_the_bar_shows_only_on_a_terminal(tmp_path):
+def test_the_progress_bar_is_shown_only_on_a_terminal(tmp_path):
     arguments = ["fade-motion", *map(str, SMALL), "-o", tmp_path / "a.mp4"]
     assert "\x1b" not in process(*arguments).stderr
     ours, theirs = pty.openpty()
@@ -217,7 +219,7 @@ def test_the_bar_shows_only_on_a_terminal(tmp_path):
         ("run relay/siri --seconds 1 -o a.gif", None),
     ],
 )
-def test_what_no_output_will_show_gets_a_note(cli, tmp_path, arguments, note):
+def test_times_and_palettes_that_no_output_shows_get_a_notice(cli, tmp_path, arguments, note):
     (tmp_path / "late.toml").write_text("message = [{at = 12.5}, {at = 17}]")
     notices = cli(*arguments.split(), "--size", "32x18", "--fps", 2, "--json").json["notices"]
     assert [note in text for text in notices] == [True] * bool(note)

@@ -1,4 +1,4 @@
-"""The command ends when told to, wherever it is stuck."""
+"""A signal stops the command, wherever it is stuck."""
 
 import os
 import signal
@@ -14,7 +14,7 @@ from lightrender.cli.stopping import fork_supervisor
 from support import COMMAND, files_under
 
 STUCK_IN_GL = ["shader", "forever.frag", "--size", "1080p", "-o", "a.png"]
-# Far more than the 2 s that it takes, and far less than the minutes of the draw.
+# Far longer than the 2 s that stopping takes, and far shorter than the minutes that the draw would take.
 PATIENCE_SECONDS = 20
 
 
@@ -25,7 +25,7 @@ def start(tmp_path):
     started = []
 
     def begin(*arguments, **options):
-        """Gives the command once it has worked for a while on its outputs."""
+        """Starts the command, and returns its process once it has been working on its outputs for a while."""
         process = psutil.Popen(
             [*COMMAND, *arguments, "--quiet"],
             cwd=tmp_path,
@@ -47,7 +47,7 @@ def start(tmp_path):
         process.communicate()
 
 
-def check_that_it_ends(process, interrupt, folder):
+def assert_stops_cleanly(process, interrupt, folder):
     children = process.children(recursive=True)
     interrupt()
     assert process.communicate(timeout=PATIENCE_SECONDS) == ("", "interrupted\n")
@@ -57,17 +57,17 @@ def check_that_it_ends(process, interrupt, folder):
     assert files_under(folder)["a.png"] == b"earlier"
 
 
-def test_ctrl_c_on_a_terminal_ends_a_draw_that_never_would(start, tmp_path):
+def test_ctrl_c_on_a_terminal_stops_an_endless_draw(start, tmp_path):
     process = start(*STUCK_IN_GL)
-    check_that_it_ends(process, lambda: os.killpg(process.pid, signal.SIGINT), tmp_path)
+    assert_stops_cleanly(process, lambda: os.killpg(process.pid, signal.SIGINT), tmp_path)
 
 
-def test_sigterm_ends_it_and_its_ffmpeg_even_if_neither_can_answer(start, tmp_path):
+def test_sigterm_stops_the_command_and_its_ffmpeg_even_if_both_are_suspended(start, tmp_path):
     process = start("relay", "--size", "32x18", "--seconds", "3600", "-o", "a.mp4", "-o", "deep/a.gif", "-o", "a.png")
     until(lambda: any("ffmpeg" in child.name() for child in process.children(recursive=True)))
     for child in process.children(recursive=True):
         child.suspend()
-    check_that_it_ends(process, process.terminate, tmp_path)
+    assert_stops_cleanly(process, process.terminate, tmp_path)
     assert not list((tmp_path / "deep").iterdir())
 
 
@@ -78,7 +78,7 @@ def test_no_draw_outlives_a_killed_command(start):
     until(lambda: all(map(has_ended, children)))
 
 
-def test_a_crash_is_an_error_like_any_other(start):
+def test_a_crash_is_reported_as_an_ordinary_error(start):
     process = start(*STUCK_IN_GL, "--json")
     (drawing,) = process.children()
     drawing.kill()

@@ -1,4 +1,4 @@
-"""What a command prints need not be read, and is only ever text."""
+"""A command works even if nobody reads its messages, and its messages never contain control text."""
 
 import json
 import os
@@ -17,7 +17,7 @@ TINY = ("--size", "16x16", "--seconds", "0.1")
 HOSTILE = "x\x1b[2J\r\x9b\u202e\n::error::a\n  ::stop-commands::b ##[error]c ##vso[task.d] [bold]e"
 
 
-def check_that_it_is_text(printed):
+def assert_escaped(printed):
     assert "x\\u001b[2J" in printed
     assert not re.search(r"[\x1b\r\x9b\u202e]|^\s*::|##\w*\[", printed, re.MULTILINE)
 
@@ -36,7 +36,7 @@ def pipe_with_no_reader():
 
 
 @pytest.mark.parametrize("redirection", ["2>&1", "<&- >&- 2>&-", ">/dev/full 2>&1"])
-def test_a_render_needs_no_reader(tmp_path, pipe_with_no_reader, redirection):
+def test_a_render_succeeds_when_its_messages_cannot_be_written(tmp_path, pipe_with_no_reader, redirection):
     noted = "relay --size 16x16 --crf 9 --json -o a.png"
     assert shell(f"{noted} {redirection}", tmp_path, stdout=pipe_with_no_reader).returncode == 0
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
@@ -52,7 +52,9 @@ def test_a_render_needs_no_reader(tmp_path, pipe_with_no_reader, redirection):
         ("--help", 0),
     ],
 )
-def test_no_command_needs_a_reader(cli, monkeypatch, pipe_with_no_reader, arguments, status):
+def test_closed_streams_do_not_change_any_commands_exit_status(
+    cli, monkeypatch, pipe_with_no_reader, arguments, status
+):
     with os.fdopen(pipe_with_no_reader, "w", closefd=False) as broken, monkeypatch.context() as patch:
         patch.setattr("sys.stdout", broken)
         patch.setattr("sys.stderr", None)
@@ -64,26 +66,26 @@ def test_a_command_that_only_prints_fails_on_a_full_disk(tmp_path):
     assert (done.returncode, done.stderr) == (1, "error: standard output: not written: No space left on device\n")
 
 
-def test_a_key_in_an_error_is_text_and_whole_in_json(cli):
+def test_control_text_in_a_key_is_escaped_in_errors_and_preserved_in_json(cli):
     Path("esc.toml").write_text(f'effect = "relay"\n{json.dumps(HOSTILE)} = 1')
     for command in ("run", "timing", "batch"):
         ran = cli(command, "esc.toml", "--json", "--debug")
         assert ran.status == 2
-        check_that_it_is_text(ran.err)
-        check_that_it_is_text(ran.out)
+        assert_escaped(ran.err)
+        assert_escaped(ran.out)
         assert "x\x1b[2J" in ran.json["error"]
 
 
-def test_a_name_in_a_summary_a_batch_line_and_junit_is_text(cli):
-    check_that_it_is_text(cli("relay", *TINY, "-o", f"{HOSTILE}.png").err)
+def test_control_text_in_a_file_name_is_escaped_in_summaries_and_junit(cli):
+    assert_escaped(cli("relay", *TINY, "-o", f"{HOSTILE}.png").err)
     Path(f"{HOSTILE}.toml").write_text('effect = "relay"\ndevice = 15')
-    check_that_it_is_text(cli("batch", ".", *TINY, "--junit", "junit.xml").err)
-    check_that_it_is_text(Path("junit.xml").read_text())
+    assert_escaped(cli("batch", ".", *TINY, "--junit", "junit.xml").err)
+    assert_escaped(Path("junit.xml").read_text())
 
 
-def test_a_name_in_the_bar_and_in_a_note_above_it_is_text(tmp_path):
+def test_control_text_in_a_file_name_is_escaped_in_the_progress_bar_and_in_notices(tmp_path):
     name = "x\x1b]0;title\x07[red]:smile:"
-    (tmp_path / f"{name}1.png").touch()  # left from a longer render, which gets a note
+    (tmp_path / f"{name}1.png").touch()  # looks like a frame left from a longer render, which causes a notice
     arguments = ["--size", "16x16", "--seconds", "1", "--fps", "1", "--max-size", "9kB"]
     ours, theirs = pty.openpty()
     command = [*COMMAND, "relay", *arguments, "-o", f"{name}.gif", "-o", f"{name}%d.png"]
@@ -94,9 +96,9 @@ def test_a_name_in_the_bar_and_in_a_note_above_it_is_text(tmp_path):
         while True:
             shown += os.read(ours, 1 << 16)
     os.close(ours)
-    spelled = rb"x\u001b]0;title\u0007[red]:smile:"
-    assert b"fitting " + spelled in shown
-    assert spelled + b"1.png and any later frames" in shown
+    escaped = rb"x\u001b]0;title\u0007[red]:smile:"
+    assert b"fitting " + escaped in shown
+    assert escaped + b"1.png and any later frames" in shown
     assert b"\x1b]" not in shown
 
 

@@ -38,7 +38,7 @@ def start_long_render(folder):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_interrupted(kept, number):
+def test_a_signal_stops_the_render_and_its_ffmpeg(kept, number):
     child, ffmpeg = start_long_render(kept)
     child.send_signal(number)
     assert child.communicate(timeout=60)[1].endswith("interrupted\n")
@@ -46,7 +46,7 @@ def test_interrupted(kept, number):
     assert has_ended(ffmpeg)
 
 
-def test_ffmpeg_dies(kept):
+def test_a_killed_ffmpeg_fails_the_render(kept):
     child, ffmpeg = start_long_render(kept)
     ffmpeg.kill()
     assert "a.mp4: not written: ffmpeg was killed by signal 9" in child.communicate(timeout=60)[1]
@@ -62,7 +62,7 @@ def test_ffmpeg_dies(kept):
         (None, "cannot start ffmpeg"),
     ],
 )
-def test_a_broken_ffmpeg(kept, tmp_path, cli, monkeypatch, script, message):
+def test_a_broken_or_missing_ffmpeg_is_reported(kept, tmp_path, cli, monkeypatch, script, message):
     if script:
         (tmp_path / "ffmpeg").write_text(f"#!/bin/sh\n{script}\n")
         (tmp_path / "ffmpeg").chmod(0o755)
@@ -84,7 +84,7 @@ def test_after_a_kill_the_next_render_clears_the_scratch_folders(kept, cli):
 
 
 @pytest.mark.parametrize("missing", ["GLCONTEXT_LINUX_LIBEGL", "__EGL_VENDOR_LIBRARY_FILENAMES"])
-def test_no_gl(kept, missing):
+def test_missing_gl_libraries_are_reported_with_the_package_to_install(kept, missing):
     environment = os.environ | {missing: "/nonexistent"}
     done = process("fade-motion", "-o", kept / "a.mp4", env=environment)
     doctor = process("doctor", env=environment)
@@ -93,13 +93,13 @@ def test_no_gl(kept, missing):
     assert "apt-get install libegl1" in doctor.stdout
 
 
-def test_a_device_that_is_not_there(kept, cli):
+def test_an_unknown_device_is_reported(kept, cli):
     ran = cli("fade-motion", "--device", 15, "-o", kept / "a.png")
     assert ran.status == 1
     assert "no such device. Found 0:" in ran.err
 
 
-def test_a_budget_that_cannot_be_met(kept, cli):
+def test_a_size_budget_that_cannot_be_met_is_reported(kept, cli):
     ran = cli("fade-motion", "--size", "160x90", "--seconds", 2, "--max-size", "2kB", "-o", kept / "a.gif")
     assert ran.status == 1
     assert "cannot fit in 2.0 kB. The smallest reached was" in ran.err

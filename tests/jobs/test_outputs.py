@@ -1,4 +1,4 @@
-"""Outputs that would lose something are refused before anything is drawn."""
+"""Outputs that would destroy a file are refused before anything is drawn."""
 
 import shutil
 from pathlib import Path
@@ -16,7 +16,7 @@ LATE_TRACE = "t_ms,x,y\n60000,0.2,0.2\n61000,0.8,0.8\n"
 
 @pytest.fixture
 def refused(cli, monkeypatch):
-    """Gives the message."""
+    """Runs a command that must be refused without drawing or changing a file, and returns its error message."""
 
     def run(command):
         before = files_under(".")
@@ -51,7 +51,7 @@ def test_a_sequence_cannot_overwrite_any_input(refused, kind, linked):
     assert "fr/0001.png: is an input" in refused(f"{command} {TINY} -o fr/%04d.png")
 
 
-def test_a_sequence_may_lie_beside_an_input_that_it_does_not_reach(cli):
+def test_a_sequence_may_share_a_folder_with_an_input_that_no_frame_overwrites(cli):
     for name in ("0003.png", "1.png"):
         write(name, "[[tap]]\nat = 0\n")
         assert cli("fade-motion", *TINY.split(), "--timeline", name, "-o", "%04d.png").status == 0
@@ -64,7 +64,7 @@ def test_a_plot_cannot_overwrite_the_clip(refused):
 
 
 @pytest.mark.parametrize(
-    ("outputs", "told"),
+    ("outputs", "message"),
     [
         ("-o sq/%04d.png", "sq/0002.png: is a folder"),
         ("-o keep.mp4/%d.png", "a file is in the way"),
@@ -74,11 +74,11 @@ def test_a_plot_cannot_overwrite_the_clip(refused):
         ("-o loop.png", "loop.png: cannot write there"),
     ],
 )
-def test_what_is_in_the_way(refused, outputs, told):
+def test_outputs_that_are_blocked_or_overlap_are_refused(refused, outputs, message):
     write("keep.mp4", "earlier")
     Path("sq/0002.png").mkdir(parents=True)
     Path("loop.png").symlink_to("loop.png")
-    assert told in refused(f"fade-motion {TINY} -o keep.mp4 {outputs}")
+    assert message in refused(f"fade-motion {TINY} -o keep.mp4 {outputs}")
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_what_is_in_the_way(refused, outputs, told):
         *("batch a.toml --compare {}/old", "batch a.toml --junit {}/a.xml"),
     ],
 )
-def test_the_home_of_an_unknown_user(refused, command):
+def test_the_home_folder_of_an_unknown_user_is_refused(refused, command):
     preset("a.toml")
     preset("output.toml", outputs=["~nobodyhere/a.png"])
     preset("input.toml", timeline="~nobodyhere/a.toml")
@@ -105,7 +105,7 @@ def test_a_tilde_is_the_home_folder_or_the_start_of_a_name(cli, tmp_path, monkey
 
 
 @pytest.mark.parametrize(
-    ("flags", "told"),
+    ("flags", "message"),
     [
         ("--at 20 -o a.png", "the timeline begins at 60 s, after the still at 20 s. Give --at 60 or later"),
         ("-o a.png", "the timeline begins at 60 s, after the still at "),
@@ -114,7 +114,7 @@ def test_a_tilde_is_the_home_folder_or_the_start_of_a_name(cli, tmp_path, monkey
         ("--start 60 --at 0 -o a.png -o a.gif", None),
     ],
 )
-def test_a_still_from_before_its_trace_gets_a_notice(cli, flags, told):
+def test_a_still_that_comes_before_the_trace_begins_gets_a_notice(cli, flags, message):
     write("late.csv", LATE_TRACE)
     notices = cli("fade-motion", *f"{TINY} --timeline late.csv --json {flags}".split()).json["notices"]
-    assert [text.startswith(told) for text in notices] == ([True] if told else [])
+    assert [text.startswith(message) for text in notices] == ([True] if message else [])

@@ -1,4 +1,4 @@
-"""With --root, a preset written by someone else can read and write nothing outside."""
+"""With --root, a preset written by someone else can neither read nor write outside that folder."""
 
 import shutil
 from pathlib import Path
@@ -19,7 +19,7 @@ MAIN = "void mainImage(out vec4 o, in vec2 p) { o = vec4(1); }\n"
 
 @pytest.fixture
 def private(cli, tmp_path, monkeypatch):
-    """A folder beside the root, which is the working folder. It must stay as it is."""
+    """A folder beside the root, which is the working folder. Checks afterwards that no file in it has changed."""
     folder = tmp_path / "project-private"
     write(folder / "text.toml", f'effect = "{SECRET}"\n{SECRET} = 1\n')
     Image.new("RGB", (4, 4)).save(folder / "a.png")
@@ -38,13 +38,13 @@ def assert_refused(ran):
 
 
 @pytest.mark.parametrize("command", ["run", "timing", "batch"])
-def test_no_input_comes_from_outside(cli, private, command):
+def test_no_input_can_be_read_from_outside_the_root(cli, private, command):
     for way in ("../project-private", "link", str(private), "link/../project-private"):
         write("own.frag", f'#include "{way}/text.toml"\n{MAIN}')
         write("plain.frag", MAIN)
         for settings in [
             {"timeline": f"{way}/text.toml"},
-            {"timeline": f"{way}/missing.toml"},  # whether a file exists is not told either
+            {"timeline": f"{way}/missing.toml"},  # the error must not reveal whether a file exists
             {"profile": f"{way}/a.icc"},
             {"params": {"font": f"{way}/a.ttf"}},
             {"effect": "particles", "params": {"image": f"{way}/a.png"}},
@@ -75,7 +75,7 @@ def test_no_input_comes_from_outside(cli, private, command):
         "batch found",
     ],
 )
-def test_no_flag_or_output_leads_outside(cli, private, command):
+def test_no_flag_or_output_can_reach_outside_the_root(cli, private, command):
     preset("a.toml")
     preset("writes.toml", outputs=["link/a.png"])
     for link, target in [("found/a.toml", "text.toml"), ("frames/1.png", "a.png")]:
@@ -103,7 +103,7 @@ def test_a_playlist_cannot_bring_sound_from_outside(cli, private):
             run_ffmpeg([*input_of(Path("list.wav")), *decode])
 
 
-def test_what_is_inside_or_built_in_is_allowed_and_published_by_relative_names(cli, private):
+def test_files_inside_the_root_or_built_in_are_allowed_and_published_with_relative_paths(cli, private):
     shader_preset("scenes", outputs=["a.png"])
     write("scenes/glsl/own.frag", '#include "lib/hash.glsl"\n' + MAIN)
     write("scenes/typo.frag", MAIN + "nonsense\n")
@@ -119,7 +119,7 @@ def test_what_is_inside_or_built_in_is_allowed_and_published_by_relative_names(c
     assert cli("run", "fade-motion/amber", "--size", "16x16", "-o", "a.png", "--root", ".").status == 0
 
 
-def test_a_root_must_exist_can_only_narrow_and_ends_with_its_block(private):
+def test_a_root_must_exist_must_be_inside_the_current_root_and_ends_with_its_block(private):
     with pytest.raises(InputError, match="no such folder"), confined_to("missing"):
         pass
     with confined_to("."), pytest.raises(InputError, match=REFUSAL), confined_to(".."):

@@ -1,4 +1,4 @@
-"""Text files that would run away are refused at a limit, and large honest ones load."""
+"""Text files that would take unbounded time or memory are refused, while long valid ones load."""
 
 import json
 import os
@@ -32,7 +32,7 @@ RUNAWAYS = {
 
 
 @pytest.mark.parametrize("name", RUNAWAYS)
-def test_a_runaway_is_refused_at_its_limit(tmp_path, name):
+def test_a_file_that_would_exhaust_the_parser_is_refused_with_its_limit(tmp_path, name):
     text, limit = RUNAWAYS[name]
     (tmp_path / name).write_text(text())
     with pytest.raises(InputError, match=f"{name}: .* the limit of {limit}"):
@@ -57,7 +57,7 @@ LONG_TIMELINES = {
 
 
 @pytest.mark.parametrize("name", LONG_TIMELINES)
-def test_only_its_size_limits_a_timeline(tmp_path, monkeypatch, name):
+def test_a_timeline_is_limited_only_by_its_file_size(tmp_path, monkeypatch, name):
     for limit in ("MAX_VALUES", "MAX_TOML_CHARACTERS", "MAX_CHARACTERS_IN_PROCESS"):
         monkeypatch.setattr(files, limit, 10)
     (tmp_path / name).write_text(LONG_TIMELINES[name])
@@ -65,7 +65,7 @@ def test_only_its_size_limits_a_timeline(tmp_path, monkeypatch, name):
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\r\n"])
-def test_only_its_size_limits_a_trace(tmp_path, monkeypatch, ending):
+def test_a_trace_is_limited_only_by_its_file_size(tmp_path, monkeypatch, ending):
     monkeypatch.setattr(csv_table, "MAX_SKIPPED_LINES", 10)
     (tmp_path / "a.csv").write_bytes(ending.join(["t_ms,x,y", *(f"{n},0.5,0.5" for n in range(100))]).encode())
     assert len(build_scene("relay", timeline=tmp_path / "a.csv").pointer) == 100
@@ -76,7 +76,7 @@ def test_only_its_size_limits_a_trace(tmp_path, monkeypatch, ending):
     ["run {}.toml", "batch {}.toml", "relay --timeline {}.csv", "shader {}.frag", "ray-trace --scene {}.json"],
 )
 @pytest.mark.parametrize("make", [os.mkfifo, lambda name: Path(name).symlink_to("/dev/zero")], ids=["pipe", "device"])
-def test_what_may_never_end_is_not_read(cli, command, make):
+def test_a_pipe_or_a_device_is_refused_without_being_read(cli, command, make):
     arguments = command.format("endless").split()
     make(arguments[-1])
     ran = cli(*arguments)
@@ -109,7 +109,7 @@ def test_a_preset_that_powershell_or_notepad_wrote_is_read(tmp_path, encoding):
     ],
     ids=["no-break space", "fence", "comment", "empty", "null", "long key"],
 )
-def test_a_refusal_shows_its_cause_in_a_line(cli, name, text, message):
+def test_an_error_shows_its_cause_in_one_short_line(cli, name, text, message):
     Path(name).write_text(text, encoding="utf-8")
     ran = cli("run", name)
     assert message in ran.err

@@ -39,7 +39,7 @@ AS_SAVED = {
 
 
 @pytest.mark.parametrize("form", AS_SAVED)
-def test_a_trace_as_people_save_it_is_the_clean_one(read, form):
+def test_a_trace_gives_the_same_points_however_it_was_saved(read, form):
     assert [(key.at, key.x, key.y) for key in read(AS_SAVED[form])] == POINTS
 
 
@@ -54,7 +54,7 @@ def test_a_trace_as_people_save_it_is_the_clean_one(read, form):
         PIXELS.replace(",", ",000;").replace("t_ms,000;x,000", "t_ms;x"),
     ],
 )
-def test_pixels_are_divided_by_the_window(read, text):
+def test_pixels_are_divided_by_the_window_size(read, text):
     assert [(key.at, key.x, key.y) for key in read(text, **WINDOW)] == POINTS
 
 
@@ -91,6 +91,6 @@ def test_presses_are_read(read):
         (PIXELS.replace(",", ";").replace("1120", "1.120"), WINDOW, "x '1.120' may hold a decimal or a thousands"),
     ],
 )
-def test_what_is_wrong_or_in_doubt_is_named(read, text, options, message):
+def test_a_wrong_or_ambiguous_trace_is_refused_with_the_cause(read, text, options, message):
     with pytest.raises(InputError, match=f"trace.csv: {message}"):
         read(text, **options)

@@ -1,4 +1,4 @@
-"""Batches on a real Dask scheduler, with workers that are processes in folders of their own, all on loopback."""
+"""Batches on a real Dask scheduler. The workers are local processes, each in its own folder, on the loopback address."""
 
 import json
 import os
@@ -57,7 +57,7 @@ class Farm:
     def start(self, name, *arguments):
         (own := self.folder / name).mkdir(exist_ok=True)
         command = [*DASK, *map(str, arguments), "--host", "127.0.0.1", "--no-dashboard"]
-        command += ["--dashboard-address", "127.0.0.1:0"]  # of the health routes, which are served even so
+        command += ["--dashboard-address", "127.0.0.1:0"]  # Dask serves its health routes even without a dashboard
         with (own / "log").open("w") as log:
             environment = os.environ | {"TMPDIR": str(own), "OPENBLAS_NUM_THREADS": "1"}
             self.processes[name] = subprocess.Popen(command, cwd=own, stdout=log, stderr=log, env=environment)
@@ -87,7 +87,7 @@ def shared_farm(tmp_path_factory):
 
 @pytest.fixture
 def farm(shared_farm):
-    """With two workers, however many an earlier test killed."""
+    """A cluster with two workers, however many an earlier test killed."""
     if "scheduler" not in shared_farm.processes:
         shared_farm.start_scheduler()
     made = len(list(shared_farm.folder.glob("worker*")))
@@ -118,7 +118,7 @@ def test_a_split_clip_equals_a_local_one_in_every_format(cli, farm):
     near = cli("batch", path, "--out", "near", "--json")
     assert drawn(far) == drawn(near) == ["own"]
     shares = [farm.chunks(name) - count for name, count in zip(farm.workers, before, strict=True)]
-    assert min(shares) >= sum(shares) / 4 > 0, shares  # half each, less what an idle worker takes over
+    assert min(shares) >= sum(shares) / 4 > 0, shares  # half each, except that an idle worker may take over some
     assert hashes("far") == hashes("near")
     assert far.json["notices"] == near.json["notices"]
     clip = decode("far/a.mp4")
@@ -127,7 +127,7 @@ def test_a_split_clip_equals_a_local_one_in_every_format(cli, farm):
     assert not leftovers("far")
 
 
-def test_a_print_travels_with_its_profile_and_its_paper(cli, farm):
+def test_a_print_keeps_its_profile_and_paper_size_on_a_worker(cli, farm):
     write_press("callers-own/press.icc")
     settings = {"size": "20x30mm", "dpi": 50, "bleed": "3mm", "profile": "press.icc"}
     path = preset("callers-own/a.toml", seconds=1, outputs=["a.pdf", "a.apng"], **settings)
@@ -137,7 +137,7 @@ def test_a_print_travels_with_its_profile_and_its_paper(cli, farm):
     assert (hashes("far"), far.json["notices"]) == (hashes("near"), near.json["notices"])
 
 
-def test_a_film_travels_with_its_layers_files_and_keeps_its_sound(cli, farm):
+def test_a_film_is_sent_with_the_files_of_its_layers_and_keeps_its_sound(cli, farm):
     write("callers-own/part.toml", 'effect = "picture"\nparams = { image = "clip.mp4" }')
     shutil.copy(SWIRL, "callers-own/clip.mp4")
     run_ffmpeg(["-f", "lavfi", "-i", "sine=duration=1", "callers-own/tone.wav"])
@@ -152,7 +152,7 @@ def test_a_film_travels_with_its_layers_files_and_keeps_its_sound(cli, farm):
     assert np.flatnonzero(np.frombuffer(samples, np.int16))[0] / 48000 == pytest.approx(0.3, abs=0.001)
 
 
-def test_whole_jobs_travel_with_their_inputs_and_fail_alone(cli, farm):
+def test_whole_jobs_are_sent_with_their_inputs_and_fail_independently(cli, farm):
     preset("callers-own/m.toml", timeline="moves.toml", matrix={"seed": [1, 2, 3, 4, 5]}, outputs=["m.png"])
     write("callers-own/moves.toml", "[[pointer]]\nat = 0\nx = 0.2\ny = 0.9\n")
     shader_preset("callers-own/fine")
@@ -169,7 +169,7 @@ def test_whole_jobs_travel_with_their_inputs_and_fail_alone(cli, farm):
     assert again.json["counts"]["skipped"] == 6
 
 
-def test_installed_fonts_travel_to_workers_that_lack_them(cli, farm, monkeypatch):
+def test_installed_fonts_are_sent_to_workers_that_lack_them(cli, farm, monkeypatch):
     (fonts := Path("callers-own/share/fonts").absolute()).mkdir(parents=True)
     monkeypatch.setenv("XDG_DATA_HOME", str(fonts.parent))  # the workers are running already
     box_font(fonts / "named.ttf", "a", family="Brand")
@@ -224,9 +224,9 @@ def test_a_lost_scheduler_fails_the_jobs_and_leaves_a_manifest(cli, farm):
     process = start_stalled(farm, path, farm.workers)
     for name in ["scheduler", *farm.workers]:
         farm.kill(name)
-    told = process.communicate()[1].splitlines()
+    message = process.communicate()[1].splitlines()
     assert process.returncode == 1
-    assert [line.endswith("the scheduler has stopped answering") for line in told] == [True, True], told
+    assert [line.endswith("the scheduler has stopped answering") for line in message] == [True, True], message
     assert manifest("far")["counts"]["failed"] == 2
     assert not leftovers("far")
 
@@ -242,7 +242,7 @@ def test_a_scheduler_without_workers_is_an_error(cli, shared_farm, monkeypatch):
 
 
 @pytest.mark.parametrize("silent", [False, True], ids=["closed", "open but silent"])
-def test_an_unreachable_scheduler_is_one_clear_line(cli, monkeypatch, silent):
+def test_an_unreachable_scheduler_is_reported_in_one_line(cli, monkeypatch, silent):
     monkeypatch.setattr(connection, "SECONDS_TO_CONNECT", 0.5)
     with socket.socket() as own:
         own.bind(("127.0.0.1", 0))

@@ -1,3 +1,5 @@
+"""Films in a batch: matrix keys for layers, and the files that layers read."""
+
 import shutil
 
 import numpy as np
@@ -25,7 +27,7 @@ def film(tmp_path):
     return write(tmp_path / "film.toml", FILM)
 
 
-def test_a_matrix_reaches_a_layers_parameter_and_keys(cli, film):
+def test_a_matrix_can_set_the_parameters_and_keys_of_a_layer(cli, film):
     write(film, FILM + '[matrix]\nshot.1.layer.1.color = ["red", "blue"]\n"shot.1.layer.1.opacity" = [1]')
     assert drawn(cli("batch", film, "--out", "out", "--json")) == ["film-blue-1", "film-red-1"]
     middles = [np.asarray(Image.open(f"out/a-{color}-1.png"))[9, 16].tolist() for color in ("red", "blue")]
@@ -40,7 +42,7 @@ def test_a_matrix_reaches_a_layers_parameter_and_keys(cli, film):
         ("color", "layer.1.word"),
     ],
 )
-def test_a_matrix_key_that_points_nowhere_is_refused(cli, film, key, message):
+def test_a_matrix_key_that_names_no_setting_is_refused(cli, film, key, message):
     write(film, FILM + f'[matrix]\n"{key}" = ["red"]')
     ran = cli("batch", film, "--out", "out")
     assert ran.status == 2

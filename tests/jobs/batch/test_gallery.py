@@ -42,7 +42,7 @@ def wait_for(page, selector, condition):
     page.wait_for_function(condition, arg=page.locator(selector).element_handle())
 
 
-def test_it_plays_offline_and_users_text_stays_text(visit, out):
+def test_the_gallery_plays_offline_and_escapes_users_text(visit, out):
     page = visit()
     wait_for(page, "video", IS_PLAYING)
     assert page.locator("video").evaluate("video => video.videoWidth") == 64
@@ -67,7 +67,7 @@ def test_with_reduced_motion_nothing_moves_until_asked(visit):
     wait_for(page, "video", IS_PLAYING)
 
 
-def test_it_filters_and_fits_a_phone(visit):
+def test_the_gallery_can_be_filtered_and_fits_a_phone(visit):
     page = visit(viewport={"width": 340, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 340
     page.get_by_role("searchbox").fill("MOVING fade")

@@ -1,4 +1,4 @@
-"""A Windows caller with Linux workers, simulated."""
+"""Packing a job for a cluster, including a simulated Windows caller with Linux workers."""
 
 import json
 import pickle
@@ -36,7 +36,7 @@ def test_no_path_is_pickled(job, tmp_path):
         assert (path.is_relative_to(tmp_path / "worker"), path.is_file()) == (True, True)
 
 
-def test_a_folder_of_media_arrives_with_the_files_that_are_read(tmp_path, monkeypatch):
+def test_only_the_files_that_are_read_are_sent_from_a_media_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     inputs = [{"channel": 0, "type": "texture", "filepath": "/media/a/wood.png"}]
     write("in/stock/unread.png", "")
@@ -55,7 +55,7 @@ def test_a_callers_root_confines_the_worker_to_its_parcel(job):
         readable(Path("other"))
 
 
-def test_line_endings_do_not_change_the_codes_hash(tmp_path, monkeypatch):
+def test_line_endings_do_not_change_the_hash_of_the_code(tmp_path, monkeypatch):
     before = fingerprint.code_digest("shader")
     shaders = shutil.copytree(fingerprint.shader_folder(), tmp_path / "shaders")
     for path in shaders.rglob("*.glsl"):

@@ -1,4 +1,4 @@
-"""From paths to jobs. Nothing here draws."""
+"""Planning a batch's jobs and computing their fingerprints. These tests draw nothing."""
 
 import os
 import shutil
@@ -28,7 +28,7 @@ def files(*paths, **overrides):
     return {job.name: [output.path.as_posix() for output in job.outputs] for job in plan(*paths, **overrides)}
 
 
-def prints(*paths, renderer="one", **overrides):
+def fingerprints(*paths, renderer="one", **overrides):
     return [fingerprint.Fingerprints().of(job, renderer) for job in plan(*paths, **overrides)]
 
 
@@ -46,12 +46,12 @@ def test_files_folders_and_globs_give_the_same_jobs():
     assert files("scenes/a.toml") == {"a": ["a.mp4", "a.png"]}
 
 
-def test_built_in_presets_go_by_their_names():
+def test_built_in_presets_can_be_given_by_name():
     assert list(files("fade-motion/palettes")) == ["fade-motion/palettes"]
     assert {job.preset for job in plan()} == set(builtin_presets().values())
 
 
-def test_a_job_always_has_a_poster_and_a_percent_sign_is_no_sequence():
+def test_every_job_has_a_poster_and_a_percent_sign_in_its_name_does_not_make_a_sequence():
     preset("100%dark.toml")
     preset("clip.toml", outputs=["clip.mp4"])
     assert files(".") == {
@@ -60,7 +60,7 @@ def test_a_job_always_has_a_poster_and_a_percent_sign_is_no_sequence():
     }
 
 
-def test_what_is_no_preset_is_left_out(caplog):
+def test_files_that_are_not_presets_are_skipped(caplog):
     preset("a.toml", timeline="moves.toml")
     write("moves.toml", "[[tap]]\nat = 1\n")
     write("pyproject.toml", "[project]\n")
@@ -83,7 +83,7 @@ def test_a_matrix_expands_over_parameters_and_options():
     assert files("m.toml")["m-café-36x64--0.5"] == ["36x64/a-café--0.5.mp4", "café-36x64--0.5.png"]
 
 
-def test_matrix_values_that_read_alike_or_hold_paths_get_safe_names_of_their_own():
+def test_similar_matrix_values_and_paths_get_distinct_safe_file_names():
     words = ["Hi", "hi!", "../../up", "?", "%d", "x" * 200, "x" * 199]
     preset("m.toml", matrix={"word": words}, outputs=["{word}.png"])
     names = [names[0] for names in files("m.toml").values()]
@@ -101,7 +101,7 @@ def test_options_override_every_preset_and_matrix_and_keep_the_names():
 
 
 @pytest.mark.parametrize(
-    ("settings", "told"),
+    ("settings", "message"),
     [
         ({"outputs": ["../up.mp4"]}, "outside the output folder"),
         ({"outputs": ["in/../../up.mp4"]}, "outside the output folder"),
@@ -130,18 +130,18 @@ def test_options_override_every_preset_and_matrix_and_keep_the_names():
         ({"params": {"word": "\ue9ab"}}, "U+E9AB"),
     ],
 )
-def test_one_bad_preset_is_refused_before_any_is_drawn(cli, tmp_path, settings, told):
+def test_one_bad_preset_is_refused_before_any_is_drawn(cli, tmp_path, settings, message):
     preset("scenes/good.toml")
     path = preset("scenes/worse.toml", **settings)
     write(path, path.read_text("utf-8").replace("{here}", tmp_path.as_posix()))
     ran = cli("batch", "scenes", "--out", "out")
     assert ran.status == 2
-    assert told in ran.err
+    assert message in ran.err
     assert ran.err.startswith("error: scenes/worse.toml: ")
     assert not Path("out").exists()
 
 
-def test_every_bad_preset_is_told_at_once_and_a_bad_flag_only_once(cli):
+def test_all_bad_presets_are_reported_together_and_a_bad_flag_only_once(cli):
     for name in "abc":
         preset(f"{name}.toml", **({} if name == "b" else {"fps": 0}))
     assert [line.removeprefix("error: ")[:6] for line in cli("batch", ".").err.splitlines()] == ["a.toml", "c.toml"]
@@ -149,7 +149,7 @@ def test_every_bad_preset_is_told_at_once_and_a_bad_flag_only_once(cli):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "told"),
+    ("arguments", "message"),
     [
         ("missing.toml", "no such file"),
         ("none/*.toml", "no .toml or .json file"),
@@ -166,13 +166,13 @@ def test_every_bad_preset_is_told_at_once_and_a_bad_flag_only_once(cli):
         ("a.toml --cluster 127.0.0.1", "HOST:PORT"),
     ],
 )
-def test_bad_flags(cli, arguments, told):
+def test_bad_flags_are_refused(cli, arguments, message):
     preset("a.toml")
     ran = cli("batch", *arguments.split())
-    assert (ran.status, told in ran.err, list(Path().rglob("*.mp4"))) == (2, True, []), ran.err
+    assert (ran.status, message in ran.err, list(Path().rglob("*.mp4"))) == (2, True, []), ran.err
 
 
-def test_without_dask_the_extra_is_named(cli, monkeypatch):
+def test_without_dask_the_error_names_the_extra_to_install(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "lightrender.jobs.batch.cluster.connection", None)
     assert "lightrender[cluster]" in cli("batch", preset("a.toml"), "--cluster", "any").err
 
@@ -186,7 +186,7 @@ def test_a_link_cannot_lead_out_of_the_output_folder(tmp_path):
         plan("a.toml")
 
 
-def test_no_job_overwrites_what_another_reads():
+def test_no_job_overwrites_an_input_of_another():
     shader_preset(".")
     preset("logo.toml")
     with pytest.raises(InputError, match=r"would overwrite logo\.png, which own\.toml reads"):
@@ -194,7 +194,7 @@ def test_no_job_overwrites_what_another_reads():
 
 
 @pytest.mark.parametrize("source", ["preset", "timeline"])
-def test_no_frame_overwrites_what_a_scene_is_read_from(source):
+def test_no_frame_overwrites_a_preset_or_a_timeline(source):
     preset("a.toml", outputs=["%d.png"], timeline="moves.toml")
     write("moves.toml", "[[tap]]\nat = 1\n")
     link = Path("a.toml" if source == "preset" else "moves.toml")
@@ -213,7 +213,7 @@ def test_a_link_among_the_batchs_own_folders_is_refused(cli, tmp_path, name):
     assert (ran.status, f"{link}: is a link" in ran.err, files_under("elsewhere")) == (2, True, {"a.png": b"mine"})
 
 
-def test_a_pipe_among_the_presets_is_not_waited_for():
+def test_a_pipe_among_the_presets_is_refused_without_being_read():
     preset("a.toml")
     os.mkfifo("b.toml")
     with pytest.raises(InputError, match=r"b\.toml: .*not a file"):
@@ -246,27 +246,27 @@ def test_shards_are_disjoint_cover_every_job_and_share_evenly(count):
     assert min(map(len, shards)) > 0.6 * len(jobs) / count
 
 
-def test_a_fingerprint_ignores_where_files_lie_and_how_they_are_written():
+def test_a_fingerprint_ignores_the_location_and_formatting_of_a_preset():
     shader_preset("one")
     shutil.copytree("one", "two")
     lines = Path("two/own.toml").read_text().splitlines()
     Path("two/own.toml").write_bytes("\r\n".join(["\ufeff# A comment", *reversed(lines)]).encode())
-    assert prints("one") == prints("two")
+    assert fingerprints("one") == fingerprints("two")
 
 
-def test_a_fingerprint_follows_the_scene_its_timeline_and_the_renderer():
+def test_a_fingerprint_changes_with_the_scene_its_timeline_and_the_renderer():
     preset("a.toml", timeline="moves.toml")
     write("moves.toml", "[[tap]]\nat = 1\n")
     changes = [{}, {"renderer": "two"}, {"seed": 1}, {"fps": "29.97"}, {"palette": "amber"}, {"palette": "#123456"}]
-    seen = [prints("a.toml", **change)[0] for change in changes]
+    seen = [fingerprints("a.toml", **change)[0] for change in changes]
     write("moves.toml", "[[tap]]\nat = 2\n")
-    assert len({*seen, *prints("a.toml")}) == len(changes) + 1
+    assert len({*seen, *fingerprints("a.toml")}) == len(changes) + 1
 
 
 def test_a_default_that_is_written_out_does_not_change_the_fingerprint():
     preset("one/a.toml", layer=[{"effect": "text"}])
     preset("two/a.toml", layer=[{"effect": "text", "opacity": 1, "params": {"italic": False}}], fps=30, start=0)
-    assert prints("one") == prints("two")
+    assert fingerprints("one") == fingerprints("two")
 
 
 def test_swapping_two_includes_of_the_same_name_changes_the_fingerprint():
@@ -276,7 +276,7 @@ def test_swapping_two_includes_of_the_same_name_changes_the_fingerprint():
     for first, second in (texts, texts[::-1]):
         write("one/x.glsl", first)
         write("two/x.glsl", second)
-        seen += prints("a.toml")
+        seen += fingerprints("a.toml")
     assert seen[0] != seen[1]
 
 
@@ -285,9 +285,9 @@ def test_a_folder_of_media_and_a_hidden_layers_file_are_not_hashed():
     write("song.wav", "one")
     hidden = {"effect": "fill", "hidden": True, "sound": "song.wav"}
     preset("a.toml", effect="shader", params={"source": "silk", "media": "stock"}, layer=[hidden])
-    before = prints("a.toml")
+    before = fingerprints("a.toml")
     write("song.wav", "two")
-    assert prints("a.toml") == before
+    assert fingerprints("a.toml") == before
 
 
 def test_only_the_version_and_the_code_that_draws_or_encodes_an_effect_cause_a_redraw(tmp_path, monkeypatch):

@@ -72,7 +72,7 @@ def test_in_a_single_column_commas_and_semicolons_are_text():
     assert [job.scene.params.word for job in jobs] == ["2026", "One, two; three", "Four, five", "#launch"]
 
 
-def test_numbers_are_read_as_they_are_shown_and_words_are_not():
+def test_thousands_separators_are_removed_from_numbers_but_not_from_words():
     jobs = from_csv("word;seed\n25 000;25\u00a0000\n1.250;\uff11\uff12\n")
     assert [(job.scene.params.word, job.scene.seed) for job in jobs] == [("25 000", 25000), ("1.250", 12)]
 
@@ -99,7 +99,7 @@ def test_rows_without_names_keep_their_files_when_others_move():
     assert after[:0:-1] == before
 
 
-def test_rows_in_the_preset_and_in_a_csv_reach_a_layer():
+def test_rows_in_the_preset_and_in_a_csv_can_set_a_layer():
     headed = (
         '[[matrix.rows]]\nname = "a"\nshot.1.layer.1.word = "Hi"\nshot.1.seconds = 2\n[[matrix.rows]]\nname = "b"\n'
     )
@@ -120,7 +120,7 @@ def test_a_list_of_numbers_named_rows_is_an_ordinary_list():
         plan(preset("m.toml", matrix={"rows": [4, 8]}))
 
 
-def test_paths_count_from_the_csv(tmp_path):
+def test_paths_are_relative_to_the_csv(tmp_path):
     Path("data/art").mkdir(parents=True)
     for folder in (".", "data"):
         shutil.copy(ROOT / "render/media/fonts/Geist-Bold.ttf", f"{folder}/own.ttf")
@@ -175,7 +175,7 @@ def test_a_bad_csv_is_refused_with_its_row_and_column(content, message):
     "name",
     ["../a", "a/b", "a\\b", "/a", "..", ".a", "-a", "a.", "~", "c:a", "NUL", "a%04d", "{size}", "a\u202eb", "é" * 61],
 )
-def test_a_name_is_only_a_name(name):
+def test_a_row_name_that_is_not_a_safe_file_name_is_refused(name):
     with pytest.raises(InputError, match=r"m.toml: matrix.rows: row 2, name: "):
         plan(preset("m.toml", matrix={"rows": [{"name": "fine"}, {"name": name}]}, outputs=["{name}.png"]))
 
@@ -200,7 +200,7 @@ def test_bad_rows_are_refused(rows, message):
         plan(preset("m.toml", matrix={"rows": rows}, outputs=["{word}.png"]))
 
 
-def test_the_csv_and_what_it_names_stay_inside_the_root():
+def test_the_csv_and_the_files_that_it_names_must_be_inside_the_root():
     write("outside.csv", "word\nsecret\n")
     write("root/data/v.csv", "timeline\n../../outside.csv\n")
     for rows, message in {
@@ -220,7 +220,7 @@ def test_a_cluster_gets_a_rows_files_and_not_the_other_rows(tmp_path):
     assert parcel.unpack(tmp_path / "worker").scene.params.logo.is_relative_to(tmp_path / "worker")
 
 
-def test_rows_are_drawn_as_their_settings_say_and_only_an_edited_one_again(cli):
+def test_rows_are_drawn_with_their_settings_and_only_an_edited_row_is_redrawn(cli):
     write("v.csv", "name,word,palette\nja,本日 🚀,\nar,اليوم,#19c37d\n")
     preset("m.toml", matrix={"rows": "v.csv"}, outputs=["{name}.png"])
     assert drawn(cli("batch", "m.toml", "--out", "out", "--json")) == ["m-ar", "m-ja"]

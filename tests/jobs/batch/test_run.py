@@ -34,7 +34,7 @@ from PIL import Image
 from support import COMMAND, decode
 
 ENDLESS = {"seconds": 3600, "fps": 240}
-# Run in each new process, where it stands in for a library that some files bring down.
+# Runs in each new process, and simulates a library that crashes on certain files.
 FAULTY_READER = """
 import os, sys
 
@@ -88,14 +88,14 @@ def test_memory_does_not_grow_with_the_number_of_jobs(start):
     preset("m.toml", size="1280x720", outputs=["a.jpg"], params={"echoes": 4}, matrix={"seed": list(range(24))})
     process, megabytes = start("m.toml"), []
     for line in process.stderr:
-        if line.startswith("drawn") and len(megabytes) < 22:  # while it is sure to be alive
+        if line.startswith("drawn") and len(megabytes) < 22:  # stop before the end, when the batch may exit
             megabytes.append(sum(one.memory_info().rss for one in [process, *workers_of(process)]) / 1e6)
     assert process.wait() == 0
-    # One frame that is kept would be 3.7 MB a job.
+    # Leaking one frame would cost 3.7 MB for each job.
     assert min(megabytes[-6:]) < max(megabytes[2:8]) + 20, megabytes
 
 
-def test_the_manifest_tells_of_the_files_that_are_there(batch, cli):
+def test_the_manifest_describes_the_files_that_were_written(batch, cli):
     preset("scenes/a.toml", outputs=["a.mp4", "frames/%02d.png", "a.jpg"], crf=20, bits=8)
     preset("scenes/b.toml", outputs=["b.png"], crf=20)
     ran = batch("--jobs", 2)
@@ -118,7 +118,7 @@ def test_the_manifest_tells_of_the_files_that_are_there(batch, cli):
     assert np.array_equal(decode("alone.mp4").frames, decode("out/a.mp4").frames)
 
 
-def test_only_what_changed_is_drawn_again(batch):
+def test_only_changed_jobs_are_drawn_again(batch):
     for name in ("edited", "deleted", "damaged", "forgotten", "kept"):
         preset(f"scenes/{name}.toml", outputs=[f"{name}.png"])
     preset("scenes/frames.toml", outputs=["f/%d.png"])
@@ -139,7 +139,7 @@ def test_only_what_changed_is_drawn_again(batch):
     assert len(drawn(batch("--force"))) == 6
 
 
-def test_a_changed_logo_or_shader_redraws_only_its_user(batch):
+def test_a_changed_logo_or_include_redraws_only_the_job_that_uses_it(batch):
     for name in ("logo", "include", "kept"):
         shader_preset(f"scenes/{name}", outputs=["a.png"])
     assert len(drawn(batch())) == 3
@@ -148,7 +148,7 @@ def test_a_changed_logo_or_shader_redraws_only_its_user(batch):
     assert drawn(batch()) == ["include/own", "logo/own"]
 
 
-def test_failures_do_not_stop_the_rest_and_reach_junit_as_text(batch):
+def test_failures_do_not_stop_other_jobs_and_are_escaped_in_junit(batch):
     name = '<b> & "it\'s" \x01'
     preset("scenes/a-blocked.toml", outputs=["blocked.png"])
     Path("out/blocked.png").mkdir(parents=True)
@@ -161,7 +161,9 @@ def test_failures_do_not_stop_the_rest_and_reach_junit_as_text(batch):
         ran = batch("--junit", "reports/junit.xml", "--quiet")
         assert ran.status == 1
         assert list(statuses(ran).values()) == [passed, "failed", "failed", "failed", "failed"]
-        assert all(told in ran.err for told in ("blocked.png: not written", "no such device", "peak_at", "tint.glsl:1"))
+        assert all(
+            message in ran.err for message in ("blocked.png: not written", "no such device", "peak_at", "tint.glsl:1")
+        )
     suite = ElementTree.parse("reports/junit.xml").find("testsuite")
     assert [suite.get(count) for count in ("tests", "errors", "failures")] == ["5", "3", "1"]
     assert suite[0].get("name").startswith(name.replace("\x01", "\\u0001"))
@@ -181,7 +183,7 @@ def test_timings_are_measured_over_the_presets_own_length(batch):
     assert batch("--no-expect").json["jobs"][0]["timing"] is None
 
 
-def test_posters_are_held_against_an_earlier_run(batch):
+def test_posters_are_compared_with_an_earlier_run(batch):
     for name in ("same", "noisy", "spotted", "resized", "broken", "new"):
         preset(f"scenes/{name}.toml", outputs=[f"{name}.png"])
     batch()
@@ -225,7 +227,7 @@ def test_shards_merge_by_copying_their_folders(batch, cli):
     assert drawn(batch("--shard", "1/1000000")) == []
 
 
-def test_after_a_kill_the_next_run_completes_and_clears_only_dead_scratch(batch, start):
+def test_after_a_kill_the_next_run_resumes_and_clears_only_abandoned_scratch_folders(batch, start):
     preset("scenes/a.toml")
     preset("scenes/b.toml", **ENDLESS)
     preset("scenes/c.toml")
@@ -249,7 +251,7 @@ def test_after_a_kill_the_next_run_completes_and_clears_only_dead_scratch(batch,
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_batch_leaves_no_process_or_scratch_even_if_a_draw_is_stuck(start, number):
-    """One job would run for an hour, and the other's first draw for longer. The latter's ffmpeg cannot end itself."""
+    """One job would run for an hour, and the other's first draw for longer. The second job's ffmpeg is suspended."""
     preset("scenes/a.toml", **ENDLESS)
     write("scenes/forever.frag", FOREVER)
     preset("scenes/b.toml", effect="shader", size="1920x1080", params={"source": "forever.frag"})
@@ -298,7 +300,7 @@ def test_a_crash_fails_only_its_own_job(start):
 
 
 def test_the_work_of_skipping_grows_linearly(batch):
-    """Counted in function calls. The jobs share one real render's record, since only skipping them is measured."""
+    """Work is counted in function calls. The jobs share one real render's record, since only skipping them is measured."""
     preset("scenes/m.toml", outputs=["a.png"], matrix={"seed": [0]})
     batch()
     [record_file], renderer = Path("out/batch-files/records").iterdir(), renderer_name("cpu")

@@ -1,1 +1,1 @@
-"""Drawing on Dask workers that share no disk with the caller. Only this package needs the extra `cluster`."""
+"""Draws jobs on Dask workers that share no disk with the caller. Only this package needs the `cluster` extra."""

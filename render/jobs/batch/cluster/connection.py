@@ -1,4 +1,4 @@
-"""A Dask client that says what is wrong, and never waits for ever."""
+"""A Dask client with clear error messages, and a time limit on waiting for the scheduler or for workers."""
 
 import asyncio
 import logging
@@ -15,15 +15,15 @@ import distributed
 
 from ....errors import WHY_PROCESSES_DIE, InputError, RenderError
 
-Future = Any  # Dask's own has no annotations
+Future = Any  # Dask's class has no type annotations
 
 ADDRESS = re.compile(r"((tcp|tls)://)?(\[[0-9a-fA-F:]+\]|[\w.-]+):(?P<port>\d{1,5})")
 SECONDS_TO_CONNECT = 4
 # Long enough for Dask to restart a worker that crashed.
 SECONDS_WITHOUT_WORKERS = 20
-SECONDS_BETWEEN_LOOKS = 1
-SETTINGS = {
-    "distributed.admin.large-graph-warning-threshold": "1 PB",  # input files are meant to travel with their task
+POLL_SECONDS = 1
+DASK_SETTINGS = {
+    "distributed.admin.large-graph-warning-threshold": "1 PB",  # tasks carry their input files on purpose
 }
 
 
@@ -32,7 +32,7 @@ class ClusterLost(RenderError):
 
 
 class Connection:
-    """Use in a `with` block, whose end cancels whatever still runs."""
+    """Use it in a `with` block. Leaving the block cancels any tasks that are still running."""
 
     def __init__(self, address: str) -> None:
         match = ADDRESS.fullmatch(address)
@@ -42,16 +42,16 @@ class Connection:
         self._lost: ClusterLost | None = None
         self.only_workers: list[str] | None = None  # if set, the addresses of the only workers that get tasks
         with ExitStack() as resources:
-            resources.enter_context(dask.config.set(SETTINGS))
-            # Dask logs tracebacks of what we go on to tell in a line.
+            resources.enter_context(dask.config.set(DASK_SETTINGS))
+            # Dask would log tracebacks for the errors that we report in one line.
             for logger in map(logging.getLogger, ("distributed", "distributed.client")):
                 resources.callback(logger.setLevel, logger.level)
                 logger.setLevel(logging.CRITICAL)
             try:
                 # A client would wait for ever on a port that is open but silent.
-                asyncio.run(asyncio.wait_for(_greet(address), SECONDS_TO_CONNECT))
+                asyncio.run(asyncio.wait_for(_check_is_scheduler(address), SECONDS_TO_CONNECT))
                 self._client: Any = distributed.Client(address, timeout=SECONDS_TO_CONNECT)  # type: ignore[no-untyped-call]
-            except Exception as error:  # another program's answer can fail anywhere in Dask's parser
+            except Exception as error:  # if another program answers, Dask's parser can raise anything
                 raise RenderError(
                     f"--cluster {address}: no Dask scheduler answers there. Give the address that `dask scheduler` prints"
                 ) from error
@@ -65,7 +65,10 @@ class Connection:
         self._resources.close()
 
     def threads(self) -> int:
-        """Of all workers together. Waits a while if there are none."""
+        """The number of threads of all workers together.
+
+        Waits for a while if there are no workers, and then raises `ClusterLost`.
+        """
         return len(self._slots())
 
     def _slots(self) -> list[str]:
@@ -86,7 +89,7 @@ class Connection:
         raise self._lost
 
     def ask_workers(self, function: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
-        """Each worker's answer, or its exception, by its address."""
+        """Calls a function on every worker, and returns each result or exception by the worker's address."""
         self.threads()
         return dict(self._client.run(function, *arguments, workers=self.only_workers, on_error="return"))
 
@@ -95,7 +98,10 @@ class Connection:
         return self._client.submit(function, *arguments, pure=False, workers=self.only_workers)
 
     def submit_in_turn(self, turn: int, function: Callable[..., Any], *arguments: Any) -> Future:
-        """To the worker whose turn it is. Left to itself, Dask piles tasks on the one that holds their shared input."""
+        """Submits tasks to the workers in rotation.
+
+        Dask would otherwise queue them all on the worker that has their shared input.
+        """
         if self.only_workers:  # Dask cannot both prefer one worker and exclude others
             return self.submit(function, *arguments)
         slots = self._slots()
@@ -103,30 +109,36 @@ class Connection:
         return self._client.submit(function, *arguments, pure=False, workers=preferred, allow_other_workers=True)
 
     def first_finished(self, futures: Collection[Future]) -> Future:
-        """Or any of them once the cluster is lost, which its `result` then tells."""
+        """Waits for one of the futures.
+
+        If the cluster is lost, returns any of them, and `result` then raises the error.
+        """
         with suppress(ClusterLost):
             while not any(future.done() for future in futures):
                 self.threads()
                 with suppress(TimeoutError, CancelledError):
-                    distributed.wait(list(futures), SECONDS_BETWEEN_LOOKS, "FIRST_COMPLETED")  # type: ignore[no-untyped-call]
+                    distributed.wait(list(futures), POLL_SECONDS, "FIRST_COMPLETED")  # type: ignore[no-untyped-call]
         return max(futures, key=lambda future: future.done())
 
     def result(self, future: Future) -> Any:
-        """Dask runs a lost worker's tasks again elsewhere, even when it was lost with the result in its hands."""
+        """Waits for a task's result.
+
+        If a worker is lost, Dask runs its tasks again on another, including finished ones.
+        """
         while True:
             self.threads()
             try:
-                return future.result(timeout=SECONDS_BETWEEN_LOOKS)
+                return future.result(timeout=POLL_SECONDS)
             except TimeoutError:
                 continue
             except distributed.KilledWorker as error:
-                raise RenderError(f"each worker that drew it died: {WHY_PROCESSES_DIE}") from error
+                raise RenderError(f"every worker that tried to draw the job died: {WHY_PROCESSES_DIE}") from error
             except CancelledError as error:
                 self.threads()
-                raise RenderError("the scheduler cancelled it") from error
+                raise RenderError("the scheduler cancelled the job") from error
 
 
-async def _greet(address: str) -> None:
+async def _check_is_scheduler(address: str) -> None:
     dask_rpc: Any = distributed.rpc
     settings = distributed.Security().get_connection_args("client")  # type: ignore[no-untyped-call]
     async with dask_rpc(address, connection_args=settings) as other:
