@@ -1,4 +1,4 @@
-"""What the tests of users' shaders share. Each runs in a folder of its own."""
+"""Helpers for the tests of users' shaders. They write files to the working folder, which is temporary."""
 
 import json
 from pathlib import Path
@@ -9,7 +9,7 @@ from PIL import Image
 from support import most_difference
 
 SIZE = (64, 36)
-LEVELS = 2  # from a browser's picture
+LEVELS = 2  # the largest difference allowed from a browser's picture
 
 
 def write(name, text):
@@ -34,7 +34,7 @@ def shader(source, **settings):
 
 
 def photo(name="photo.png", size=SIZE, turn=0):
-    """Opaque, with no two sides alike. `turn` changes its colours."""
+    """Saves an opaque, asymmetric picture and returns its pixels. `turn` rotates its colour channels."""
     y, x = np.mgrid[: size[1], : size[0]]
     planes = [255 * x // size[0], 255 * y // size[1], 60 + 120 * ((x // 4 + y // 4) % 2)]
     pixels = np.roll(np.dstack(planes), turn, axis=2).astype(np.uint8)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..effects.shader.controls import Control as Uniform
 from ..effects.shader.params import ShaderParams, Value
+from ..effects.shader.uniform_spec import UniformSpec
 from ..effects.shader.uniforms import describe_uniforms
 from ..scene.color import Color
 from .controls import Control, plain, useful_range
@@ -20,7 +20,7 @@ def uniform_controls(outline: LayerOutline) -> Iterator[dict[str, Any]]:
             yield {"path": one.path, "controls": [_control(own, params.uniform.get(own.name)) for own in uniforms]}
 
 
-def _control(uniform: Uniform, given: Value | None) -> Control:
+def _control(uniform: UniformSpec, given: Value | None) -> Control:
     default = uniform.default
     control: Control = {
         "name": uniform.name,
@@ -52,10 +52,10 @@ def _control(uniform: Uniform, given: Value | None) -> Control:
     return control | {"kind": "vector", "default": plain(default) or [0] * uniform.width}
 
 
-def _span(uniform: Uniform, given: Value | None) -> tuple[float, float]:
+def _span(uniform: UniformSpec, given: Value | None) -> tuple[float, float]:
     """Where the file gives no range, it is a guess from the value."""
-    if uniform.least and uniform.most:
-        return min(uniform.least), max(uniform.most)
+    if uniform.minimum and uniform.maximum:
+        return min(uniform.minimum), max(uniform.maximum)
     value = uniform.default or given or 0
     numbers = [float(one) for one in (value if isinstance(value, tuple) else [value])]
     largest = max(map(abs, numbers))

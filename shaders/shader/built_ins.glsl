@@ -1,6 +1,6 @@
-// Stand-ins for built-in functions, used unless the user defines one of the same name.
+// Replacements for built-in functions. Each is used unless the user defines a function of the same name.
 
-// A derivative is for one output pixel, with y up.
+// Derivatives are per output pixel with y up, whatever the supersampling.
 float lightrender_dFdx(float v) { return dFdx(v) / lightrender_coord_scale.x; }
 vec2 lightrender_dFdx(vec2 v) { return dFdx(v) / lightrender_coord_scale.x; }
 vec3 lightrender_dFdx(vec3 v) { return dFdx(v) / lightrender_coord_scale.x; }
@@ -14,7 +14,7 @@ vec2 lightrender_fwidth(vec2 v) { return fwidth(v) / lightrender_coord_scale.x; 
 vec3 lightrender_fwidth(vec3 v) { return fwidth(v) / lightrender_coord_scale.x; }
 vec4 lightrender_fwidth(vec4 v) { return fwidth(v) / lightrender_coord_scale.x; }
 
-// WebGL 1's names. They are functions and not macros because its shaders often call a sampler `texture`.
+// WebGL 1's names. They are functions and not macros because WebGL 1 shaders often name a sampler `texture`.
 vec4 lightrender_texture2D(sampler2D image, vec2 uv) { return texture(image, uv); }
 vec4 lightrender_texture2D(sampler2D image, vec2 uv, float bias) { return texture(image, uv, bias); }
 vec4 lightrender_texture2DProj(sampler2D image, vec3 uv) { return textureProj(image, uv); }

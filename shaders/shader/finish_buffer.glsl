@@ -1,4 +1,4 @@
-// A buffer holds any four floats, just as they were written.
+// Finishes a buffer pass. A buffer stores its four floats exactly as they were written.
 vec4 finished(vec4 color) {
     return color;
 }

@@ -1,4 +1,4 @@
-// The image, dithered in the same pass.
+// Finishes the image pass, and dithers it in the same draw.
 #include "lib/finish.glsl"
 #include "shader/premultiply.glsl"
 

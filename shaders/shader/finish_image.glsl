@@ -1,4 +1,4 @@
-// The image at draft quality, which has no dither and should not pay for one.
+// Finishes the image pass at draft quality, which skips the cost of dithering.
 #include "shader/premultiply.glsl"
 
 vec4 finished(vec4 color) {

@@ -1,5 +1,5 @@
-// One of a transition's two pictures, as it is. Its bottom row is first.
-// Constants: STRAIGHT, if its alpha is; OPAQUE, to lay it over black.
+// Shows one of a transition's two pictures unchanged. Row 0 of the picture is its bottom.
+// Constants: STRAIGHT, if the picture has straight alpha; OPAQUE, to composite it over black.
 #include "lib/finish.glsl"
 
 uniform sampler2D picture;

@@ -1,4 +1,4 @@
-"""What a sampler reads and how, with every default settled."""
+"""A binding says which texture a sampler reads and how it is sampled, with every default resolved."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -6,47 +6,48 @@ from typing import Any, Literal, NamedTuple
 
 from ...errors import InputError
 from ...media.identify import identify
-from .params import CUBE_BUFFER, IMAGE, LOGO, MARK_SOURCES, WORD, Channel, ShaderParams
+from .params import CUBE_BUFFER, IMAGE, LOGO, MARK_SOURCES, WORD, ChannelParams, ShaderParams
 
-# "wave" and "spectrum" are the two rows of "sound", each alone.
+# A "sound" texture has two rows. "wave" and "spectrum" each hold only one of them.
 Kind = Literal["picture", "cube", "volume", "sound", "wave", "spectrum"]
 SOUND_KINDS = ("sound", "wave", "spectrum")
-SAMPLER_KINDS: dict[str, Kind] = {"samplerCube": "cube", "sampler3D": "volume"}  # the rest are sampler2D
+SAMPLER_KINDS: dict[str, Kind] = {
+    "samplerCube": "cube",
+    "sampler3D": "volume",
+}  # all other kinds are read by a sampler2D
 SAMPLER_TYPES = {kind: name for name, kind in SAMPLER_KINDS.items()}
 
 MARK = "mark"  # the word and the logo together
-CLEAR = "clear"  # a buffer on which nothing has been drawn yet
+CLEAR = "clear"  # a transparent texture, such as a buffer that has not been drawn yet
 SOUND_SUFFIXES = (".wav", ".mp3", ".flac", ".m4a", ".aac", ".ogg", ".oga", ".opus", ".aif", ".aiff")
 VOLUME_SUFFIX = ".bin"
 
 
 class StandIn(NamedTuple):
-    """Media that we generate, in place of a file that the user does not have."""
+    """Generated placeholder media, used in place of a file that the user does not have."""
 
-    look: str
-    side: int = 512
+    look: str  # which placeholder, such as "wood" or "music"
+    side: int = 512  # its size in texels
 
 
 class Binding(NamedTuple):
-    source: str | Path | StandIn  # a name is that of a buffer, a feed, a parameter or the keyboard
+    source: str | Path | StandIn  # a string names a buffer, a feed, a parameter or the keyboard
     kind: Kind = "picture"
     filter: Literal["nearest", "linear", "mipmap"] = "linear"
     wrap: Literal["clamp", "repeat"] = "clamp"
     flip: bool = True
     srgb: bool = False
-    fitted: bool = False  # a file is fitted to the frame, as `image` is
-    columns: int = 512  # of a sound
-    other_faces: tuple[Path, ...] = ()  # of a cube map, where their names do not follow from the first's
-    sized_as: str = ""  # the buffer whose size a clear texture has. Otherwise it is one texel
+    fitted: bool = False  # whether a file is fitted to the frame, like the parameter `image`
+    columns: int = 512  # the width of a sound's texture
+    other_faces: tuple[Path, ...] = ()  # a cube map's other files, if their names do not follow from the first one's
+    sized_as: str = ""  # for CLEAR, the buffer whose size the texture has. Without one, it has a single texel
 
 
-def bind(channel: Channel, expected: Kind = "picture", defaults: Mapping[str, Any] | None = None) -> Binding:
-    """`expected` is what the code reads. `defaults` are the host's settings, which give way to the user's."""
+def bind(channel: ChannelParams, expected: Kind = "picture", defaults: Mapping[str, Any] | None = None) -> Binding:
+    """`expected` is the kind of texture that the code reads. The user's settings override the host's `defaults`."""
     source = channel.source
-    settings = {key: value for key, value in (defaults or {}).items() if value is not None}
-    for key in channel.model_fields_set & {"filter", "wrap", "flip", "srgb"}:
-        if getattr(channel, key) is not None:
-            settings[key] = getattr(channel, key)
+    chosen = [(key, getattr(channel, key)) for key in ("filter", "wrap", "flip", "srgb")]
+    settings = {key: value for key, value in (*(defaults or {}).items(), *chosen) if value is not None}
     if source == CUBE_BUFFER:
         return Binding(source, "cube", **settings)
     if not isinstance(source, Path):
@@ -57,24 +58,24 @@ def bind(channel: Channel, expected: Kind = "picture", defaults: Mapping[str, An
         return Binding(source, kind, **settings)
     usual: dict[str, Any] = {"filter": "mipmap", "wrap": "repeat"}
     if kind == "cube":
-        # Only an export turns the faces over, to suit the site's own files.
+        # Only an export flips the faces, to suit the site's own files.
         settings["flip"] = (defaults or {}).get("flip", False)
     return Binding(source, kind, **usual | settings)
 
 
-def material_of(params: ShaderParams) -> list[Binding]:
-    """The user's image, and their word and logo as one mark."""
-    material = []
+def artwork_bindings(params: ShaderParams) -> list[Binding]:
+    """Bindings for the user's artwork: the image, and then the word and logo combined into one mark."""
+    artwork = []
     if params.image:
-        material.append(Binding(IMAGE))
+        artwork.append(Binding(IMAGE))
     if params.word or params.logo:
-        material.append(Binding(MARK))
-    return material
+        artwork.append(Binding(MARK))
+    return artwork
 
 
-def check_material(binding: Binding, params: ShaderParams) -> None:
+def check_artwork(binding: Binding, params: ShaderParams) -> None:
     if binding.source in (IMAGE, WORD, LOGO) and not getattr(params, str(binding.source)):
-        raise InputError(f"a channel is {binding.source}, but there is none. Give it with --{binding.source}")
+        raise InputError(f"a channel is set to {binding.source}, but there is none. Give it with --{binding.source}")
 
 
 def is_mark(binding: Binding) -> bool:
@@ -90,7 +91,6 @@ def _kind_of(file: Path, stated: Kind | None, expected: Kind) -> Kind:
     if media_kind == "unknown" and file.suffix.lower() in SOUND_SUFFIXES:
         media_kind = "sound"  # so that the error is about sound
     if expected in SOUND_KINDS:
-        return (
-            "picture" if media_kind in ("still", "vector") else expected
-        )  # a still may stand in for a sound's texture
+        # A still picture may stand in for a sound's texture.
+        return "picture" if media_kind in ("still", "vector") else expected
     return "sound" if media_kind == "sound" else expected

@@ -1,5 +1,6 @@
-"""What passes draw on. It is never flipped: row 0 is the bottom of the picture, as their code expects."""
+"""The buffers that passes draw into. Row 0 is the bottom of the picture, as users' shaders expect."""
 
+import sys
 from collections.abc import Callable, Mapping
 from itertools import product
 from typing import Any
@@ -11,20 +12,24 @@ from ...gpu.context import Gpu
 from ...gpu.target import NUMPY_TYPES, Target
 from ...scene.units import Size
 from .inputs.cubes import FACES
-from .plan import Store
+from .plan import BufferSpec
 
-# A GPU takes work far faster than it does it, and progress should be true.
-STEPS_A_REPORT = 32
+# A GPU queues work much faster than it finishes it, so progress reports wait for the GPU after this many steps.
+STEPS_PER_REPORT = 32
 
 
-def bytes_of(store: Store, size: Size) -> int:
-    """A buffer has two targets, and a cube map two sets of faces and one target."""
-    copies = 2 * len(FACES) + 1 if store.cube_side else 2
-    return copies * size.width * size.height * 4 * np.dtype(NUMPY_TYPES[store.dtype]).itemsize
+def bytes_needed(spec: BufferSpec, size: Size) -> int:
+    """A flat buffer has two targets. A cube map has two sets of faces and one target."""
+    copies = 2 * len(FACES) + 1 if spec.cube_side else 2
+    return copies * _target_bytes(size, spec.dtype)
+
+
+def _target_bytes(size: Size, dtype: str) -> int:
+    return size.width * size.height * 4 * np.dtype(NUMPY_TYPES[dtype]).itemsize
 
 
 class FlatBuffer:
-    """Two targets take turns: one is read while the other is drawn. Its size may change from one draw to the next."""
+    """Two targets that alternate: one is read while the other is drawn. The size may change between draws."""
 
     def __init__(self, gpu: Gpu, dtype: str, size: Size) -> None:
         self._gpu = gpu
@@ -63,14 +68,12 @@ class FlatBuffer:
 
 
 class CubeBuffer:
-    """moderngl cannot draw on a cube map's face, so each is drawn on a target and copied."""
+    """Two cube maps that alternate. moderngl cannot draw into a face, so each face is drawn on a target and copied."""
 
     def __init__(self, gpu: Gpu, dtype: str, size: Size) -> None:
         self._target = gpu.target(size, dtype=dtype)
         self._pair = [gpu.own(gpu.context.texture_cube(size, 4, dtype=dtype)) for _ in range(2)]
-        self._carrier = gpu.own(
-            gpu.context.buffer(reserve=size.width * size.height * 4 * np.dtype(NUMPY_TYPES[dtype]).itemsize)
-        )
+        self._copy_buffer = gpu.own(gpu.context.buffer(reserve=_target_bytes(size, dtype)))
         self.clear()
 
     @property
@@ -79,17 +82,17 @@ class CubeBuffer:
 
     def draw(self, size: Size, draw: Callable[[Target, int], None]) -> None:
         for face in range(len(FACES)):
-            self._pair[1].read_into(self._carrier, face)  # a pass may discard pixels, to keep them
-            self._target.texture.write(self._carrier)
+            self._pair[1].read_into(self._copy_buffer, face)  # discarded pixels must keep their old values
+            self._target.texture.write(self._copy_buffer)
             draw(self._target, face)
-            self._target.texture.read_into(self._carrier)
-            self._pair[1].write(face, self._carrier)
+            self._target.texture.read_into(self._copy_buffer)
+            self._pair[1].write(face, self._copy_buffer)
         self._pair.reverse()
 
     def clear(self) -> None:
-        self._carrier.clear()
+        self._copy_buffer.clear()
         for cube, face in product(self._pair, range(len(FACES))):
-            cube.write(face, self._carrier)
+            cube.write(face, self._copy_buffer)
 
     def save(self) -> list[bytes]:
         return [cube.read(face) for cube, face in product(self._pair, range(len(FACES)))]
@@ -100,33 +103,40 @@ class CubeBuffer:
 
 
 class Buffers:
-    def __init__(self, gpu: Gpu, first_sizes: Mapping[Store, Size]) -> None:
+    """All the buffers of a plan, and the feedback step that they have reached."""
+
+    def __init__(self, gpu: Gpu, first_sizes: Mapping[BufferSpec, Size]) -> None:
         self._gpu = gpu
         self.by_name: dict[str, FlatBuffer | CubeBuffer] = {}
-        for store, size in first_sizes.items():
-            kind = CubeBuffer if store.cube_side else FlatBuffer
-            self.by_name[store.name] = kind(gpu, store.dtype, size)
+        for spec, size in first_sizes.items():
+            kind = CubeBuffer if spec.cube_side else FlatBuffer
+            self.by_name[spec.name] = kind(gpu, spec.dtype, size)
         self._clear_targets: dict[str, Target] = {}
         self._next_step = 0
         self._saved: tuple[int, list[Any]] | None = None
 
     def clear_texture(self, name: str, size: Size) -> moderngl.Texture:
-        """What a buffer reads as before it is drawn on."""
+        """A transparent texture that stands for a buffer which has not been drawn yet."""
         if name not in self._clear_targets or self._clear_targets[name].size != size:
             self._clear_targets[name] = self._gpu.target(size, dtype="f1")
             self._clear_targets[name].clear()
         return self._clear_targets[name].texture
 
     def step_to(self, last: int, step: Callable[[int], None], progress: Callable[[float], None]) -> None:
-        """Going back means starting again. Tiles with motion blur go back in every frame, so that place is saved."""
+        """Calls `step` for each step up to `last`.
+
+        Going back in time means starting again from step 0. Tiles with motion blur go back in every frame, so the
+        buffers are saved after going back, and the next rewind can start from there.
+        """
         going_back = last + 1 < self._next_step
         if going_back:
             self._rewind(last + 1)
         steps = range(self._next_step, last + 1)
         for done, number in enumerate(steps, 1):
+            self._next_step = sys.maxsize  # if the step fails half way, the next call must rewind
             step(number)
             self._next_step = number + 1
-            if done % STEPS_A_REPORT == 0:
+            if done % STEPS_PER_REPORT == 0:
                 self._gpu.context.finish()
                 self._gpu.context.gc()
                 progress(done / len(steps))

@@ -1,4 +1,4 @@
-"""One pass, compiled."""
+"""Compiles one pass of a user's shader, and draws it."""
 
 import re
 from collections.abc import Mapping
@@ -11,62 +11,85 @@ from ...errors import InputError, notice
 from ...gpu.canvas import Canvas
 from ...gpu.context import Gpu
 from ...gpu.program import COVER, CompileError, Geometry, Program
-from .glsl.dialect import OURS, THEIRS, Finish, Source
+from .glsl.dialect import LOOP_CHECK_EXTENSION, PREFIX, USER_PREFIX, Finish, UserSource
+from .glsl.zeroing import Zeroing
 
-# Marks their uniforms in `Program.uniforms`, so that ours can have the plain names that a canvas sets.
-USER = "user."
+# Marks the user's uniforms in `Program.uniforms`, so that the wrapper's can have the plain names that a canvas sets.
+USER_KEY = "user."
+LLVMPIPE_LOOP_LIMIT = 65_535
 
 
 class CompiledPass:
-    def __init__(self, gpu: Gpu, source: Source, vertex: Source | None, finish: Finish) -> None:
-        self._program = program = _compile(gpu, source, vertex, finish)
+    def __init__(self, gpu: Gpu, source: UserSource, vertex: UserSource | None, finish: Finish) -> None:
+        stages = [source, vertex] if vertex else [source]
+        check_loops = (
+            "llvmpipe" in gpu.name
+            and LOOP_CHECK_EXTENSION in gpu.context.extensions
+            and any(stage.has_loops for stage in stages)
+        )
+        self._gpu = gpu
+        self._file = source.file
+        # shaders/shader/loop_check.glsl sets this flag.
+        self._loop_flag = gpu.own(gpu.context.buffer(bytes(4))) if check_loops else None
+        self._program = program = _compile(gpu, stages, finish, check_loops)
         self._geometry = Geometry.quads(1) if vertex else COVER
-        program.uniforms = {_key(name): uniform for name, uniform in program.uniforms.items()}
-        # Those that the compiler kept.
-        self.ours = {name for name in program.uniforms if not name.startswith(USER)}
-        self.theirs = {name.removeprefix(USER) for name in program.uniforms.keys() - self.ours}
-        # A uniform that is no longer given goes back to this.
-        self._initial = {USER + name: program.uniforms[USER + name].value for name in self.theirs}
+        program.uniforms = {_uniform_key(name): uniform for name, uniform in program.uniforms.items()}
+        # The names of the uniforms that the compiler did not optimise away.
+        self.wrapper_uniforms = {name for name in program.uniforms if not name.startswith(USER_KEY)}
+        self.user_uniforms = {name.removeprefix(USER_KEY) for name in program.uniforms.keys() - self.wrapper_uniforms}
+        # A uniform that a draw does not set goes back to its initial value.
+        self._initial = {USER_KEY + name: program.uniforms[USER_KEY + name].value for name in self.user_uniforms}
 
     def draw(
-        self, canvas: Canvas, supplied: Mapping[str, Any], given: Mapping[str, Any], ours: Mapping[str, Any]
+        self, canvas: Canvas, built_in: Mapping[str, Any], given: Mapping[str, Any], wrapper: Mapping[str, Any]
     ) -> None:
-        """`supplied` is fitted to the types that the shader declares. `given` fits already."""
-        values = dict(self._initial)
-        for name, value in supplied.items():
-            values[USER + name] = _fitted(value, self._program.uniforms[USER + name])
+        """`built_in` values are converted to the types that the shader declares. `given` values already have them."""
+        values = {**self._initial, **wrapper, "loop_check_iterations": 2}
+        for name, value in built_in.items():
+            values[USER_KEY + name] = _as_declared(value, self._program.uniforms[USER_KEY + name])
         for name, value in given.items():
-            values[USER + name] = value
-        canvas.draw(self._program, shared={**values, **ours}, geometry=self._geometry)
+            values[USER_KEY + name] = value
+        if self._loop_flag:
+            self._loop_flag.bind_to_storage_buffer(0)
+        canvas.draw(self._program, shared=values, geometry=self._geometry)
+        if self._loop_flag:
+            self._check_loops(self._loop_flag)
+
+    def _check_loops(self, flag: moderngl.Buffer) -> None:
+        self._gpu.context.finish()  # reading a storage buffer does not wait for the draws that write to it
+        if any(flag.read()):
+            flag.clear()
+            raise InputError(
+                f"{self._file}: its loops run over {LLVMPIPE_LOOP_LIMIT:,} times in total for one pixel, which is the "
+                "limit of the software renderer (llvmpipe). Use fewer iterations, or render on a GPU"
+            )
 
 
-def _compile(gpu: Gpu, source: Source, vertex: Source | None, finish: Finish) -> Program:
-    def compiled(zeroed: bool) -> Program:
-        stages = [stage.translated(finish, zeroed=zeroed) for stage in (source, vertex) if stage]
-        return gpu.compile(*stages, ours=False)
-
-    try:
-        return compiled(zeroed=True)
-    except CompileError:
-        pass
-    # Macros can hide from us what a declaration is, and a real error is best told of the code as written.
-    try:
-        program = compiled(zeroed=False)
-    except CompileError as error:
-        message = re.sub(rf"(?<=[`'\"])({THEIRS}|{OURS})", "", str(error))
-        # A linker's error has no line, and so no file.
-        raise InputError(message if "\n" in message else f"{source.file}: {message}") from None
-    notice(f"{source.file}: its unset variables could not be set to zero, as WebGL does. Give them values")
-    return program
+def _compile(gpu: Gpu, stages: list[UserSource], finish: Finish, check_loops: bool) -> Program:
+    """Zeroes as many variables as the compiler accepts. Errors are reported from the code as the user wrote it."""
+    file = stages[0].file
+    attempts: dict[Zeroing, str] = {"all": "", "outside macros": "variables declared in macros", "none": "variables"}
+    for zeroing, left_out in attempts.items():
+        translated = [stage.translated(finish, zeroing=zeroing, check_loops=check_loops) for stage in stages]
+        try:
+            program = gpu.compile(*translated, ours=False)
+        except CompileError as error:
+            message = re.sub(rf"(?<=[`'\"])({USER_PREFIX}|{PREFIX})", "", str(error))
+            continue
+        if left_out:
+            notice(f"{file}: uninitialised {left_out} could not be set to zero, as WebGL does. Give them values")
+        return program
+    # A linker error has no line of code, and so does not name the file yet.
+    raise InputError(message if "\n" in message else f"{file}: {message}")
 
 
-def _key(name: str) -> str:
-    is_ours = name.startswith(OURS) and not name.startswith(THEIRS)
-    return name.removeprefix(OURS) if is_ours else USER + name.removeprefix(THEIRS)
+def _uniform_key(name: str) -> str:
+    is_wrappers = name.startswith(PREFIX) and not name.startswith(USER_PREFIX)
+    return name.removeprefix(PREFIX) if is_wrappers else USER_KEY + name.removeprefix(USER_PREFIX)
 
 
-def _fitted(value: Any, uniform: moderngl.Uniform) -> Any:
-    """Plain shaders declare our uniforms in types of their own choice: a vec2 for iResolution, a float for u_frame."""
+def _as_declared(value: Any, uniform: moderngl.Uniform) -> Any:
+    """Plain shaders choose their own types for built-in uniforms, such as vec2 for iResolution or float for u_frame."""
     kind = np.float64 if uniform.fmt.endswith("f") else np.int64  # type: ignore[attr-defined]
     numbers = np.zeros(uniform.dimension * uniform.array_length, kind)
     known = np.ravel(value)[: len(numbers)]

@@ -1,4 +1,4 @@
-"""Draws the user's passes: the buffers on a clock of their own, then the image, straight onto the canvas."""
+"""The shader effect. It steps the user's buffers at a fixed rate, and then draws the image pass onto the canvas."""
 
 import shutil
 import tempfile
@@ -17,46 +17,46 @@ from ..kit.effect import Effect
 from ..kit.feed import BELOW
 from ..kit.trail import TrailStyle
 from .bindings import Binding, is_mark
-from .buffers import bytes_of
+from .buffers import bytes_needed
+from .built_in_uniforms import TIME_DEPENDENT, BuiltInUniforms
 from .hosts import plan_of
 from .inputs.channels import Channels
 from .inputs.material import files_of, material_for
 from .mouse import Mouse
 from .params import IMAGE, POINTER, TAPS, ShaderParams
 from .plan import Plan
-from .runner import Runner
+from .runner import PassRunner
 from .soundtrack import write_sound_pass
-from .supplied import CHANGING, Supplied
-from .uniforms import check_uniforms, uniform_tables, with_defaults
+from .uniforms import check_uniforms, resolved_values, uniform_signals, values_over_time
 
-MOST_BUFFER_BYTES = 2_000_000_000
+MAX_BUFFER_BYTES = 2_000_000_000
 
 
 class Shader(Effect[ShaderParams, float]):
-    """Its state is a scene time, which the buffers have been brought up to."""
+    """The state is the time to draw. `state` has already advanced the buffers to that time."""
 
     reads = ("pointer", "tap", "message")
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
         super().__init__(layer, workspace, size)
         self._plan = plan = _plan_of(layer)
-        # Buffers, channels and a vertex shader's shape end at the frame.
-        self.bleeds = not (plan.buffers or plan.bindings or plan.image.vertex or plan.ends)
+        # Buffers, channels and a vertex shader's geometry all end at the frame's edge.
+        self.bleeds = not (plan.buffers or plan.bindings or plan.image.vertex or plan.transition_images)
         self._channels = Channels(plan, layer, workspace, size, lambda: self.feeds)
         trail_style = TrailStyle(
             brush=self.signal("trail_brush"),
             strength=self.signal("trail_strength"),
             life_seconds=self.signal("trail_seconds"),
         )
-        self._supplied = Supplied(layer, workspace, trail_style)
-        self._runner = Runner(plan, layer, workspace, self._channels, self._supplied, self.params_at)
+        self._built_ins = BuiltInUniforms(layer, workspace, trail_style)
+        self._runner = PassRunner(plan, layer, workspace, self._channels, self._built_ins)
 
     @classmethod
     def check(cls, layer: Layer) -> None:
         plan = _plan_of(layer)
-        if layer.is_transition and not plan.ends:
+        if layer.is_transition and not plan.transition_images:
             raise InputError(
-                f"{plan.path}: is no transition. A gl-transition defines vec4 transition(vec2 uv), "
+                f"{plan.path}: is not a transition. A gl-transition defines vec4 transition(vec2 uv), "
                 "and an ISF transition has the inputs startImage, endImage and progress"
             )
         notices = [*plan.notices, *check_uniforms(layer, plan), *_likely_mistakes(layer, plan)]
@@ -81,14 +81,15 @@ class Shader(Effect[ShaderParams, float]):
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
         plan = _plan_of(layer)
-        if not layer.signals.is_constant or plan.has_feedback:
+        uniforms_change = any(not signal.is_constant for signal in uniform_signals(layer, plan).values())
+        if plan.has_feedback or uniforms_change or not layer.signals.is_constant:
             return False
         if layer.params_of(ShaderParams).seamless:
             return True
         if any(material_for(binding, layer).moves for binding in plan.bindings):
             return False
-        # The trail and the messages close their own loops, and a shader that calls loop_rate() is written to.
-        return "loop_rate" in plan.words or not _changes(layer, plan)
+        # The trail and the messages loop by themselves, and a shader that calls loop_rate() is written to loop.
+        return "loop_rate" in plan.words or not _reads_clock_or_mouse(layer, plan)
 
     @classmethod
     def is_filter(cls, layer: Layer) -> bool:
@@ -99,7 +100,7 @@ class Shader(Effect[ShaderParams, float]):
         params = layer.params_of(ShaderParams)
         if params.mute:
             return []
-        # A file may be in several channels, and is heard once.
+        # A file that is in several channels is heard only once.
         files = {material_for(binding, layer).heard for binding in _plan_of(layer).bindings}
         return [Sound.model_construct(file=file, repeat=params.repeat) for file in sorted(filter(None, files))]
 
@@ -108,7 +109,7 @@ class Shader(Effect[ShaderParams, float]):
         return _plan_of(layer).sound is not None
 
     def best_moment(self) -> float:
-        return self.clock.end / 2 if self._plan.ends else super().best_moment()
+        return self.clock.end / 2 if self._plan.transition_images else super().best_moment()
 
     def picture_key(self, time: float) -> object:
         return None if self.layer.reduced_motion and not self.feeds else time
@@ -125,34 +126,34 @@ class Shader(Effect[ShaderParams, float]):
         except InputError as error:
             if self.params.sound_pass:
                 raise
-            notice(f"the Sound pass is left out: {error}")  # an export's picture does not need it
+            notice(f"the Sound pass is left out: {error}")  # an export's picture is still worth rendering
             return None
         return path
 
     def state(self, time: float) -> float:
         if self.layer.reduced_motion and not self.layer.is_transition:
-            # The shader's own clock stands still, but layers may come and go beneath it.
+            # The shader's own clock stands still, but the layers beneath it may still appear and disappear.
             self._channels.feed_time = None if self._plan.has_feedback else time
             time = self.best_moment() if self.layer.still_time is None else self.layer.still_time
-        if not self._pure_end(time):
-            self._runner.bring_buffers_to(time, self.progress)
+        if not self._transition_end(time):
+            self._runner.advance_buffers(time, self.progress)
         return time
 
     def draw(self, state: float, canvas: Canvas) -> None:
-        if end := self._pure_end(state):
+        if end := self._transition_end(state):
             self._channels.show(end, state, canvas)
         else:
             self._runner.draw_image(state, canvas)
 
-    def _pure_end(self, time: float) -> Binding | None:
-        """Some transitions do not quite show their two pictures at their two ends, so there we do."""
-        if not self._plan.ends:
+    def _transition_end(self, time: float) -> Binding | None:
+        """The picture to show unchanged if a transition is at its start or end, where many shaders are not exact."""
+        if not self._plan.transition_images:
             return None
-        progress = self._runner.values_at(time).get("progress", self._supplied.progress(time))
+        progress = self._runner.values_at(time).get("progress", self._built_ins.progress(time))
         assert isinstance(progress, int | float)
         if 0 < progress < 1:
             return None
-        first, second = self._plan.ends
+        first, second = self._plan.transition_images
         return first if progress <= 0 else second
 
 
@@ -160,25 +161,26 @@ def _plan_of(layer: Layer) -> Plan:
     return plan_of(layer.params_of(ShaderParams), between_shots=layer.is_transition)
 
 
-def _changes(layer: Layer, plan: Plan) -> bool:
-    """Whether it reads the clock or the mouse."""
-    values = with_defaults(plan, layer.params_of(ShaderParams).uniform).values()
+def _reads_clock_or_mouse(layer: Layer, plan: Plan) -> bool:
+    values = resolved_values(plan, layer.params_of(ShaderParams).uniform).values()
     if POINTER in values or (TAPS in values and Mouse(layer.input, layer.size).ever_pressed):
         return True
-    sources = [source for one in plan.passes for source in one.sources]
-    names = [name for name, quantity in plan.supplied.items() if quantity in CHANGING]
+    sources = [source for shader_pass in plan.passes for source in shader_pass.sources]
+    names = [name for name, quantity in plan.built_ins.items() if quantity in TIME_DEPENDENT]
     return any(source.reads(name) for source in sources for name in names)
 
 
 def _check_memory(layer: Layer, plan: Plan) -> None:
-    values = with_defaults(plan, {})
-    for table in uniform_tables(layer):
-        values |= with_defaults(plan, values | dict(table))
-        needed = sum(bytes_of(store, store.size(layer.size, values)) for store in plan.stores.values())
-        if needed > MOST_BUFFER_BYTES:
-            fitting = layer.size.scaled(0.999 * (MOST_BUFFER_BYTES / needed) ** 0.5)
+    """An ISF buffer's size may depend on uniforms, so it is checked with each of their keyframed values."""
+    given = dict(layer.params_of(ShaderParams).uniform)
+    for change in ({}, *({name: value} for name, value in values_over_time(layer))):
+        given |= change
+        values = resolved_values(plan, given)
+        needed = sum(bytes_needed(spec, spec.size(layer.size, values)) for spec in plan.stores.values())
+        if needed > MAX_BUFFER_BYTES:
+            fitting = layer.size.scaled(0.999 * (MAX_BUFFER_BYTES / needed) ** 0.5)
             raise InputError(
-                f"size: at {layer.size} the buffers need {needed / 1e9:.1f} GB. The most that fits is {fitting}"
+                f"size: at {layer.size} the buffers need {needed / 1e9:.1f} GB. The largest size that fits is {fitting}"
             )
 
 
@@ -186,7 +188,7 @@ def _likely_mistakes(layer: Layer, plan: Plan) -> Iterator[str]:
     params = layer.params_of(ShaderParams)
     needs_press = "iMouse" in plan.words and not params.hover
     if needs_press and layer.input.pointer and not Mouse(layer.input, layer.size).ever_pressed:
-        yield "iMouse moves only while pressed, and the timeline's pointer never is. Give --hover"
+        yield "iMouse moves only while the pointer is pressed, and the timeline never presses it. Give --hover"
     if params.image and not any(binding.source == IMAGE for binding in plan.bindings):
         yield f"{plan.path}: has no free channel for the image"
     if (params.word or params.logo) and not any(map(is_mark, plan.bindings)):

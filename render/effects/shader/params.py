@@ -1,13 +1,15 @@
+"""The parameters of the shader effect."""
+
 import re
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationInfo
 
 from ...scene.color import Color
-from ...scene.fields import REQUIRED, InputFile, Model, find_file, number, setting
+from ...scene.fields import AUTO, REQUIRED, InputFile, Model, find_file, number, setting
 from ...scene.image import Fit, ImageParams
 from ...scene.mark import MarkParams
 from ...scene.paths import is_readable_folder, user_path
@@ -20,11 +22,12 @@ KEYBOARD = "keyboard"
 IMAGE, WORD, LOGO = "image", "word", "logo"
 MARK_SOURCES = (WORD, LOGO)
 NAMED_SOURCES = (*BUFFERS, CUBE_BUFFER, KEYBOARD, IMAGE, *MARK_SOURCES, "below")
-POINTER, TAPS = "pointer", "taps"  # what a uniform can follow
+POINTER, TAPS = "pointer", "taps"  # the inputs that a uniform can follow
 CHANNELS = range(4)
-LARGEST_FLOAT = 3.4e38
+MAX_FLOAT = 3.4e38
+DEFAULT_STEP_RATE, MAX_STEP_RATE = 60, 1000  # steps per second
 
-# Text is the label of a choice, or what the uniform follows.
+# The value of a uniform. A string is the label of a choice, or the name of an input to follow.
 Value = bool | float | Color | tuple[float, ...] | str
 
 
@@ -50,7 +53,7 @@ def _find_folder(path: Path, info: ValidationInfo) -> Path:
 
 
 def _base_folder(info: ValidationInfo) -> Path:
-    """A path in a preset counts from the preset's folder, and one in a flag from the working folder."""
+    """A path in a preset is relative to the preset's folder, and a path in a flag to the working folder."""
     context = info.context or {}
     if info.field_name in context.get("overridden", ()):
         return Path()
@@ -58,53 +61,59 @@ def _base_folder(info: ValidationInfo) -> Path:
 
 
 def _table_or_text(kind: type[Model], keys: str) -> BeforeValidator:
-    """`photo.jpg,wrap=clamp` is short for a table with that source and that setting."""
+    """Accepts text such as `photo.jpg,wrap=clamp` as short for a table with that source and those settings."""
 
     def read(given: Any, info: ValidationInfo) -> Any:
         if isinstance(given, str | Path):
             source, *settings = re.split(rf",\s*({keys})\s*=\s*", str(given))
             given = {"source": source, **dict(zip(settings[::2], settings[1::2], strict=True))}
-        # The table's own keys were not given as flags, whatever their names: it was as a whole, or not at all.
+        # A flag overrides the whole table, so the table's keys must not be mistaken for flags of the same names.
         return given and kind.model_validate(given, context={"folder": _base_folder(info)})
 
     return BeforeValidator(read, json_schema_input_type=kind | str)
 
 
-class Channel(Model):
+class ChannelParams(Model):
+    """The content of a channel, and how it is sampled. Settings left at auto come from the export or the host."""
+
     source: Annotated[str | Path, AfterValidator(_find_content)] = setting(
         REQUIRED, "A file, word, logo, image, below, buffer-a to buffer-d, cube-a or keyboard."
     )
     kind: Literal["picture", "cube", "volume", "sound"] | None = setting(
-        None, "What a file is read as. Unset, its name and the shader tell."
+        AUTO, "How to read a file. auto: by the file's content and the sampler's type."
     )
-    filter: Literal["nearest", "linear", "mipmap"] | None = setting(None, "Unset: mipmap, or linear for a buffer.")
-    wrap: Literal["clamp", "repeat"] | None = setting(None, "Unset: repeat, or clamp for a buffer.")
-    flip: bool = setting(True, "Put an image's top row at y = 1, so that it shows upright.")
-    srgb: bool = setting(False, "Read an image as linear light.")
+    filter: Literal["nearest", "linear", "mipmap"] | None = setting(AUTO, "auto: mipmap, or linear for a buffer.")
+    wrap: Literal["clamp", "repeat"] | None = setting(AUTO, "auto: repeat, or clamp for a buffer.")
+    flip: bool | None = setting(AUTO, "Put an image's top row at y = 1, so that it is upright. auto: true.")
+    srgb: bool | None = setting(AUTO, "Convert an image to linear light when it is read. auto: false.")
 
 
-MaybeChannel = Annotated[Channel | None, _table_or_text(Channel, r"\w+")]
+OptionalChannel = Annotated[ChannelParams | None, _table_or_text(ChannelParams, r"\w+")]
 
 
 def _channel(index: int) -> Any:
-    what = "a picture, footage or sound file, word, logo, image, below, a buffer or keyboard"
+    content = "a picture, footage or sound file, word, logo, image, below, a buffer or keyboard"
     more = " Add ,filter=nearest|linear|mipmap or ,wrap=clamp|repeat or ,flip=false." if index == 0 else ""
-    return setting(None, f"iChannel{index}: {what}.{more}", metavar="SOURCE")
+    return setting(None, f"iChannel{index}: {content}.{more}", metavar="SOURCE")
 
 
-class Buffer(Model):
-    source: InputFile | None = setting(None, "Its GLSL file. Leave it out to give only channels to an export's buffer.")
-    channel0: MaybeChannel = _channel(0)
-    channel1: MaybeChannel = _channel(1)
-    channel2: MaybeChannel = _channel(2)
-    channel3: MaybeChannel = _channel(3)
+class PassParams(Model):
+    """The code of a Buffer, Cubemap or Sound pass, and the channels in which it differs from the image."""
+
+    source: InputFile | None = setting(
+        None, "The GLSL file. Leave it out to change only the channels of an export's pass."
+    )
+    channel0: OptionalChannel = _channel(0)
+    channel1: OptionalChannel = _channel(1)
+    channel2: OptionalChannel = _channel(2)
+    channel3: OptionalChannel = _channel(3)
 
 
-MaybeBuffer = Annotated[Buffer | None, _table_or_text(Buffer, r"channel\d")]
+OptionalPass = Annotated[PassParams | None, _table_or_text(PassParams, r"channel\d")]
 
 
 def _buffer(letter: str) -> Any:
-    more = " It has the image's channels, but for those it names: ,channel1=photo.jpg." if letter == "A" else ""
+    more = " It shares the image's channels; add ,channel1=photo.jpg to give it its own." if letter == "A" else ""
     return setting(None, f"The GLSL file of Buffer {letter}.{more}", metavar="FILE")
 
 
@@ -115,7 +124,7 @@ def _value(given: Any) -> Value:
         return _value_from_text(given.strip())
     numbers = []
     for item in given if isinstance(given, list | tuple) else [given]:
-        numbers += item if isinstance(item, list) else [item]  # a matrix comes in rows
+        numbers += item if isinstance(item, list) else [item]  # a matrix is a list of lists
     return _numbers(numbers, given)
 
 
@@ -128,15 +137,15 @@ def _value_from_text(text: str) -> Value:
         return _numbers(re.split(r"\s*,\s*|\s+", listed), text)
     with suppress(ValueError):
         return Color.parse(text)
-    return text  # only the shader can tell whether this names a choice
+    return text  # perhaps the label of a choice, which is checked once the shader has been read
 
 
 def _numbers(numbers: list[Any], given: Any) -> Value:
     try:
-        floats = tuple(float(one) for one in numbers)
+        floats = tuple(float(item) for item in numbers)
     except (TypeError, ValueError, OverflowError):
         floats = ()
-    if not floats or not all(abs(one) <= LARGEST_FLOAT for one in floats):
+    if not floats or not all(abs(item) <= MAX_FLOAT for item in floats):
         raise ValueError(f"must be a number, a list of them, true, false or a CSS colour, not {given!r:.60}")
     return floats if len(floats) > 1 else floats[0]
 
@@ -172,42 +181,62 @@ class ShaderParams(ImageParams, MarkParams):
     )
     uniform: Uniforms = setting(
         {},
-        "A value for a uniform of yours: size=0.3, centre=0.5,0.5 or tint=tomato. Repeatable.",
+        "Sets one of the shader's uniforms: size=0.3, centre=0.5,0.5 or tint=tomato. Repeatable.",
         metavar="NAME=VALUE",
         repeatable=True,
         keyframes=True,
     )
-    channel0: MaybeChannel = _channel(0)
-    channel1: MaybeChannel = _channel(1)
-    channel2: MaybeChannel = _channel(2)
-    channel3: MaybeChannel = _channel(3)
-    word: Word | None = setting(None, "Text for a channel, in white and centred.", metavar="TEXT", main=True)
+    channel0: OptionalChannel = _channel(0)
+    channel1: OptionalChannel = _channel(1)
+    channel2: OptionalChannel = _channel(2)
+    channel3: OptionalChannel = _channel(3)
+    word: Word | None = setting(None, "Text to put in a channel, white and centred.", metavar="TEXT", main=True)
     logo_colors: bool = setting(False, "Keep the logo's own colours. Otherwise it is white.")
-    mark_size: float = number(0.6, 0.05, 1, "The share of the frame that the word or logo spans.", fixed=True)
+    mark_size: float = number(0.6, 0.05, 1, "The fraction of the frame that the word or logo spans.", fixed=True)
     image: InputFile | None = setting(
         None, "A picture or footage for a filter or a channel.", metavar="FILE", main=True
     )
-    fit: Fit = setting("cover", "image: all of the picture, or a crop that fills the frame.")
-    focus: float = number(0.5, 0, 1, "image: moves that crop from the left or top to the right or bottom.", fixed=True)
-    repeat: bool = setting(False, "Start footage and sound again after their end.")
-    mute: bool = setting(False, "Leave out the Sound pass, and the sound of the channels.")
+    fit: Fit = setting("cover", "Whether `image` is shown whole, or cropped to fill the frame.")
+    focus: float = number(
+        0.5, 0, 1, "Moves the crop of `image` from the left or top (0) to the right or bottom (1).", fixed=True
+    )
+    repeat: bool = setting(False, "Repeat footage and sound after they end.")
+    mute: bool = setting(False, "Leave out the Sound pass and the channels' sound.")
     media: Annotated[Path, AfterValidator(_find_folder)] | None = setting(
-        None, "A folder with your copies of the files that an export names.", metavar="DIR"
+        None, "A folder with your copies of the files that a Shadertoy export refers to.", metavar="DIR"
     )
-    stand_ins: bool = setting(False, "Generate media in place of what is missing.")
-    common: InputFile | None = setting(None, "GLSL that goes ahead of every pass.", metavar="FILE")
-    buffer_a: MaybeBuffer = _buffer("A")
-    buffer_b: MaybeBuffer = _buffer("B")
-    buffer_c: MaybeBuffer = _buffer("C")
-    buffer_d: MaybeBuffer = _buffer("D")
-    cube_a: MaybeBuffer = setting(None, "The GLSL file of a Cubemap pass, with mainCubemap().", metavar="FILE")
-    sound_pass: MaybeBuffer = setting(None, "The GLSL file of a Sound pass, with mainSound().", metavar="FILE")
-    buffer_rate: float = number(60, 1, 1000, "Steps the buffers and iFrame faster.", unit="a second", fixed=True)
+    stand_ins: bool = setting(False, "Generate placeholder media for missing inputs.")
+    common: InputFile | None = setting(None, "A GLSL file that is put before every pass.", metavar="FILE")
+    buffer_a: OptionalPass = _buffer("A")
+    buffer_b: OptionalPass = _buffer("B")
+    buffer_c: OptionalPass = _buffer("C")
+    buffer_d: OptionalPass = _buffer("D")
+    cube_a: OptionalPass = setting(None, "The GLSL file of a Cubemap pass, with mainCubemap().", metavar="FILE")
+    sound_pass: OptionalPass = setting(None, "The GLSL file of a Sound pass, with mainSound().", metavar="FILE")
+    buffer_rate: float | None = number(
+        AUTO,
+        1,
+        MAX_STEP_RATE,
+        f"How often the buffers and iFrame step. auto: {DEFAULT_STEP_RATE}, but once per frame in a timing check.",
+        unit="a second",
+        fixed=True,
+    )
     date: Annotated[datetime, Field(lt=datetime(9000, 1, 1))] = setting(
-        "2000-01-01T00:00:00", "iDate at scene time 0.", metavar="DATE"
+        "2000-01-01T00:00:00", "The value of iDate at scene time 0.", metavar="DATE"
     )
-    hover: bool = setting(False, "iMouse.xy follows the pointer also while it is not pressed.")
-    seamless: bool = setting(False, "The shader repeats by itself over the clip, so a loop needs no cross-fade.")
-    trail_brush: float = number(0.1, 0.01, 1, "Widens the stroke that trail_at() reads.", unit="short sides")
-    trail_strength: float = number(0.06, 0, 1, "Makes that stroke reach 1 sooner.")
-    trail_seconds: float = number(2, 0.1, 20, "Makes that stroke last longer.", unit="s")
+    hover: bool = setting(False, "Make iMouse.xy follow the pointer even while it is not pressed.")
+    seamless: bool = setting(False, "Declares that the shader loops by itself, so that no cross-fade is added.")
+    trail_brush: float = number(
+        0.1, 0.01, 1, "The width of the pointer trail that trail_at() reads.", unit="short sides"
+    )
+    trail_strength: float = number(0.06, 0, 1, "How quickly the trail builds up to 1.")
+    trail_seconds: float = number(2, 0.1, 20, "How long the trail lasts.", unit="s")
+
+    @property
+    def step_rate(self) -> float:
+        """How many steps the buffers and the frame counter take in one second of the layer's time."""
+        return self.buffer_rate or DEFAULT_STEP_RATE
+
+    def with_default_step_rate(self, rate: float) -> Self:
+        """Returns a copy that steps at this rate, unless the user chose a `buffer_rate`."""
+        return self.model_copy(update={"buffer_rate": self.buffer_rate or min(rate, MAX_STEP_RATE)})

@@ -1,4 +1,4 @@
-"""Draws the passes of a plan, whichever host it came from."""
+"""Draws the passes of a plan, whichever format the shader came in."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -12,138 +12,142 @@ from ...scene.layer import Layer
 from ...scene.units import Size
 from .bindings import Binding
 from .buffers import Buffers
+from .built_in_uniforms import BuiltInUniforms, step_at
 from .compiled import CompiledPass
-from .glsl.dialect import Finish, Source
+from .glsl.dialect import Finish, UserSource
 from .inputs.channels import Channels
 from .inputs.cubes import FACES
 from .inputs.textures import Texture, set_sampling
 from .params import CHANNELS, ShaderParams, Value
-from .plan import Pass, Plan, Store
-from .supplied import Supplied, step_of
-from .uniforms import with_defaults
+from .plan import BufferSpec, Pass, Plan
+from .uniforms import resolved_values, uniform_signals
 
-Stages = tuple[Source, Source | None, Finish]
+PassCode = tuple[UserSource, UserSource | None, Finish]  # the arguments of `CompiledPass`
 
 
-class Runner:
+class PassRunner:
     def __init__(
-        self,
-        plan: Plan,
-        layer: Layer,
-        workspace: Workspace,
-        channels: Channels,
-        supplied: Supplied,
-        params_at: Callable[[float], ShaderParams],
+        self, plan: Plan, layer: Layer, workspace: Workspace, channels: Channels, built_ins: BuiltInUniforms
     ) -> None:
         self._plan = plan
         self._layer = layer
         self._gpu = workspace.gpu
         self._channels = channels
-        self._supplied = supplied
-        self._params_at = params_at
+        self._built_ins = built_ins
+        self._signals = uniform_signals(layer, plan)
         self._has_feedback = plan.has_feedback
 
         finish: Finish = "image" if layer.quality == "draft" else "dithered"
-        stages: list[Stages] = [(one.source, one.vertex, "buffer") for one in plan.buffers]
-        stages.append((plan.image.source, plan.image.vertex, finish))
-        programs = workspace.keep(_compiled, workspace.gpu, stages)
-        self._programs = {id(one): program for one, program in zip([*plan.buffers, plan.image], programs, strict=True)}
+        code: list[PassCode] = [(buffer.source, buffer.vertex, "buffer") for buffer in plan.buffers]
+        code.append((plan.image.source, plan.image.vertex, finish))
+        programs = workspace.keep(_compile_all, workspace.gpu, code)
+        self._programs = dict(zip(map(id, [*plan.buffers, plan.image]), programs, strict=True))
 
         values = self.values_at(0)
-        sizes = {store: store.size(layer.size, values) for store in plan.stores.values()}
-        # Without feedback they are drawn afresh for each moment, so they can be kept through any change.
-        drawn_from = (plan.passes, layer, channels.identity) if self._has_feedback else None
-        self._buffers = workspace.keep(_buffers, workspace.gpu, sizes, drawn_from)
+        sizes = {spec: spec.size(layer.size, values) for spec in plan.stores.values()}
+        # Buffers without feedback are redrawn for every frame, so they can be kept through any change of the scene.
+        history_key = (plan.passes, layer, channels.identity) if self._has_feedback else None
+        self._buffers = workspace.keep(_make_buffers, workspace.gpu, sizes, history_key)
 
     def values_at(self, time: float) -> dict[str, Value]:
-        return with_defaults(self._plan, self._params_at(time).uniform)
+        """The values of the user's uniforms, except for those that keep their GLSL initialiser."""
+        time = self._layer.clock.wrap(time)
+        return resolved_values(self._plan, {name: signal.at(time) for name, signal in self._signals.items()})
 
-    def bring_buffers_to(self, time: float, progress: Callable[[float], None]) -> None:
-        rate = self._params_at(0).buffer_rate
+    def advance_buffers(self, time: float, progress: Callable[[float], None]) -> None:
+        """Brings the buffers to their state at this time."""
+        rate = self._layer.params_of(ShaderParams).step_rate
         if self._has_feedback:
-            self._buffers.step_to(step_of(time, rate), lambda step: self._draw_buffers(step / rate), progress)
+            self._buffers.step_to(step_at(time, rate), lambda step: self._draw_buffers(step / rate), progress)
         else:
-            # No step leaves a mark on the next, so only this moment needs drawing, and it can be the exact one.
+            # No step affects the next, so one draw is enough, and it can use the exact time.
             self._draw_buffers(time)
 
     def draw_image(self, time: float, canvas: Canvas) -> None:
         size = self._layer.size
         is_opaque = not self._layer.transparent
-        if self._plan.image.leaves_pixels:
+        if self._plan.image.may_skip_pixels:
             canvas.clear((0, 0, 0, 1) if is_opaque else (0, 0, 0, 0))
-        # The canvas is a tile of samples with y down; the shader sees the output's pixels with y up.
-        across = size.width / canvas.frame_size.width
-        down = size.height / canvas.frame_size.height
-        ours = {
-            "coord_scale": (across, -down),
-            "coord_origin": (canvas.tile.left * across, size.height - canvas.tile.top * down),
-            "least_alpha": 1.0 if is_opaque else 0.0,
-            "least_weight": 1.0 if is_opaque or self._plan.premultiplied else 0.0,
+        # The canvas is a tile of samples with y down, while the shader works in output pixels with y up.
+        scale_x = size.width / canvas.frame_size.width
+        scale_y = size.height / canvas.frame_size.height
+        wrapper = {
+            "coord_scale": (scale_x, -scale_y),
+            "coord_origin": (canvas.tile.left * scale_x, size.height - canvas.tile.top * scale_y),
+            "min_alpha": 1.0 if is_opaque else 0.0,
+            "min_weight": 1.0 if is_opaque or self._plan.premultiplied else 0.0,
         }
-        self._draw(self._plan.image, canvas, time, size, ours, {})
+        self._draw(self._plan.image, canvas, time, size, wrapper, {})
 
     def draw_sound(self, target: Target, first_sample: int) -> None:
+        """Draws one block of the Sound pass, with one sample in each pixel."""
         sound = self._plan.sound
         assert sound
-        if id(sound) not in self._programs:  # only now, since most formats have no sound
+        if id(sound) not in self._programs:  # compiled on demand, since most output formats have no sound
             self._programs[id(sound)] = CompiledPass(self._gpu, sound.source, None, "buffer")
         target.clear()
-        self._draw_whole(sound, 0, target, {"first_sample": first_sample})
+        self._draw_target(sound, 0, target, {"first_sample": first_sample})
 
     def _draw_buffers(self, time: float) -> None:
         values = self.values_at(time)
-        for one in self._plan.buffers:
-            assert one.store
-            size = one.store.size(self._layer.size, values)
-            self._buffers.by_name[one.store.name].draw(size, partial(self._draw_face, one, time))
+        for buffer in self._plan.buffers:
+            assert buffer.target
+            size = buffer.target.size(self._layer.size, values)
+            self._buffers.by_name[buffer.target.name].draw(size, partial(self._draw_face, buffer, time))
 
-    def _draw_face(self, drawn: Pass, time: float, target: Target, face: int) -> None:
-        """A flat buffer has one face."""
-        if drawn.vertex:
+    def _draw_face(self, shader_pass: Pass, time: float, target: Target, face: int) -> None:
+        """Draws one face of a cube map. A flat buffer has only face 0."""
+        if shader_pass.vertex:
             target.clear()
-        self._draw_whole(drawn, time, target, {"face_axes": FACES[face]})
+        self._draw_target(shader_pass, time, target, {"face_axes": FACES[face]})
 
-    def _draw_whole(self, drawn: Pass, time: float, target: Target, facts: Mapping[str, Any]) -> None:
+    def _draw_target(self, shader_pass: Pass, time: float, target: Target, quantities: Mapping[str, Any]) -> None:
         canvas = Canvas.whole(target, seed=self._layer.seed)
-        self._draw(drawn, canvas, time, target.size, {"coord_scale": (1, 1), "coord_origin": (0, 0)}, facts)
+        self._draw(shader_pass, canvas, time, target.size, {"coord_scale": (1, 1), "coord_origin": (0, 0)}, quantities)
 
     def _draw(
-        self, drawn: Pass, canvas: Canvas, time: float, size: Size, ours: Mapping[str, Any], facts: Mapping[str, Any]
+        self,
+        shader_pass: Pass,
+        canvas: Canvas,
+        time: float,
+        size: Size,
+        wrapper: Mapping[str, Any],
+        quantities: Mapping[str, Any],
     ) -> None:
-        """`facts` are the quantities that only this draw has."""
-        program = self._programs[id(drawn)]
-        supplied = {}
-        for name in program.theirs & self._plan.supplied.keys():
-            quantity = self._plan.supplied[name]
-            if quantity in facts:
-                supplied[name] = facts[quantity]
+        """`wrapper` holds uniforms of our own GLSL, and `quantities` the built-in values that only this draw has."""
+        program = self._programs[id(shader_pass)]
+        built_in = {}
+        for name in program.user_uniforms & self._plan.built_ins.keys():
+            quantity = self._plan.built_ins[name]
+            if quantity in quantities:
+                built_in[name] = quantities[quantity]
             elif quantity.startswith("channel_"):
-                supplied[name] = self._channel_facts(drawn, time)[quantity]
+                built_in[name] = self._channel_quantities(shader_pass, time)[quantity]
             else:
-                supplied[name] = self._supplied.for_theirs(quantity, time, size)
-        given = self._given(drawn, program, time) | self._textures(drawn, program, time)
-        library = self._supplied.for_ours(time, program.ours)
-        program.draw(canvas, supplied, given, {**ours, **library, "picture_size": size})
+                built_in[name] = self._built_ins.value(quantity, time, size)
+        given = self._user_values(shader_pass, program, time) | self._textures(shader_pass, program, time)
+        library = self._built_ins.library_uniforms(time, program.wrapper_uniforms)
+        program.draw(canvas, built_in, given, {**wrapper, **library, "picture_size": size})
 
-    def _given(self, drawn: Pass, program: CompiledPass, time: float) -> dict[str, Any]:
+    def _user_values(self, shader_pass: Pass, program: CompiledPass, time: float) -> dict[str, Any]:
         values = self.values_at(time)
-        in_steps = self._has_feedback and drawn.store is not None
+        is_stepped = self._has_feedback and shader_pass.target is not None
         given = {}
-        for control in drawn.controls:
-            if control.name in values and control.name in program.theirs:
-                value = self._supplied.followed(control, values[control.name], time, in_steps=in_steps)
-                given[control.name] = control.gl_value(value)
+        for uniform in shader_pass.uniforms:
+            if uniform.name in values and uniform.name in program.user_uniforms:
+                value = self._built_ins.follow_input(uniform, values[uniform.name], time, is_stepped=is_stepped)
+                given[uniform.name] = uniform.gl_value(value)
         return given
 
-    def _textures(self, drawn: Pass, program: CompiledPass, time: float) -> dict[str, Any]:
+    def _textures(self, shader_pass: Pass, program: CompiledPass, time: float) -> dict[str, Any]:
         textures = {}
-        for name in sorted(program.theirs):
-            if binding := drawn.bindings.get(name):
+        for name in sorted(program.user_uniforms):
+            if binding := shader_pass.bindings.get(name):
                 textures[name] = self._texture(binding, time)
                 if binding.source in self._buffers.by_name:
-                    set_sampling(textures[name], binding)  # for each draw, since passes may read it in different ways
-            elif name in drawn.source.samplers or name.removeprefix("iChannel").isdigit():
-                textures[name] = self._channels.black(drawn.source.samplers.get(name, "sampler2D"))
+                    set_sampling(textures[name], binding)  # on every draw, since passes may sample a buffer differently
+            elif name in shader_pass.source.samplers or name.removeprefix("iChannel").isdigit():
+                textures[name] = self._channels.black(shader_pass.source.samplers.get(name, "sampler2D"))
         return textures
 
     def _texture(self, binding: Binding, time: float) -> Texture:
@@ -154,21 +158,22 @@ class Runner:
             return self._buffers.clear_texture(binding.sized_as, size)
         return self._channels.texture(binding, time)
 
-    def _channel_facts(self, drawn: Pass, time: float) -> dict[str, Any]:
+    def _channel_quantities(self, shader_pass: Pass, time: float) -> dict[str, Any]:
+        """The size and playback time of each channel, for iChannelResolution, iChannelTime and u_tex0Resolution."""
         sizes: list[tuple[int, ...]] = [(0, 0, 0)] * len(CHANNELS)
         times = [0.0] * len(CHANNELS)
-        for index, binding in drawn.channels.items():
+        for index, binding in shader_pass.channels.items():
             size = self._texture(binding, time).size
             sizes[index] = size if len(size) == 3 else (*size, 1)
             times[index] = self._channels.own_time(binding, time)
-        each = {f"channel_size_{index}": size for index, size in enumerate(sizes)}
-        return {"channel_sizes": sizes, "channel_times": times, **each}
+        single_sizes = {f"channel_size_{index}": size for index, size in enumerate(sizes)}
+        return {"channel_sizes": sizes, "channel_times": times, **single_sizes}
 
 
-def _compiled(gpu: Gpu, stages: list[Stages]) -> list[CompiledPass]:
-    return [CompiledPass(gpu, *one) for one in stages]
+def _compile_all(gpu: Gpu, code: list[PassCode]) -> list[CompiledPass]:
+    return [CompiledPass(gpu, *arguments) for arguments in code]
 
 
-def _buffers(gpu: Gpu, sizes: Mapping[Store, Size], drawn_from: object) -> Buffers:
-    """They follow the output's size whatever the sampling, since their code counts pixels."""
+def _make_buffers(gpu: Gpu, sizes: Mapping[BufferSpec, Size], history_key: object) -> Buffers:
+    """The workspace makes new buffers when `history_key` changes. They are never supersampled: shaders count pixels."""
     return Buffers(gpu, sizes)

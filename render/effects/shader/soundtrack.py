@@ -1,4 +1,4 @@
-"""A Sound pass, drawn into a file."""
+"""Renders Shadertoy's Sound pass into a WAV file."""
 
 import math
 import wave
@@ -9,13 +9,13 @@ import numpy as np
 from ...gpu.context import Gpu
 from ...scene.units import Size
 from .inputs.analyser import SAMPLE_RATE
-from .runner import Runner
+from .runner import PassRunner
 
-BLOCK = Size(256, 256)  # samples drawn at once
+BLOCK = Size(256, 256)  # each draw computes one sample for every pixel of this size
 EXTRA_SECONDS = 0.25  # drawn past the end of the clip, because the mixer's limiter looks ahead
 
 
-def write_sound_pass(gpu: Gpu, runner: Runner, seconds: float, path: Path) -> None:
+def write_sound_pass(gpu: Gpu, runner: PassRunner, seconds: float, path: Path) -> None:
     target = gpu.target(BLOCK)
     count = math.ceil((seconds + EXTRA_SECONDS) * SAMPLE_RATE)
     with wave.open(str(path), "wb") as file:

@@ -1,4 +1,4 @@
-// A contour map at night. The pointer's trail raises the land under it, and the lines that crowd there glow.
+// A contour map at night. The pointer's trail raises the land under it, and the contour lines there glow.
 #include "lib/color.glsl"
 #include "lib/inputs.glsl"
 

@@ -1,4 +1,4 @@
-// Draws one face of a Cubemap pass. The user's macros apply here, so our names are long.
+// Draws one face of a Cubemap pass. The user's macros apply here, so the names are long to avoid clashes.
 #version 300 es
 uniform mat3 cubemap_face_axes;  // right, up and forward
 varying vec2 cubemap_face_place;

@@ -1,4 +1,4 @@
-// What both stages of an ISF file are given, besides its inputs. The IMG_ calls are functions, so they nest.
+// The built-in declarations of both stages of an ISF file. IMG_PIXEL and the like are functions, so calls can be nested.
 uniform vec2 RENDERSIZE;
 uniform float TIME;
 uniform float TIMEDELTA;
@@ -6,10 +6,10 @@ uniform int FRAMEINDEX;
 uniform vec4 DATE;
 varying vec2 isf_FragNormCoord;
 
-// The names of version 1.
+// The names that ISF version 1 uses.
 #define vv_FragNormCoord isf_FragNormCoord
 #define vv_vertShaderInit isf_vertShaderInit
-// A second spelling, and what files use that were written for textures counted in pixels.
+// An alternative spelling, and the names in files written for rectangle textures, which are addressed in pixels.
 #define IMG_NORM_THIS_PIXEL IMG_THIS_NORM_PIXEL
 #define sampler2DRect sampler2D
 #define texture2DRect IMG_PIXEL

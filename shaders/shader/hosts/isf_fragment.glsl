@@ -1,7 +1,7 @@
-// ISF's name for the fragment's pixel.
+// The fragment's position in pixels.
 #define isf_FragCoord (isf_FragNormCoord * RENDERSIZE)
 
-// Files converted from Shadertoy keep the third argument of texture(), which only this stage has.
+// Files converted from Shadertoy keep the third argument of texture(), the bias, which only fragment shaders have.
 vec4 IMG_NORM_PIXEL(sampler2D image, vec2 place, float bias) {
     return texture(image, place, bias);
 }

@@ -1,4 +1,4 @@
-// Each pixel of a Sound pass is one sample. The user's macros apply here, so our names are long.
+// Calls mainSound() with one sample for each pixel. The user's macros apply here, so the names are long to avoid clashes.
 #version 300 es
 uniform int sound_first_sample;
 uniform int sound_row_length;

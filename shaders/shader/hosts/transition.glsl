@@ -1,4 +1,5 @@
-// What a gl-transition is given. Both pictures are premultiplied, so that a mix of clear shots has no dark fringe.
+// The built-in declarations of a gl-transition. Both pictures are premultiplied, so that mixing transparent shots
+// leaves no dark fringe.
 uniform float progress;
 uniform float ratio;
 uniform sampler2D transition_from;

@@ -1,4 +1,4 @@
-// The helpers of twigl's geekest style, and the start of the main() that the user's code is the body of.
+// The helpers of twigl's geekest style, and the start of main(). The user's code is its body.
 #define FC gl_FragCoord
 
 const float PI = 3.141592653589793;
@@ -20,7 +20,7 @@ mat3 rotate3D(float angle, vec3 axis) {
     return mat3(cos(angle)) + sin(angle) * crossing + (1.0 - cos(angle)) * outerProduct(unit, unit);
 }
 
-// The usual sine hash, and one with smaller numbers.
+// The usual sine hash, and a variant with smaller constants.
 float fsnoise(vec2 place) {
     return fract(sin(dot(place, vec2(12.9898, 78.233))) * 43758.5453);
 }

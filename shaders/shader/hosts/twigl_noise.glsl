@@ -1,4 +1,4 @@
-// Simplex noise from -1 to 1, for twigl's geekest style. It has the scale of the site's, but not its pattern.
+// Simplex noise from -1 to 1, for twigl's geekest style. It has the same scale as the site's, but another pattern.
 vec4 simplex_gradient(ivec4 corner) {
     uvec4 spread = uvec4(corner) * uvec4(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du, 0x27d4eb2fu);
     uint bits = spread.x + spread.y + spread.z + spread.w + 1u;
@@ -7,7 +7,7 @@ vec4 simplex_gradient(ivec4 corner) {
     return vec4(uvec4(bits, bits >> 8, bits >> 16, bits >> 24) & 255u) - 127.5;
 }
 
-// In the first `count` axes of `place`. The others must be 0.
+// Noise in the first `count` components of `place`. The other components must be 0.
 float simplex_noise(vec4 place, int count) {
     float axes = float(count);
     vec4 used = step(vec4(1.0, 2.0, 3.0, 4.0), vec4(axes));
@@ -16,7 +16,7 @@ float simplex_noise(vec4 place, int count) {
     vec4 cell = floor(place + skew * dot(place, used)) * used;
     vec4 inside = (place - cell + unskew * dot(cell, used)) * used;
 
-    // The way through the simplex takes the axes in the order of their size.
+    // The path through the simplex's corners steps along the axes from the largest component to the smallest.
     vec4 rank = vec4(0.0);
     for (int one = 0; one < count; one++) {
         for (int other = 0; other < one; other++) {

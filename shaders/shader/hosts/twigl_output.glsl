@@ -1,2 +1,2 @@
-// twigl's name for the colour.
+// twigl's name for the output colour.
 out vec4 o;

@@ -1,12 +1,13 @@
-// Hills round a lake, under clouds, as seen in any direction. y is up, and the sun is near -z. Colours are sRGB-encoded.
+// A lake with hills and clouds, which can be viewed in any direction. y is up, and the sun is near -z.
+// Colours are sRGB-encoded.
 #include "lib/hash.glsl"
 
 float value_noise(vec2 place) {
     ivec2 cell = ivec2(floor(place));
-    vec2 share = smoothstep(0.0, 1.0, fract(place));
-    float lower = mix(unit_from_hash(hash(cell)), unit_from_hash(hash(cell + ivec2(1, 0))), share.x);
-    float upper = mix(unit_from_hash(hash(cell + ivec2(0, 1))), unit_from_hash(hash(cell + ivec2(1, 1))), share.x);
-    return mix(lower, upper, share.y);
+    vec2 blend = smoothstep(0.0, 1.0, fract(place));
+    float lower = mix(unit_from_hash(hash(cell)), unit_from_hash(hash(cell + ivec2(1, 0))), blend.x);
+    float upper = mix(unit_from_hash(hash(cell + ivec2(0, 1))), unit_from_hash(hash(cell + ivec2(1, 1))), blend.x);
+    return mix(lower, upper, blend.y);
 }
 
 float rough_noise(vec2 place) {

@@ -1,5 +1,5 @@
-// Stands in for a photograph, a video or a camera. The top row is first.
-// Constants: SUN_HEIGHT; LANDSCAPE, or else a green screen; FIGURE, for a person in front.
+// A placeholder for a photograph, a video or a webcam. Row 0 is the top.
+// Constants: SUN_HEIGHT; LANDSCAPE, which is false for a green screen; and FIGURE, which adds a person in front.
 #include "shader/stand_ins/landscape.glsl"
 
 uniform vec2 size;
@@ -7,7 +7,7 @@ uniform float time;
 
 out vec4 result;
 
-// A lit ellipse over what is behind it.
+// Draws a shaded ellipse over the colour `behind`.
 vec3 with_shape(vec3 behind, vec2 place, vec2 centre, vec2 radii, vec3 color) {
     vec2 inside = (place - centre) / radii;
     float cover = clamp((1.0 - length(inside)) * min(radii.x, radii.y) * size.y + 0.5, 0.0, 1.0);

@@ -4,7 +4,7 @@ from webgl import WebGl
 
 
 @pytest.fixture(autouse=True)
-def _in_a_folder_of_its_own(tmp_path, monkeypatch):
+def _in_a_temporary_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
@@ -15,7 +15,7 @@ def webgl(browser):
 
 @pytest.fixture(scope="module")
 def draw():
-    """A frame of a scene. One renderer serves them all, which is quicker than one for each."""
+    """Draws one frame of a scene. A module's tests share one renderer, which is quicker than opening one for each."""
     renderers = []
 
     def frame(scene, time=None):

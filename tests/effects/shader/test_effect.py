@@ -1,4 +1,4 @@
-"""The shader effect: errors, the mouse, buffers over time, and the options of every render."""
+"""The shader effect: errors, uniforms, the mouse, buffers over time, and the common render options."""
 
 import pickle
 import re
@@ -12,10 +12,9 @@ from lightrender.effects.kit.fronts import Fronts
 from lightrender.effects.kit.trail import Trail, TrailStyle
 from lightrender.effects.shader.mouse import Mouse
 from lightrender.gpu.source import shader_folder
-from lightrender.gpu.uniforms import PREFIX
 from lightrender.scene.signal import Signal
 from PIL import Image
-from shader_support import SHOW, export, image, refusal, write
+from shader_support import SHOW, export, image, photo, refusal, shader, write
 from support import frame, frames, most_difference
 
 
@@ -50,7 +49,7 @@ def test_a_compile_error_has_the_users_line_and_text(cli, code, line, text):
     assert "<generated>" not in message
 
 
-def test_a_compile_error_in_an_include_or_a_pass(cli):
+def test_a_compile_error_names_the_include_or_the_pass(cli):
     write("parts/bad.glsl", "\nfloat f() { return oops; }")
     assert re.search(
         r"bad\.glsl:2: .*oops.*\n    float f", refusal(cli, write("a.frag", '#include "parts/bad.glsl"' + RAMP))
@@ -65,7 +64,7 @@ UNIFORMS = image("O = vec4(tint * gain, 1);", "uniform float gain, spare; unifor
 
 
 @pytest.mark.parametrize(
-    ("code", "arguments", "told"),
+    ("code", "arguments", "expected"),
     [
         (UNIFORMS, ["--uniform", "gian=1"], "Did you mean 'gain'?"),
         (RAMP, ["--uniform", "gain=1"], "uniform float gain;"),
@@ -88,64 +87,68 @@ UNIFORMS = image("O = vec4(tint * gain, 1);", "uniform float gain, spare; unifor
         (RAMP, ["--date", "9999-12-31"], "--date: "),
     ],
 )
-def test_bad_input(cli, code, arguments, told):
-    assert told in refusal(cli, write("a.frag", code), *arguments)
+def test_bad_input_is_refused_with_its_cause(cli, code, arguments, expected):
+    assert expected in refusal(cli, write("a.frag", code), *arguments)
 
 
 def test_buffers_too_large_are_refused_with_a_size_that_fits():
     large = scene(SHOW, buffer_a="a.frag", size="16384x9216")
-    with pytest.raises(InputError, match="The most that fits") as refused:
+    with pytest.raises(InputError, match="The largest size that fits") as refused:
         effect_class("shader").check(large.tree())
     effect_class("shader").check(large.replace(size=str(refused.value).split()[-1]).tree())
 
 
 @pytest.mark.parametrize("kind", ["texture", "music", "cubemap"])
-def test_an_exports_media_is_named(cli, kind):
+def test_missing_media_of_an_export_is_named_in_the_error(cli, kind):
     inputs = [{"channel": 0, "type": kind, "filepath": "/media/a/1.png"}]
     message = refusal(cli, export({"code": SHOW, "inputs": inputs}))
-    assert f"iChannel0 is a {kind} input (/media/a/1.png) that the export does not hold" in message
+    assert f"iChannel0 is a {kind} input (/media/a/1.png) that the export does not include" in message
     assert "--channel0 FILE or --media DIR, or give --stand-ins" in message
     assert cli("shader", export({"code": RAMP, "inputs": inputs}), "--size", "8x8", "-o", "unread.png").status == 0
 
 
 @pytest.mark.parametrize(
-    ("text", "told"),
+    ("text", "expected"),
     [
         ("{", "is not valid JSON"),
-        ('{"effect": "relay"}', "no Shadertoy export"),
+        ('{"effect": "relay"}', "not a Shadertoy export"),
         ('[{"renderpass": []}, {"renderpass": []}]', "holds 2 shaders"),
         ('{"renderpass": []}', "has no Image pass"),
         ('{"renderpass": [{"type": "image"}]}', "renderpass entry 1, code: is missing"),
     ],
 )
-def test_a_bad_export(cli, text, told):
-    assert told in refusal(cli, write("a.json", text))
+def test_a_malformed_export_is_refused(cli, text, expected):
+    assert expected in refusal(cli, write("a.json", text))
 
 
-def test_a_keyboard_has_no_keys():
+def test_the_keyboard_texture_has_no_key_pressed():
     code = image("O = vec4(texelFetch(iChannel1, ivec2(32, 0), 0).r, iChannelResolution[1].xy / vec2(256, 15), 1);")
     source = export({"code": code, "inputs": [{"channel": 1, "ctype": "keyboard"}]})
     assert frame(build_scene("shader", source=source, size="2x2"))[0, 0].tolist() == [0, 255, 51]
 
 
 @pytest.mark.parametrize(
-    ("code", "settings", "told"),
+    ("code", "settings", "expected"),
     [
         (SHOW, {}, "Fill it with --channel0"),
-        (RAMP, {"channel3": "keyboard"}, "no pass reads what channel3 names"),
+        (RAMP, {"channel3": "keyboard"}, "channel3 is set, but no pass reads it"),
         (UNIFORMS, {"uniform": {"tint": "red"}}, "gain is 0. Set it with --uniform gain="),
         ("varying vec3 normal; void main() {}", {}, "a.frag:1: normal is not set"),
         (image("O = iMouse;"), {"pointer": [{"at": 0, "x": 0.5, "y": 0.5}]}, "Give --hover"),
-        (image("S s; O = vec4(0);", "#define FIELDS float a;\nstruct S { FIELDS };"), {}, "unset variables"),
+        (
+            image("S s; O = vec4(0);", "#define FIELDS float a;\nstruct S { FIELDS };"),
+            {},
+            "variables declared in macros",
+        ),
     ],
 )
-def test_a_likely_mistake_gets_one_notice(caplog, code, settings, told):
+def test_a_likely_mistake_gets_one_notice(caplog, code, settings, expected):
     frame(scene(code, **settings))
     (message,) = caplog.messages
-    assert told in message
+    assert expected in message
 
 
-def test_files_as_people_save_them():
+def test_line_endings_and_encodings_do_not_change_the_picture():
     clean = frame(scene(RAMP))
     for code in (
         "\ufeff#version 300 es\r\n// größe 光\r\nuniform float unused;" + RAMP.replace("\n", "\r\n"),
@@ -157,13 +160,13 @@ def test_files_as_people_save_them():
 
 
 @pytest.mark.parametrize("tint", ["1,0.4,0", "1 0.4 0", "vec3(1, .4, 0)", "[1, 0.4, 0]", "#ff6600", " rgb(255 102 0)"])
-def test_ways_to_type_a_uniform(cli, tint):
+def test_a_vector_uniform_accepts_each_notation(cli, tint):
     arguments = ["--uniform", f"tint={tint}", "--uniform", "gain = 1", "--uniform", "spare=3", "--size", "2x2"]
     assert cli("shader", write("a.frag", UNIFORMS), *arguments, "-o", "a.png").status == 0
     assert Image.open("a.png").getpixel((0, 0))[:3] == (255, 102, 0)
 
 
-def test_a_preset_with_keyframes_flags_and_files_beside_it(cli):
+def test_flags_override_a_preset_and_resolve_paths_from_the_working_folder(cli):
     Image.new("RGB", (1, 1), (0, 0, 51)).save("here.png")
     Path("set").mkdir()
     Image.new("RGB", (1, 1), (0, 0, 102)).save("set/here.png")
@@ -195,7 +198,7 @@ def test_a_preset_with_keyframes_flags_and_files_beside_it(cli):
     assert "Did you mean 'gain'?" in cli("run", "set/a.toml", "-o", "a.png").err
 
 
-def test_input_files_are_all_of_the_users_and_none_of_ours():
+def test_input_files_list_the_users_files_but_not_the_library():
     Image.new("RGB", (1, 1)).save("photo.png")
     write("parts/one.glsl", '#include "two.glsl"\n#include "lib/color.glsl"')
     write("parts/two.glsl", '#include "one.glsl"')
@@ -207,7 +210,7 @@ def test_input_files_are_all_of_the_users_and_none_of_ours():
     assert sorted(path.name for path in effect_class("shader").input_files(made.tree())) == names
 
 
-def test_included_names_give_way_to_the_users():
+def test_the_users_names_override_those_of_an_included_library():
     own = "#define x broken\nuniform float seed = 0.2; float unit_from_hash(uint bits) { return 0.4; }"
     code = image(
         "O = vec4(seed, unit_from_hash(1u), float(hash(ivec2(P)) & 255u) / 255.0, 1);",
@@ -218,27 +221,23 @@ def test_included_names_give_way_to_the_users():
     assert np.mean(one[..., 2] != other[..., 2]) > 0.9
 
 
-def test_carrying_uniforms_as_varyings_changes_no_pixel(monkeypatch):
-    many = ", ".join(f"u{index}" for index in range(40))
-    codes = [
-        image("O = vec4(early, b / 7.0, dFdx(b) + iTime / 3.0, 1);", "uniform float b;\nfloat early = b / 5.0;"),
+MANY = [f"u{index}" for index in range(40)]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        image("O = vec4(early + dFdx(b));", "uniform float b;\nfloat early = b / 5.0;"),
         image("O = vec4(B / 5.0);", "#if 0\nuniform vec2 b;\n#else\nuniform float b;\n#endif\n#define B b"),
-        image(f"O = b / 5.0 + {many.replace(',', ' +')};", f"uniform float b;\nuniform vec4 {many};"),
-    ]
-    scenes = [
-        build_scene("shader", source=write(f"{n}.frag", code), size="8x8", uniform={"b": 2})
-        for n, code in enumerate(codes)
-    ]
-    with Renderer(scenes[0].replace(device="cpu")) as renderer:
-        assert f"{PREFIX}b" in list(next(iter(renderer.effect._runner._programs.values()))._program._program)
-    carried = [frame(one.replace(device="cpu")) for one in scenes]
-    monkeypatch.setattr("lightrender.gpu.context.uniforms_to_varyings", lambda *stages: stages)
-    for one, pixels in zip(scenes, carried, strict=True):
-        assert pixels[0, 0, 0] == 102
-        assert np.array_equal(frame(one.replace(device="cpu")), pixels)
+        image(f"O = b / 5.0 + {' + '.join(MANY)};", f"uniform float b;\nuniform vec4 {', '.join(MANY)};"),
+    ],
+)
+def test_uniforms_work_in_initialisers_behind_macros_and_in_large_numbers(draw, code):
+    """A software renderer gets uniforms as varyings, which these shaders could upset."""
+    assert (draw(scene(code, uniform={"b": 2})) == 102).all()
 
 
-def test_the_mouse_follows_the_sites_conventions():
+def test_the_mouse_follows_shadertoys_conventions():
     pointer = [
         {"at": 0, "x": 0, "y": 0.25},
         {"at": 1, "x": 0.25, "y": 0.25, "down": True},
@@ -262,7 +261,7 @@ def test_the_mouse_follows_the_sites_conventions():
         7: (200, 100, -200, -100),
     }.items():
         assert mouse.dragged(time, 1 / 60) == pytest.approx(expected), time
-    assert mouse.hovering(2.5) == (250, 75)
+    assert mouse.position(2.5) == (250, 75)
 
 
 def test_a_buffer_sees_each_click_once():
@@ -273,7 +272,7 @@ def test_a_buffer_sees_each_click_once():
     assert pixels[0, 0, :2].tolist() == [4, 3 * 6 + 1]
 
 
-def test_the_date_is_given_and_runs_with_the_scene():
+def test_the_date_advances_with_scene_time():
     dated = scene(
         image("O = vec4(iDate.x - 2000.0, iDate.y + 10.0 * iDate.z, iDate.w, 255) / 255.0;"), date="2024-02-29T23:59:50"
     )
@@ -291,12 +290,12 @@ def test_buffers_step_at_their_own_rate_in_any_order():
         assert [renderer.frame(time)[0, 0, 0] for time in times] == [round(20 * time) + 1 for time in times]
 
 
-def test_buffers_without_feedback_are_drawn_for_the_exact_moment_alone():
+def test_buffers_without_feedback_are_drawn_only_at_the_exact_time():
     code = image("O = vec4(fract(iTime * 8.0));")
     assert frame(scene(SHOW, buffer_a=write("b.frag", code), channel0="buffer-a"), 80000 + 3 / 128)[0, 0, 0] == 48
 
 
-def test_a_feedback_trail_lasts_the_same_seconds_at_every_rate(cli):
+def test_a_feedback_trail_with_a_buffer_rate_lasts_the_same_seconds_at_every_frame_rate(cli):
     write("a.frag", SHOW)
     write(
         "b.frag",
@@ -307,7 +306,7 @@ def test_a_feedback_trail_lasts_the_same_seconds_at_every_rate(cli):
     preset = """effect = "shader"
         size = "64x36"
         seconds = 2
-        params = { source = "a.frag", buffer_a = "b.frag", channel0 = "buffer-a" }
+        params = { source = "a.frag", buffer_a = "b.frag", channel0 = "buffer-a", buffer_rate = 60 }
         pointer = [{ at = 0.5, x = 0.5, y = 0.5, down = true }, { at = 0.51, down = false }]"""
     ran = cli("timing", write("a.toml", preset), "--probe", "0.5,0.5", "--fps", "24,30,60", "--json")
     assert (ran.status, [rate["fps"] for rate in ran.json["rates"]]) == (0, [24, 30, 60])
@@ -317,15 +316,15 @@ def test_a_feedback_trail_lasts_the_same_seconds_at_every_rate(cli):
 
 
 def test_a_buffer_seeded_from_an_image_stays_upright():
-    photo = np.random.default_rng(0).integers(0, 256, (18, 32, 3), np.uint8)
-    Image.fromarray(photo).save("photo.png")
+    noise = np.random.default_rng(0).integers(0, 256, (18, 32, 3), np.uint8)
+    Image.fromarray(noise).save("photo.png")
     code = image("O = iFrame == 0 ? texelFetch(iChannel1, ivec2(P), 0) : texture(iChannel0, P / iResolution.xy);")
     seeded = scene(SHOW, buffer_a=write("b.frag", code), channel0="buffer-a", channel1="photo.png")
     for time in (0, 1 / 60, 0.5):
-        assert np.array_equal(frame(seeded, time), photo)
+        assert np.array_equal(frame(seeded, time), noise)
 
 
-def test_an_svg_as_a_channel():
+def test_an_svg_can_be_a_channel():
     write(
         "logo.svg",
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><rect width="2" height="1" fill="red"/></svg>',
@@ -337,7 +336,7 @@ def test_an_svg_as_a_channel():
 
 
 @pytest.mark.parametrize("options", [{}, {"supersample": 3}, {"motion_blur": 3}, {"transparent": True}])
-def test_tiles_change_nothing(options):
+def test_tiling_does_not_change_the_picture(options):
     code = image(
         "if (P.x > 30.0) discard; O = texture(iChannel0, gl_FragCoord.xy / iResolution.xy);"
         "O += vec4(P.y / 40.0, dFdy(P.y * P.y) / 80.0, 0, P.x / 32.0);"
@@ -347,7 +346,7 @@ def test_tiles_change_nothing(options):
         assert most_difference(list(renderer.frames()), frames(made)) <= 1
 
 
-def test_supersampling_keeps_the_pixels_that_the_shader_counts():
+def test_supersampling_keeps_the_shaders_pixel_coordinates():
     code = image("O = vec4(P.y / 20.0, iResolution.x / 80.0, (dFdx(P.x) + dFdy(P.y) + fwidth(P.x)) / 5.0, 1);")
     assert most_difference(frame(scene(code, supersample=4)), frame(scene(code))) <= 1
 
@@ -380,19 +379,19 @@ def test_reduced_motion_holds_one_moment():
         ("texture(iChannel0, P)", {"seamless": True, "buffer_a": "a.frag", "channel0": "buffer-a"}, False),
     ],
 )
-def test_which_loops_need_no_cross_fade(body, settings, closes):
+def test_only_shaders_that_repeat_exactly_loop_without_a_cross_fade(body, settings, closes):
     made = scene(image(f"O = vec4({body});", '#include "lib/inputs.glsl"'), loop=True, **settings)
     assert effect_class("shader").closes_loop(made.tree()) is closes
 
 
-def test_loop_rate_is_the_clocks():
+def test_loop_rate_rounds_to_whole_turns_only_in_a_loop():
     code = image("O = vec4(loop_rate(2.0), -loop_rate(-0.1), loop_rate(0.0), 1) / 4.0;", '#include "lib/inputs.glsl"')
-    for loop in (False, True):
-        made = scene(code, loop=loop, seconds=7.3)
-        assert frame(made)[0, 0] == pytest.approx([255 / 4 * made.clock.fit(rate) for rate in (2, 0.1, 0)], abs=0.51)
+    turn = 2 * np.pi / 7.3
+    for loop, rates in ((False, [2, 0.1, 0]), (True, [2 * turn, turn, 0])):
+        assert frame(scene(code, loop=loop, seconds=7.3))[0, 0] == pytest.approx(255 / 4 * np.array(rates), abs=0.51)
 
 
-def test_the_trail_and_the_messages_as_inputs():
+def test_the_library_provides_the_trail_and_the_message_fronts():
     code = image("O = vec4(trail_at(P), message_age(P), front_distance(P), 1);", '#include "lib/inputs.glsl"')
     made = scene(code, size="216x108", ghost=False, tap=[{"at": 0.2, "x": 0.2, "y": 0.25}], trail_strength=0.02)
     pixels, places = frame(made, 0.8) / 255, (np.arange(216) + 0.5) / 216
@@ -420,7 +419,7 @@ def test_the_librarys_noise_drifts_and_closes_its_loop():
 
 
 @pytest.mark.parametrize("name", ["silk", "contours"])
-def test_the_presets_look_as_they_did(golden, name):
+def test_the_presets_match_their_reference_pictures(golden, name):
     golden(f"shader-{name}", frame(load_scene(f"shader/{name}", size="256x144", device="cpu", quality="draft")))
 
 
@@ -428,3 +427,30 @@ def test_with_hover_the_mouse_follows_a_pointer_that_is_not_pressed():
     code, pointer = image("O = vec4(iMouse.xyz / 255.0, 1);"), [{"at": 0, "x": 0.5, "y": 0.5}]
     assert frame(scene(code, pointer=pointer), 1)[0, 0].tolist() == [0, 0, 0]
     assert frame(scene(code, pointer=pointer, hover=True), 1)[0, 0].tolist() == [16, 9, 0]
+
+
+@pytest.mark.parametrize(
+    ("declaration", "goal", "halfway"),
+    [
+        ("uniform float level = 0.2;", 1, [153] * 3),
+        ("uniform float level;", 0.8, [102] * 3),
+        ("uniform vec3 level = vec3(0.2, 0, 1);", [1, 0.8, 0.2], [153, 102, 153]),
+        ("uniform vec3 level = vec3(1);", "black", None),
+    ],
+)
+def test_a_keyframed_uniform_starts_from_the_shaders_default(draw, declaration, goal, halfway):
+    keyframe = [{"at": 2, "ease": "linear", "params": {"uniform": {"level": goal}}}]
+    made = scene(image("O.rgb = vec3(level);", declaration), keyframe=keyframe)
+    halfway = halfway or draw(made.replace(uniform={"level": "white"}), 1)[0, 0].tolist()
+    assert draw(made, 1)[0, 0].tolist() == halfway
+    assert not effect_class("shader").closes_loop(made.tree())
+
+
+def test_writing_out_a_channels_defaults_keeps_the_exports_settings(draw):
+    pixels = photo()
+    inputs = [{"channel": 0, "type": "texture", "sampler": {"vflip": "false"}}]
+    source = export({"code": SHOW, "inputs": inputs})
+    plain = shader(source, channel0="photo.png")
+    assert np.array_equal(draw(plain), pixels[::-1])
+    assert np.array_equal(draw(shader(source, channel0=dict(plain.params.channel0))), pixels[::-1])
+    assert np.array_equal(draw(shader(source, channel0="photo.png,flip=true")), pixels)

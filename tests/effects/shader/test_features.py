@@ -1,4 +1,4 @@
-"""Each thing that the example shaders show, in its place. test_webgl.py holds users' shaders to a browser."""
+"""Checks that each visual feature of the example shaders appears where it should."""
 
 import pytest
 from effects.measures import centre_of, change, lightness, part, picture
@@ -7,7 +7,7 @@ STROKE = [{"at": 0, "x": 0.1, "y": 0.3}, {"at": 0.5, "x": 0.4, "y": 0.3}]
 
 
 def only(source, lit, colors, **settings):
-    """With one of its colours white, and the others black."""
+    """The lightness of an example shader with the colour `lit` white and its other colours black."""
     uniform = dict.fromkeys(colors, "black") | {lit: "white"} | settings.pop("uniform", {})
     return lightness(picture("shader", 0.6, source=source, uniform=uniform, **settings))
 

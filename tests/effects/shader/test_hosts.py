@@ -1,4 +1,4 @@
-"""The habits of GLSL Sandbox, glslViewer and twigl, against what each site's rules work out to."""
+"""The conventions of GLSL Sandbox, glslViewer and twigl, checked against values computed from each host's rules."""
 
 import numpy as np
 import pytest
@@ -15,7 +15,7 @@ void main() {{
 
 
 @pytest.fixture(autouse=True)
-def _with_no_notice(caplog):
+def _expect_no_notice(caplog):
     yield
     assert not caplog.get_records("call")
 
@@ -25,7 +25,7 @@ def plain(code, **settings):
 
 
 def places():
-    """From 0 to 1, with the top row first."""
+    """The x and y of each pixel from 0 to 1, with the top row first."""
     y, x = np.mgrid[: SIZE[1], : SIZE[0]]
     return (x + 0.5) / SIZE[0], 1 - (y + 0.5) / SIZE[1]
 
@@ -46,11 +46,11 @@ def test_sandbox_backbuffer_is_the_last_frame_in_8_bits(draw):
     kept = np.zeros(x.shape)
     for step in range(151):
         kept = np.rint(np.maximum(255 * (np.hypot(x - step / 60, y - 0.7) <= 0.08), 0.96 * kept))
-    assert kept[10, 0] == 12  # where rounding holds it for ever, as on the site
+    assert kept[10, 0] == 12  # 8-bit rounding stops the fade at this level, as on the site
     assert np.array_equal(draw(plain(BACKBUFFER), 2.5)[..., 0], kept)
 
 
-def test_a_channel_given_for_a_sampler_of_that_name_is_still_used(draw):
+def test_a_channel_overrides_the_backbuffer(draw):
     pixels = photo()
     code = "uniform sampler2D backbuffer; varying vec2 uv;\nvoid main() { gl_FragColor = texture2D(backbuffer, uv); }"
     assert np.array_equal(draw(plain(code, channel0="photo.png")), pixels)
@@ -87,18 +87,18 @@ STYLES = {
 
 
 @pytest.mark.parametrize("style", STYLES)
-def test_twigl_styles(draw, style):
+def test_each_twigl_style_draws_the_same_picture(draw, style):
     made = plain(STYLES[style])
     assert_same(draw(made, 2), picture(*places(), 0.5 + 0.5 * np.sin(2)))
     assert describe_uniforms(made.params) == []
 
 
-def test_twigl_mouse_frame_and_last_frame(draw):
+def test_twigl_provides_the_mouse_the_frame_number_and_the_backbuffer(draw):
     made = plain("o=vec4(m,texture(b,FC.xy/r).b+f/255.,1);", pointer=[{"at": 0, "x": 0.2, "y": 0.6}])
     assert draw(made, 0.1)[0, 0].tolist() == [51, 102, sum(range(7))]
 
 
-def test_twigl_helpers(draw):
+def test_twigl_provides_its_helper_functions(draw):
     code = (
         "o.rgb=hsv(1./3.,.6,1.);o.r+=(rotate2D(PI/2.)*vec2(.2,0)).y;o.b+=(rotate3D(PI2/4.,vec3(2,0,0))*vec3(0,.4,0)).z;"
     )

@@ -1,4 +1,4 @@
-"""ISF files, held to a second host in Chromium where that host has the feature, and to worked values elsewhere."""
+"""ISF files, compared with another ISF host in Chromium where that host has the feature, or with known values."""
 
 import json
 import re
@@ -46,7 +46,7 @@ def host(browser):
     return IsfHost(browser)
 
 
-def test_a_generator_with_every_type_of_input(draw, host):
+def test_a_generator_with_every_type_of_input_matches_the_other_host(draw, host):
     code = isf(USES_ALL_TYPES, ALL_TYPES)
     assert_same(draw(scene(code), 1.5), host.frame(code, SIZE, [1.5]))
     values = {"gain": 1.2, "mode": 4, "flip": False, "centre": [50, 30], "tint": [0.2, 1, 1, 1]}
@@ -79,16 +79,6 @@ FILTERS = {
         [PICTURE],
         "const float POWER = pow(9.0, 0.5);",
     ),
-    "inputs with no default": isf(
-        "gl_FragColor = IMG_THIS_PIXEL(inputImage) + tint + vec4(centre, level + float(on), 0);",
-        [
-            PICTURE,
-            {"NAME": "level", "TYPE": "float", "MIN": -1, "MAX": 3},
-            {"NAME": "on", "TYPE": "bool"},
-            {"NAME": "centre", "TYPE": "point2D"},
-            {"NAME": "tint", "TYPE": "color"},
-        ],
-    ),
     "passes of other sizes": isf(
         """vec2 uv = isf_FragNormCoord;
         if (PASSINDEX == 0) gl_FragColor = IMG_NORM_PIXEL(inputImage, uv);
@@ -108,21 +98,56 @@ FILTERS = {
 
 
 @pytest.mark.parametrize("name", FILTERS)
-def test_filters(draw, host, name):
+def test_filters_match_the_other_host(draw, host, name):
     photo()
-    # In that host a pass sees the others' last frame, so it takes a few frames to settle.
+    # In the other host, a pass sees the previous frame of the other passes, so it takes a few frames to settle.
     reference = host.frame(FILTERS[name], SIZE, [0, 0, 0], images={"inputImage": "photo.png"})
     assert_same(draw(scene(FILTERS[name], image="photo.png")), reference)
 
 
-def test_the_img_calls_nest(draw):
+@pytest.mark.parametrize(
+    ("entry", "expected"),
+    [
+        ({"TYPE": "float", "MIN": -1, "MAX": 7}, 3),
+        ({"TYPE": "float"}, 0.5),
+        ({"TYPE": "float", "MIN": 2}, 2),
+        ({"TYPE": "bool"}, 1),
+        ({"TYPE": "bool", "DEFAULT": False}, 0),
+        ({"TYPE": "float", "DEFAULT": 0}, 0),
+        ({"TYPE": "long", "MIN": 1, "MAX": 9}, 5),
+        ({"TYPE": "long", "VALUES": [4, 2]}, 4),
+        ({"TYPE": "point2D", "MIN": [0, 0], "MAX": [4, 4]}, 2),
+        ({"TYPE": "point2D"}, 0),
+    ],
+)
+def test_an_input_without_a_default_is_mid_range_or_true(draw, entry, expected):
+    code = isf("gl_FragColor = vec4(float(value) * 20.0 / 255.0);", [entry | {"NAME": "value"}])
+    assert draw(scene(code))[0, 0, 0] == 20 * expected
+
+
+@pytest.mark.parametrize(
+    ("before", "level"),
+    [
+        ("float level() { uint code = 0; code += 100; return code > 95 && (code & 4) == 4 ? 0.2 : 0.0; }", "level()"),
+        ("float one() { return 1; }\nvec2 pair() { return ivec2(1); }", "0.2 * one() * pair().x"),
+        ("uint twice(uint n) { return 2 * n; }\nuint five() { return 5; }", "float(twice(five())) / 50"),
+        ("float fma(float x) { return x; }\nfloat ldexp(float x, int n) { return x; }", "fma(ldexp(0.2, 3))"),
+    ],
+)
+def test_implicit_conversions_compile_in_both_stages(draw, before, level):
+    assert draw(scene(isf(f"gl_FragColor = vec4({level});", before=before)))[0, 0, 0] == 51
+    write("a.vert", f"{before}\nvarying float shade;\nvoid main() {{ isf_vertShaderInit(); shade = {level}; }}")
+    assert draw(scene(isf("gl_FragColor = vec4(shade);", before="varying float shade;")))[0, 0, 0] == 51
+
+
+def test_img_calls_can_be_nested(draw):
     pixels = photo()
     body = """gl_FragColor = IMG_PIXEL(inputImage, vec2(IMG_SIZE(inputImage).x - 0.5, 0.5) * IMG_NORM_PIXEL(
         inputImage, vec2(0, 0)).aa);"""
     assert (draw(scene(isf(body, [PICTURE]), image="photo.png")) == pixels[-1, -1]).all()
 
 
-def test_an_own_distance_replaces_only_its_own_kind(draw):
+def test_a_user_defined_overload_replaces_only_its_own_signature(draw):
     own = "#ifndef GL_ES\nfloat round(float x) { return 0.0; }\n#endif\nfloat distance(vec2 a, vec2 b) { return 0.2; }"
     body = "gl_FragColor = vec4(distance(vec2(0), vec2(1)), distance(vec3(0), vec3(0, 0, 0.4)), round(0.9), 1);"
     assert draw(scene(isf(body, before=own)))[0, 0].tolist() == [51, 102, 255]
@@ -144,7 +169,7 @@ void main() {
 }"""
 
 
-def test_a_vertex_shader_beside_it_also_in_tiles(draw, host):
+def test_a_vertex_shader_file_is_used_and_works_in_tiles(draw, host):
     photo()
     body = "vec2 at = beside[0];\nvec2 other = turn * beside[1];\n"
     body += "gl_FragColor = vec4(IMG_NORM_PIXEL(inputImage, at).rg, other.y, 1);"
@@ -162,14 +187,14 @@ TRAIL = """vec2 uv = isf_FragNormCoord;
     gl_FragColor = vec4(max(IMG_NORM_PIXEL(kept, uv).rgb - 4.0 / 255.0, spot * vec3(1, uv.y, float(FRAMEINDEX) / 30.0)), 1);"""
 
 
-def test_a_persistent_buffer_gives_the_same_second_at_any_rate(draw, host):
+def test_a_persistent_buffer_gives_the_same_picture_at_any_frame_rate(draw, host):
     code = isf(TRAIL, PASSES=[{"TARGET": "kept", "PERSISTENT": True}])
     reference = host.frame(code, SIZE, [step / 60 for step in range(31)])
     for fps in (2, 24, 60):
         assert_same(frames(scene(code, fps=fps, seconds=1))[fps // 2], reference)
 
 
-def test_version_1_and_float_buffers(draw):
+def test_version_1_persistent_buffers_can_be_float_or_8_bit(draw):
     header = '/*{"PERSISTENT_BUFFERS": %s, "PASSES": [{"TARGET": "sum"}, {}]}*/\n'
     body = """void main() {
         vec4 last = IMG_NORM_PIXEL(sum, vv_FragNormCoord);
@@ -184,7 +209,7 @@ def test_a_buffer_that_is_not_persistent_starts_each_frame_clear(draw):
     assert draw(scene(isf(body, PASSES=[{"TARGET": "sum"}, {"TARGET": "sum"}, {}])), 1)[0, 0, 0] == 153
 
 
-def test_eleven_passes(draw):
+def test_each_of_eleven_passes_reads_the_previous_one(draw):
     reads = " ".join(f"if (PASSINDEX == {n + 1}) gl_FragColor = IMG_THIS_PIXEL(pass{n});" for n in range(10))
     code = isf(reads + "gl_FragColor += float(PASSINDEX) / 255.0;", PASSES=[{"TARGET": f"pass{n}"} for n in range(11)])
     assert draw(scene(code))[0, 0, 0] == sum(range(11))
@@ -202,7 +227,7 @@ def test_a_buffer_whose_size_is_keyframed_is_the_same_in_any_order():
     assert in_order[0.3][0, 0, 0] > 2 * in_order[0.2][0, 0, 0] > 0
 
 
-def test_a_transition(draw, host):
+def test_a_transition_matches_the_other_host(draw, host):
     first, second = photo("first.png"), photo("second.png", turn=1)
     inputs = [{"NAME": name, "TYPE": "image"} for name in ("endImage", "startImage")]
     body = "float share = smoothstep(-0.2, 0.2, progress - isf_FragNormCoord.y);\n"
@@ -215,7 +240,7 @@ def test_a_transition(draw, host):
     assert np.array_equal(draw(made, 2), second)
 
 
-def test_imported_images_and_channels_in_the_order_declared(draw, caplog):
+def test_images_are_imported_and_channels_fill_inputs_in_order(draw, caplog):
     for name, color in {"parts/red.png": (51, 0, 0), "green.png": (0, 102, 0), "blue.png": (0, 0, 153)}.items():
         Path(name).parent.mkdir(exist_ok=True)
         Image.new("RGB", (3, 2), color).save(name)
@@ -230,7 +255,7 @@ def test_imported_images_and_channels_in_the_order_declared(draw, caplog):
     assert "mask is empty. Fill it with --channel1" in caplog.text
 
 
-def test_audio_and_its_spectrum(draw):
+def test_audio_inputs_hold_the_waveform_and_the_spectrum(draw):
     ffmpeg("-f lavfi -i sine=frequency=4000:duration=1", Path("tone.wav"))
     inputs = [{"NAME": "bands", "TYPE": "audioFFT", "MAX": 4}, {"NAME": "wave", "TYPE": "audio"}]
     body = "gl_FragColor = vec4(IMG_THIS_PIXEL(bands).g, IMG_THIS_PIXEL(wave).b, IMG_SIZE(bands).x / 255.0, 1);"
@@ -263,7 +288,7 @@ def test_the_date_counts_months_from_1(draw):
     assert draw(made, 5)[0, 0].tolist() == [2, 29, 65]
 
 
-def test_a_header_as_people_write_it(draw):
+def test_a_header_may_have_comments_trailing_commas_and_loose_numbers(draw):
     code = """\ufeff// A note first.\r\n/*\r\n{ "DESCRIPTION": "Two\r\nlines, with a ] and a // in them", // a remark
         "INPUTS": [{"NAME": "a", "TYPE": "float", "DEFAULT": .2, "MIN": 1., "MAX": "2",},
                    {"NAME": "b", "TYPE": "bool", "DEFAULT": 1.0}, {"NAME": "time", "TYPE": "color", "DEFAULT": [0, 0, 0.4]},],
@@ -271,7 +296,7 @@ def test_a_header_as_people_write_it(draw):
     assert draw(scene(code))[0, 0].tolist() == [51, 255, 102]
 
 
-def test_a_file_converted_from_shadertoy(draw):
+def test_a_file_converted_from_shadertoy_runs(draw):
     pixels = photo()
     inputs = [
         {"NAME": name, "TYPE": kind}
@@ -280,13 +305,13 @@ def test_a_file_converted_from_shadertoy(draw):
     before = """vec3 iResolution = vec3(RENDERSIZE, 1.0);
         #define iTime TIME
         void mainImage(out vec4 O, vec2 P) {
-            O = texture2D(iChannel0, (P + iMouse) / iResolution.xy) * (texture ? 0.0 : iTime);
+            O = texture2D(iChannel0, (P + iMouse) / iResolution.xy) * (texture ? iTime : 0.0);
         }"""
     code = isf("mainImage(gl_FragColor, isf_FragCoord);", inputs, before)
     assert most_difference(draw(scene(code, channel0="photo.png"), 1), pixels) <= 1
 
 
-def test_reads_with_a_bias(draw):
+def test_img_calls_accept_a_bias(draw):
     pixels = photo()
     body = "gl_FragColor.rg = IMG_NORM_PIXEL(inputImage, isf_FragNormCoord, -100.0).rg;\n"
     body += "gl_FragColor.b = IMG_PIXEL(inputImage, gl_FragCoord.xy, 0.0).b;"
@@ -304,7 +329,7 @@ def test_reads_with_a_bias(draw):
         isf("gl_FragColor = vec4(0.4 * layout);", [GAIN | {"NAME": "layout"}]),
     ],
 )
-def test_other_spellings(draw, code):
+def test_other_spellings_of_the_header_and_the_output_work(draw, code):
     assert draw(scene(code))[0, 0, 0] == 51
 
 
@@ -313,13 +338,15 @@ def test_a_target_has_its_size_before_it_is_drawn(draw):
     assert draw(scene(isf(body, PASSES=[{"TARGET": "small", "WIDTH": 5}])))[0, 0].tolist() == [5, 36, 0]
 
 
-def test_a_missing_vertex_shader_is_told_of(draw, caplog):
+def test_a_missing_vertex_shader_is_an_error_unless_only_a_texture_coordinate_is_read(draw, caplog):
     varyings = VERTEX.partition("void main")[0]
     draw(scene(isf("gl_FragColor = vec4(1);", before=varyings)))
     assert not caplog.messages
-    draw(scene(isf("gl_FragColor = vec4(beside[0], 0, 1);", before=varyings, PASSES=[{"TARGET": "a"}, {}])))
+    with pytest.raises(InputError, match=r"beside comes from a vertex shader\. Put a\.vs beside it"):
+        draw(scene(isf("gl_FragColor = vec4(beside[0], 0, 1);", before=varyings)))
+    draw(scene(isf("gl_FragColor = vec4(uv, 0, 1);", before="varying vec2 uv;", PASSES=[{"TARGET": "a"}, {}])))
     (message,) = caplog.messages
-    assert "beside comes from a vertex shader. Put a.vs beside it" in message
+    assert "uv comes from a vertex shader" in message
 
 
 def test_imports_from_shadertoy_get_their_own_stand_ins(draw, caplog):
@@ -337,21 +364,21 @@ def test_json_at_the_head_of_a_plain_shader_is_only_a_comment(draw):
     assert draw(shader(write("a.frag", code)), 0.2)[0, 0, 0] == 51
 
 
-def test_a_choice_by_its_label(draw):
+def test_a_choice_can_be_given_by_its_label(draw):
     code = isf("gl_FragColor = vec4(float(mode) / 255.0);", [MODE])
     assert [draw(scene(code, uniform={"mode": label}))[0, 0, 0] for label in ("one", "Two", 4)] == [1, 2, 4]
 
 
 def test_inputs_are_described():
     gain, mode, flip, centre, tint, bang = describe_uniforms(scene(isf("", [PICTURE, *ALL_TYPES])).params)
-    assert (gain.name, gain.type, gain.default, gain.least, gain.most) == ("gain", "float", 0.5, (0,), (2,))
+    assert (gain.name, gain.type, gain.default, gain.minimum, gain.maximum) == ("gain", "float", 0.5, (0,), (2,))
     assert gain.label == "How bright"
     assert (mode.type, mode.default, mode.choices) == ("int", 2, {"One": 1, "Two": 2, "Red": 4})
     assert [flip.default, centre.default, tint.default, bang.default] == [True, (20, 10), (1, 0.5, 0.25, 1), "taps"]
     assert tint.is_color
 
 
-def test_no_change_of_a_uniform_compiles_again(draw, monkeypatch):
+def test_changing_a_uniform_does_not_recompile(draw, monkeypatch):
     made = shader(write("a.frag", "uniform float a = 0.2, b;\nvoid main() { gl_FragColor = vec4(a, b, 0, 1); }"))
     assert draw(made)[0, 0].tolist() == [51, 0, 0]
     monkeypatch.delattr(Gpu, "compile")
@@ -368,40 +395,40 @@ def test_a_filter_needs_something_beneath_it(cli):
 
 
 @pytest.mark.parametrize(
-    ("code", "flags", "shown_on", "told"),
+    ("code", "flags", "shown_on", "expected"),
     [
         ('/*{\n"INPUTS": [\n{"NAME": "a" "TYPE"}\n]}*/', [], '"TYPE"', "not valid JSON"),
-        ('\n/*{ "INPUTS": []\n}', [], "/*", "no end"),
+        ('\n/*{ "INPUTS": []\n}', [], "/*", "never closed"),
         (isf("", [{"NAME": "a", "TYPE": "flaot"}]), [], "flaot", "Did you mean 'float'?"),
         (isf("", [GAIN, {"NAME": "two words", "TYPE": "bool"}]), [], "two words", "a name that GLSL can use"),
         (isf("", [GAIN, {"TYPE": "bool"}]), [], "bool", "NAME is missing"),
         (isf("", [GAIN | {"MAX": "wide"}]), [], "wide", "MAX must be a number"),
         (isf("", PASSES=3), [], "PASSES", "must be a list"),
         (isf("", IMPORTED={"a": {"PATH": "gone.png"}}), [], "gone.png", "no such file"),
-        (isf("", [MODE, GAIN]), ["--uniform", "gain=2.5"], '"gain"', "runs from 0 to 2, not 2.5"),
+        (isf("", [MODE, GAIN]), ["--uniform", "gain=2.5"], '"gain"', "must be from 0 to 2, not 2.5"),
         (isf("", [MODE]), ["--uniform", "mode=3"], '"mode"', "takes 1 (One), 2 (Two), 4 (Red), not 3"),
         (isf("", [MODE]), ["--uniform", "mode=Three"], '"mode"', "must be 1 (One)"),
         (isf("", [GAIN]), ["--uniform", "gain=pointer"], '"gain"', "only a vec2 can"),
         (isf("", PASSES=[{"TARGET": "a", "WIDTH": "__import__('os').getpid()"}]), [], "getpid", "is not arithmetic"),
         (isf("", PASSES=[{"TARGET": "a", "WIDTH": "$WIDTH.real"}]), [], "real", "is not arithmetic"),
         (isf("", PASSES=[{"TARGET": "a", "WIDTH": "1/0 + open(1)"}]), [], "open", "is not arithmetic"),
-        (isf("", PASSES=[{"TARGET": "a", "HEIGHT": "$HIGHT"}]), [], "$HIGHT", "$HIGHT is no input"),
+        (isf("", PASSES=[{"TARGET": "a", "HEIGHT": "$HIGHT"}]), [], "$HIGHT", "$HIGHT is not a numeric input"),
         (isf("", PASSES=[{"TARGET": "a", "HEIGHT": "$HEIGHT*9999"}]), [], "9999", "the limit is 16384"),
         (isf("", PASSES=[{"TARGET": "a", "HEIGHT": "9^9^9"}]), [], "9^9", "the limit is 16384"),
-        (isf("gl_FragColor = IMG_THIS_PIXEL(oops);", [GAIN]), [], "oops", "undeclared"),
+        (isf("gl_FragColor = IMG_THIS_PIXEL(oops);", [GAIN]), [], "oops", "IMG_THIS_PIXEL(oops)"),
         (isf("", [{"NAME": "TIME", "TYPE": "bool"}]), [], "TIME", "TIME"),
     ],
 )
-def test_errors_name_the_file_and_line(cli, code, flags, shown_on, told):
+def test_errors_name_the_file_and_line(cli, code, flags, shown_on, expected):
     message = refusal(cli, write("a.fs", code), *flags)
     line = code.count("\n", 0, code.index(shown_on)) + 1
     assert re.search(rf"a\.fs:{line}\b", message)
-    assert told in message
+    assert expected in message
 
 
-def test_errors_in_a_vertex_shader_and_a_keyframe(draw):
+def test_errors_in_a_vertex_shader_or_a_keyframe_name_the_line(draw):
     code = isf("gl_FragColor = vec4(gain);", [GAIN])
-    with pytest.raises(InputError, match=r"a\.fs:5 runs from 0 to 2, not 3"):
+    with pytest.raises(InputError, match=r"a\.fs:5 must be from 0 to 2, not 3"):
         draw(scene(code, keyframe=[{"at": 1, "params": {"uniform": {"gain": 3}}}]))
     write("a.vs", "void main() {\n  oops();\n}")
     with pytest.raises(InputError, match=r"a\.vs:2: .*oops"):

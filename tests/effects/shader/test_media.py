@@ -1,4 +1,4 @@
-"""What channels take: words, logos, footage, cube maps, volumes and sound. And what stands in for them."""
+"""The contents of channels (words, logos, footage, cube maps, volumes and sound), and their generated stand-ins."""
 
 import json
 import struct
@@ -20,7 +20,7 @@ from webgl import data_url
 LOGO = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M1 1h4v2h-2v2h-2z" fill="#f00"/></svg>'
 DIRECTION = """vec2 angles = (P / iResolution.xy - 0.5) * vec2(6.283, 3.141);
     vec3 direction = vec3(sin(angles.x) * cos(angles.y), sin(angles.y), -cos(angles.x) * cos(angles.y));"""
-ALL_ROUND = image(DIRECTION + "O = textureLod(iChannel0, direction, 0.0);")
+PANORAMA = image(DIRECTION + "O = textureLod(iChannel0, direction, 0.0);")
 SLICES = image("O = textureLod(iChannel0, vec3(1.3 * P / iResolution.xy, P.x / 40.0), 0.0);")
 
 
@@ -58,7 +58,7 @@ def test_a_logo_is_centred_upright_and_white_or_its_own_colour(draw):
     assert input_names(showing(**settings)) == ["logo.svg", "show.frag"]
 
 
-def test_a_word_and_a_logo_in_channels_of_their_own_or_together(draw):
+def test_a_word_and_a_logo_can_have_separate_channels_or_share_one(draw):
     code = image("vec2 uv = P / iResolution.xy; O = vec4(texture(iChannel0, uv).a, texture(iChannel1, uv).a, 0, 1);")
     material = {"word": "Hi", "logo": write("logo.svg", LOGO)}
     apart = draw(shader(write("a.frag", code), channel0="word", channel1="logo", **material))
@@ -77,7 +77,7 @@ def test_an_image_is_fitted_to_the_frame(draw):
     assert np.flatnonzero(contained[:, 0, 3]).tolist() == list(range(6, 30))
 
 
-def test_material_that_is_missing_or_has_no_place(cli, draw, caplog):
+def test_missing_artwork_is_refused_and_unused_artwork_gets_a_notice(cli, draw, caplog):
     assert "Give it with --logo" in refusal(cli, write("a.frag", SHOW), "--channel0", "logo")
     draw(shader(write("b.frag", image("O = vec4(1);")), word="Hi"))
     assert "no free channel for the word" in caplog.text
@@ -104,16 +104,16 @@ def faces():
 
 def test_a_cube_maps_faces_match_webgl(draw, webgl, faces):
     channel = {"faces": [data_url(name) for name in faces], "filter": "linear"}
-    reference = webgl.frame([{"code": ALL_ROUND, "channels": {0: channel}}], SIZE, [{}])
-    made = shader(write("a.frag", ALL_ROUND), channel0="sky.png,kind=cube")
+    reference = webgl.frame([{"code": PANORAMA, "channels": {0: channel}}], SIZE, [{}])
+    made = shader(write("a.frag", PANORAMA), channel0="sky.png,kind=cube")
     assert_same(draw(made), reference)
     assert input_names(made) == ["a.frag", *faces]
-    assert_same(draw(exported(ALL_ROUND, "cubemap", "/media/a/sky.png", {"vflip": "false"}, media=".")), reference)
+    assert_same(draw(exported(PANORAMA, "cubemap", "/media/a/sky.png", {"vflip": "false"}, media=".")), reference)
     Image.fromarray(np.hstack([Image.open(name) for name in faces])).save("strip.png")
     assert_same(
-        draw(shader(write("a.frag", "uniform samplerCube iChannel0;" + ALL_ROUND), channel0="strip.png")), reference
+        draw(shader(write("a.frag", "uniform samplerCube iChannel0;" + PANORAMA), channel0="strip.png")), reference
     )
-    assert_same(draw(exported(ALL_ROUND, "cubemap", "sky.png", {"vflip": "true"}, media="."))[::-1], reference)
+    assert_same(draw(exported(PANORAMA, "cubemap", "sky.png", {"vflip": "true"}, media="."))[::-1], reference)
 
 
 def test_a_panorama_becomes_a_cube_map(draw):
@@ -121,7 +121,7 @@ def test_a_panorama_becomes_a_cube_map(draw):
     across, down = 2 * np.pi * (x + 0.5) / 256, np.pi * (y + 0.5) / 144
     smooth = 127.5 + 120 * np.dstack([np.sin(across) * np.sin(down), np.cos(down), np.cos(across) * np.sin(down)])
     Image.fromarray(np.rint(smooth).astype(np.uint8)).save("round.png")
-    assert_same(draw(shader(write("a.frag", ALL_ROUND), channel0="round.png,kind=cube", size="256x144")), smooth)
+    assert_same(draw(shader(write("a.frag", PANORAMA), channel0="round.png,kind=cube", size="256x144")), smooth)
 
 
 def test_a_volume_matches_webgl(draw, webgl):
@@ -132,16 +132,16 @@ def test_a_volume_matches_webgl(draw, webgl):
     assert_same(draw(shader(write("a.frag", SLICES), channel0="noise.bin")), reference)
 
 
-def test_a_volume_from_a_column_of_slices(draw):
+def test_a_column_of_slices_becomes_a_volume(draw):
     slices = np.arange(24, dtype=np.uint8).reshape(2, 2, 2, 3)
     Image.fromarray(np.vstack(slices)).save("slices.png")
     code = image("O = texelFetch(iChannel0, ivec3(0, 1, 1), 0);")
     assert draw(shader(write("a.frag", code), channel0="slices.png,kind=volume"))[0, 0].tolist() == [18, 19, 20]
 
 
-def test_bad_cube_maps_and_volumes(cli, faces):
+def test_incomplete_or_oversized_cube_maps_and_volumes_are_refused(cli, faces):
     Path("sky_3.png").unlink()
-    assert "sky_3.png: no such file" in refusal(cli, write("a.frag", ALL_ROUND), "--channel0", "sky.png,kind=cube")
+    assert "sky_3.png: no such file" in refusal(cli, write("a.frag", PANORAMA), "--channel0", "sky.png,kind=cube")
     Path("cut.bin").write_bytes(struct.pack("<4s3IBBH", b"BIN\0", 5, 4, 3, 4, 0, 0) + b"abc")
     assert "cut short" in refusal(cli, write("a.frag", SLICES), "--channel0", "cut.bin")
     Path("vast.bin").write_bytes(struct.pack("<4s3IBBH", b"BIN\0", 2**31, 4, 3, 4, 0, 0))
@@ -153,16 +153,16 @@ def test_a_cubemap_pass_is_drawn_and_can_read_itself(draw):
         O = texture(iChannel0, direction) + vec4(0.25 + 0.25 * direction, 0) * iResolution.y / 1024.0;
     }"""
     reads = [{"channel": 0, "type": "cubemap", "id": "4dX3Rr", "sampler": {"filter": "linear", "vflip": "true"}}]
-    source = export({"code": ALL_ROUND, "inputs": reads}, {"type": "cubemap", "code": cube, "inputs": reads})
+    source = export({"code": PANORAMA, "inputs": reads}, {"type": "cubemap", "code": cube, "inputs": reads})
     two_steps = draw(shader(source), 1 / 60)
     assert_same(two_steps, draw(shader(write("b.frag", image(DIRECTION + "O.rgb = 0.5 + 0.5 * direction;")))))
 
 
-def test_a_cubemap_pass_keeps_what_it_discards(draw):
+def test_a_cubemap_pass_keeps_the_pixels_that_it_discards(draw):
     cube = (
         "void mainCubemap(out vec4 O, vec2 P, vec3 origin, vec3 direction) { if (iFrame > 0) discard; O = vec4(0.2); }"
     )
-    made = shader(write("a.frag", ALL_ROUND), channel0="cube-a", cube_a=write("cube.frag", cube))
+    made = shader(write("a.frag", PANORAMA), channel0="cube-a", cube_a=write("cube.frag", cube))
     assert (draw(made, 2 / 60) == 51).all()
 
 
@@ -177,7 +177,7 @@ def test_the_sound_texture_matches_web_audio(draw, webgl):
     hiss = np.random.default_rng(0).uniform(-0.02, 0.02, SAMPLE_RATE)
     samples = np.rint(32767 * (0.4 * np.sin(2 * np.pi * 3000 * time**2) * np.cos(9 * time) + hiss)) / 32767
     write_sound("chirp.wav", samples)
-    # Web Audio can be stopped only between blocks of 128 samples. So it is played what each read would see, in turn.
+    # Web Audio can be stopped only between blocks of 128 samples. So each read's window is played to it in turn.
     ends = np.arange(1, 48) * SAMPLE_RATE // READS_PER_SECOND
     seen = np.concatenate([np.pad(samples, (2048, 0))[end : end + 2048] for end in ends])
     reads = [2048 * count for count in range(1, len(ends) + 1)]
@@ -236,7 +236,7 @@ def test_a_name_in_an_export_cannot_leave_the_media_folder(cli):
     Path("stock").mkdir()
     photo()
     exported(SHOW, "texture", "../photo.png")
-    assert "does not hold" in refusal(cli, "a.json", "--media", "stock")
+    assert "does not include" in refusal(cli, "a.json", "--media", "stock")
 
 
 @pytest.mark.parametrize(
@@ -244,7 +244,7 @@ def test_a_name_in_an_export_cannot_leave_the_media_folder(cli):
     [
         ("texture", "/media/a/unknown.jpg", SHOW, "photo", False),
         ("texture", "/presets/tex05.jpg", SHOW, "wood", False),
-        ("cubemap", "/media/a/unknown.jpg", ALL_ROUND, "sky", False),
+        ("cubemap", "/media/a/unknown.jpg", PANORAMA, "sky", False),
         ("volume", "/media/a/aea6b99d.bin", SLICES, "colour noise", False),
         ("video", "/media/a/unknown.webm", SHOW, "video", True),
         ("video", "/presets/vid01.webm", SHOW, "green screen", True),
@@ -265,7 +265,7 @@ def test_every_kind_of_input_has_a_stand_in(draw, caplog, kind, path, code, look
     assert (most_difference(draw(made, 1.7), first) > 30) == moves
 
 
-def test_a_cube_maps_stand_in_is_turned_over_as_the_export_asks(draw):
+def test_a_cube_maps_stand_in_is_flipped_as_the_export_asks(draw):
     code = image("O = texture(iChannel0, vec3(2.0 * P / iResolution.xy - 1.0, 0.7));")
     upright, turned = (
         draw(exported(code, "cubemap", sampler={"vflip": flip}, stand_ins=True)) for flip in ("false", "true")
@@ -298,7 +298,7 @@ def test_a_song_that_serves_only_as_a_clock_has_a_stand_in(draw):
 
 
 def texels(draw, name, side):
-    """With row 0 first, of a texture that is not flipped."""
+    """The RGBA texels of the stand-in for a stock texture, unflipped and with row 0 first."""
     code = image(
         "O = texelFetch(iChannel0, ivec2(P), 0); O = iTime > 0.5 ? vec4(O.a, iChannelResolution[0].xy / 2040., 1) : O;"
     )
@@ -308,19 +308,19 @@ def texels(draw, name, side):
     return np.dstack([colors, more[..., 0]])[::-1].astype(int)
 
 
-def test_the_colour_noise_holds_its_next_slice(draw):
+def test_the_colour_noise_repeats_red_and_blue_shifted_in_green_and_alpha(draw):
     noise = texels(draw, "f735bee5", 256)
     assert np.array_equal(noise[17:, 37:, [1, 3]], noise[:-17, :-37, [0, 2]])
     assert noise.std(axis=(0, 1)) == pytest.approx([256 / 12**0.5] * 4, rel=0.02)
 
 
-def test_the_bayer_matrix_and_the_blue_noise(draw):
+def test_the_bayer_matrix_has_every_level_and_the_blue_noise_has_no_low_frequencies(draw):
     bayer = texels(draw, "85a6d686", 8)[..., 0]
     assert sorted(bayer.flat) == list(range(0, 256, 4))
     assert bayer[:2, :2].tolist() == [[0, 128], [192, 64]]
     blue = texels(draw, "cb49c003", 1024)[..., 0]
     block_means = blue.reshape(128, 8, 128, 8).mean(axis=(1, 3))
-    assert block_means.std() < 0.5 * blue.std() / 8  # white noise would give the whole of it
+    assert block_means.std() < 0.5 * blue.std() / 8  # white noise would give std / 8
 
 
 def test_the_font_has_its_letters_in_their_cells(draw):

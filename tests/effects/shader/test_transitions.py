@@ -1,4 +1,4 @@
-"""gl-transitions: our own files for each habit, and then all of the npm package's."""
+"""gl-transitions: a small file for each convention, and the whole collection from the npm package."""
 
 import json
 
@@ -42,15 +42,15 @@ def alone(source, **settings):
     return shader(source, channel0="first.png", channel1="second.png", seconds=1, **settings)
 
 
-def test_defaults_in_every_spelling(pictures):
+def test_defaults_are_read_from_every_style_of_comment(pictures):
     controls = describe_uniforms(alone(write("a.glsl", SPELLINGS + SLIDE)).params)
-    assert {one.name: one.default for one in controls} == {
+    assert {uniform.name: uniform.default for uniform in controls} == {
         **{"a": 0.2, "b": 0.4, "c": (0.6, 0.6), "d": (1, -2), "e": 0.1, "f": 0.1, "g": True, "h": False},
         **{"steps": (4, 2), "shadow_color": (0, 0, 0, 0.6)},
     }
 
 
-def test_it_matches_a_browser(draw, webgl, pictures, caplog):
+def test_a_transition_matches_a_browser(draw, webgl, pictures, caplog):
     channels = {index: image_channel(name, flip=True) for index, name in enumerate(["first.png", "second.png"])}
     values = {"a": 0.2, "b": 0.3, "c": [0.6, 0.6], "d": [1, -2], "e": 0.1, "f": 0.1, "g": 1, "steps": [4, 2]}
     passes = [{"code": IN_A_BROWSER % (SPELLINGS + SLIDE), "plain": True, "channels": channels}]
@@ -60,7 +60,7 @@ def test_it_matches_a_browser(draw, webgl, pictures, caplog):
 
 
 @pytest.mark.parametrize("settings", [{}, {"transparent": True}])
-def test_the_ends_are_pure_whatever_the_file_says(draw, pictures, settings):
+def test_the_first_and_last_pictures_are_exact_whatever_the_shader_draws(draw, pictures, settings):
     source = write("a.glsl", "vec4 transition(vec2 uv) { return vec4(1, 0, 1, 1); }")
     shown = [draw(alone(source, **settings), time)[..., :3] for time in (0, 0.01, 1)]
     assert np.array_equal(shown[0], pictures[0])
@@ -77,7 +77,7 @@ def test_a_texture_comes_from_the_next_channel_or_is_generated(draw, pictures, c
     assert "generated clouds stand in for map" in caplog.text
 
 
-def test_errors(cli, pictures):
+def test_errors_name_the_missing_flags_or_the_line(cli, pictures):
     channels = ["--channel0", "first.png", "--channel1", "second.png"]
     assert "--channel0 and --channel1" in refusal(cli, write("a.glsl", SPELLINGS + SLIDE))
     message = refusal(cli, write("a.glsl", "\nuniform vec2 a; // = vec2(1, 2, 3)\n" + SLIDE), *channels)
@@ -90,12 +90,14 @@ def shot(image, **keys):
 
 
 def test_the_whole_collection_runs_between_shots(draw, pictures):
-    """The package lists the defaults too. Its parser misses one, and reads a `bool` of 1 as false."""
+    """The defaults are compared with the package's own list. Its parser misses one, and reads a `bool` of 1 as false."""
     collection = json.loads((PACKAGE / "gl-transitions.json").read_text())
     assert len(collection) == 125
     for entry in collection:
         source = PACKAGE / "transitions" / f"{entry['name']}.glsl"
-        defaults = {one.name: np.ravel(one.default).tolist() for one in describe_uniforms(alone(source).params)}
+        defaults = {
+            uniform.name: np.ravel(uniform.default).tolist() for uniform in describe_uniforms(alone(source).params)
+        }
         listed = {name: value for name, value in entry["defaultParams"].items() if value is not None}
         listed |= {"direction": True} if entry["name"] == "luminance_melt" else {}
         assert defaults == defaults | {name: np.ravel(value).tolist() for name, value in listed.items()}, entry["name"]

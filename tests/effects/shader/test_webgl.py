@@ -1,4 +1,4 @@
-"""Users' shaders, held to the same code in Chromium's WebGL."""
+"""Users' shaders, compared with the same code running in Chromium's WebGL."""
 
 import json
 
@@ -26,7 +26,7 @@ def ours(tmp_path, monkeypatch, caplog):
 
 @pytest.fixture
 def photo(tmp_path):
-    """No two sides alike, and fine enough to tell the filters apart."""
+    """An asymmetric picture with enough detail to tell the texture filters apart."""
     y, x = np.mgrid[:32, :64]
     channels = [4 * x, 8 * y, 60 + 120 * ((x // 2 + y // 2) % 2), np.where(x < 32, 255, 128)]
     Image.fromarray(np.dstack(channels).astype(np.uint8)).save(tmp_path / "photo.png")
@@ -76,7 +76,16 @@ SHADERTOY = {
         float total, table[SIDE * SIDE + 1];
         void partly(out float value, bool set) { if (set) value = 0.2; }""",
     ),
-    "names that the desktop keeps": image(
+    "unset variables in unusual declarations": image(
+        """for (int i = 0; i < 3 + min(iFrame, 0); i++) {
+            struct Pair { float a, b; } pair; DECLARE(float, generic) float list[LENGTH], wide[1 << 11];
+            int at = int(P.x) % 3;
+            pair.b += 0.1; generic += 0.1; list[at] += 0.1; wide[at] += 0.1; held.a += 0.1;
+            O = vec4(pair.b + generic + held.a, list[at] + wide[at], uv.x, 1);
+        }""",
+        "#define DECLARE(type, name) type name;\nconst int LENGTH = (9 - 1) / 2;\nstruct Held { float a; } held;",
+    ),
+    "names that the desktop reserves": image(
         "Data data; data.packed = noise1(uv.x); float buffer = 0.1, row_major = 0.1, shared = 0.1, precise = 0.1;\n"
         "O = vec4(noise2(uv) + buffer + row_major, data.packed + shared + precise + noise3(uv) * noise4, 1);",
         "struct Data { float packed; }; float noise1(float x) { return x / 2.0; } vec2 noise2(vec2 p) { return p.yx; }\n"
@@ -124,30 +133,30 @@ SHADERTOY = {
 
 
 @pytest.mark.parametrize("case", SHADERTOY)
-def test_shadertoy_code(ours, webgl, case):
+def test_shadertoy_code_matches_webgl(ours, webgl, case):
     assert_same(ours(SHADERTOY[case]), webgl.frame([{"code": SHADERTOY[case]}], SIZE, [step(1.5)]))
 
 
-def test_the_default_quality_is_as_close(tmp_path, webgl):
+def test_the_default_quality_also_matches_webgl(tmp_path, webgl):
     code = SHADERTOY["names of ours"]
     (tmp_path / "image.frag").write_text(code)
     pixels = frame(build_scene("shader", source=tmp_path / "image.frag", size=SIZE), 1.5)
     assert_same(pixels, webgl.frame([{"code": code}], SIZE, [step(1.5)]))
 
 
-def test_the_old_name_of_the_time(ours, webgl):
+def test_iglobaltime_works_however_a_shader_declares_it(ours, webgl):
     code = image("O = vec4(uv, iGlobalTime / 2.0, 1);")
     reference = webgl.frame([{"code": code.replace("iGlobalTime", "iTime")}], SIZE, [step(1.5)])
-    for mending in ("", "#define iGlobalTime iTime\n", "float iGlobalTime = iTime;", "uniform float iGlobalTime;"):
-        assert_same(ours(mending + code), reference)
+    for workaround in ("", "#define iGlobalTime iTime\n", "float iGlobalTime = iTime;", "uniform float iGlobalTime;"):
+        assert_same(ours(workaround + code), reference)
 
 
-def test_transparency(ours, webgl):
+def test_transparency_matches_webgl(ours, webgl):
     code = image("O = vec4(uv, 1, 0.3 + uv.x);")
     assert_same(ours(code, transparent=True), webgl.frame([{"code": code}], SIZE, [step(1.5)]))
 
 
-def test_the_mouse(ours, webgl):
+def test_the_mouse_matches_webgl(ours, webgl):
     code = image("O = vec4(length(P - iMouse.xy) / 60.0, 0.5 + iMouse.zw / 80.0, 1);")
     pointer = [{"at": 1, "x": 0.25, "y": 0.25, "down": True}, {"at": 2, "x": 0.75, "y": 0.75}]
     assert_same(ours(code, pointer=pointer), webgl.frame([{"code": code}], SIZE, [step(1.5, iMouse=[32, 18, 16, -27])]))
@@ -163,14 +172,14 @@ def test_the_mouse(ours, webgl):
         (",filter=linear,srgb=true", {"filter": "linear", "srgb": True}, 0.7),
     ],
 )
-def test_an_image_as_a_channel(ours, webgl, photo, flag, sampler, scale):
+def test_an_image_channel_matches_webgl(ours, webgl, photo, flag, sampler, scale):
     code = image(f"O = texture(iChannel2, P / iChannelResolution[2].xy * {scale} - 0.203); O.b *= O.a;")
     channel = image_channel(photo, **{"filter": "mipmap", "wrap": "repeat", "flip": True} | sampler)
     reference = webgl.frame([{"code": code, "channels": {2: channel}}], SIZE, [step(1.5)])
     assert_same(ours(code, channel2=f"photo.png{flag}"), reference)
 
 
-def test_uniforms_of_every_kind(ours, webgl):
+def test_uniforms_of_every_type_match_webgl(ours, webgl):
     code = image(
         "O = vec4(turn * uv * blend + vec2(cell) / 20.0, on ? list[1] + float(count) / 9.0 : 0.0, 1) * vec4(tint, seed);",
         "uniform float blend, seed, list[3], unused; uniform mat2 turn; uniform highp ivec2 cell;\n"
@@ -181,7 +190,7 @@ def test_uniforms_of_every_kind(ours, webgl):
     assert_same(ours(code, uniform=values | {"count": 4, "tint": "#ffcc99", "unused": 7}), reference)
 
 
-def test_includes(ours, webgl, tmp_path):
+def test_includes_match_the_concatenated_code(ours, webgl, tmp_path):
     parts = ["float half_of(float x) { return x / 2.0; }", "vec2 swap(vec2 p) { return vec2(half_of(p.y), p.x); }"]
     (tmp_path / "parts").mkdir()
     (tmp_path / "parts/half.glsl").write_text(parts[0])
@@ -229,7 +238,7 @@ PLAIN = {
 
 
 @pytest.mark.parametrize("case", PLAIN)
-def test_plain_shaders(ours, webgl, photo, case):
+def test_plain_shaders_match_webgl(ours, webgl, photo, case):
     code = PLAIN[case]
     values = {"u_time": 1.5, "time": 1.5, "iTime": 1.5, "u_resolution": SIZE, "resolution": SIZE, "iResolution": SIZE}
     values |= {"u_mouse": [48, 27], "mouse": [0.75, 0.75], "u_tex0Resolution": [64, 32]}
@@ -273,7 +282,7 @@ def buffers_in_webgl(webgl, photo):
     return webgl.frame(passes, SIZE, [step(number / 60) for number in range(13)])
 
 
-def test_a_buffers_mipmaps(ours, webgl, tmp_path):
+def test_a_buffers_mipmaps_match_webgl(ours, webgl, tmp_path):
     fine, show = (
         image("O = vec4(mod(floor(P), vec2(3, 5)) / 4.0, uv);"),
         image("O = textureLod(iChannel0, uv, 2.0 * uv.x);"),
@@ -285,7 +294,7 @@ def test_a_buffers_mipmaps(ours, webgl, tmp_path):
     )
 
 
-def test_buffers_from_files(ours, buffers_in_webgl, tmp_path):
+def test_buffers_from_files_match_webgl(ours, buffers_in_webgl, tmp_path):
     (tmp_path / "common.glsl").write_text(COMMON)
     for name in "ABCD":
         (tmp_path / f"{name}.frag").write_text(CODES[name])
@@ -303,7 +312,7 @@ def test_buffers_from_files(ours, buffers_in_webgl, tmp_path):
 
 
 @pytest.mark.parametrize("api", [False, True])
-def test_both_shapes_of_export(ours, buffers_in_webgl, api):
+def test_downloaded_and_api_exports_match_webgl(ours, buffers_in_webgl, api):
     def entry(name, index, read):
         kind, key, path = ("texture", "XdX3Rn", "/media/a/1.png") if read == "p" else ("buffer", IDS[read][api], "")
         sampler = {"filter": "linear", "wrap": wrap_of(name), "vflip": "true", "srgb": "false", "internal": "byte"}

@@ -1,1 +1,1 @@
-"""From the GLSL that browsers take to the GLSL that desktop drivers take. It knows no host."""
+"""Translates the GLSL that browsers accept into GLSL that desktop drivers accept. It knows nothing about hosts."""

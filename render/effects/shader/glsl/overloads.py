@@ -1,25 +1,27 @@
-"""In WebGL 1 a shader may define its own `round` or `sign`, and still call the built-in ones with other arguments.
+"""Lets a shader overload built-in functions, as WebGL 1 does.
 
-On the desktop its function hides them all, or is refused. So it is renamed, and joined by ones that call the built-ins.
+In WebGL 1, a shader may define its own `round` or `sign` and still call the built-in one with other argument types.
+On the desktop, such a function hides all the built-in overloads, or is refused. So the user's function is renamed, and
+wrappers with the new name forward the remaining signatures to the built-in function.
 """
 
 from collections.abc import Iterator
 
 from ....gpu.source import JOINT
-from .syntax import Outline
+from .syntax import SymbolTable
 
-# A result and the arguments. In one signature, T is any one type of a family.
+# A signature lists the result type and then the argument types. T, I and M each stand for any one type of a family.
 FAMILIES = {
     "T": ("float", "vec2", "vec3", "vec4"),
     "I": ("int", "ivec2", "ivec3", "ivec4"),
     "M": ("mat2", "mat3", "mat4"),
 }
-OF_ONE_NUMBER = (
+UNARY_FUNCTIONS = (
     "radians degrees sin cos tan asin acos sinh cosh tanh asinh acosh atanh exp log exp2 log2 sqrt inversesqrt "
     "floor ceil trunc round roundEven fract normalize"
 )
 SIGNATURES = {
-    **{name: ["T T"] for name in OF_ONE_NUMBER.split()},
+    **{name: ["T T"] for name in UNARY_FUNCTIONS.split()},
     **{name: ["T T", "I I"] for name in ("abs", "sign")},
     **{name: ["T T T", "T T float", "I I I"] for name in ("min", "max")},
     "atan": ["T T", "T T T"],
@@ -42,17 +44,21 @@ SIGNATURES = {
 }
 
 
-def overloadings(outline: Outline, prefix: str) -> Iterator[tuple[int, str]]:
-    """Where to insert what. The renaming is a macro, so that it counts only if the preprocessor keeps their function."""
-    own = [one for one in (*outline.prototypes, *outline.functions) if one.name in SIGNATURES and one.is_global]
-    defined = {(one.name, one.parameters) for one in own}
-    for function in own:
+def overload_wrappers(symbols: SymbolTable, prefix: str) -> Iterator[tuple[int, str]]:
+    """Yields each offset in the source at which to insert code, with that code.
+
+    The renaming is done by a macro, so that it applies only if the preprocessor keeps the user's function.
+    """
+    declared = (*symbols.prototypes, *symbols.functions)
+    overloads = [function for function in declared if function.name in SIGNATURES and function.is_global]
+    defined = {(function.name, function.parameters) for function in overloads}
+    for function in overloads:
         name = function.name
         kept = [(result, kinds) for result, kinds in _signatures(name) if (name, kinds) not in defined]
-        callers = " ".join(_caller(prefix, name, result, kinds) for result, kinds in kept)
+        wrappers = " ".join(_wrapper(prefix, name, result, kinds) for result, kinds in kept)
         yield (
             function.start,
-            JOINT.join(["", f"#ifndef {name}", callers, f"#define {name} {prefix}{name}", "#endif", ""]),
+            JOINT.join(["", f"#ifndef {name}", wrappers, f"#define {name} {prefix}{name}", "#endif", ""]),
         )
 
 
@@ -67,7 +73,7 @@ def _signatures(name: str) -> list[tuple[str, tuple[str, ...]]]:
     return list(dict.fromkeys(found))
 
 
-def _caller(prefix: str, name: str, result: str, kinds: tuple[str, ...]) -> str:
+def _wrapper(prefix: str, name: str, result: str, kinds: tuple[str, ...]) -> str:
     names = [f"{prefix}argument{index}" for index in range(len(kinds))]
-    parameters = ", ".join(f"{kind} {one}" for kind, one in zip(kinds, names, strict=True))
+    parameters = ", ".join(f"{kind} {argument}" for kind, argument in zip(kinds, names, strict=True))
     return f"{result} {prefix}{name}({parameters}) {{ return {name}({', '.join(names)}); }}"

@@ -1,6 +1,6 @@
 """Finds the declarations in GLSL, without running its preprocessor or parsing its expressions.
 
-That is enough because in GLSL a type followed by a name is always a declaration.
+This is enough because in GLSL, a type followed by a name is always a declaration.
 """
 
 import re
@@ -26,37 +26,39 @@ class Token(NamedTuple):
     text: str
     start: int
     end: int
-    depth: int  # in braces; 1 inside a macro
+    depth: int  # how many braces enclose it. Always 1 inside a macro
 
 
 class Variable(NamedTuple):
-    """Places are offsets in the text."""
+    """A declared variable. Positions are offsets in the source text."""
 
     name: str
     type: str
-    length: str | None  # an array's, as written
+    length: str | None  # the length of an array, as it is written
     qualifiers: frozenset[str]
     scope: Scope
     initialised: bool
-    start: int  # of its statement
+    in_macro: bool
+    start: int  # the start of the declaring statement
     type_start: int
     name_start: int
-    end: int  # of the name, or of the length after it; of a parameter, where the function's body starts
+    end: int  # the end of the name, or of the [length] after it. For a parameter, the start of the function's body
 
 
 class Function(NamedTuple):
     name: str
     type: str
-    parameters: tuple[str, ...]  # their types
-    is_global: bool  # and not in a macro
+    parameters: tuple[str, ...]  # the parameters' types
+    is_global: bool  # declared at the top level, and not inside a macro
     start: int
-    closing_brace: int  # 0 where the preprocessor hides it, or the result is an array
+    closing_brace: int  # its offset, or 0 if the preprocessor hides it or the function returns an array
 
 
 class Tokens:
-    """A run of code. Past either end it has empty tokens, so that looking ahead or behind needs no care."""
+    """The code outside directives, or one macro's body. Indexing past either end gives an empty token."""
 
-    def __init__(self, tokens: list[Token]) -> None:
+    def __init__(self, tokens: list[Token], macro_parameters: list[str] | None = None) -> None:
+        self.macro_parameters = macro_parameters  # None outside macros
         self._tokens = tokens
         self._after: dict[int, int] = {}
         unclosed = []
@@ -76,7 +78,7 @@ class Tokens:
         return self._after.get(opening, len(self._tokens))
 
     def after_length(self, at: int) -> int:
-        """Past an array's `[3]`, if one starts here."""
+        """Skips an array length such as `[3]`, if one starts here."""
         return self.after_brackets(at) if self[at].text == "[" else at
 
     def before_qualifiers(self, at: int) -> int:
@@ -85,7 +87,9 @@ class Tokens:
         return at
 
 
-class Outline:
+class SymbolTable:
+    """The variables, functions, macros and structs that a text declares, and how often each word occurs."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.counts = Counter(WORD.findall(text))
@@ -93,39 +97,44 @@ class Outline:
         self.variables: list[Variable] = []
         self.functions: list[Function] = []
         self.prototypes: list[Function] = []
-        self.macros: dict[str, list[str]] = {}  # each definition's body
+        self.macros: dict[str, list[str]] = {}  # the body of each definition
+        self.macro_parameters: set[str] = set()
         self.structs: dict[str, list[Variable]] = {}
         self._struct_names = set(re.findall(r"\bstruct\s+(\w+)", text))
         for run in self._token_runs():
-            self._scan(Tokens(run))
+            self._scan(run)
 
     def globals(self, qualifier: str | None = None) -> list[Variable]:
-        found = [one for one in self.variables if one.scope == "global"]
-        return [one for one in found if qualifier in one.qualifiers] if qualifier else found
+        found = [variable for variable in self.variables if variable.scope == "global"]
+        return [variable for variable in found if qualifier in variable.qualifiers] if qualifier else found
 
     @property
     def global_names(self) -> set[str]:
-        return {*self.structs, *(one.name for one in self.functions), *(one.name for one in self.globals())}
+        return {
+            *self.structs,
+            *(function.name for function in self.functions),
+            *(variable.name for variable in self.globals()),
+        }
 
     @cached_property
     def constants(self) -> dict[str, set[str]]:
-        """The text of each value that a name is given, as a macro or a `const`."""
+        """For each macro and `const`, the text of every value that it is defined as."""
         values = {name: set(bodies) for name, bodies in self.macros.items()}
-        for declaration in re.findall(r"\bconst\s[^;(]*", self.text):
+        for declaration in re.findall(r"\bconst\s[^;{]*", self.text):
             for name, value in re.findall(r"\b(\w+)\s*=([^,]*)", declaration):
-                values.setdefault(name, set()).add(value)
+                values.setdefault(name, set()).add(f"({value})")
         return values
 
     def resolved(self, word: str) -> str:
-        """What a chain of one-word macros stands for."""
-        for _ in range(8):  # a macro may name itself
+        """Follows a chain of one-word macros to the word that it stands for."""
+        for _ in range(8):  # bounded, because a macro may refer to itself
             if word not in self.macros:
                 break
             word = self.macros[word][0]
         return word
 
-    def _token_runs(self) -> list[list[Token]]:
-        """The code outside directives, and then the body of each macro."""
+    def _token_runs(self) -> list[Tokens]:
+        """The code outside directives, followed by the body of each macro. Also records the macros."""
         code: list[Token] = []
         bodies = []
         depth = 0
@@ -138,19 +147,23 @@ class Outline:
             elif define := DEFINE.match(self.text, *match.span()):
                 self.macros.setdefault(define[1], []).append(self.text[define.end() : match.end()].strip())
                 body = TOKEN.finditer(self.text, define.end(), match.end())
-                bodies.append([Token(token[0], *token.span(), 1) for token in body])
+                parameters = WORD.findall(define[2] or "")
+                self.macro_parameters.update(parameters)
+                bodies.append(Tokens([Token(token[0], *token.span(), 1) for token in body], parameters))
             elif re.match(r"#\s*if", text):
                 depths_at_if.append(depth)
             elif re.match(r"#\s*el", text) and depths_at_if:
                 depth = depths_at_if[-1]  # each branch may open the same brace
             elif re.match(r"#\s*endif", text) and depths_at_if:
                 depths_at_if.pop()
-        return [code, *bodies]
+        return [Tokens(code), *bodies]
 
     def _declared_name(self, tokens: Tokens, at: int) -> int | None:
-        """Where the name is, if a declaration starts here."""
+        """If a declaration starts at this token, returns the index of the declared name."""
         word = self.resolved(tokens[at].text)
-        if not (word in self._struct_names or VALUE_TYPE.fullmatch(word) or OTHER_TYPE.fullmatch(word)):
+        is_type = word in self._struct_names or VALUE_TYPE.fullmatch(word) or OTHER_TYPE.fullmatch(word)
+        # A macro's parameter that begins a statement and is followed by a name is taken for a type.
+        if not (is_type or (word in (tokens.macro_parameters or ()) and tokens[at - 1].text in ("", ";", "{", "("))):
             return None
         name = tokens.after_length(at + 1)
         return name if tokens.is_name(name) else None
@@ -160,9 +173,12 @@ class Outline:
         fields: list[Variable] = []
         while tokens[at].text:
             name = self._declared_name(tokens, at)
+            scope: Scope = "local" if tokens[at].depth > 0 else "global"
             if tokens[at].text == "struct" and tokens[at + 2].text == "{":
                 fields = self.structs[tokens[at + 1].text] = []
                 fields_end = tokens.after_brackets(at + 2)
+                if tokens[at - 1].text not in QUALIFIERS:  # as in `struct Ray { ... } ray;`
+                    self.variables += self._statement(tokens, at + 1, fields_end, scope)
             elif name and tokens[name + 1].text == "(":
                 at = self._function(tokens, at, name)
                 continue
@@ -171,14 +187,14 @@ class Outline:
                 fields += declared
                 self.variables += declared
             elif name:
-                self.variables += self._statement(tokens, at, name, "local" if tokens[at].depth > 0 else "global")
+                self.variables += self._statement(tokens, at, name, scope)
             at += 1
 
     def _function(self, tokens: Tokens, kind: int, name: int) -> int:
-        """Returns where its body starts."""
+        """Records a function or prototype with its parameters. Returns the index of the token after the parameters."""
         body = tokens.after_brackets(name + 1)
         inside = range(name + 2, body)
-        names = {at: own for at in inside if (own := self._declared_name(tokens, at))}
+        names = {at: declared for at in inside if (declared := self._declared_name(tokens, at))}
         # A prototype's parameters need no names.
         words = (self.resolved(tokens[at].text) for at in inside)
         kinds = tuple(word for word in words if VALUE_TYPE.fullmatch(word) or word.startswith("sampler"))
@@ -191,8 +207,8 @@ class Outline:
         self.functions.append(
             function._replace(closing_brace=0 if returns_array else self._closing_brace(tokens, body))
         )
-        for at, own in names.items():
-            self.variables.append(self._variable(tokens, at, own, "parameter")._replace(end=tokens[body].end))
+        for at, declared in names.items():
+            self.variables.append(self._variable(tokens, at, declared, "parameter")._replace(end=tokens[body].end))
         return body
 
     def _closing_brace(self, tokens: Tokens, opening: int) -> int:
@@ -203,7 +219,7 @@ class Outline:
         return last.start if conditions.count("if") == conditions.count("endif") else 0
 
     def _statement(self, tokens: Tokens, kind: int, name: int, scope: Scope) -> list[Variable]:
-        """Nothing unless it ends in a semicolon: it may be a list of parameters in a macro."""
+        """The variables that one statement declares. It must end in a semicolon, or it may be a macro's parameter list."""
         found = []
         while tokens.is_name(name):
             variable = self._variable(tokens, kind, name, scope)
@@ -236,6 +252,7 @@ class Outline:
             qualifiers=frozenset(tokens[at].text for at in range(first, kind)),
             scope=scope,
             initialised=tokens[after].text == "=",
+            in_macro=tokens.macro_parameters is not None,
             start=tokens[first].start,
             type_start=tokens[kind].start,
             name_start=tokens[name].start,
@@ -244,6 +261,6 @@ class Outline:
 
 
 @lru_cache(maxsize=64)
-def outline_of(text: str) -> Outline:
-    """A scene's files are read for each check, and again at each change of a parameter."""
-    return Outline(text)
+def symbols_of(text: str) -> SymbolTable:
+    """Cached, because a scene's files are read for each check, and again whenever a parameter changes."""
+    return SymbolTable(text)

@@ -1,17 +1,17 @@
-"""Each site or program that shaders are written for has habits of its own. A module here turns them into a `Plan`."""
+"""A host is a site or program that shaders are written for. Each module here turns one host's files into a `Plan`."""
 
 from pathlib import Path
 
 from ....gpu.source import check_length, shader_folder
 from ....scene.files import read_text
-from ..bindings import check_material
+from ..bindings import check_artwork
 from ..params import ShaderParams
 from ..plan import Plan
 from . import gl_transitions, isf, shadertoy
 
 
 def plan_of(params: ShaderParams, *, between_shots: bool = False) -> Plan:
-    """`between_shots` is for a transition whose two pictures are a film's shots."""
+    """Detects the shader's format and reads it. With `between_shots`, a transition gets its pictures from two shots."""
     path = params.source
     if not isinstance(path, Path):
         path = shader_folder() / "shader" / "examples" / f"{path}.frag"
@@ -24,5 +24,5 @@ def plan_of(params: ShaderParams, *, between_shots: bool = False) -> Plan:
     else:
         plan = shadertoy.plan(path, params)
     for binding in plan.bindings:
-        check_material(binding, params)
+        check_artwork(binding, params)
     return plan

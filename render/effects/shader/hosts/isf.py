@@ -1,4 +1,4 @@
-"""ISF: GLSL under a JSON header that declares its inputs and passes. The one file is drawn for each pass."""
+"""ISF: GLSL with a JSON header that declares its inputs and passes. The same code is drawn for every pass."""
 
 import re
 from collections import Counter
@@ -10,51 +10,51 @@ from ....gpu.source import Line, generated, load, text_of
 from ....scene.files import read_text
 from ....scene.paths import is_readable_file, user_path
 from ...kit.feed import BELOW
-from ..bindings import CLEAR, SAMPLER_TYPES, Binding, Kind, StandIn, material_of
-from ..glsl.dialect import Source
+from ..bindings import CLEAR, SAMPLER_TYPES, Binding, Kind, StandIn, artwork_bindings
+from ..glsl.dialect import UserSource
 from ..params import CHANNELS, ShaderParams
-from ..plan import Pass, Plan, Store
-from . import stock
-from .common import from_channels, host_code, showing, transition_ends, unread_channels
-from .isf_header import HEADER, Header, ImageInput, Target
+from ..plan import BufferSpec, Pass, Plan
+from . import shadertoy_media
+from .common import bind_channels, host_code, pass_showing, transition_images, unread_channels
+from .isf_header import HEADER, IsfHeader, IsfImage, IsfTarget
 
-SUPPLIED = {
+BUILT_INS = {
     "RENDERSIZE": "size",
     "TIME": "time",
     "TIMEDELTA": "since_last_step",
     "FRAMEINDEX": "step",
     "DATE": "calendar_date",
 }
-FILTERED = "inputImage"
-ENDS = ("startImage", "endImage")
-SIGNS = re.compile(r'"(ISFVSN|INPUTS)"|\b(RENDERSIZE|TIME|(isf|vv)_FragNormCoord|IMG_\w*PIXEL)\b')
+FILTER_INPUT = "inputImage"
+TRANSITION_INPUTS = ("startImage", "endImage")
+ISF_MARKERS = re.compile(r'"(ISFVSN|INPUTS)"|\b(RENDERSIZE|TIME|(isf|vv)_FragNormCoord|IMG_\w*PIXEL)\b')
 ONLY_COMMENTS = re.compile(r"(?:\s|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
 STAND_INS = {"picture": "photo", "cube": "sky", "wave": "music", "spectrum": "music"}
-# For a file that uses the name, and does not define it itself.
+# Each macro is added if the file uses its name without defining it.
 MACROS = {
     "isf_FragColor": "#define isf_FragColor gl_FragColor",  # the output, as newer hosts declare it
-    # GLSL leaves a negative base undefined, and llvmpipe gives NaN. Files count on the number that a browser gives.
+    # GLSL leaves a negative base undefined, and llvmpipe gives NaN. Files rely on the result that browsers give.
     "pow": "#define pow(base, power) pow(abs(base), power)",
 }
 IMAGE_MACROS = {"imgRect": "vec4(0.0, 0.0, 1.0, 1.0)", "imgSize": "IMG_SIZE({name})", "flip": "false"}
 
 
 def recognises(path: Path, text: str) -> bool:
-    """Other programs begin their shaders with JSON too, so a header alone does not tell."""
+    """Other programs also begin their shaders with JSON, so a header alone does not identify ISF."""
     header = HEADER.search(text)
     if not header:
         return False
-    is_named_so = path.suffix.lower() in (".fs", ".isf")
+    has_isf_suffix = path.suffix.lower() in (".fs", ".isf")
     if header.start() == text.find("/*"):
-        return is_named_so or bool(SIGNS.search(text))
-    return is_named_so and bool(ONLY_COMMENTS.fullmatch(text, 0, header.start()))  # such as a licence
+        return has_isf_suffix or bool(ISF_MARKERS.search(text))
+    return has_isf_suffix and bool(ONLY_COMMENTS.fullmatch(text, 0, header.start()))  # such as a licence
 
 
 def plan(path: Path, params: ShaderParams, between_shots: bool) -> Plan:
-    return _IsfFile(path, params).plan(between_shots)
+    return _IsfPlanner(path, params).plan(between_shots)
 
 
-class _IsfFile:
+class _IsfPlanner:
     def __init__(self, path: Path, params: ShaderParams) -> None:
         self._path = path
         self._params = params
@@ -62,53 +62,55 @@ class _IsfFile:
         self._notices: list[str] = []
         self._fragment = load(path, self._files)
         self._code = text_of(self._fragment)
-        self._header = Header(path, read_text(path))
+        self._header = IsfHeader(path, read_text(path))
+        self._vertex_path = next(filter(is_readable_file, map(path.with_suffix, (".vs", ".vert"))), None)
         self._vertex = self._load_vertex_shader()
         self._targets = self._merged_targets()
 
     def plan(self, between_shots: bool) -> Plan:
         header = self._header
-        supplied = dict(SUPPLIED)
+        built_ins = dict(BUILT_INS)
         ends = None
-        pictures = {one.name for one in header.images if one.kind == "picture"}
-        numbers = {one.name for one in header.controls if one.type == "float"}
-        if pictures.issuperset(ENDS) and "progress" in numbers:
-            ends = transition_ends(self._path, self._params, between_shots)
-            supplied["progress"] = "progress"
-        images = self._bind_images(ends) | {one.name: self._bind_imported(one) for one in header.imported}
+        pictures = {image.name for image in header.images if image.kind == "picture"}
+        numbers = {uniform.name for uniform in header.uniforms if uniform.type == "float"}
+        if pictures.issuperset(TRANSITION_INPUTS) and "progress" in numbers:
+            ends = transition_images(self._path, self._params, between_shots)
+            built_ins["progress"] = "progress"
+        images = self._bind_images(ends) | {image.name: self._bind_imported(image) for image in header.imported}
 
         buffers: list[Pass] = []
         for index, target in enumerate(header.passes):
             if target:
-                buffers.append(self._pass(index, images, buffers, self._store(target.name)))
+                buffers.append(self._pass(index, images, buffers, self._buffer_spec(target.name)))
         last = header.passes[-1]
-        image = showing(_buffer_name(last.name)) if last else self._pass(len(header.passes) - 1, images, buffers, None)
+        image = (
+            pass_showing(_buffer_name(last.name)) if last else self._pass(len(header.passes) - 1, images, buffers, None)
+        )
 
-        defaults = {one.name: one.default for one in header.controls if one.default is not None}
-        defaults = {name: value for name, value in defaults.items() if name not in supplied}
+        defaults = {uniform.name: uniform.default for uniform in header.uniforms if uniform.default is not None}
+        defaults = {name: value for name, value in defaults.items() if name not in built_ins}
         return Plan(
             self._path,
             image,
-            supplied,
+            built_ins,
             defaults,
             buffers,
-            ends=ends,
+            transition_images=ends,
             files=self._files,
             notices=list(dict.fromkeys(self._notices)),
         )
 
     def _load_vertex_shader(self) -> list[Line] | None:
-        path = self._path.with_suffix(".vs")
-        if not is_readable_file(path):
+        if not self._vertex_path:
             return None
         included: set[Path] = set()
-        lines = load(path, included)
+        lines = load(self._vertex_path, included)
         self._files |= included
         return lines
 
-    def _merged_targets(self) -> dict[str, Target]:
-        """Several passes may draw on one target, and any of them may describe it."""
-        targets: dict[str, Target] = {}
+    def _merged_targets(self) -> dict[str, IsfTarget]:
+        """Several passes may draw into the same target, and any of them may give its properties."""
+        targets: dict[str, IsfTarget] = {}
         for target in filter(None, self._header.passes):
             earlier = targets.get(target.name, target)
             targets[target.name] = earlier._replace(
@@ -118,12 +120,12 @@ class _IsfFile:
             )
         return targets
 
-    def _store(self, name: str) -> Store:
+    def _buffer_spec(self, name: str) -> BufferSpec:
         target = self._targets[name]
-        return Store(_buffer_name(name), "f4" if target.is_float else "f1", target.sides)
+        return BufferSpec(_buffer_name(name), "f4" if target.is_float else "f1", target.sides)
 
-    def _pass(self, index: int, images: dict[str, Binding], earlier: list[Pass], store: Store | None) -> Pass:
-        drawn = {one.store.name for one in earlier if one.store}
+    def _pass(self, index: int, images: dict[str, Binding], earlier: list[Pass], spec: BufferSpec | None) -> Pass:
+        drawn = {buffer.target.name for buffer in earlier if buffer.target}
         bindings = dict(images)
         for name, target in self._targets.items():
             if target.is_persistent or _buffer_name(name) in drawn:
@@ -133,39 +135,49 @@ class _IsfFile:
             else:
                 bindings[name] = Binding(CLEAR)
 
-        # As a constant, it lets the compiler leave out the other passes' code.
+        # PASSINDEX is not a uniform, so that the compiler can leave out the other passes' code.
         head = [*generated([f"int PASSINDEX = {index};"]), *host_code("isf.glsl")]
-        # They follow our code, since an input's name may hide a built-in function that it calls.
+        # The inputs come after our code, because an input's name may hide a built-in function that our code calls.
         inputs = list(self._declarations())
         fragment_lines = [*head, *host_code("isf_fragment.glsl"), *inputs, *_with_macros(self._fragment)]
         if self._vertex is None:
-            source = Source(fragment_lines, str(self._path))
-            self._notices += self._unset_varyings(source)
-            return Pass(source, bindings, self._header.controls, store)
+            source = UserSource(fragment_lines, str(self._path))
+            self._check_varyings(source)
+            return Pass(source, bindings, self._header.uniforms, spec)
         vertex_lines = [*head, *host_code("isf_vertex.glsl"), *inputs, *_with_macros(self._vertex)]
-        vertex = Source(vertex_lines, str(self._path.with_suffix(".vs")), "vertex")
-        return Pass(Source(fragment_lines, str(self._path), "fragment"), bindings, self._header.controls, store, vertex)
+        vertex = UserSource(vertex_lines, str(self._vertex_path), "vertex")
+        return Pass(
+            UserSource(fragment_lines, str(self._path), "fragment"), bindings, self._header.uniforms, spec, vertex
+        )
 
-    def _unset_varyings(self, source: Source) -> list[str]:
-        """A file is often passed on without its vertex shader."""
-        declarations = Counter(one.name for one in source.outline.globals())
-        for one in source.varyings:
-            if one.name != "isf_FragNormCoord" and source.outline.counts[one.name] > declarations[one.name]:
-                vertex_file = self._path.with_suffix(".vs").name
-                return [
-                    f"{source.where(one.start)}: {one.name} comes from a vertex shader. Put {vertex_file} beside it"
-                ]
-        return []
+    def _check_varyings(self, source: UserSource) -> None:
+        """Refuses a file that was shared without its vertex shader, since its picture would be wrong.
+
+        A single vec2 is taken for the texture coordinate, as in a plain shader, and gets only a notice.
+        """
+        declarations = Counter(variable.name for variable in source.symbols.globals())
+        used = {
+            varying.name: varying
+            for varying in source.varyings
+            if varying.name != "isf_FragNormCoord" and source.symbols.counts[varying.name] > declarations[varying.name]
+        }
+        if not used:
+            return
+        first, vertex_file = next(iter(used.values())), self._path.with_suffix(".vs").name
+        message = f"{source.where(first.start)}: {first.name} comes from a vertex shader. Put {vertex_file} beside it"
+        if len(used) > 1 or first.type != "vec2" or first.length is not None:
+            raise InputError(message)
+        self._notices.append(message)
 
     def _declarations(self) -> Iterator[Line]:
-        """Each on the header's line, so that a clash of names is told there."""
+        """Declares the inputs and targets. Each declaration gets its line in the header, so errors point there."""
         header = self._header
-        for control in header.controls:
-            yield self._on_line(header.lines[control.name], f"uniform {control.type} {control.name};")
-        images = [ImageInput(name, "picture", target.line) for name, target in self._targets.items()]
+        for uniform in header.uniforms:
+            yield self._on_line(header.lines[uniform.name], f"uniform {uniform.type} {uniform.name};")
+        images = [IsfImage(name, "picture", target.line) for name, target in self._targets.items()]
         for image in (*header.images, *header.imported, *images):
             yield self._on_line(image.line, f"uniform {SAMPLER_TYPES.get(image.kind, 'sampler2D')} {image.name};")
-            # Files reach past the IMG_ functions for these.
+            # Some files use these internal names of the reference host instead of the IMG_ functions.
             for suffix, value in IMAGE_MACROS.items():
                 yield self._on_line(image.line, f"#define _{image.name}_{suffix} {value.format(name=image.name)}")
 
@@ -175,35 +187,35 @@ class _IsfFile:
 
     def _bind_images(self, ends: tuple[Binding, Binding] | None) -> dict[str, Binding]:
         params = self._params
-        bindings = dict(zip(ENDS, ends, strict=True)) if ends else {}
+        bindings = dict(zip(TRANSITION_INPUTS, ends, strict=True)) if ends else {}
         first = len(bindings)
-        inputs = {one.name: one for one in self._header.images if one.name not in bindings}
-        kinds: dict[str, Kind] = {name: one.kind for name, one in inputs.items()}
-        material = material_of(params)
-        if material and FILTERED in from_channels(params, kinds, first):
-            del kinds[FILTERED]  # the material goes there, so the channels are meant for the others
-        bindings |= from_channels(params, kinds, first)
+        inputs = {image.name: image for image in self._header.images if image.name not in bindings}
+        kinds: dict[str, Kind] = {name: image.kind for name, image in inputs.items()}
+        artwork = artwork_bindings(params)
+        if artwork and FILTER_INPUT in bind_channels(params, kinds, first):
+            del kinds[FILTER_INPUT]  # the artwork fills this input, so the channels are meant for the others
+        bindings |= bind_channels(params, kinds, first)
         self._notices += unread_channels(self._path, params, first + len(kinds))
 
-        unused = [one for one in material if not any(one.source == other.source for other in bindings.values())]
+        unused = [item for item in artwork if not any(item.source == bound.source for bound in bindings.values())]
         channel_of = dict(zip(kinds, CHANNELS[first:], strict=False))
-        for name in sorted(inputs, key=lambda name: name != FILTERED):
+        for name in sorted(inputs, key=lambda name: name != FILTER_INPUT):
             if name in bindings:
-                bindings[name] = bindings[name]._replace(fitted=name == FILTERED)
+                bindings[name] = bindings[name]._replace(fitted=name == FILTER_INPUT)
             elif unused and inputs[name].kind == "picture":
                 bindings[name] = unused.pop(0)
-            elif name == FILTERED:
+            elif name == FILTER_INPUT:
                 bindings[name] = Binding(BELOW)
             else:
                 bindings[name] = self._bind_missing(inputs[name], channel_of.get(name))
             bindings[name] = bindings[name]._replace(columns=inputs[name].columns)
         return bindings
 
-    def _bind_missing(self, image: ImageInput, channel: int | None) -> Binding:
+    def _bind_missing(self, image: IsfImage, channel: int | None) -> Binding:
         where = f"{self._path}:{image.line}"
         if self._params.stand_ins:
             # Files converted from Shadertoy import its media under the site's names.
-            known = stock.named(image.files[0], image.kind) if image.files else None
+            known = shadertoy_media.stand_in_by_name(image.files[0], image.kind) if image.files else None
             stand_in = known or StandIn(STAND_INS[image.kind])
             self._notices.append(f"{where}: generated {stand_in.look} stands in for {image.name}")
             return Binding(stand_in, image.kind, flip=image.kind != "cube")
@@ -213,7 +225,7 @@ class _IsfFile:
             return Binding(StandIn("silence"), image.kind)
         return Binding(CLEAR, image.kind)
 
-    def _bind_imported(self, image: ImageInput) -> Binding:
+    def _bind_imported(self, image: IsfImage) -> Binding:
         where = f"{self._path}:{image.line}"
         try:
             files = [self._path.parent / user_path(name) for name in image.files]
@@ -234,5 +246,5 @@ def _with_macros(lines: list[Line]) -> list[Line]:
 
 
 def _buffer_name(target: str) -> str:
-    """A target may be called `image` or `below` too."""
+    """Prefixed, because a target may have the name of another source, such as `image` or `below`."""
     return f"target {target}"

@@ -1,4 +1,4 @@
-"""The JSON comment at the head of an ISF file, of version 1 or 2. Every error names its line."""
+"""Parses the JSON comment at the top of an ISF file, in version 1 or 2. Every error names its line."""
 
 import json
 import math
@@ -7,19 +7,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ....errors import InputError, suggestion
-from ..arithmetic import Arithmetic
 from ..bindings import Kind
-from ..controls import Control
-from ..params import LARGEST_FLOAT, TAPS, Value
+from ..params import MAX_FLOAT, TAPS, Value
+from ..size_expression import SizeExpression
+from ..uniform_spec import UniformSpec
 
 HEADER = re.compile(r"/\*+\s*(?=\{)")
-MOST_PASSES = 64
-MOST_INPUTS = 256
+MAX_PASSES = 64
+MAX_INPUTS = 256
 VALUE_TYPES = {"float": "float", "long": "int", "bool": "bool", "event": "bool", "point2D": "vec2", "color": "vec4"}
 IMAGE_TYPES: dict[str, Kind] = {"image": "picture", "cube": "cube", "audio": "wave", "audioFFT": "spectrum"}
-MOST_COLUMNS = 2048
+MAX_COLUMNS = 2048
+Vector = tuple[float, ...]
 
-# Hosts take more than strict JSON: a comma before a bracket, comments, and numbers such as `.5` and `1.`.
+# ISF hosts accept more than strict JSON: trailing commas, comments, and numbers such as `.5` and `1.`.
 JSON_TOKEN = re.compile(
     r'(?P<text>"(?:[^"\\]|\\.)*+"?)(?P<colon>\s*:)?'
     r"|(?P<spare>,(?=(?:\s|//[^\n]*+)*+[]}])|//[^\n]*)"
@@ -28,7 +29,7 @@ JSON_TOKEN = re.compile(
 )
 
 
-class Table:
+class JsonObject:
     """A JSON object that knows the line of each key."""
 
     def __init__(self, path: Path, pairs: list[tuple[str, Any]], line: int = 1) -> None:
@@ -70,16 +71,16 @@ class Table:
             raise self.error(key, "must be a list in [ ]")
         return value
 
-    def tables(self, key: str, most: int) -> list["Table"]:
+    def tables(self, key: str, maximum: int) -> list["JsonObject"]:
         entries = self.items(key)
-        if not all(isinstance(entry, Table) for entry in entries):
+        if not all(isinstance(entry, JsonObject) for entry in entries):
             raise self.error(key, "must be a list of objects in { }")
-        if len(entries) > most:
-            raise self.error(key, f"has {len(entries)} entries; the limit is {most}")
+        if len(entries) > maximum:
+            raise self.error(key, f"has {len(entries)} entries; the limit is {maximum}")
         return entries
 
-    def numbers(self, key: str) -> tuple[float, ...]:
-        """One number, or a list. Files also write them in quotes, and switches as true and false."""
+    def numbers(self, key: str) -> Vector:
+        """Reads one number or a list of them. Files also write numbers in quotes, and as true or false."""
         value = self.values.get(key)
         if value is None:
             return ()
@@ -87,7 +88,7 @@ class Table:
             numbers = tuple(_number(item) for item in (value if isinstance(value, list) else [value]))
         except (TypeError, ValueError):
             numbers = (math.nan,)
-        if not all(abs(number) <= LARGEST_FLOAT for number in numbers):
+        if not all(abs(number) <= MAX_FLOAT for number in numbers):
             raise self.error(key, "must be a number, or a list of numbers")
         return numbers
 
@@ -95,71 +96,71 @@ class Table:
         return any(self.numbers(key))
 
 
-class ImageInput(NamedTuple):
+class IsfImage(NamedTuple):
     name: str
     kind: Kind
     line: int
-    columns: int = 512  # of a sound
-    files: tuple[str, ...] = ()  # of an imported image, or the six of a cube map
+    columns: int = 512  # the width of an audio texture
+    files: tuple[str, ...] = ()  # the file of an imported image, or the six files of a cube map
 
 
-class Target(NamedTuple):
+class IsfTarget(NamedTuple):
     name: str
     line: int
     is_persistent: bool
     is_float: bool
-    sides: tuple[Arithmetic, Arithmetic] | None
+    sides: tuple[SizeExpression, SizeExpression] | None
 
 
-class Header:
+class IsfHeader:
     def __init__(self, path: Path, text: str) -> None:
         self._path = path
         self._table = table = _parse(path, text)
-        self.controls: list[Control] = []
-        self.images: list[ImageInput] = []
-        self.lines: dict[str, int] = {}  # of each input's name
-        for entry in table.tables("INPUTS", MOST_INPUTS):
+        self.uniforms: list[UniformSpec] = []
+        self.images: list[IsfImage] = []
+        self.lines: dict[str, int] = {}  # the line number of each input's name
+        for entry in table.tables("INPUTS", MAX_INPUTS):
             self._add_input(entry)
         self.imported = [self._imported(name, entry) for name, entry in self._by_name("IMPORTED").items()]
         self._persistent = self._by_name("PERSISTENT_BUFFERS")  # version 1
-        entries = table.tables("PASSES", MOST_PASSES)
-        # What each pass draws on. None is the output.
+        entries = table.tables("PASSES", MAX_PASSES)
+        # The target of each pass, or None for the output.
         self.passes = [self._target(entry) for entry in entries] or [None]
 
-    def _add_input(self, entry: Table) -> None:
+    def _add_input(self, entry: JsonObject) -> None:
         name, kind = entry.name("NAME"), entry.text("TYPE")
         if name in self.lines:
             raise entry.error("NAME", f"{name!r} is given twice")
         self.lines[name] = entry.line("NAME")
         if kind in VALUE_TYPES:
-            self.controls.append(_control(entry, name, kind))
+            self.uniforms.append(_uniform(entry, name, kind))
         elif kind in IMAGE_TYPES:
-            columns = int(min(max(entry.numbers("MAX"), default=0), MOST_COLUMNS))
-            image = ImageInput(name, IMAGE_TYPES[kind], entry.line("NAME"))
+            columns = int(min(max(entry.numbers("MAX"), default=0), MAX_COLUMNS))
+            image = IsfImage(name, IMAGE_TYPES[kind], entry.line("NAME"))
             self.images.append(image._replace(columns=columns) if columns > 0 else image)
         else:
             raise entry.error("TYPE", f"{kind!r:.60} is unknown. {suggestion(kind, [*VALUE_TYPES, *IMAGE_TYPES])}")
 
-    def _by_name(self, key: str) -> dict[str, Table]:
-        """From an object of objects, a list of objects with a NAME, or a list of names."""
+    def _by_name(self, key: str) -> dict[str, JsonObject]:
+        """Reads named entries, written as an object of objects, a list of objects with a NAME, or a list of names."""
         table = self._table
         value = table.values.get(key)
-        if isinstance(value, Table):
+        if isinstance(value, JsonObject):
             pairs = list(value.values.items())
         else:
-            pairs = [(one.name("NAME") if isinstance(one, Table) else one, one) for one in table.items(key)]
-        empty = Table(self._path, [], table.line(key))
-        return {table.checked_name(key, name): one if isinstance(one, Table) else empty for name, one in pairs}
+            pairs = [(item.name("NAME") if isinstance(item, JsonObject) else item, item) for item in table.items(key)]
+        empty = JsonObject(self._path, [], table.line(key))
+        return {table.checked_name(key, name): item if isinstance(item, JsonObject) else empty for name, item in pairs}
 
-    def _imported(self, name: str, entry: Table) -> ImageInput:
+    def _imported(self, name: str, entry: JsonObject) -> IsfImage:
         paths = entry.values.get("PATH")
         if not isinstance(paths, list):
-            return ImageInput(name, "picture", entry.line("PATH"), files=(entry.text("PATH"),))
+            return IsfImage(name, "picture", entry.line("PATH"), files=(entry.text("PATH"),))
         if len(paths) != 6 or not all(isinstance(path, str) for path in paths):
             raise entry.error("PATH", "must be a file, or the six files of a cube map")
-        return ImageInput(name, "cube", entry.line("PATH"), files=tuple(paths))
+        return IsfImage(name, "cube", entry.line("PATH"), files=tuple(paths))
 
-    def _target(self, entry: Table) -> Target | None:
+    def _target(self, entry: JsonObject) -> IsfTarget | None:
         if not entry.values.get("TARGET"):
             return None
         name = entry.name("TARGET")
@@ -169,25 +170,27 @@ class Header:
         sides = None
         if any(table.values.keys() & {"WIDTH", "HEIGHT"} for table in tables):
             sides = self._side("WIDTH", tables), self._side("HEIGHT", tables)
-        return Target(name, entry.line("TARGET"), is_persistent, is_float, sides)
+        return IsfTarget(name, entry.line("TARGET"), is_persistent, is_float, sides)
 
-    def _side(self, key: str, tables: list[Table]) -> Arithmetic:
+    def _side(self, key: str, tables: list[JsonObject]) -> SizeExpression:
         table = next((table for table in tables if key in table.values), tables[0])
-        side = Arithmetic(str(table.values.get(key) or f"${key}"), table.where(key))
-        side.check(["WIDTH", "HEIGHT", *(one.name for one in self.controls if one.width == 1)])
+        side = SizeExpression(str(table.values.get(key) or f"${key}"), table.where(key))
+        side.check(["WIDTH", "HEIGHT", *(uniform.name for uniform in self.uniforms if uniform.width == 1)])
         return side
 
 
-def _parse(path: Path, text: str) -> Table:
+def _parse(path: Path, text: str) -> JsonObject:
     opening = HEADER.search(text)
     assert opening
     first_line = text.count("\n", 0, opening.end()) + 1
     header, closed, _ = text[opening.end() :].partition("*/")
     if not closed:
-        raise InputError(f"{path}:{first_line}: the header's comment has no end. Close it with */")
+        raise InputError(f"{path}:{first_line}: the header's comment is never closed. Close it with */")
     strict = _as_strict_json(header, first_line)
     try:
-        table: Table = json.loads(strict, strict=False, object_pairs_hook=lambda pairs: Table(path, pairs, first_line))
+        table: JsonObject = json.loads(
+            strict, strict=False, object_pairs_hook=lambda pairs: JsonObject(path, pairs, first_line)
+        )
     except json.JSONDecodeError as error:
         raise InputError(f"{path}:{first_line + error.lineno - 1}: the header is not valid JSON: {error.msg}") from None
     except RecursionError:
@@ -196,7 +199,7 @@ def _parse(path: Path, text: str) -> Table:
 
 
 def _as_strict_json(header: str, line: int) -> str:
-    """Each key also gets its line put before it, as in "12:NAME"."""
+    """Rewrites the header as strict JSON. Each key is prefixed with its line number, as in "12:NAME"."""
     reached = 0
 
     def replacement(token: re.Match[str]) -> str:
@@ -218,32 +221,37 @@ def _number(value: Any) -> float:
     return float(value)
 
 
-def _control(entry: Table, name: str, kind: str) -> Control:
+def _uniform(entry: JsonObject, name: str, kind: str) -> UniformSpec:
+    """Without a DEFAULT, a bool is true and a number is in the middle of its range, as in ISF's reference host."""
     label = entry.values.get("LABEL")
-    control = Control(name, VALUE_TYPES[kind], entry.where("NAME"), label=label if isinstance(label, str) else "")
+    uniform = UniformSpec(name, VALUE_TYPES[kind], entry.where("NAME"), label=label if isinstance(label, str) else "")
     if kind == "event":
-        return control._replace(default=TAPS)
+        return uniform._replace(default=TAPS)
     if kind == "bool":
-        return control._replace(default=entry.is_on("DEFAULT"))
+        return uniform._replace(default=entry.is_on("DEFAULT") or not entry.numbers("DEFAULT"))
 
-    least, most, default = (_vector(entry, key, control.width) for key in ("MIN", "MAX", "DEFAULT"))
+    minimum, maximum, default = (_vector(entry, key, uniform.width) for key in ("MIN", "MAX", "DEFAULT"))
     if kind == "color":
-        return control._replace(default=default or (0.0,) * 4, least=(0.0,) * 4, is_color=True)
-    if least and most:
-        least, most = tuple(map(min, least, most)), tuple(map(max, least, most))
+        return uniform._replace(default=default or (0.0,) * 4, minimum=(0.0,) * 4, is_color=True)
+    if minimum and maximum:
+        minimum, maximum = tuple(map(min, minimum, maximum)), tuple(map(max, minimum, maximum))
     choices = _choices(entry) if kind == "long" else {}
     if not default and choices:
         default = (next(iter(choices.values())),)
+    elif not default and minimum and maximum:
+        middle = tuple((low + high) / 2 for low, high in zip(minimum, maximum, strict=True))
+        default = (math.floor(middle[0]),) if kind == "long" else middle
     elif not default:
-        default = _nearest_to_zero(least, most, control.width)
-    # Some files' defaults lie outside their own range, and must still be allowed.
-    least = least and tuple(map(min, least, default))
-    most = most and tuple(map(max, most, default))
+        # A float without a full range is taken to run from 0 to 1.
+        default = _clamped((0.5 if kind == "float" else 0.0,) * uniform.width, minimum, maximum)
+    # Some files have a default outside their own range, so the range is widened to allow it.
+    minimum = minimum and tuple(map(min, minimum, default))
+    maximum = maximum and tuple(map(max, maximum, default))
     value: Value = default if len(default) > 1 else default[0]
-    return control._replace(default=value, least=least, most=most, choices=choices)
+    return uniform._replace(default=value, minimum=minimum, maximum=maximum, choices=choices)
 
 
-def _vector(entry: Table, key: str, width: int) -> tuple[float, ...] | None:
+def _vector(entry: JsonObject, key: str, width: int) -> Vector | None:
     numbers = entry.numbers(key)
     if len(numbers) == 1:
         numbers *= width
@@ -254,7 +262,7 @@ def _vector(entry: Table, key: str, width: int) -> tuple[float, ...] | None:
     return numbers[:width] or None
 
 
-def _choices(entry: Table) -> dict[str, int]:
+def _choices(entry: JsonObject) -> dict[str, int]:
     values = [round(value) for value in entry.numbers("VALUES")]
     labels = [f"{label:g}" if isinstance(label, float) else str(label) for label in entry.items("LABELS")]
     choices: dict[str, int] = {}
@@ -264,7 +272,6 @@ def _choices(entry: Table) -> dict[str, int]:
     return choices
 
 
-def _nearest_to_zero(least: tuple[float, ...] | None, most: tuple[float, ...] | None, width: int) -> tuple[float, ...]:
-    zero = (0.0,) * width
-    raised = tuple(map(max, zero, least or zero))
-    return tuple(map(min, raised, most or raised))
+def _clamped(value: Vector, minimum: Vector | None, maximum: Vector | None) -> Vector:
+    raised = tuple(map(max, value, minimum or value))
+    return tuple(map(min, raised, maximum or raised))

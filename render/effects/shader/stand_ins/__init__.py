@@ -1,4 +1,4 @@
-"""Media that we generate in place of a site's own. It is the same at every seed."""
+"""Generates placeholders for Shadertoy's stock media and for empty inputs. They do not depend on the scene's seed."""
 
 from functools import cache
 
@@ -24,7 +24,7 @@ ARRAYS = {
 }
 VIDEO_SIZE = Size(640, 360)
 VIDEO_RATE = 30
-# The scenes of shaders/shader/stand_ins/view.frag: the sun's height, whether it moves, and what is in front.
+# The constants of shaders/shader/stand_ins/view.frag for each placeholder that it draws.
 VIEWS = {
     "photo": {"SUN_HEIGHT": 0.45, "LANDSCAPE": True, "FIGURE": False},
     "sunset": {"SUN_HEIGHT": 0.07, "LANDSCAPE": True, "FIGURE": False},
@@ -48,7 +48,7 @@ def player_of(gpu: Gpu, binding: Binding, framing: Framing) -> Player:
         return Still(upload(gpu, sixteen_bits(_texels(look, side).astype(np.float32) / 255, binding.srgb), binding))
     size = Size(side, side) if look in STILL_VIEWS else VIDEO_SIZE
     size = framing.size if binding.fitted else size
-    return Converted(_View(gpu, look, size), Converter(gpu, binding, size, straight=False))
+    return Converted(_LandscapeVideo(gpu, look, size), Converter(gpu, binding, size, straight=False))
 
 
 @cache
@@ -56,7 +56,9 @@ def _texels(look: str, side: int) -> noise.Texels:
     return ARRAYS[look](side)
 
 
-class _View:
+class _LandscapeVideo:
+    """Draws one of `VIEWS`, as a still or as a video."""
+
     def __init__(self, gpu: Gpu, look: str, size: Size) -> None:
         self._moves = look not in STILL_VIEWS
         self._program = gpu.program("shader/stand_ins/view.frag", None, **VIEWS[look])

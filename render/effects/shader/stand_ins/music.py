@@ -1,4 +1,4 @@
-"""Four bars of drums, bass and chords, to move what listens to music. It is analysed, and never heard."""
+"""A four-bar loop of drums, bass and chords for shaders that react to music. It is analysed, but never played."""
 
 from functools import cache
 
@@ -8,8 +8,8 @@ from ..inputs.analyser import SAMPLE_RATE
 from .noise import Texels, random_bytes
 
 BEAT_SECONDS = 0.5
-ROOTS = (55.0, 43.65, 65.41, 49.0)  # a bar each, in hertz: A, F, C and G
-MELODY = (8, 12, 16, 12, 18, 16, 12, 9)  # an eighth each, as multiples of the root
+ROOTS = (55.0, 43.65, 65.41, 49.0)  # the root note of each bar, in hertz: A, F, C and G
+MELODY = (8, 12, 16, 12, 18, 16, 12, 9)  # eighth notes, as multiples of the root
 
 
 def silence(first: int, count: int) -> Texels:

@@ -1,4 +1,4 @@
-"""Noise textures with the sizes and layouts that Shadertoy's have. One of a single channel reads as red, as there."""
+"""Noise textures with the sizes and layouts of Shadertoy's. As on the site, a single channel is read as red."""
 
 from typing import Any
 
@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 Texels = NDArray[Any]  # bytes, with the top row first
 
-# Shaders make 3D noise from one read: green at (x, y) is red at (x - 37, y - 17), in a texture that is not flipped.
+# Shaders get 3D noise from a single read because green at (x, y) is red at (x - 37, y - 17), in a texture that is not flipped.
 SLICE_SHIFT = (17, 37)
 BLUE_NOISE_ROUNDS = 4
 
 
 def random_bytes(shape: tuple[int, ...], seed: int) -> Texels:
-    """numpy promises that this generator's raw bits never change."""
+    """Uses the generator's raw bits, which numpy promises never to change between versions."""
     count = int(np.prod(shape))
     return (np.random.PCG64(seed).random_raw(count) >> 56).astype(np.uint8).reshape(shape)
 
@@ -33,7 +33,7 @@ def volume(side: int, channels: int) -> Texels:
 
 
 def blue_noise(side: int) -> Texels:
-    """White noise with its low frequencies taken out and its levels evened, a few times over. A quarter, tiled."""
+    """Repeatedly high-passes white noise and equalises its histogram. One quarter is computed, and then tiled."""
     half = side // 2
     frequency = np.hypot(np.fft.fftfreq(half)[:, None], np.fft.rfftfreq(half))
     high_pass = 1 - np.exp(-((frequency / 0.35) ** 4))

@@ -1,6 +1,6 @@
-"""Textures that tile, in place of photographs of wood, stone and metal.
+"""Tiling textures that stand in for Shadertoy's photographs of wood, stone and metal.
 
-Shaders read those as heights and as light too, so each has about its photograph's mean colour and contrast.
+Shaders also use these as height maps and as lighting, so each has about the mean colour and contrast of its original.
 """
 
 from collections.abc import Callable
@@ -88,7 +88,7 @@ def stars(side: int) -> Texels:
 
 
 def sprite(side: int) -> Texels:
-    """Six frames of a bouncing ball in a row, on a clear ground."""
+    """Six frames of a bouncing ball in a row, on a transparent background."""
     y, x = np.mgrid[:SPRITE_HEIGHT, :side]
     frame, across = np.divmod(x, SPRITE_WIDTH)
     down = y - SPRITE_HEIGHT / 2 - 3 * np.cos(2 * np.pi * frame / SPRITE_FRAMES)
@@ -105,7 +105,7 @@ SURFACES: dict[str, Callable[[int], Texels]] = {
 
 
 def _field(side: int, seed: int, smoothness: float, stretch: float = 1, largest: float = 1) -> Texels:
-    """Noise with a mean of 0 and a deviation of 1. Its largest features fit `largest` times into a side."""
+    """Tiling noise with mean 0 and standard deviation 1. Its largest features fit `largest` times into a side."""
     waves = side * np.hypot(np.fft.fftfreq(side)[:, None], stretch * np.fft.rfftfreq(side))
     weights = np.where(waves < largest, 0, np.maximum(waves, 1) ** -smoothness)
     field: Texels = np.fft.irfft2(np.fft.rfft2(random_bytes((side, side), seed)) * weights)
@@ -114,7 +114,7 @@ def _field(side: int, seed: int, smoothness: float, stretch: float = 1, largest:
 
 
 def _cells(side: int, count: int, seed: int) -> tuple[Texels, Texels]:
-    """Voronoi cells: the distance to a cell's border, roughly, and a number for each cell."""
+    """Voronoi cells. Returns each texel's approximate distance to its cell's border, and the cell's random shade."""
     offsets_y, offsets_x, shades = random_bytes((3, count, count), seed) / 255
     y, x = np.mgrid[:side, :side] * count / side
     distances, numbers = [], []
@@ -131,6 +131,7 @@ def _cells(side: int, count: int, seed: int) -> tuple[Texels, Texels]:
 
 
 def _colored(field: Texels, *gradient: Color) -> Texels:
+    """Maps values from 0 to 1 to opaque colours along the gradient."""
     stops = np.linspace(0, 1, len(gradient))
     planes = [np.interp(field, stops, levels) for levels in zip(*gradient, strict=True)]
     return np.dstack([*planes, np.full(field.shape, 255)]).round().astype(np.uint8)

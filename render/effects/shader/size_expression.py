@@ -1,4 +1,4 @@
-"""The size of an ISF pass, such as `floor($WIDTH / 3.0)`. It is parsed and worked out here, and never run."""
+"""The width or height of an ISF pass, such as `floor($WIDTH / 3.0)`. It is parsed and evaluated, never executed."""
 
 import ast
 import math
@@ -11,10 +11,10 @@ from typing import Any
 
 from ...errors import InputError, suggestion
 
-LONGEST_TEXT = 200
-LONGEST_SIDE = 16384
+MAX_CHARACTERS = 200
+MAX_SIDE = 16384
 VARIABLE = re.compile(r"\$(\w+)")
-VARIABLE_PREFIX = "variable_"  # so that a name such as `in` is no keyword
+VARIABLE_PREFIX = "variable_"  # so that Python does not take a name such as `in` for a keyword
 PLAIN_CHARACTERS = re.compile(r"[\w\s$.,()+*/%^-]+", re.ASCII)
 
 OPERATORS: dict[type, Callable[..., float]] = {
@@ -40,34 +40,34 @@ FUNCTIONS: dict[str, Callable[..., float]] = {
 
 
 @dataclass(frozen=True)
-class Arithmetic:
+class SizeExpression:
     text: str
     where: str = field(compare=False)  # the file and line
 
     def check(self, names: Collection[str]) -> None:
         for name in VARIABLE.findall(self.text):
             if name not in names:
-                raise self._error(f"${name} is no input that is a number. {suggestion(name, names)}")
-        self._value(self._parsed(), dict.fromkeys(names, 1.0))
+                raise self._error(f"${name} is not a numeric input. {suggestion(name, names)}")
+        self._evaluate(self._parsed(), dict.fromkeys(names, 1.0))
 
     def pixels(self, values: Mapping[str, Any]) -> int:
-        """At least 1, also where a slider at its end leads to a division by zero."""
-        side = self._value(self._parsed(), values)
-        if side >= LONGEST_SIDE + 1:
-            raise self._error(f"comes to {side:.6g} pixels; the limit is {LONGEST_SIDE}")
+        """The size in pixels. It is at least 1, even if an input at the end of its range causes a division by zero."""
+        side = self._evaluate(self._parsed(), values)
+        if side >= MAX_SIDE + 1:
+            raise self._error(f"comes to {side:.6g} pixels; the limit is {MAX_SIDE}")
         return math.floor(side) if side > 1 else 1
 
     def _parsed(self) -> ast.expr:
-        if len(self.text) > LONGEST_TEXT or not PLAIN_CHARACTERS.fullmatch(self.text):
+        if len(self.text) > MAX_CHARACTERS or not PLAIN_CHARACTERS.fullmatch(self.text):
             raise self._not_arithmetic()
         text = VARIABLE.sub(rf"{VARIABLE_PREFIX}\1", " ".join(self.text.split()))
         try:
-            with warnings.catch_warnings(action="error"):  # Python only warns of `1if`
+            with warnings.catch_warnings(action="error"):  # Python only warns about text such as `1if`
                 return ast.parse(text.replace("^", "**"), mode="eval").body
         except SyntaxError:
             raise self._not_arithmetic() from None
 
-    def _value(self, node: ast.expr, values: Mapping[str, Any]) -> float:
+    def _evaluate(self, node: ast.expr, values: Mapping[str, Any]) -> float:
         match node:
             case ast.Constant(value=int() | float() as number):
                 return float(number)
@@ -75,15 +75,15 @@ class Arithmetic:
                 value = values[name.removeprefix(VARIABLE_PREFIX)]
                 return 0.0 if isinstance(value, str) else float(value)
             case ast.UnaryOp(op=sign, operand=operand) if type(sign) in OPERATORS:
-                return _applied(OPERATORS[type(sign)], self._value(operand, values))
+                return _apply(OPERATORS[type(sign)], self._evaluate(operand, values))
             case ast.BinOp(left=left, op=sign, right=right) if type(sign) in OPERATORS:
-                return _applied(OPERATORS[type(sign)], self._value(left, values), self._value(right, values))
+                return _apply(OPERATORS[type(sign)], self._evaluate(left, values), self._evaluate(right, values))
             case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]) if name in FUNCTIONS:
-                numbers = [self._value(argument, values) for argument in arguments]
+                numbers = [self._evaluate(argument, values) for argument in arguments]
                 try:
-                    return _applied(FUNCTIONS[name], *numbers)
+                    return _apply(FUNCTIONS[name], *numbers)
                 except TypeError:
-                    raise self._error(f"gives {name} the wrong count of numbers") from None
+                    raise self._error(f"gives {name} the wrong number of arguments") from None
         raise self._not_arithmetic()
 
     def _not_arithmetic(self) -> InputError:
@@ -95,7 +95,7 @@ class Arithmetic:
         return InputError(f"{self.where}: the size {self.text!r:.80} {problem}")
 
 
-def _applied(function: Callable[..., float], *numbers: float) -> float:
+def _apply(function: Callable[..., float], *numbers: float) -> float:
     try:
         return float(function(*numbers))
     except OverflowError:

@@ -1,4 +1,7 @@
-"""What a shader is told about a moment. Each host has names of its own for these, and so has shaders/lib."""
+"""The values of built-in uniforms, such as the time, the size and the mouse.
+
+Each host has its own names for these. `Plan.built_ins` maps those names to the quantities that are computed here.
+"""
 
 import math
 from collections.abc import Collection, Mapping
@@ -14,22 +17,22 @@ from ...scene.units import Size
 from ..kit.fronts import MAX_FRONTS, Fronts
 from ..kit.noise import noise_uniforms, slide_uniforms
 from ..kit.trail import Trail, TrailStyle, kept_trail
-from .controls import Control
 from .inputs.analyser import SAMPLE_RATE
 from .mouse import CLICK_SECONDS, Mouse
 from .params import POINTER, TAPS, ShaderParams, Value
+from .uniform_spec import UniformSpec
 
-NOISE_DRIFT = 0.2  # blobs a second
-# Those that may differ between a clip's end and its beginning.
-CHANGING = {"time", "step", "date", "calendar_date", "progress", "mouse", "pointer", "pointer_share"}
+NOISE_DRIFT = 0.2  # noise cells per second
+# The quantities that may differ between the start and the end of a clip.
+TIME_DEPENDENT = {"time", "step", "date", "calendar_date", "progress", "mouse", "pointer", "pointer_fraction"}
 
 
-def step_of(time: float, rate: float) -> int:
-    """The margin keeps 0.1 s at 60 a second from rounding down to step 5."""
+def step_at(time: float, rate: float) -> int:
+    """The number of the latest step. The margin keeps 0.1 s at 60 steps per second from rounding down to step 5."""
     return math.floor(time * rate + 1e-6)
 
 
-class Supplied:
+class BuiltInUniforms:
     def __init__(self, layer: Layer, workspace: Workspace, trail_style: TrailStyle) -> None:
         self._layer = layer
         self._params = layer.params_of(ShaderParams)
@@ -37,9 +40,9 @@ class Supplied:
         self._gpu = workspace.gpu
         self._trail_style = trail_style
 
-    def for_theirs(self, quantity: str, time: float, size: Size) -> Any:
-        """`size` is that of the pass."""
-        rate = self._params.buffer_rate
+    def value(self, quantity: str, time: float, size: Size) -> Any:
+        """The value of one quantity, for a pass that draws a target of this size."""
+        rate = self._params.step_rate
         match quantity:
             case "size":
                 return size.width, size.height, 1
@@ -52,11 +55,11 @@ class Supplied:
             case "progress":
                 return self.progress(time)
             case "step":
-                return step_of(time, rate)
+                return step_at(time, rate)
             case "step_seconds":
                 return 1 / rate
             case "since_last_step":
-                return 1 / rate if step_of(time, rate) > 0 else 0
+                return 1 / rate if step_at(time, rate) > 0 else 0
             case "step_rate":
                 return rate
             case "sample_rate":
@@ -66,34 +69,37 @@ class Supplied:
             case "date":
                 return np.subtract(self._date(time), (0, 1, 0, 0))  # JavaScript counts months from 0
             case "mouse" if self._params.hover:
-                return self._mouse.followed(time, 1 / rate)
+                return self._mouse.with_hover(time, 1 / rate)
             case "mouse":
                 return self._mouse.dragged(time, 1 / rate)
             case "pointer":
-                return self._mouse.hovering(time)
-            case "pointer_share":
-                return np.divide(self._mouse.hovering(time), self._layer.size)
+                return self._mouse.position(time)
+            case "pointer_fraction":
+                return np.divide(self._mouse.position(time), self._layer.size)
         return 0
 
     def progress(self, time: float) -> float:
-        """A transition's, from 0 at time 0 to 1 at the end."""
+        """A transition's progress, from 0 at time 0 to 1 at the end of the layer."""
         return min(max(time / self._layer.clock.end, 0), 1)
 
-    def followed(self, control: Control, value: Value, time: float, *, in_steps: bool) -> Value:
-        """The value, or what it says to follow. Feedback sees a tap in one step, and a picture for a click's length."""
+    def follow_input(self, uniform: UniformSpec, value: Value, time: float, *, is_stepped: bool) -> Value:
+        """Replaces the values `pointer` and `taps` by the state of that input. Other values are returned unchanged.
+
+        A stepped feedback pass sees a tap for exactly one step, and any other pass for the length of a click.
+        """
         if value == TAPS:
-            seconds = 1 / self._params.buffer_rate if in_steps else CLICK_SECONDS
+            seconds = 1 / self._params.step_rate if is_stepped else CLICK_SECONDS
             return self._mouse.was_pressed_within(time, seconds)
         if value != POINTER:
             return value
-        pixels = self._mouse.hovering(time)
-        if not (control.least and control.most):
+        pixels = self._mouse.position(time)
+        if not (uniform.minimum and uniform.maximum):
             return pixels
-        share = np.divide(pixels, self._layer.size)
-        return tuple(control.least + share * np.subtract(control.most, control.least))
+        fraction = np.divide(pixels, self._layer.size)
+        return tuple(uniform.minimum + fraction * np.subtract(uniform.maximum, uniform.minimum))
 
-    def for_ours(self, time: float, wanted: Collection[str]) -> Mapping[str, Any]:
-        """The uniforms of shaders/lib. What the shader does not read costs nothing."""
+    def library_uniforms(self, time: float, wanted: Collection[str]) -> Mapping[str, Any]:
+        """The uniforms of the includes in shaders/lib. The expensive ones are computed only if they are `wanted`."""
         clock = self._layer.clock
         loop_seconds = clock.span if clock.loop else 0.0
         values: dict[str, Any] = {"output_size": self._layer.size, "loop_seconds": loop_seconds}

@@ -1,4 +1,4 @@
-// Follows the user's code and calls it. Their macros apply here, so it uses no word that they could have defined.
+// Comes after the user's code and calls it. The user's macros apply here, so it avoids words that they could redefine.
 #undef void
 #ifdef lightrender_HAS_MAIN_IMAGE
 #undef mainImage

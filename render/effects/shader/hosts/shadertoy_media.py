@@ -1,10 +1,10 @@
-"""Shadertoy's stock media, which an export names but does not hold: the user's copies, and what stands in for them."""
+"""Finds the user's copy of Shadertoy's stock media, which exports name but do not include, or picks a stand-in."""
 
 from pathlib import Path, PurePosixPath
 
 from ....scene.paths import is_readable_file
 from ..bindings import Kind, StandIn
-from .export import Input
+from .shadertoy_export import ExportInput
 
 KINDS: dict[str, Kind] = {
     "cubemap": "cube",
@@ -22,7 +22,7 @@ BY_TYPE = {
     "musicstream": StandIn("music"),
     "mic": StandIn("music"),
 }
-# By how the file's name begins. The names that start with tex, vid and cube are those of old exports.
+# The keys are prefixes of file names. Those that start with tex, vid or cube occur in old exports.
 PICTURES: dict[tuple[str, ...], StandIn] = {
     ("3083c722", "tex11"): StandIn("colour noise", 64),
     ("f735bee5", "tex16"): StandIn("colour noise", 256),
@@ -53,23 +53,23 @@ BY_NAME: dict[Kind, dict[tuple[str, ...], StandIn]] = {
 }
 
 
-def kind_of(entry: Input) -> Kind:
+def kind_of(entry: ExportInput) -> Kind:
     return KINDS.get(entry.kind, "picture")
 
 
-def stand_in_for(entry: Input) -> StandIn:
-    return named(entry.path, kind_of(entry)) or BY_TYPE.get(entry.kind, StandIn("photo"))
+def stand_in_for(entry: ExportInput) -> StandIn:
+    return stand_in_by_name(entry.path, kind_of(entry)) or BY_TYPE.get(entry.kind, StandIn("photo"))
 
 
-def named(path: str, kind: Kind) -> StandIn | None:
-    """The equivalent of one of the site's files."""
+def stand_in_by_name(path: str, kind: Kind) -> StandIn | None:
+    """The stand-in for one of the site's stock files, or None if the file is not known."""
     name = PurePosixPath(path).name
-    known = (stand_in for beginnings, stand_in in BY_NAME.get(kind, {}).items() if name.startswith(beginnings))
+    known = (stand_in for prefixes, stand_in in BY_NAME.get(kind, {}).items() if name.startswith(prefixes))
     return next(known, None)
 
 
-def find_copy(entry: Input, folder: Path | None) -> Path | None:
-    """By its name alone, or under the site's own folders."""
+def find_copy(entry: ExportInput, folder: Path | None) -> Path | None:
+    """Looks for the input's file directly in `folder`, and then under the same subfolders as on the site."""
     parts = [part for part in entry.path.replace("\\", "/").split("/") if part.strip(".") and part.isprintable()]
     if not folder or not parts:
         return None
