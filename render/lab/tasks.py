@@ -106,8 +106,8 @@ def measure(subject: Subject, probe: tuple[float, float], tell: Progress) -> dic
     _easel()
     scene = subject.scene.model_copy(update={"expect": ()})
     with subject.folder.confined():
-        report = check_timing(scene, [scene.fps], probe, progress=tell)
-    signal = report.signals[probe][scene.fps]
+        report = check_timing(scene, [scene.fps], probe, progress=tell, step_shaders_per_frame=False)
+    signal = report.curves[probe][scene.fps]
     figures = report.figures[probe][scene.fps]
     return {"times": signal.times.tolist(), "levels": signal.levels.tolist(), "figures": figures._asdict()}
 

@@ -1,5 +1,6 @@
-"""`lightrender timing`: right on known answers, and able to fail."""
+"""`lightrender timing` measures known answers correctly, and fails scenes that depend on the frame rate."""
 
+import json
 import math
 
 import numpy as np
@@ -7,8 +8,8 @@ import pytest
 from lightrender import build_scene, load_scene, render
 from lightrender.effects.kit.effect import Effect
 from lightrender.jobs.timing import check_clip_timing, check_timing
+from lightrender.jobs.timing.curve import ProbeCurve
 from lightrender.jobs.timing.plot import LINES
-from lightrender.jobs.timing.signal import Signal
 from lightrender.media.ffmpeg import run_ffmpeg
 from PIL import Image, ImageColor
 
@@ -35,23 +36,26 @@ def column(report, name="half_life_seconds"):
     return [rate[name] for rate in report.as_json()["rates"]]
 
 
-def test_the_figures_of_a_known_signal():
+def test_the_figures_of_an_exponential_decay_are_exact():
     times = np.arange(200) / 50
-    figures = Signal(times, np.where(times >= 1, 100 * np.exp(-2 * (times - 1)), 0)).figures()
+    figures = ProbeCurve(times, np.where(times >= 1, 100 * np.exp(-2 * (times - 1)), 0)).figures()
     assert figures == pytest.approx((1, math.log(2) / 2, math.log(20) / 2), abs=1e-3)
 
 
 @pytest.mark.parametrize(
     ("levels", "figures"),
     [
-        ([0, 100, 0, 80, 20, 0], (1, 2.5, 3.75)),  # until it stays under, not until it first dips
+        (
+            [0, 100, 0, 80, 20, 0],
+            (1, 2.5, 3.75),
+        ),  # measured until the curve stays under the level, not to its first dip
         ([0, 100, 0, 0, 10, 10], (1, 0.5, None)),
         ([0, 10, 20, 30, 40, 50], (5, None, None)),
         ([0, 0.4, 0, 0.2, 0, 0], (None, None, None)),
     ],
 )
-def test_what_never_happens_is_none(levels, figures):
-    assert Signal(np.arange(6.0), np.array(levels, float)).figures() == figures
+def test_a_figure_is_none_if_its_event_never_happens(levels, figures):
+    assert ProbeCurve(np.arange(6.0), np.array(levels, float)).figures() == figures
 
 
 def test_the_half_life_is_that_of_the_cooling_at_every_rate():
@@ -111,7 +115,7 @@ def test_a_line_that_slips_between_frames_is_no_disagreement():
 
 
 class Flash(Effect):
-    """White from a quarter of a second, and then fading by seconds, as it should."""
+    """Turns white at 0.25 s, and then fades as a function of time."""
 
     def state(self, time):
         return self.faded(time - 0.25) if time >= 0.25 else 0.0
@@ -133,10 +137,89 @@ class FadesEachDraw(Flash):
 
 @pytest.mark.parametrize(("effect", "ok"), [(Flash, True), (FadesEachDraw, False)])
 def test_an_effect_that_fades_by_frames_is_caught(monkeypatch, effect, ok):
-    monkeypatch.setattr("lightrender.compose.tree.effect_class", lambda _: effect)
+    monkeypatch.setattr("lightrender.compose.render_graph.effect_class", lambda _: effect)
     report = check_timing(build_scene("relay", size="32x32", seconds=2))
     assert report.ok == ok
     assert ok or "half_life_seconds at 0.5,0.5 differs by more than a frame of 24 fps" in report.failures[0]
+
+
+def test_one_level_of_rounding_on_a_plateau_does_not_move_the_figures():
+    times = np.arange(200) / 50
+    flat = np.interp(times, [0.2, 0.4, 2, 3], [0, 40, 40, 0])
+    expected = ProbeCurve(times, flat).figures()
+    assert expected.peak_at == pytest.approx(0.4)
+    for start in (0.6, 1.2, 1.8):
+        bumped = flat + ((times > start) & (times < start + 0.1))
+        assert ProbeCurve(times, bumped).figures() == pytest.approx(expected, abs=0.04)
+
+
+def test_a_faint_rounded_peak_is_found_at_its_middle():
+    times = np.arange(200) / 50
+    levels = np.rint(np.maximum(30 - 30 * (times - 2) ** 2, 0))
+    assert ProbeCurve(times, levels).figures().peak_at == pytest.approx(2, abs=0.13)
+
+
+def test_rates_agree_on_a_plateau_made_by_a_keyframed_wall():
+    stroke = [{"at": 0.2, "x": 0.3, "y": 0.5}, {"at": 0.5, "x": 0.7, "y": 0.5}]
+    keyframe = [{"at": 1, "params": {"wall": "#404850"}}]
+    scene = build_scene("raking-light", size="96x54", seconds=3.5, ghost=False, pointer=stroke, keyframe=keyframe)
+    assert np.ptp(column(check_timing(scene, (12, 25, 30)), "peak_at")) < 0.01
+
+
+SHOW = "O = texelFetch(iChannel0, ivec2(P), 0);"
+FEEDBACK = "O = max(texelFetch(iChannel0, ivec2(P), 0) * %s, float(iTime > 0.21 && iTime < 0.33));"
+# Each shader's image, its buffer, and whether it fades by time rather than by frames.
+FADING_SHADERS = {
+    "iFrame": ("O = vec4(iFrame < 10 ? 0.0 : pow(0.95, float(iFrame - 10)));", None, False),
+    "iTime": ("O = vec4(iTime < 0.2 ? 0.0 : exp(-3.0 * (iTime - 0.2)));", None, True),
+    "feedback by frames": (SHOW, FEEDBACK % "0.95", False),
+    "feedback by iTimeDelta": (SHOW, FEEDBACK % "exp(-3.0 * iTimeDelta)", True),
+}
+
+
+def shader_params(folder, name):
+    image, buffer, _ = FADING_SHADERS[name]
+    for file, body in (("image.frag", image), ("buffer.frag", buffer)):
+        (folder / file).write_text(f"void mainImage(out vec4 O, vec2 P) {{ {body} }}")
+    feedback = {"buffer_a": str(folder / "buffer.frag"), "channel0": "buffer-a"} if buffer else {}
+    return {"source": str(folder / "image.frag"), **feedback}
+
+
+@pytest.mark.parametrize("name", FADING_SHADERS)
+@pytest.mark.parametrize("place", ["alone", "layer", "slow shot", "mask"])
+def test_a_shader_that_fades_by_frames_is_caught(tmp_path, name, place):
+    shader = {"effect": "shader", "params": shader_params(tmp_path, name)}
+    white = {"effect": "fill", "params": {"color": "white"}}
+    settings = {
+        "alone": shader,
+        "layer": {"layer": [{"layer": [shader]}]},
+        "slow shot": {"shot": [shader | {"seconds": 2, "speed": 0.8}]},
+        "mask": {"layer": [white | {"mask": shader}]},
+    }[place]
+    report = check_timing(build_scene(size="16x16", seconds=2, **settings))
+    assert report.ok == FADING_SHADERS[name][2], report.failures
+    if not report.ok:
+        assert "set buffer_rate" in report.failures[-1]
+    elif place == "alone":
+        assert column(report)[0] == pytest.approx(column(report)[2], abs=0.06)
+
+
+@pytest.mark.parametrize(("buffer_rate", "status"), [("auto", 1), (60, 0)])
+def test_timing_and_batch_fail_frame_counting_unless_buffer_rate_is_set(cli, tmp_path, buffer_rate, status):
+    params = shader_params(tmp_path, "feedback by frames") | {"buffer_rate": buffer_rate}
+    preset = {"effect": "shader", "size": "16x16", "seconds": 2, "params": params, "outputs": ["a.png"]}
+    (tmp_path / "a.json").write_text(json.dumps(preset | {"expect": [{"peak_at": [0, 1]}]}))
+    assert cli("timing", "a.json", "--fps", "30,120").status == status
+    assert cli("batch", "a.json", "--jobs", 1).status == status
+
+
+def test_a_clip_can_be_checked_against_a_file_with_only_expectations(cli, tmp_path):
+    render(trail(size="96x54", fps=12), tmp_path / "a.mp4")
+    for bounds, status in (("[0, 1]", 0), ("[1.4, 2]", 1), ("3", 2)):
+        (tmp_path / "e.toml").write_text(f"[[expect]]\npeak_at = {bounds}")
+        ran = cli("timing", "a.mp4", "--expect", "e.toml")
+        assert ran.status == status
+    assert "e.toml: expect entry 1, peak_at" in ran.err
 
 
 def test_each_expect_is_checked_at_its_own_probe():
@@ -172,7 +255,7 @@ def test_a_false_expect_fails_the_command(cli, tmp_path):
     assert cli("timing", "a.toml", "--fps", 12, "--cooling", 0.6, "--seconds", 2.5).status == 0
 
 
-def test_a_clip_can_be_held_to_a_preset(cli, tmp_path):
+def test_a_clip_can_be_checked_against_a_preset(cli, tmp_path):
     (tmp_path / "true.toml").write_text(PRESET % TRUE)
     (tmp_path / "false.toml").write_text(PRESET % FALSE)
     assert cli("run", "true.toml", "-o", "a: 100%.mp4").status == 0
@@ -186,7 +269,7 @@ def test_a_clip_can_be_held_to_a_preset(cli, tmp_path):
         ("relay --probe nan,0", "outside the frame"),
         ("relay --probe 0.5", "--probe: must be X,Y"),
         ("relay --fps 24,0", "--fps: each rate must be from 1 to 240"),
-        ("relay --plot a.svg", "a.svg: a plot is a .png or a .jpg"),
+        ("relay --plot a.svg", "a.svg: a plot must be a .png or a .jpg"),
         ("relay --expect relay/warm", "--expect: is for a finished clip"),
         ("relay/wram", "Did you mean 'relay/warm'"),
         ("missing.mp4 --plot a.png", "missing.mp4: no such file"),
@@ -213,7 +296,7 @@ def test_a_plot_does_not_replace_an_input(cli, tmp_path):
     assert "is an input" in ran.err
 
 
-def test_a_clip_is_held_to_plain_tables(tmp_path):
+def test_expectations_for_a_clip_can_be_plain_dicts(tmp_path):
     render(trail(), tmp_path / "a.mp4")
     assert [check_clip_timing(tmp_path / "a.mp4", expect=[{"peak_at": span}]).ok for span in ([0, 1], [1.4, 2])] == [
         True,

@@ -1,7 +1,7 @@
-"""How long a trail lasts, in seconds, measured from real pixels: of a scene at several rates, or of a finished clip."""
+"""Measures how many seconds a trail lasts from real pixels, either in a scene at several frame rates or in a clip."""
 
 from .clip import check_clip_timing
-from .report import Report
+from .report import TimingReport
 from .scene import check_timing
 
-__all__ = ["Report", "check_clip_timing", "check_timing"]
+__all__ = ["TimingReport", "check_clip_timing", "check_timing"]

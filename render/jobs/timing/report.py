@@ -1,4 +1,4 @@
-"""What was measured, and whether it is what was expected."""
+"""The result of a timing check: the measured figures, and the expectations that they fail."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,95 +8,112 @@ from typing import Any
 
 from ...errors import InputError
 from ...scene.timeline import Expect
-from .signal import Figures, Probe, Signal
+from .curve import Probe, ProbeCurve, TimingFigures
 
 CENTRE = (0.5, 0.5)
 DECIMALS = 3
 
 
 @dataclass(frozen=True)
-class Report:
-    signals: dict[Probe, dict[Fraction, Signal]]  # at each probe, at each rate
+class TimingReport:
+    curves: dict[Probe, dict[Fraction, ProbeCurve]]  # by probe, then by frame rate
     expect: Sequence[Expect]
+    advice: str = ""  # appended to the message when frame rates disagree
 
     @cached_property
-    def figures(self) -> dict[Probe, dict[Fraction, Figures]]:
+    def figures(self) -> dict[Probe, dict[Fraction, TimingFigures]]:
         return {
-            probe: {rate: _rounded(signal.figures()) for rate, signal in rates.items()}
-            for probe, rates in self.signals.items()
+            probe: {rate: _rounded(curve.figures()) for rate, curve in by_rate.items()}
+            for probe, by_rate in self.curves.items()
         }
 
     @property
     def failures(self) -> list[str]:
-        return [*self._unmet(), *self._disagreements()]
+        disagreements = list(self._disagreements())
+        if disagreements and self.advice:
+            disagreements[-1] += f". {self.advice}"
+        return [*self._unmet_expectations(), *disagreements]
 
     @property
     def ok(self) -> bool:
         return not self.failures
 
     def as_json(self) -> dict[str, Any]:
-        """`probe` and `rates` at the top are those of the first of `probes`."""
+        """The top-level keys `probe` and `rates` repeat the first entry of `probes`."""
         probes = [
-            {"probe": list(probe), "rates": [{"fps": shown_rate(rate), **own._asdict()} for rate, own in rates.items()]}
-            for probe, rates in self.figures.items()
+            {
+                "probe": list(probe),
+                "rates": [{"fps": format_rate(rate), **figures._asdict()} for rate, figures in by_rate.items()],
+            }
+            for probe, by_rate in self.figures.items()
         ]
         return {"ok": self.ok, **probes[0], "probes": probes, "failures": self.failures}
 
-    def _unmet(self) -> Iterator[str]:
+    def _unmet_expectations(self) -> Iterator[str]:
         for number, expect in enumerate(self.expect, 1):
-            rates = self.figures[expect.probe]
-            for name in Figures._fields:
+            by_rate = self.figures[expect.probe]
+            for name in TimingFigures._fields:
                 if not (bounds := getattr(expect, name)):
                     continue
-                found = {rate: getattr(own, name) for rate, own in rates.items()}
-                wrong = {rate: at for rate, at in found.items() if at is None or not bounds[0] <= at <= bounds[1]}
+                low, high = bounds
+                found = {rate: getattr(figures, name) for rate, figures in by_rate.items()}
+                wrong = {rate: value for rate, value in found.items() if value is None or not low <= value <= high}
                 if wrong:
-                    still = all(own.peak_at is None for own in rates.values())
-                    seen = f"nothing changes at {shown_probe(expect.probe)}" if still else f"it is {_listed(wrong)}"
-                    yield f"expect entry {number}: {name} should be from {bounds[0]:g} to {bounds[1]:g}, but {seen}"
+                    still = all(figures.peak_at is None for figures in by_rate.values())
+                    seen = f"nothing changes at {format_probe(expect.probe)}" if still else f"it is {_listed(wrong)}"
+                    yield f"expect entry {number}: {name} should be from {low:g} to {high:g}, but {seen}"
 
     def _disagreements(self) -> Iterator[str]:
-        for probe, rates in self.figures.items():
-            slowest = min(rates)
-            for name in Figures._fields:
-                found = {rate: getattr(own, name) for rate, own in rates.items()}
-                # What never happens might have, just after the last frame.
-                spans = [
-                    self.signals[probe][rate].times[-1] - (rates[rate].peak_at or 0) if at is None else at
-                    for rate, at in found.items()
-                ]
-                if set(found.values()) != {None} and max(spans) - min(spans) > 1 / slowest + 10**-DECIMALS:
+        for probe, by_rate in self.figures.items():
+            slowest = min(by_rate)
+            for name in TimingFigures._fields:
+                found = {rate: getattr(figures, name) for rate, figures in by_rate.items()}
+                if set(found.values()) != {None} and self._spread(probe, name) > 1 / slowest + 10**-DECIMALS:
                     yield (
-                        f"{name} at {shown_probe(probe)} differs by more than a frame of {shown_rate(slowest)} fps: "
+                        f"{name} at {format_probe(probe)} differs by more than a frame of {format_rate(slowest)} fps: "
                         f"it is {_listed(found)}"
                     )
 
+    def _spread(self, probe: Probe, name: str) -> float:
+        """How many seconds apart the frame rates put one figure.
 
-def probes_of(probe: Probe | None, expect: Sequence[Expect]) -> list[Probe]:
-    """The probe asked for, then those that are expected of; with neither, the centre."""
-    if probe and not all(0 <= place <= 1 for place in probe):
+        Each end of a duration can be a frame off, so durations also agree if they end at the same time.
+        """
+        durations, ends = [], []
+        for rate, figures in self.figures[probe].items():
+            start = 0 if name == "peak_at" else figures.peak_at or 0
+            duration = getattr(figures, name)
+            # An event that did not happen might have happened just after the last frame.
+            ends.append(float(self.curves[probe][rate].times[-1]) if duration is None else start + duration)
+            durations.append(ends[-1] - start)
+        return min(max(values) - min(values) for values in (durations, ends))
+
+
+def probes_to_measure(probe: Probe | None, expect: Sequence[Expect]) -> list[Probe]:
+    """The requested probe, followed by those of the expectations. With neither, the centre of the frame."""
+    if probe and not all(0 <= coordinate <= 1 for coordinate in probe):
         raise InputError(
-            f"the probe {shown_probe(probe)} is outside the frame. Give fractions: 0 to 1 from the top left"
+            f"the probe {format_probe(probe)} is outside the frame. Give fractions from 0 to 1, from the top left"
         )
-    asked = [(probe[0], probe[1])] if probe else []
-    return list(dict.fromkeys([*asked, *(one.probe for one in expect)])) or [CENTRE]
+    requested = [(probe[0], probe[1])] if probe else []
+    return list(dict.fromkeys([*requested, *(entry.probe for entry in expect)])) or [CENTRE]
 
 
-def shown_rate(rate: Fraction) -> float:
+def format_rate(rate: Fraction) -> float:
     return int(rate) if rate.denominator == 1 else round(float(rate), DECIMALS)
 
 
-def shown_probe(probe: Probe) -> str:
+def format_probe(probe: Probe) -> str:
     return f"{probe[0]:g},{probe[1]:g}"
 
 
-def shown_seconds(seconds: float | None) -> str:
+def format_seconds(seconds: float | None) -> str:
     return "never" if seconds is None else f"{seconds:.{DECIMALS}f} s"
 
 
-def _rounded(figures: Figures) -> Figures:
-    return Figures(*(None if seconds is None else round(seconds, DECIMALS) for seconds in figures))
+def _rounded(figures: TimingFigures) -> TimingFigures:
+    return TimingFigures(*(None if seconds is None else round(seconds, DECIMALS) for seconds in figures))
 
 
 def _listed(found: dict[Fraction, float | None]) -> str:
-    return ", ".join(f"{shown_seconds(seconds)} at {shown_rate(rate)} fps" for rate, seconds in found.items())
+    return ", ".join(f"{format_seconds(seconds)} at {format_rate(rate)} fps" for rate, seconds in found.items())

@@ -1,95 +1,148 @@
-"""Timing a scene: it is rendered at each rate, frame by frame as for a clip, but only at the probes."""
+"""Times a scene by rendering it frame by frame at each frame rate. Only the pixels around the probes are drawn."""
 
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...effects.shader.params import ShaderParams
 from ...errors import InputError
 from ...gpu.target import Box
+from ...scene.film import EffectTransition, LayerSettings
 from ...scene.scene import Scene
 from ..renderer import Renderer
-from .report import Report, probes_of
-from .signal import FAINTEST, SHARES, Probe, Signal, level_between, patch_of
+from .curve import NOISE_FLOOR, Probe, ProbeCurve, mean_difference, patch_at
+from .report import TimingReport, probes_to_measure
 
-RATES = (24, 30, 60)
-PEAK_STEPS = 8  # moments tried in each frame's time beside the highest frame
+C = TypeVar("C", Scene, LayerSettings)
+
+DEFAULT_RATES = (24, 30, 60)
+PEAK_SUBSAMPLES = 8  # how many times per frame the peak is searched for, on each side of the highest frame
+SHADER_ADVICE = (
+    "Shaders are stepped once per frame here, as in a browser. "
+    "If yours counts frames, make it fade by iTime or iTimeDelta, or set buffer_rate"
+)
 
 
 def check_timing(
     scene: Scene,
-    rates: Iterable[float | str | Fraction] = RATES,
+    rates: Iterable[float | str | Fraction] = DEFAULT_RATES,
     probe: Probe | None = None,
     *,
     progress: Callable[[str, float], None] = lambda *_: None,
-) -> Report:
-    """Measures at `probe` and at the probes of `scene.expect`, and checks those and that the rates agree."""
-    probes = probes_of(probe, scene.expect)
-    # Motion blur is meant to differ between rates: it spans a share of each frame's time.
-    scenes = {own.fps: own for own in (scene.replace(fps=rate, motion_blur=1) for rate in rates)}
+    step_shaders_per_frame: bool = True,
+) -> TimingReport:
+    """Measures the scene at `probe` and at the probes of `scene.expect`.
+
+    The report fails if an expectation is not met, or if the frame rates disagree. With `step_shaders_per_frame`, a
+    shader that sets no `buffer_rate` takes one step per frame, which exposes code that counts frames. Without it,
+    the shader steps at the fixed rate that renders use.
+    """
+    probes = probes_to_measure(probe, scene.expect)
+    # Motion blur spans a fraction of a frame, so it would rightly differ between rates.
+    scenes = {variant.fps: variant for variant in (scene.replace(fps=rate, motion_blur=1) for rate in rates)}
     if not scenes:
         raise InputError("timing needs at least one frame rate")
+    advice = ""
+    if step_shaders_per_frame:
+        stepped = {rate: _with_shaders_stepped(variant, float(rate)) for rate, variant in scenes.items()}
+        advice = SHADER_ADVICE if stepped != scenes else ""
+        scenes = stepped
+
     with ExitStack() as resources:
-        watches = {rate: Watch(resources.enter_context(Renderer(own)), probes) for rate, own in scenes.items()}
-        signals: dict[Probe, dict[Fraction, Signal]] = {probe: {} for probe in probes}
-        for done, (rate, watch) in enumerate(watches.items()):
+        samplers = {rate: ProbeSampler(resources.enter_context(Renderer(scenes[rate])), probes) for rate in scenes}
+        curves: dict[Probe, dict[Fraction, ProbeCurve]] = {probe: {} for probe in probes}
+        for done, (rate, sampler) in enumerate(samplers.items()):
             clock, levels = scenes[rate].clock, []
             for frame in range(clock.frames):
-                levels.append(watch.levels(clock.time_of(frame)))
-                progress("timing", (done + (frame + 1) / clock.frames) / len(watches))
+                levels.append(sampler.levels(clock.time_of(frame)))
+                progress("timing", (done + (frame + 1) / clock.frames) / len(samplers))
             times = np.arange(clock.frames) / float(rate)
             for probe in probes:
-                signals[probe][rate] = Signal(times, np.array([level[probe] for level in levels]))
-        return Report({probe: _between_frames(watches, probe, signals[probe]) for probe in probes}, scene.expect)
+                curves[probe][rate] = ProbeCurve(times, np.array([level[probe] for level in levels]))
+        refined = {probe: _refined_between_frames(samplers, probe, curves[probe]) for probe in probes}
+    return TimingReport(refined, scene.expect, advice)
 
 
-class Watch:
-    """The probes of one renderer. Each moment is drawn once, however many probes there are."""
+def _with_shaders_stepped(content: C, parent_rate: float) -> C:
+    """Returns a copy of a scene, shot, layer or mask in which each shader without a `buffer_rate` steps once per frame.
+
+    `parent_rate` is the number of frames in one second of the parent's time.
+    """
+    rate = parent_rate / content.speed
+    changes: dict[str, Any] = {
+        "shot": tuple(_with_shaders_stepped(shot, rate) for shot in content.shot),
+        "layer": tuple(_with_shaders_stepped(layer, rate) for layer in content.layer),
+    }
+    if isinstance(content.params, ShaderParams):
+        changes["params"] = content.params.with_default_step_rate(rate)
+    if isinstance(content, LayerSettings):
+        changes["mask"] = content.mask and _with_shaders_stepped(content.mask, rate)
+        if isinstance(transition := content.transition, EffectTransition):  # it runs in the parent's time
+            changes["transition"] = transition._replace(
+                settings=_with_shaders_stepped(transition.settings, parent_rate)
+            )
+    return content.model_copy(update=changes)
+
+
+class ProbeSampler:
+    """Measures all probes with one renderer. Each time is drawn once, however many probes there are."""
 
     def __init__(self, renderer: Renderer, probes: list[Probe]) -> None:
         self._renderer = renderer
-        self._patches = {probe: patch_of(probe, renderer.scene.size) for probe in probes}
+        self._patches = {probe: patch_at(probe, renderer.scene.size) for probe in probes}
         lefts, tops, rights, bottoms = zip(*self._patches.values(), strict=True)
         self._region = Box(min(lefts), min(tops), max(rights), max(bottoms))
         self._first: dict[Probe, NDArray[Any]] = {}
 
     def levels(self, scene_time: float) -> dict[Probe, float]:
-        """The first call gives the picture that later ones are compared with."""
+        """The level at each probe. The first call draws the reference picture that later calls are compared with."""
         pixels, (x, y, *_) = self._renderer.region(scene_time, self._region), self._region
         patches = {
             probe: pixels[box.top - y : box.bottom - y, box.left - x : box.right - x]
             for probe, box in self._patches.items()
         }
         self._first = self._first or {probe: patch.copy() for probe, patch in patches.items()}
-        return {probe: level_between(self._first[probe], patch) for probe, patch in patches.items()}
+        return {probe: mean_difference(self._first[probe], patch) for probe, patch in patches.items()}
 
-    def at(self, probe: Probe, clip_times: list[float]) -> list[float]:
+    def levels_at(self, probe: Probe, clip_times: list[float]) -> list[float]:
+        """One probe's levels at times that count from the clip's first frame."""
         scene = self._renderer.scene
         return [self.levels(scene.start + time * scene.speed)[probe] for time in clip_times]
 
 
-def _between_frames(
-    watches: dict[Fraction, Watch], probe: Probe, signals: dict[Fraction, Signal]
-) -> dict[Fraction, Signal]:
-    """Adds the moments that decide a figure at any rate to every rate's signal, each drawn by its own renderer.
+def _refined_between_frames(
+    samplers: dict[Fraction, ProbeSampler], probe: Probe, by_frames: dict[Fraction, ProbeCurve]
+) -> dict[Fraction, ProbeCurve]:
+    """Finds the peak between frames, and draws the times that decide a figure at any rate at all the other rates too.
 
-    A thin line can pass between two frames. Without this, a rate that happened to catch it would disagree with the rest.
+    A thin line can pass between two frames, so a rate that happened to catch it would otherwise disagree with the rest.
+    If a time looks different when it is drawn again or at another rate, the scene depends on its frames, and the
+    curves are returned as they are.
     """
-    for rate, signal in signals.items():
-        # An effect that counts its frames would answer differently now, and is judged by its frames alone.
-        again = watches[rate].at(probe, [signal.times[signal.peak]])[0]
-        if abs(again - signal.levels.max()) > FAINTEST / 2:
-            return signals
 
-    def with_moments(times: Iterable[float]) -> dict[Fraction, Signal]:
-        moments = sorted(set(times))
-        return {rate: own.including(moments, watches[rate].at(probe, moments)) for rate, own in signals.items()}
+    def peak_samples(curves: dict[Fraction, ProbeCurve]) -> dict[float, float]:
+        rate, curve = max(curves.items(), key=lambda item: item[1].levels.max())
+        highest_time = float(curve.times[curve.highest])
+        offsets = np.linspace(-1, 1, 2 * PEAK_SUBSAMPLES + 1) / float(rate)
+        times = np.clip(highest_time + offsets, 0, curve.times[-1]).tolist()
+        levels = samplers[rate].levels_at(probe, times)
+        best = int(np.argmax(levels))
+        return {times[best]: levels[best], highest_time: float(curve.levels.max())}
 
-    rate, highest = max(signals.items(), key=lambda item: item[1].levels.max())
-    around = highest.times[highest.peak] + np.linspace(-1, 1, 2 * PEAK_STEPS + 1) / float(rate)
-    tried = np.clip(around, 0, highest.times[-1]).tolist()
-    signals = with_moments([tried[int(np.argmax(watches[rate].at(probe, tried)))]])
-    return with_moments(own.times[own.last_above(share)] for own in signals.values() for share in SHARES.values())
+    def deciding_samples(curves: dict[Fraction, ProbeCurve]) -> dict[float, float]:
+        return {curve.times[at]: curve.levels[at] for curve in curves.values() for at in curve.deciding_samples()}
+
+    curves = dict(by_frames)
+    for find_samples in (peak_samples, deciding_samples):
+        samples = find_samples(curves)
+        times = sorted(samples)
+        for rate, sampler in samplers.items():
+            levels = sampler.levels_at(probe, times)
+            if any(abs(level - samples[time]) > NOISE_FLOOR / 2 for time, level in zip(times, levels, strict=True)):
+                return by_frames
+            curves[rate] = curves[rate].with_samples(times, levels)
+    return curves
