@@ -12,6 +12,7 @@ from ..media.stack import Stack
 from ..scene.frame import Frame
 from ..scene.layer import Layer
 from ..scene.units import Size
+from .backdrop import with_backdrops
 from .cursor import Cursor
 from .dots import Dots
 from .group import Group
@@ -38,7 +39,8 @@ class RenderGraph:
         self._sounding: list[Effect[Any, Any]] = []
         self._cuts = cuts_in(tree)
         self.cross_fades = tree.clock.loop and not closes_loop(tree)
-        self._drawn = tree.unlooped() if self.cross_fades else tree
+        drawn = tree.unlooped() if self.cross_fades else tree
+        self._drawn = with_backdrops(drawn, workspace.part("backdrops"), partial(_build_node, Stopwatch()))
         self.root = self._build_root("picture", self._drawn)
         self._cross_fade = CrossFade(frame, self._build_root("next lap", self._drawn)) if self.cross_fades else None
 

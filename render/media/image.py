@@ -67,15 +67,6 @@ def is_svg(path: Path) -> bool:
     return text.startswith(b"<") and (named_so or b"<svg" in text)
 
 
-def has_filters(path: Path) -> bool:
-    """Whether it is an SVG that speaks of filters, whose time grows faster than the picture's area."""
-    if not is_svg(path):
-        return False
-    from .svg.document import without_gzip  # otherwise only the child process needs this module
-
-    return b"filter" in without_gzip(path.read_bytes()).replace(b"\0", b"")
-
-
 def _pixels(path: Path, longest_side: int | None, tell: Tell) -> NDArray[np.float32]:
     if is_svg(path):
         png, notices = draw_svg(path, longest_side or SVG_SIDE)

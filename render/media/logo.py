@@ -1,96 +1,181 @@
-"""A logo is whatever differs from a picture's ground: its transparency, or else the colour of its border."""
+"""Extracts a logo from a picture.
+
+The logo is everything that differs from the picture's ground. The ground is transparency if the picture has any, and
+otherwise the colour of its border. "Ink" is how much a pixel differs from the ground.
+"""
 
 import math
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from .picture import Picture
-from .planes import Plane, difference, nearby_least, nearby_most, tones_of
+from .planes import LUMA, Plane, color_distance, dilate, erode, luma_over_black
 
-LARGEST_SIDE = 4096
-LEAST_CONTRAST = 0.02
-# Of the strongest ink. What has under half of this is paper, JPEG noise or a drop shadow.
-FAINTEST_COLOR, FAINTEST_ALPHA = 0.24, 0.7
-FAINTEST_IN_CROP = 0.12
-BORDER_SPREAD = 0.06  # colours this close are the same ground
-LEAST_HOLES = 0.002  # of the picture, for its ground to count as transparent
+MAX_SIDE = 4096  # pixels at which a picture is read
+MIN_INK = 0.02  # a picture with no stronger ink is blank
+SAME_GROUND = 0.06  # border colours that are this close count as one colour
+MIN_TRANSPARENT_SHARE = 0.002  # of the picture, for its ground to be transparency
+# As shares of the strongest ink: below the first, ink is the ground's own noise; above the second, it is a solid colour.
+NOISE, SOLID = 0.04, 0.1
+JPEG_NOISE, JPEG_SOLID = 0.1, 0.24
+SHARP_STEP = 0.2  # an edge is sharp if the ink changes by this share of its maximum from one pixel to the next
+EDGE_PIXELS = 2  # the width over which a sharp edge mixes two colours
+MIN_ALPHA_IN_CROP = 0.01
+MIN_DETAIL_CONTRAST = 0.15  # in luma, between a detail and the colours along the logo's edge
+MIN_DETAIL_AREA = 0.005  # as a share of the logo
 
 
-class Ground(NamedTuple):
-    color: Plane | None  # None where it is transparent
-    plain: bool  # whether the border is all of that colour
+class PictureGround(NamedTuple):
+    color: Plane | None  # None if the ground is transparent
+    is_plain: bool  # whether the whole border has that colour
 
 
-@dataclass(frozen=True, eq=False)
+class InnerDetail(NamedTuple):
+    """A shape inside a logo, such as the letters on a badge, which is recognised by its luma."""
+
+    surrounding_luma: float
+    own_luma: float
+
+
 class Logo:
-    picture: Picture
-    ground: Ground
-    faintest: float  # ink that still counts as solid
-    crop: tuple[float, float, float, float]  # left, top, right, bottom, as parts of the picture
-    size: tuple[float, float]  # of the crop, in the picture's longer sides
+    """A logo without its ground, cropped to its ink, which can be rasterised at any size.
 
-    def pixels(self, longest_side: float) -> Plane:
-        """The crop, still on its ground. A raster is never enlarged."""
-        left, top, right, bottom = self.crop
-        pixels = self.picture.pixels(min(LARGEST_SIDE, math.ceil(longest_side / max(self.size))))
-        height, width = pixels.shape[:2]
-        return pixels[int(top * height) : math.ceil(bottom * height), int(left * width) : math.ceil(right * width)]
+    Every decision is made on the picture's preview, so the logo is the same at every size.
+    `aspect` is its width divided by its height.
+    """
 
-    def coverage(self, pixels: Plane) -> Plane:
-        """How much of each pixel it covers, against the strongest ink nearby: pale and dark colours count alike."""
-        ink = _ink(pixels, self.ground)
-        share = ink / np.maximum(nearby_most(ink, 3), self.faintest)
-        covered = np.clip((share - 0.5) * 1.2 + 0.5, 0, 1)
-        # Where a pale colour meets a dark one there is no edge, since no ground is near.
-        surrounded = nearby_least(ink, 2) > self.faintest
-        return np.where(surrounded, np.float32(1), covered)
+    def __init__(self, picture: Picture, ground: PictureGround) -> None:
+        self.picture = picture
+        self._ground = ground.color
+        ink = _ink(picture.preview, ground.color)
+        self._strongest = float(ink.max())
+        self._is_soft = (dilate(ink, 1) - ink).max() <= SHARP_STEP * self._strongest
+
+        colors, alpha = self._without_ground(picture.preview)
+        height, width = alpha.shape
+        columns = np.flatnonzero(alpha.max(axis=0) > MIN_ALPHA_IN_CROP)
+        rows = np.flatnonzero(alpha.max(axis=1) > MIN_ALPHA_IN_CROP)
+        box = np.array([columns[0], rows[0], columns[-1] + 1, rows[-1] + 1])
+        ink_width, ink_height = box[2:] - box[:2]
+        self.aspect = float(ink_width / ink_height)
+        self._crop = box / (width, height, width, height)
+        self._share_of_picture = max(ink_width, ink_height) / max(width, height)
+        self._details = _find_details(colors @ LUMA, alpha)
+
+    def rgba(self, width: int, height: int) -> Plane:
+        """The logo as a read-only array, in sRGB with straight alpha."""
+        return _cached_rgba(self, width, height)
+
+    def stencil(self, width: int, height: int) -> Plane:
+        """The logo's alpha with its inner details cut out, so that they still show when it is drawn in one colour."""
+        pixels = self.rgba(width, height)
+        luma = pixels[..., :3] @ LUMA
+        coverage = pixels[..., 3]
+        for surrounding, own in self._details:
+            coverage = coverage * np.clip((own - luma) / (own - surrounding), 0, 1)
+        return coverage
+
+    def available_pixels(self, wanted: float) -> float:
+        """The pixels that the file has along the logo's longer side, up to `wanted`. A small raster has fewer."""
+        if self.picture.is_vector:
+            return wanted
+        return min(wanted, float(max(self._read_picture(wanted).shape[:2]) * self._share_of_picture))
+
+    def _read_picture(self, logo_side: float) -> Plane:
+        return self.picture.pixels(min(MAX_SIDE, math.ceil(logo_side / self._share_of_picture)))
+
+    def _rasterise(self, width: int, height: int) -> Plane:
+        whole = self._read_picture(max(width, height))
+        box = self._crop * np.tile(whole.shape[1::-1], 2)
+        left, top = np.maximum(np.floor(box[:2]).astype(int) - EDGE_PIXELS, 0)
+        right, bottom = np.ceil(box[2:]).astype(int) + EDGE_PIXELS
+        colors, alpha = self._without_ground(whole[top:bottom, left:right])
+        within = tuple(box - (left, top, left, top))
+
+        def resized(plane: Plane) -> Plane:
+            return np.asarray(Image.fromarray(plane).resize((width, height), Image.Resampling.BICUBIC, within))
+
+        # Resize premultiplied colours, so that the colour of transparent pixels does not bleed into the edge.
+        coverage = resized(alpha)
+        channels = [resized(colors[..., channel] * alpha) / np.maximum(coverage, 1e-4) for channel in range(3)]
+        return np.dstack([*channels, coverage]).clip(0, 1)
+
+    def _without_ground(self, pixels: Plane) -> tuple[Plane, Plane]:
+        """Returns colours and alpha. On an opaque ground, an edge pixel is a mix of the ground and the nearby ink."""
+        ink = _ink(pixels, self._ground)
+        if self._ground is None:
+            return pixels[..., :3], np.minimum(ink / self._strongest, 1)
+
+        is_jpeg = self.picture.path.suffix.lower() in (".jpg", ".jpeg")
+        noise = self._strongest * (JPEG_NOISE if is_jpeg else NOISE)
+        solid = self._strongest * (JPEG_SOLID if is_jpeg else SOLID)
+        if self._is_soft:
+            full = np.full_like(ink, self._strongest)
+        else:
+            # Where a pale colour meets a dark one, no ground is near, so both are fully opaque.
+            is_inside = erode(ink, EDGE_PIXELS) > solid
+            full = np.where(is_inside, ink, np.maximum(dilate(ink, EDGE_PIXELS), solid))
+        share = np.clip(ink / full, 1e-3, 1)
+        colors = self._ground + (pixels[..., :3] - self._ground) / share[..., None]
+        alpha = (ink - noise) / (full - noise)
+        return colors.clip(0, 1), alpha.clip(0, 1)
 
 
 @lru_cache(maxsize=8)
-def lift_logo(picture: Picture) -> Logo | None:
-    """None for a blank picture."""
-    pixels = picture.preview
+def extract_logo(picture: Picture) -> Logo | None:
+    """Returns None if the picture is blank."""
+    ground = find_ground(picture.preview)
+    return Logo(picture, ground) if _ink(picture.preview, ground.color).max() >= MIN_INK else None
+
+
+def find_ground(pixels: Plane) -> PictureGround:
     height, width = pixels.shape[:2]
-    ground = ground_of(pixels)
-    ink = _ink(pixels, ground)
-    contrast = float(ink.max())
-    if contrast < LEAST_CONTRAST:
-        return None
-    faintest = contrast * (FAINTEST_ALPHA if ground.color is None else FAINTEST_COLOR)
-
-    inked = ink > FAINTEST_IN_CROP * contrast
-    columns = np.flatnonzero(inked.any(axis=0))
-    rows = np.flatnonzero(inked.any(axis=1))
-    # With a pixel to spare on each side.
-    least = np.maximum(np.array([columns[0], rows[0]]) - 1, 0) / (width, height)
-    most = np.minimum(np.array([columns[-1], rows[-1]]) + 2, (width, height)) / (width, height)
-    whole = np.array([width, height]) / max(width, height)
-    return Logo(picture, ground, faintest, (*least, *most), tuple((most - least) * whole))
-
-
-def ground_of(pixels: Plane) -> Ground:
-    height, width = pixels.shape[:2]
-    # Not the outermost pixels, which an SVG's own background may cover only in part.
-    holes = np.count_nonzero(pixels[1:-1, 1:-1, 3] < 0.5)
-    if holes > LEAST_HOLES * width * height:
-        return Ground(None, plain=True)
+    # Skip the outermost pixels, because an SVG's own background may cover them only in part.
+    transparent = np.count_nonzero(pixels[1:-1, 1:-1, 3] < 0.5)
+    if transparent > MIN_TRANSPARENT_SHARE * width * height:
+        return PictureGround(None, is_plain=True)
 
     border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-    median = border[np.argsort(tones_of(border))[len(border) // 2], :3]
-    if _share_like(border, median) > 0.9:
-        return Ground(median, plain=True)
-    # A mark that is cropped tightly touches the border. Then white, if there is some, is the paper.
+    median = border[np.argsort(luma_over_black(border))[len(border) // 2], :3]
+    if np.mean(color_distance(border, median) < SAME_GROUND) > 0.9:
+        return PictureGround(median, is_plain=True)
+    # A tightly cropped logo touches the border. If some of the border is white, white is most likely the ground.
     white = np.ones(3, np.float32)
-    return Ground(white if _share_like(border, white) > 0.15 else median, plain=False)
+    has_white = np.mean(color_distance(border, white) < SAME_GROUND) > 0.15
+    return PictureGround(white if has_white else median, is_plain=False)
 
 
-def _share_like(pixels: Plane, color: Plane) -> float:
-    return np.count_nonzero(difference(pixels, color) < BORDER_SPREAD) / len(pixels)
-
-
-def _ink(pixels: Plane, ground: Ground) -> Plane:
+def _ink(pixels: Plane, ground: Plane | None) -> Plane:
     alpha = pixels[..., 3]
-    return alpha if ground.color is None else difference(pixels, ground.color) * alpha
+    return alpha if ground is None else color_distance(pixels, ground) * alpha
+
+
+@lru_cache(maxsize=2)
+def _cached_rgba(logo: Logo, width: int, height: int) -> Plane:
+    """Cached because callers ask for a mask and then for its colours, at the same size."""
+    pixels = logo._rasterise(width, height)
+    pixels.flags.writeable = False
+    return pixels
+
+
+def _find_details(luma: Plane, alpha: Plane) -> list[InnerDetail]:
+    """Finds sharp shapes that are lighter, or darker, than all the colours along the logo's edge."""
+    solid = erode(np.pad(alpha, 1), 1)[1:-1, 1:-1] > 0.95
+    inner = erode(np.pad(solid, 1).astype(np.float32), EDGE_PIXELS)[1:-1, 1:-1] > 0
+    if not inner.any():
+        return []
+    darkest, lightest = np.percentile(luma[solid & ~inner], (3, 97))
+    details = []
+    for surrounding, excess in ((lightest, luma - lightest), (darkest, darkest - luma)):
+        in_detail = inner & (excess > MIN_DETAIL_CONTRAST)
+        if np.count_nonzero(in_detail) < MIN_DETAIL_AREA * np.count_nonzero(solid):
+            continue
+        own = float(np.median(luma[in_detail]))
+        steps = dilate(excess, 1) - erode(excess, 1)
+        # Require a sharp edge, because the middle of a gradient is not a detail.
+        if steps[in_detail].max() > 2 * SHARP_STEP * abs(own - surrounding):
+            details.append(InnerDetail(float(surrounding), own))
+    return details

@@ -9,9 +9,8 @@ from pathlib import Path
 from ..errors import InputError, notice
 from ..scene.paths import file_version
 from ..scene.type import TypeStyle
-from .cutout import Cutout
 from .footage import Footage, is_footage
-from .logo import Logo, lift_logo
+from .logo import Logo, extract_logo
 from .mark import Mark
 from .picture import Picture
 from .sound_file import SoundFile, open_sound
@@ -50,9 +49,9 @@ def read_mark(
 ) -> Mark:
     """A word, a logo or their lock-up: give at least one. The other arguments are those of `read_word`."""
     text = read_word(word, style, aspect, room_width) if word else None
-    cutout = _cutout(read_logo(logo)) if logo else None
+    extracted = read_logo(logo) if logo else None
     # Only a lock-up depends on the room.
-    return _mark(text, cutout, aspect if text and cutout else None)
+    return _mark(text, extracted, aspect if text and extracted else None)
 
 
 def read_picture(path: Path) -> Picture:
@@ -70,7 +69,7 @@ def read_still_or_footage(path: Path) -> Picture | Footage:
 
 def read_logo(path: Path) -> Logo:
     """The mark in a picture, lifted from its ground and cropped."""
-    logo = lift_logo(read_picture(path))
+    logo = extract_logo(read_picture(path))
     if logo is None:
         raise InputError(f"{path}: is blank. Give a picture with a mark on it")
     return logo
@@ -85,5 +84,4 @@ def _text(word: str, style: TypeStyle, aspect: float | None, room_width: float |
     return Text(word, style, aspect, room_width)
 
 
-_cutout = lru_cache(maxsize=8)(Cutout)
 _mark = lru_cache(maxsize=24)(Mark)

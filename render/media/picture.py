@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import notice
-from .image import has_filters, is_svg, read_image
+from .image import is_svg, read_image
 
 PREVIEW_SIDE = 512
 
@@ -24,10 +24,6 @@ class Picture:
     @property
     def is_vector(self) -> bool:
         return is_svg(self.path)
-
-    @property
-    def has_filters(self) -> bool:
-        return has_filters(self.path)
 
     @property
     def preview(self) -> NDArray[np.float32]:

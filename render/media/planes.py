@@ -1,4 +1,4 @@
-"""Measures of a picture, each with one number for every pixel."""
+"""Small image operations on planes, which are arrays with one number for each pixel."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,28 +8,29 @@ Plane = NDArray[np.float32]
 LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
 
 
-def tones_of(pixels: Plane) -> Plane:
-    """Lightness, over black."""
+def luma_over_black(pixels: Plane) -> Plane:
+    """The luma of RGBA pixels with straight alpha, as they would look on black."""
     return np.asarray(pixels[..., :3] @ LUMA * pixels[..., 3])
 
 
-def difference(pixels: Plane, color: Plane) -> Plane:
-    """Hue counts for less than lightness, since a JPEG keeps it coarsely."""
+def color_distance(pixels: Plane, color: Plane) -> Plane:
+    """How far each pixel is from a colour. Chroma counts for less than luma, because a JPEG stores it coarsely."""
     change = pixels[..., :3] - color
-    light = change @ LUMA
-    hue = (change[..., 0] - light) ** 2 + (change[..., 2] - light) ** 2
-    return np.asarray(np.sqrt(light**2 + 0.1 * hue))
+    luma = change @ LUMA
+    chroma = (change[..., 0] - luma) ** 2 + (change[..., 2] - luma) ** 2
+    return np.asarray(np.sqrt(luma**2 + 0.1 * chroma))
 
 
-def nearby_most(plane: Plane, reach: int) -> Plane:
-    """The greatest value within `reach` pixels across and down."""
-    most = plane.copy()
-    for lines in (most, most.T):
-        for _ in range(reach):
+def dilate(plane: Plane, radius: int) -> Plane:
+    """The largest value in the square that extends `radius` pixels around each pixel."""
+    largest = plane.copy()
+    for lines in (largest, largest.T):
+        for _ in range(radius):
             lines[1:] = np.maximum(lines[1:], lines[:-1])
             lines[:-1] = np.maximum(lines[1:], lines[:-1])
-    return most
+    return largest
 
 
-def nearby_least(plane: Plane, reach: int) -> Plane:
-    return -nearby_most(-plane, reach)
+def erode(plane: Plane, radius: int) -> Plane:
+    """The smallest value in the square that extends `radius` pixels around each pixel."""
+    return -dilate(-plane, radius)

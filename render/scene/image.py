@@ -1,8 +1,9 @@
-"""The parameters that every effect with a whole picture shares."""
+"""The parameters of every effect that shows a whole image or footage."""
 
 from typing import ClassVar, Literal
 
-from .fields import InputFile, Params, number, setting
+from .color import Color
+from .fields import AUTO, InputFile, Params, color, number, setting
 
 Fit = Literal["contain", "cover"]
 
@@ -10,8 +11,11 @@ Fit = Literal["contain", "cover"]
 class ImageParams(Params):
     played: ClassVar[tuple[str, ...]] = ("image",)
 
-    image: InputFile | None = setting(None, "A still or footage to redraw, where nothing lies beneath.", metavar="FILE")
-    fit: Fit = setting("contain", "All of the image, or a crop that fills the frame.")
-    focus: float = number(0.5, 0, 1, "Moves that crop from the left or top to the right or bottom.")
-    repeat: bool = setting(False, "Start footage again after its end. Otherwise its last frame holds.")
-    mute: bool = setting(False, "Leave out footage's sound.")
+    image: InputFile | None = setting(
+        None, "An image or footage to filter, instead of the layers beneath.", metavar="FILE"
+    )
+    fit: Fit = setting("contain", "Show the whole image, or crop it to fill the frame.")
+    focus: float = number(0.5, 0, 1, "Where the image is cropped: 0 keeps the left or top, and 1 the right or bottom.")
+    repeat: bool = setting(False, "Repeat the footage when it ends, instead of holding its last frame.")
+    mute: bool = setting(False, "Leave out the footage's sound.")
+    ground: Color | None = color(AUTO, "The background of the image. auto is black, or white behind a dark logo.")

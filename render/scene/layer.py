@@ -4,7 +4,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .clock import INSTANT, LayerClock
 from .entrance import EntranceState
@@ -49,6 +52,17 @@ class Transition(NamedTuple):
     layer: "Layer | None" = None  # the effect that draws the transition, if it is not a plain one
 
 
+class Backdrop(Protocol):
+    """Whatever lies beneath a transparent layer. Effects read it through effects/kit/contrast.py."""
+
+    @property
+    def has_footage(self) -> bool:
+        """Whether measuring the backdrop would have to decode footage."""
+
+    def frames(self) -> NDArray[np.float16]:
+        """Tiny pictures of the layer's box at a few fixed times: (times, rows, columns, 4), premultiplied."""
+
+
 @dataclass(frozen=True)
 class Layer:
     """The user's settings for the whole scene, a shot, a layer or a mask, together with their place in the tree.
@@ -72,6 +86,7 @@ class Layer:
     transition: Transition | None = None  # from the previous shot into this one
     is_transition: bool = False  # the effect mixes the two shots of a transition
     follows_loop: bool = False  # the layer repeats with its parent's loop
+    backdrop: Backdrop | None = field(default=None, compare=False)  # the compositor sets it on transparent layers
 
     @property
     def effect(self) -> str | None:

@@ -5,11 +5,11 @@ from .type import TypeParams
 
 
 class MarkParams(TypeParams):
-    """The base of the parameters of an effect that draws a word, a logo, or both."""
+    """Base class for the parameters of an effect that draws a word, a logo, or both."""
 
     logo: InputFile | None = setting(
         None,
-        "An SVG or image, lifted from its ground. With a word too, they form a lock-up.",
+        "A logo, as an SVG or image. Its background is removed. With a word, the two form a lock-up.",
         metavar="IMAGE",
         main=True,
     )

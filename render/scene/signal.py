@@ -85,9 +85,10 @@ class Signal:
         """The times at which the value may change course. The signal is smooth between two of them."""
         return [key.at for key in self.keys]
 
-    def with_fallback(self, initial: Any) -> "Signal":
-        """For a parameter that is left `auto`: the same signal, starting from the value that the effect chose."""
-        return replace(self, initial=initial) if self.initial is None else self
+    def with_fallback(self, value: Any) -> "Signal":
+        """The same signal, with the value that the effect chose wherever the parameter is `auto`."""
+        keys = tuple(key._replace(value=value) if key.value is None else key for key in self.keys)
+        return replace(self, initial=value if self.initial is None else self.initial, keys=keys)
 
     def settled(self) -> "Signal":
         """The final value as a constant, for reduced motion."""

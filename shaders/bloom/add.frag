@@ -1,4 +1,4 @@
-// Lays three glows of linear light over the picture, as a screen: they brighten it towards white, and never clip.
+// Adds three glows of linear light to the picture with a screen blend, which approaches white and never clips.
 #include "lib/color.glsl"
 #include "lib/finish.glsl"
 #include "lib/patch.glsl"
@@ -8,7 +8,7 @@ uniform vec4 box, tight_box, middle_box, wide_box;
 uniform float strength;
 out vec4 result;
 
-// The eye makes much of a little light on black, so the wide glows need far less of it.
+// The eye is sensitive to faint light on black, so the wider glows have smaller weights.
 const vec3 WEIGHTS = vec3(0.55, 0.35, 0.3);
 
 void main() {
@@ -19,6 +19,6 @@ void main() {
     glow = 1.0 - exp(-strength * glow);
     vec3 light = linear_from_srgb(color.rgb);
     vec3 lit = srgb_from_linear(light + glow * (1.0 - light));
-    // Over nothing, the least alpha that can carry the glow.
+    // Over transparent pixels, use the smallest alpha that can hold the glow.
     result = finish(vec4(lit, max(color.a, max(lit.r, max(lit.g, lit.b)))));
 }

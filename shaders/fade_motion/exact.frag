@@ -1,8 +1,8 @@
-// The reference: every copy at every pixel.
+// The slow reference renderer, which evaluates every copy at every pixel.
 #include "composite.glsl"
 #include "table.glsl"
 
-uniform sampler2D copies;  // a column for each: centre and scale, weights, and blur
+uniform sampler2D copies;  // one column per copy, with three rows: centre and scale, weights, and blur
 uniform sampler2D ink_table, color_table;
 uniform vec2 mark_reach;
 

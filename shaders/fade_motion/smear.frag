@@ -1,4 +1,4 @@
-// Adds one run of copies to `sums` of a Trail, or with COLORS to its `colors`.
+// Adds one run of copies to the `sums` of composite.glsl's Trail or, with COLORS, to its `colors`.
 #include "table.glsl"
 
 uniform sampler2D table;

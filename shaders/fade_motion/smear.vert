@@ -1,9 +1,9 @@
-// A quad for each run of copies. Places in the mark run from -1 to 1 across it.
+// Draws one quad for each run of copies. Coordinates within the mark run from -1 to 1.
 in vec2 centre, reach;  // the quad, in clip space
-in vec2 mark_reach;     // the same reach, in the mark
+in vec2 mark_reach;     // the quad's reach in the mark's coordinates
 in vec2 span;           // as in table.glsl
-in vec2 move, growth;   // of the copies during the run
-in vec2 least;          // the smallest box: a cell, or the blur
+in vec2 move, growth;   // how the copies' position and scale change during the run
+in vec2 least;          // the smallest box to average over: one cell, or the blur
 in vec4 weight;
 
 out vec2 place, moved;

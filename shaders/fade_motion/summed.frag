@@ -1,4 +1,4 @@
-// The tuned path: the copies are already summed into fields.
+// The fast renderer, which reads the trail from textures into which the copies have already been summed.
 #include "composite.glsl"
 
 uniform sampler2D field, color_field;

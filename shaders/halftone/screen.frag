@@ -1,4 +1,5 @@
-// A printer's screens: round dots that meet as a chequerboard at half tone, and then close up. Premultiplied sRGB.
+// Halftone screens. Round dots grow with the tone, touch as a chequerboard at 50%, and then close up.
+// Colours are premultiplied and sRGB-encoded. ONE_INK prints in `ink` alone, and otherwise four process inks are used.
 #include "lib/color.glsl"
 #include "lib/frame.glsl"
 #include "lib/patch.glsl"
@@ -14,16 +15,16 @@ const vec3 LUMA = vec3(0.3, 0.59, 0.11);
 const vec3 CYAN = vec3(0.0, 0.68, 0.94), MAGENTA = vec3(0.96, 0.06, 0.58), YELLOW = vec3(1.0, 0.94, 0.05);
 const vec3 BLACK = vec3(0.09, 0.08, 0.1);
 
-// How much of this sample is inked, on a screen that covers the share `tone` of the paper.
+// The ink coverage of one sample, on a screen at the angle `turn` whose dots cover the share `tone` of the paper.
 float inked(vec2 pixel, float turn, float tone) {
     vec2 phase = mat2(cos(turn), -sin(turn), sin(turn), cos(turn)) * (pixel - 0.5 * frame_size) * TURN / pitch;
     float hill = cos(phase.x) + cos(phase.y);
-    // The height above which the hills cover that share: exact for small dots and at one half.
+    // The dots are where `hill` exceeds this level. The approximation is exact for small dots and at 50%.
     float small = min(tone, 1.0 - tone);
     float level = sign(0.5 - tone) * (2.0 - TURN * small + (2.0 * TURN - 8.0) * small * small);
     float slope = (length(sin(phase)) + 0.1) * TURN / pitch;
     float cover = clamp(0.5 + (hill - level) / slope, 0.0, 1.0);
-    // Dots under a sample wide fade away, and so do the last holes.
+    // Fade out dots, and gaps between dots, that are smaller than one sample.
     return mix(step(0.5, tone), cover, min(small * pitch * pitch, 1.0));
 }
 
@@ -33,12 +34,13 @@ void main() {
     vec3 color = clamp(straight_from_premultiplied(picture), 0.0, 1.0);
     vec3 printed;
     if (ONE_INK) {
-        // Pale ink on dark paper prints the lights.
+        // An ink that is lighter than the paper prints the highlights instead of the shadows.
         float lightness = dot(color, LUMA);
         float tone = dot(ink - paper, LUMA) > 0.0 ? lightness : 1.0 - lightness;
         printed = mix(paper, ink, inked(pixel, angle, tone));
     } else {
-        // Black takes over the darks only, which keeps the mid-tones colourful. The angles are a printer's.
+        // Black ink replaces the others only in the shadows, which keeps the mid-tones colourful.
+        // The screens are at the usual printing angles.
         float dark = 1.0 - max(color.r, max(color.g, color.b));
         float black = dark * smoothstep(0.1, 0.8, dark);
         vec3 tones = clamp((1.0 - color - black) / max(1.0 - black, 1e-3), 0.0, 1.0);

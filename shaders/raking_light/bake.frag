@@ -1,9 +1,9 @@
-// Stores the survey, so that a frame reads two texels for each pixel instead of a hundred.
-#include "survey.glsl"
+// Bakes the form map or the HORIZONS map, so that a frame reads two texels per pixel instead of a hundred.
+#include "maps.glsl"
 
 out vec4 result;
 
 void main() {
     vec2 place = place_from_fragment(gl_FragCoord);
-    result = HORIZONS ? vec4(surveyed_horizons(place), 0.0) : surveyed_form(place);
+    result = HORIZONS ? vec4(horizons_at(place), 0.0) : form_at(place);
 }

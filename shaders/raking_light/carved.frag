@@ -1,16 +1,16 @@
-// For each column of each group of rows in a packed survey: 1 if it differs from the flat wall, and otherwise 0.
+// For each column of each group of rows in the packed maps, writes 1 if it differs from the flat wall, and otherwise 0.
 #include "packed.glsl"
 
 out float result;
 
-// Less than these changes no pixel, even in the deepest relief under the lowest light that params.py allows.
+// Values below these change no pixel, even in the deepest relief under the lowest light that params.py allows.
 const vec4 FLAT_FORM = vec4(1e-4, 1e-4, 2e-3, 2e-3);
 const vec4 LOW_HORIZON = vec4(0.17);
 
 void main() {
     vec4 most = vec4(0.0);
-    for (float row = 0.5; row < ROWS_A_GROUP; row++) {
-        uvec4 words = words_at(vec2(gl_FragCoord.x, floor(gl_FragCoord.y) * ROWS_A_GROUP + row));
+    for (float row = 0.5; row < ROWS_PER_GROUP; row++) {
+        uvec4 words = words_at(vec2(gl_FragCoord.x, floor(gl_FragCoord.y) * ROWS_PER_GROUP + row));
         most = max(most, max(abs(upper_halves(words << 16)) / FLAT_FORM, upper_halves(words) / LOW_HORIZON));
     }
     result = any(greaterThan(HALF_BIAS * most, vec4(1.0))) ? 1.0 : 0.0;

@@ -1,5 +1,5 @@
-// The shapes that an ornament is made of. Each gives the height of its top at a place, and falls away steeply outside
-// its outline, so that `joined` lays one over another. Lengths and heights are in the rosette's radii.
+// The shapes that the rosette is built from. Each returns its height at a point, and falls away steeply outside its
+// outline, so that `joined` can combine them. Lengths and heights are in the rosette's radii.
 const float TAU = 6.2831853;
 
 float square(float x) {
@@ -12,7 +12,7 @@ float joined(float a, float b) {
     return max(a, b) + square(max(FILLET - abs(a - b), 0.0)) / (4.0 * FILLET);
 }
 
-// An absolute value whose crease is `width` wide.
+// A smooth absolute value, whose crease is `width` wide.
 float folded(float x, float width) {
     return sqrt(x * x + width * width) - width;
 }
@@ -21,12 +21,12 @@ float bell(float x) {
     return exp(-x * x);
 }
 
-// How far a top has dropped at this distance inside its outline: a rounded arris, and then a steep side.
-float arris(float inside) {
+// How far a surface has dropped at this distance inside its outline: a rounded edge, and then a steep side.
+float edge_drop(float inside) {
     return square(max(0.005 - inside, 0.0)) / 0.006;
 }
 
-// A half round at this distance from its middle. Past the steepest slope a mould would release, it runs on straight.
+// The height of a semicircular profile at this distance from its middle. Near its edge, it continues in a straight line.
 float half_round(float away, float radius) {
     float near = min(abs(away), 0.97 * radius);
     return sqrt(radius * radius - near * near) - 4.0 * (abs(away) - near);
@@ -34,16 +34,16 @@ float half_round(float away, float radius) {
 
 // A flat band between two radii.
 float band(float radius, float inner, float outer) {
-    return -arris(min(radius - inner, outer - radius));
+    return -edge_drop(min(radius - inner, outer - radius));
 }
 
-// A place seen from a piece that points away from the centre at `angle`: along it, and across it.
+// Rotates a point into the frame of a piece that points away from the centre at `angle`: x is along it, and y across.
 vec2 turned(vec2 place, float angle) {
     vec2 way = vec2(cos(angle), sin(angle));
     return vec2(dot(place, way), way.x * place.y - way.y * place.x);
 }
 
-// How far a place is inside a pointed blade: two arcs that meet at the origin and at size.x, size.y from its midrib.
+// How far a point is inside a leaf shape: two arcs that meet at x = 0 and x = size.x, and bulge by size.y.
 float inside_blade(vec2 place, vec2 size) {
     float arc = (square(0.5 * size.x) + square(size.y)) / (2.0 * size.y);
     return arc - length(vec2(place.x - 0.5 * size.x, folded(place.y, 0.002) + arc - size.y));

@@ -1,4 +1,4 @@
-// One step up a blur pyramid: the weighted sum of all coarser levels, and this level's share.
+// One step up a blur pyramid: adds this level, weighted, to the enlarged sum of all the coarser levels.
 #include "smooth_read.glsl"
 
 uniform sampler2D coarser, level;

@@ -1,7 +1,7 @@
-// The faint tooth of cast plaster, as a height. It belongs to the relief, so a poster shows more of it than a video.
+// The fine roughness of cast plaster. It is part of the relief's heights, so a poster shows more of it than a video.
 #include "lib/hash.glsl"
 
-uniform float grain, texels_a_side;
+uniform float grain, texels_per_side;
 
 float bumps(vec2 place, int octave) {
     ivec2 cell = ivec2(floor(place));
@@ -14,8 +14,8 @@ float bumps(vec2 place, int octave) {
 
 float with_grain(float height, vec2 place) {
     float sum = 0.0, cells = 120.0;
-    // Finer octaves are steeper. They are turned so that their grids never line up, and end where the texels do.
-    for (int octave = 0; octave < 4 && cells < 0.4 * texels_a_side; octave++) {
+    // Finer octaves are steeper. They are rotated so that their grids never line up, and stop at the texel size.
+    for (int octave = 0; octave < 4 && cells < 0.4 * texels_per_side; octave++) {
         place = mat2(0.8, 0.6, -0.6, 0.8) * place;
         sum += bumps(place * cells, octave) * (1.0 + 0.4 * float(octave)) / cells;
         cells *= 2.6;

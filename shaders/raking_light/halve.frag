@@ -1,4 +1,4 @@
-// One step down a blur pyramid: the binomial weights 1 5 10 10 5 1 each way, read as three filtered pairs.
+// One step down a blur pyramid: applies the binomial weights 1 5 10 10 5 1 on each axis, as three filtered reads.
 uniform sampler2D finer;
 uniform vec2 target_size;
 out vec4 result;

@@ -1,5 +1,5 @@
-// A user's height map. It is softened only as far as its own steps: a smooth surface that stays within half a step of
-// every pixel has no contours and keeps the detail.
+// Carves a user's height map. The map is smoothed by at most about half of one of its quantisation steps, which
+// removes the contour lines and keeps the detail.
 #include "sheet.glsl"
 #include "smooth_read.glsl"
 #include "grain.glsl"
@@ -11,7 +11,7 @@ out float result;
 void main() {
     vec2 uv = gl_FragCoord.xy / target_size;
     float near = smooth_read(narrow, uv).r, change = smooth_read(wide, uv).r - near;
-    // Where the two differ by far more than a step there is an edge, and the wide blur knows nothing of the slope.
+    // Where the wide blur differs by far more than a step, there is a real edge, which must not be smoothed.
     float height = near + change * (1.0 - smoothstep(half_step, 4.0 * half_step, abs(change)));
     result = with_grain(top * height, place_from_fragment(gl_FragCoord));
 }

@@ -1,5 +1,5 @@
-// A picture, laid in the middle of the sheet. A small mark is enlarged smoothly and its coverage, in red, is CUT again
-// at one half, so that its edges come out clean instead of blurred.
+// Places a picture in the middle of the sheet. With CUT, a small mark is enlarged smoothly and its coverage, in red, is
+// then thresholded at one half, so that its edges come out clean instead of blurred.
 #include "sheet.glsl"
 #include "smooth_read.glsl"
 

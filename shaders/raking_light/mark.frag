@@ -1,24 +1,24 @@
-// A flat mark swells into a rounded form with a crisp foot, and its colours stand at levels of their own.
-// `inside` sums blurs of the mark, each divided by its radius. What its red lacks of the full sum is how near the outside
-// is, and one over that is a distance to the edge with no ridge down the middle of a stroke.
+// Inflates a flat mark into a rounded form with a crisp foot. With LEVELS, its colours stand at different heights.
+// `inside` is a sum of blurs of the mark, each divided by its radius. `full_sum` minus its red channel measures how near
+// the outside is. The reciprocal of that is a distance to the edge that has no ridge down the middle of a stroke.
 #include "sheet.glsl"
 #include "smooth_read.glsl"
 #include "grain.glsl"
 
-uniform sampler2D inside, wide;  // green over blue is the level, which so owes nothing to the ground
+uniform sampler2D inside, wide;  // green divided by blue is the level, unaffected by the ground's colour
 uniform float full_sum, rounding, top;
 out float result;
 
 const float FOOT = 0.03;  // cuts off the wide blurs, which would lift the wall around the mark
 const float LOWEST_LEVEL = 0.55, HIGHEST_LEVEL = 1.25;
 
-// A steep side that rounds over to 1.
+// The height profile: a steep side that rounds off towards 1.
 float swell(float nearness) {
     float flatness = nearness * rounding;
     return inversesqrt(sqrt(1.0 + flatness * flatness));
 }
 
-// What is above `x` = 0, with no crease there.
+// A smooth max(x, 0).
 float above(float x, float width) {
     return x > 0.0 ? x * x / (x + width) : 0.0;
 }

@@ -12,7 +12,7 @@ uvec4 as_upper_halves(vec4 values) {
 
 void main() {
     vec2 stored = floor(gl_FragCoord.xy);
-    ivec2 texel = ivec2(stored.x / ROWS_A_GROUP, stored.y * ROWS_A_GROUP + mod(stored.x, ROWS_A_GROUP));
+    ivec2 texel = ivec2(stored.x / ROWS_PER_GROUP, stored.y * ROWS_PER_GROUP + mod(stored.x, ROWS_PER_GROUP));
     uvec4 form = as_upper_halves(texelFetch(forms, texel, 0));
     uvec4 horizon = as_upper_halves(texelFetch(horizons, texel, 0));
     result = horizon | (form >> 16);

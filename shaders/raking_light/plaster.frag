@@ -1,7 +1,7 @@
-// Plaster under a light that drops where the trail is. Brightness is measured against the flat wall under the same
-// light, so the wall keeps exactly its colour. It scales sRGB-encoded colour, as an exposure in a photograph would look.
-// With WALKS each pixel surveys the relief for itself; otherwise it reads what bake.frag stored, which may be PACKED.
-#include "survey.glsl"
+// Lights the plaster. The light is lower, and the relief deeper, where the trail has woken it. Brightness is relative to
+// the flat wall under the same light, so the wall keeps exactly its colour. It is applied to sRGB-encoded colour.
+// With WALKS, each pixel traces its own shadow rays. Otherwise it reads the maps from bake.frag, which may be PACKED.
+#include "maps.glsl"
 #include "packed.glsl"
 #include "lib/finish.glsl"
 
@@ -17,9 +17,9 @@ out vec4 result;
 
 const float PENUMBRA = 0.22;  // half the light's height, as a slope
 const float FOLD_DEPTH = 4.2;  // a fold this deep gets half the room's light
-const float BOUNCE = 0.24;  // of the light, returned by the room from the other side
+const float BOUNCE = 0.24;  // the share of the light that the room reflects from the opposite side
 
-const float GLOSS = 0.55, BACK_GLOSS = 0.09, POLISH = 0.12;  // of dark plaster, in parts of white
+const float GLOSS = 0.55, BACK_GLOSS = 0.09, POLISH = 0.12;  // the sheen of dark plaster, as fractions of white
 
 const float LOG2_E = 1.442695;
 
@@ -32,14 +32,14 @@ float wakefulness_at(vec2 pixel) {
     return mix(sides.x, sides.y, past.x);
 }
 
-// A broad highlight, by the cosine between the normal and the way halfway from the light to the eye.
+// A broad Blinn-Phong highlight, from the cosine between the normal and the halfway vector.
 float glint(float cosine) {
     float squared = cosine * cosine;
     float fourth = squared * squared;
     return fourth * fourth * squared;
 }
 
-// x: the brightness. y: the sheen that dark plaster is read by. On the flat wall they are 1 and 0.
+// Returns the brightness, and the sheen that makes dark plaster visible. On the flat wall they are 1 and 0.
 vec2 lighting(vec4 form, vec3 horizon, float awake) {
     float depth = mix(depths.x, depths.y, awake), light_height = mix(light_heights.x, light_heights.y, awake);
     vec3 normal = normalize(vec3(-depth * form.xy, 1.0));
@@ -59,7 +59,7 @@ vec2 lighting(vec4 form, vec3 horizon, float awake) {
 
     vec3 halfway = normalize(light + vec3(0.0, 0.0, 1.0));
     float gloss = lit * max(glint(max(dot(normal, halfway), 0.0)) - glint(halfway.z), 0.0);
-    // What stands proud of the wall is polished, so that a broad flat top differs from the wall.
+    // Raised plaster is slightly polished, so that a broad flat top differs from the wall.
     float proud = min(depth * 20.0, 1.0) * smoothstep(0.0, 0.18, abs(form.w)) * mix(0.3, 1.0, lit) * open;
     return vec2(brightness, GLOSS * gloss + BACK_GLOSS * away * away + POLISH * proud * (1.0 + facing));
 }
@@ -69,8 +69,8 @@ void main() {
     float awake = wakefulness_at(pixel);
     vec3 tilted = place_from_pixel * vec3(pixel, 1.0);
     vec2 place = tilted.xy / tilted.z;
-    vec4 form = WALKS ? surveyed_form(place) : sheet_at(forms, place);
-    vec3 horizon = WALKS ? surveyed_horizons(place) : sheet_at(horizons, place).rgb;
+    vec4 form = WALKS ? form_at(place) : sheet_at(forms, place);
+    vec3 horizon = WALKS ? horizons_at(place) : sheet_at(horizons, place).rgb;
     if (PACKED) read_packed(place, form, horizon);
     vec2 light = lighting(form, horizon, awake);
     float level = light.x;
@@ -82,7 +82,7 @@ void main() {
     vec3 hue = wall / max(max(wall.r, 0.01), max(wall.g, wall.b));
     if (SHEEN) color += (1.0 - color) * sheen * light.y * mix(vec3(1.0), hue, 0.4);
 
-    // Without the wall: solid plaster, and around it the least alpha that gives the same picture over the wall's colour.
+    // Without the wall, the plaster is opaque, and its shadows get the smallest alpha that looks the same over the wall.
     vec3 change = max((wall - color) / max(wall, 1e-3), (color - wall) / max(1.0 - wall, 1e-3));
     float alpha = max(max(change.r, change.g), max(change.b, smoothstep(0.02, 0.05, abs(form.w))));
     if (!TRANSPARENT) alpha = 1.0;

@@ -1,5 +1,5 @@
-// The sheet that the relief is carved on. Places are in relief sides from its centre, y down.
-// A height of 0 is the wall and 1 the top of a deep relief. Every texture of the sheet spans all of it, however fine.
+// The sheet is the area that every texture of the relief covers. Positions are in relief sides from its centre, with y down.
+// A height of 0 is the wall and 1 the top of a deep relief.
 uniform vec2 sheet_size;
 uniform vec2 target_size;
 

@@ -1,25 +1,26 @@
-// The card, its image and label, and the light over them, dithered once. A WITH_ constant is false where a region can do without.
+// Composites the card, its image and label, and the light over them, and dithers the result.
+// The constants that begin with WITH_ leave out what a region does not need.
 #include "lib/finish.glsl"
 #include "relay/card.glsl"
 
 uniform sampler2D haze, sharp_light, image, label_mask, label_colors;
 uniform vec2 sharp_corner, sharp_size, image_corner, image_size;  // in pixels
 uniform vec2 label_size;
-uniform vec3 light_color;  // white, if the light is IRIDESCENT and has its own
+uniform vec3 light_color;  // white if the light is IRIDESCENT, because it then stores its own colours
 uniform float deepening, shade;
 uniform vec4 ground, card_color, border_color, label_color;
 uniform vec4 bare_card;  // the card over the ground
-uniform vec3 mid_tone;   // those of its channels that are neither dark nor pale
+uniform vec3 mid_tone;   // the channels of bare_card that are neither dark nor pale; the others are 0
 uniform float border_width, border_gap;
 out vec4 result;
 
-// Light of one colour is kept as its opacity alone, in a quarter of the memory.
+// Light of a single colour is stored as opacity alone, which takes a quarter of the memory.
 vec4 light_at(sampler2D light, vec2 uv) {
     vec4 kept = textureLod(light, uv, 0.0);
     return IRIDESCENT ? kept : kept.rrrr;
 }
 
-// A border just inside `distance` 0.
+// The coverage of a border that lies just inside the edge where `distance` is 0.
 float border_at(float distance) {
     return cover(distance) - cover(distance + border_width);
 }
@@ -38,7 +39,7 @@ vec4 label_at(vec2 p) {
     return own + label_color * (textureLod(label_mask, uv, 0.0).r - own.a);
 }
 
-// What the light takes from white, beyond what laying it over would. Its hottest part goes white instead.
+// The tint: how much to subtract from a white card so that the light shows on it. The light's hottest part turns white.
 vec3 taken_from_white(vec4 light, float heat) {
     vec3 lack = light.a - light.rgb;
     vec3 deepened = deepening * lack + shade * light.a;
@@ -67,9 +68,9 @@ void main() {
     vec4 light = over(sharp, soft) * on_card * vec4(light_color, 1.0);
     vec4 lit = over(light, color);
     if (WITH_TINT) lit.rgb = max(lit.rgb - color.rgb * taken_from_white(light, sharp.a), 0.0);
-    // Near the noise that the bare light brings (finish/resolve.frag), so that the two match when it is laid on later.
-    // That shrinks as the card pales. A mid-tone would band with less, so it keeps it all.
+    // Dither about as much as a transparent render of the light does, so that the two match when it is composited later.
+    // That amount shrinks as the card gets paler, but a mid-tone keeps the full dither, or it would band.
     vec3 amount = clamp(0.75 + 0.75 * room_for_noise(light).rgb - color.rgb + mid_tone, 0.0, 1.0);
-    // Light of one colour changes most in its alpha.
+    // Light of a single colour changes most in its alpha.
     result = finish(lit, vec4(amount * would_band(IRIDESCENT ? light : light.aaaa), 0.0));
 }

@@ -1,6 +1,6 @@
-// The card's place in the frame. A point `p` counts from the card's centre, in its short sides, with y down.
-// Colours are premultiplied and sRGB-encoded, and every layer is laid over the last, so the light looks the same
-// whether it is drawn on the card here or laid over it later.
+// The card's geometry. A point `p` is measured from the card's centre, in units of its short side, with y down.
+// Colours are premultiplied and sRGB-encoded, and all layers use "over" compositing, so the light looks the same
+// whether it is drawn on the card here or composited onto it later.
 #include "lib/frame.glsl"
 
 uniform vec2 centre_pixel;
@@ -8,7 +8,7 @@ uniform float side_pixels;
 uniform vec2 half_size;
 uniform float radius;
 
-// Light always travels along x. For messages that go up or down, x and y change places, in the uniforms above too.
+// Light always travels along x. For messages that go up or down, x and y are swapped, also in the uniforms above.
 vec2 turned(vec2 v) {
     return VERTICAL ? v.yx : v;
 }

@@ -1,4 +1,4 @@
-// A message on a wire: a bright dot in a halo, with a tail as long as it is fast.
+// A message on a wire: a bright dot in a halo, with a tail whose length shows its speed.
 #include "relay/light.glsl"
 
 uniform float place_x, strength;

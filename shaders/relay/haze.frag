@@ -1,4 +1,4 @@
-// The soft layers, glow, trail and smoke, over the whole card. They hold no sharp edge, so they are drawn small.
+// Draws the soft layers (glow, trail and smoke) over the whole card. They have no sharp edges, so the target is small.
 #include "relay/light.glsl"
 
 uniform vec2 haze_size;
@@ -16,17 +16,17 @@ float glow_at(vec2 p) {
     float sum = 0.0;
     for (int i = 0; i < FRONTS; i++) {
         float ahead = (p.x - front_x[i]) * front_direction[i] / glow_width;
-        // Shorter ahead than behind, which shows the way it is going. The 0.02 rounds off the ridge.
+        // The glow is shorter ahead than behind, which shows the front's direction. The 0.02 rounds off the ridge.
         float away = sqrt(ahead * ahead + 0.02) + 0.25 * ahead;
-        float tight = max(exp(-away) - 0.002, 0.0);  // ends, so that the card ahead is flat
+        float tight = max(exp(-away) - 0.002, 0.0);  // reaches exactly 0, so that the card far ahead stays flat
         sum += front_strength[i] * along_front(p.y, front_reach[i]) * tight * (0.5 + 0.9 * tight * tight * tight);
     }
     return sum;
 }
 
-// x: how dense the smoke is, about 0 to 1. y: a slow swell, for colour.
+// Returns the smoke's density, from about 0 to 1, and a slowly varying value that shifts its colour.
 vec2 smoke_at(vec2 p, float stirred) {
-    // Streaks drawn out behind the front are carried along a swirling flow, and curl up more the older they are.
+    // Streaks stretch out behind the front and follow a swirling flow. The older they are, the more they curl.
     float curl = 0.02 + 0.13 * sqrt(max(1.0 - stirred, 0.0));
     vec2 q = p * noise_scale * 2.1;
     vec4 swell = noise(q, 0);
@@ -56,9 +56,9 @@ void main() {
     float sum = max(around + behind, 1e-6);
     float opacity = min(sum, 0.6) + 0.4 * (1.0 - exp(-max(sum - 0.6, 0.0) / 0.4));
 
-    // Glow and trail meet along the ring: mixing their two colours would give grey.
+    // Interpolate along the ring between the glow's colour and the trail's, because mixing the two would give grey.
     float steps = 1.0 + behind / sum * (2.0 - warmth.x) + 0.22 * min(smoke, 1.0) * cloud.y;
-    // Dim orange is brown and dim white is grey. So a ring's colours deepen as they dim, green first, to red and violet.
+    // Dim orange looks brown, so the ring's colours get more saturated as they dim. Green falls first, towards red and violet.
     vec3 depth = 1.0 + max(0.75 - opacity, 0.0) * vec3(0.9, 1.6, 0.45);
     vec3 color = color_at(p, steps);
     result = vec4(IRIDESCENT ? pow(color + 1e-6, depth) : color, 1.0) * opacity;

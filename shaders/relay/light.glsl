@@ -1,22 +1,22 @@
-// What the layers of light share: the memory strip, the wobble and the colours.
+// Code that all the layers of light share: the memory strip, the wobble and the colours.
 #include "lib/noise.glsl"
 #include "relay/card.glsl"
 
 uniform sampler2D strip;  // 256 x 1. x: warmth, exp(-cooling * age). y: the same, rising slowly behind a front
-uniform sampler2D ring;   // the colours, once round
+uniform sampler2D ring;   // one full turn of the ring of colours
 uniform float ring_step;  // from one colour to the next
 uniform float ring_turn, bands;
-uniform vec3 light_color;  // what light that is not IRIDESCENT is multiplied by, once its layers are together
+uniform vec3 light_color;  // unless the light is IRIDESCENT, the sum of its layers is multiplied by this
 uniform float noise_scale, wobble;
 
-// How far the brightest light goes white.
+// How much the brightest light turns white.
 const float WHITENING = IRIDESCENT ? 1.0 : 0.0;
 
 vec2 warmth_at(vec2 p) {
     return textureLod(strip, uv_from_point(p), 0.0).xy;
 }
 
-// The xy of fbm(). All octaves are read before any is used, so that a processor waits for its memory once.
+// The xy of fbm(). All octaves are read before any is used, so that a CPU waits for memory only once.
 vec2 cloud_at(vec2 p, int octaves, float gain) {
     vec2 places[4];
     for (int octave = 0; octave < octaves; octave++) {
@@ -30,18 +30,18 @@ vec2 cloud_at(vec2 p, int octaves, float gain) {
     return sum;
 }
 
-// How far sideways the light is pushed. Stretched along the way, or a fast front would jitter instead of sway.
+// The wobble's displacement. The noise is stretched along x, or else a fast front would jitter instead of sway.
 vec2 bend_at(vec2 p, int octaves) {
     return wobble * 0.0075 * cloud_at(p * vec2(0.45, 1.5) * noise_scale, octaves, 0.45);
 }
 
-// `steps` colours further on than the line is at this height.
+// The colour that is `steps` colours further around the ring than the line's colour at this height.
 vec3 color_at(vec2 p, float steps) {
     if (!IRIDESCENT) return vec3(1.0);
     return textureLod(ring, vec2(uv_from_point(p).y * bands + ring_turn + steps * ring_step, 0.5), 0.0).rgb;
 }
 
-// 1 along a front, falling to 0 at `reach` above and below the middle. A front that grows from a dot starts short.
+// A front's brightness: 1 in its middle, and 0 at `reach` above and below. A front that grows from a dot starts short.
 float along_front(float y, float reach) {
     float outward = y * y / (reach * reach);
     return max(1.0 - outward, 0.0) * max(1.0 - outward, 0.0);

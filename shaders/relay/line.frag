@@ -1,4 +1,4 @@
-// One front's thin bright edge, drawn in a narrow column round it.
+// Draws one front's thin bright line, in a narrow column around it.
 #include "relay/light.glsl"
 
 uniform float place_x, strength, reach;
@@ -10,7 +10,7 @@ void main() {
     vec2 p = point_from_fragment(gl_FragCoord);
     vec2 bend = bend_at(vec2(place_x, p.y), 4);
     float away = p.x + bend.x - place_x;
-    // The second noise makes it burn unevenly along its length.
+    // The noise's second channel varies the line's brightness and width along its length.
     float unsteady = clamp(bend.y / 0.0075, -2.0, 2.0);
     float bright = strength * along_front(p.y, reach) * (1.0 + 0.16 * unsteady);
 

@@ -4,7 +4,7 @@ flat in vec4 color;
 out vec4 result;
 
 void main() {
-    // Not interpolated between corners, which each tile would round in its own way.
+    // Do not interpolate the offset between the corners, because each tile would round it differently.
     vec2 offset = (gl_FragCoord.xy - spark.xy) / spark.z;
     result = color * max(exp(-dot(offset, offset)) - 0.002, 0.0);
 }

@@ -1,4 +1,4 @@
-// The shimmer: a small square for each spark. Each has a fixed home, and drifts from it as the warmth there fades.
+// The shimmer: one small sprite per spark. A spark has a fixed home, and drifts away as the trail there cools.
 #include "lib/hash.glsl"
 #include "vertex/sprite.glsl"
 #include "relay/light.glsl"
@@ -15,12 +15,12 @@ void main() {
     float cooled = 1.0 - warmth_at(home).y;
     vec4 flow = noise(home * noise_scale * 2.1, 0);
     vec2 p = home + 0.018 * flow.zw + cooled * (own.xy - vec2(0.5, 0.9)) * 0.07;
-    // Each reads the fastest octave at a place of its own, and so twinkles in its own time.
+    // Each spark samples the fastest octave at a different point, so the sparks twinkle independently.
     float twinkle = smoothstep(-0.8, 1.6, noise(own.xy * noise_blobs, 3).x);
     float opacity = shimmer * warmth_at(p).x * twinkle * (0.2 + 1.1 * own.z * own.z * own.z);
     opacity *= along_front(p.y, 1.3 * half_size.y);
 
-    // As a hairline does, a spark smaller than a pixel grows and dims.
+    // A spark that is smaller than a pixel is drawn larger and dimmer, as in hairline().
     float size = 0.0012 + 0.0014 * own.w * own.w;
     float drawn = sqrt(size * size + 0.3 / (side_pixels * side_pixels));
     color = vec4(mix(color_at(p, 1.0), vec3(1.0), 0.6 * WHITENING), 1.0) * min(1.6 * opacity * size * size / (drawn * drawn), 1.0);

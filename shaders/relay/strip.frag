@@ -1,4 +1,4 @@
-// The memory strip as a row of cells: amber when just crossed, through ember red to black.
+// Draws the memory strip as a row of cells, which are amber when just crossed and cool through red to black.
 #include "lib/frame.glsl"
 
 uniform sampler2D slots;  // warmth, unfiltered
@@ -6,9 +6,9 @@ uniform vec4 bounds;      // left, top, right and bottom, in pixels
 out vec4 result;
 
 const vec3 COLD = vec3(0.075, 0.07, 0.07), AMBER = vec3(1.0, 0.69, 0.2);
-const float FILLED = 0.72;  // of a slot's width
+const float FILLED = 0.72;  // the share of a slot's width that its cell fills
 
-// How much of the row up to `slot` is cell and not gap.
+// The total width of the cells, without the gaps, up to `slot`.
 float filled_before(float slot) {
     return floor(slot) * FILLED + clamp(fract(slot) - 0.5 * (1.0 - FILLED), 0.0, FILLED);
 }

@@ -1,4 +1,4 @@
-// The wires, from the frame's sides to the card, each ending in a small socket on the outer border.
+// Draws the wires from the frame's sides to the card. Each ends in a small socket on the outer border.
 #include "relay/card.glsl"
 
 uniform vec4 border_color;

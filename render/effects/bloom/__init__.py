@@ -1,4 +1,4 @@
-"""A glow round the bright parts of a picture."""
+"""A glow around the bright parts of a picture."""
 
 from .. import Group
 

@@ -1,4 +1,4 @@
-"""A picture, softened."""
+"""A Gaussian blur."""
 
 from .. import Group
 

@@ -1,4 +1,4 @@
-"""Draws blur."""
+"""Draws the blur filter. gpu/blur.py does the blurring."""
 
 from ...gpu.blur import Patch, blurred, box_to_blur
 from ...gpu.canvas import Canvas

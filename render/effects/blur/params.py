@@ -7,7 +7,7 @@ class BlurParams(ImageParams):
         0.02,
         0,
         0.5,
-        "Softer: the Gaussian's deviation, as in CSS's blur().",
+        "The standard deviation of the blur, as in CSS's blur().",
         unit="short sides",
         main=True,
         useful=(0, 0.1),

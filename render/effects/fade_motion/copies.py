@@ -1,4 +1,4 @@
-"""The law of the trail: where each copy of the word lies, and what it adds."""
+"""Defines the trail: the position, scale and weight of each copy of the word."""
 
 import math
 from typing import NamedTuple
@@ -7,40 +7,62 @@ import numpy as np
 
 from ...arrays import Floats
 from ...scene.smooth import smoothstep
-from .bounds import Bounds
 from .motion import Pose
 from .params import CARD_PIXELS, FadeMotionParams
 
-SHAKE_RADIANS_A_COPY = np.array([0.105, 0.037])
+SHAKE_RADIANS_PER_COPY = np.array([0.105, 0.037])
 PULL, PULL_FALLOFF = 0.55, 5
 EDGE_DECAY = 0.085
 NEARNESS_DECAY = 7  # over the whole trail
 HEAD_BLUR, TAIL_BLUR = 0.03, 0.2  # frame heights, at full softness
-MOST_COPIES = 6000
+MAX_COPIES = 6000
 ROUND_CELLS = 16
 
 
+class Bounds(NamedTuple):
+    """An axis-aligned rectangle, in frame heights from the word's centre."""
+
+    low: Floats
+    high: Floats
+
+    def grown(self, margin: Floats | float) -> "Bounds":
+        return Bounds(self.low - margin, self.high + margin)
+
+    def within(self, other: "Bounds") -> "Bounds":
+        return Bounds(np.maximum(self.low, other.low), np.minimum(self.high, other.high))
+
+    def joined(self, other: "Bounds") -> "Bounds":
+        return Bounds(np.minimum(self.low, other.low), np.maximum(self.high, other.high))
+
+    def mapped(self, homography: Floats) -> "Bounds":
+        corners = np.array([(x, y, 1) for x in (self.low[0], self.high[0]) for y in (self.low[1], self.high[1])])
+        x, y, depth = homography @ corners.T
+        places = np.array([x, y]) / np.maximum(depth, 0.25)  # a very wide frame would reach the plane's horizon
+        return Bounds(places.min(axis=1), places.max(axis=1))
+
+
 class Copies(NamedTuple):
-    """Places are in frame heights from the word's centre."""
+    """All the copies in one frame. Positions are in frame heights from the word's centre."""
 
     centres: Floats  # (n, 2)
     scales: Floats  # (n, 2)
-    blurs: Floats  # (n,): the side of the square that each is averaged over
-    # (n, 4), summed over the copies that cover a point: density, density times u, the leading edge, and nearness.
+    blurs: Floats  # (n,): the side of the square over which each copy is blurred
+    # (n, 4): density, density times u, the leading edge, and nearness, where u runs from 0 to 1 along the trail.
+    # The shader sums these over the copies that cover a point.
     # Density is -ln(1 - opacity), so that coverage is 1 - exp(-sum), which is 1 - (1 - alpha)^k.
-    # A logo's colours are averaged by nearness: weighted evenly, they would mix to mud.
+    # A logo's colours are weighted by nearness to the word, because an even average would look muddy.
     weights: Floats
 
     def bounds(self, part: Bounds) -> Bounds:
-        """Of the trail that this part of the word leaves."""
+        """The bounds of the trail that this part of the word leaves."""
         blur = self.blurs[:, None] / 2
-        least = self.centres + self.scales * part.least - blur
-        most = self.centres + self.scales * part.most + blur
-        return Bounds(least.min(axis=0), most.max(axis=0))
+        low = self.centres + self.scales * part.low - blur
+        high = self.centres + self.scales * part.high + blur
+        return Bounds(low.min(axis=0), high.max(axis=0))
 
 
-class Field(NamedTuple):
-    """The cells on which the copies are summed. They are fixed to the word, so no value depends on the window."""
+class CellGrid(NamedTuple):
+    """The grid on which the copies are summed. It is anchored to the word, so cropping it changes no value."""
 
     first: Floats  # in cells from the word's centre
     columns: int
@@ -48,14 +70,14 @@ class Field(NamedTuple):
     cell: Floats
 
     @classmethod
-    def over(cls, window: Bounds, cell: Floats) -> "Field":
-        first = np.floor(window.least / cell) - 1
-        last = np.ceil(window.most / cell) + 1
+    def over(cls, window: Bounds, cell: Floats) -> "CellGrid":
+        first = np.floor(window.low / cell) - 1
+        last = np.ceil(window.high / cell) + 1
         columns, rows = np.maximum(last - first, 1).astype(int).tolist()
         return cls(first, columns, rows, cell)
 
-    def rounded_up(self) -> "Field":
-        """So that most frames can use the last one's texture."""
+    def rounded_up(self) -> "CellGrid":
+        """Rounds the grid's size up, so that most frames can reuse the previous frame's texture."""
         columns, rows = (math.ceil(count / ROUND_CELLS) * ROUND_CELLS for count in (self.columns, self.rows))
         return self._replace(columns=columns, rows=rows)
 
@@ -80,8 +102,8 @@ def direction_of(angle: float) -> Floats:
 def copies_of(params: FadeMotionParams, pose: Pose, scale: float, exposure: float) -> Copies:
     """`scale` shrinks the whole trail with its word, and `exposure` multiplies its density."""
     count = params.echoes * params.length
-    # A thin line's trail is brightened by more copies between the others. Stronger ones would show singly.
-    each = max(1, min(math.ceil(exposure), int(MOST_COPIES / count)))
+    # A higher exposure adds copies between the others, because stronger copies would show one by one.
+    each = max(1, min(math.ceil(exposure), int(MAX_COPIES / count)))
     k = np.arange(1, math.ceil(count * each) + 1) / each
     u = np.minimum(k / count, 1)
     travelled = k * params.step * pose.reel / CARD_PIXELS
@@ -97,7 +119,7 @@ def copies_of(params: FadeMotionParams, pose: Pose, scale: float, exposure: floa
     blurs = params.softness * scale * (HEAD_BLUR + (TAIL_BLUR - HEAD_BLUR) * shortness * u)
 
     fade = smoothstep((1 - u) / params.tail_fade) if params.tail_fade else np.ones_like(u)
-    # A short trail starts to fade under its word, and would be dimmer there.
+    # A short trail already fades directly under the word, so it needs more density to look as bright.
     density = density_of(params.alpha * fade) * exposure / each / math.sqrt(shortness)
     edge = np.exp(-EDGE_DECAY * (k - 1)) * -np.expm1(-EDGE_DECAY) * fade / each
     if params.alpha == 0:
@@ -108,12 +130,12 @@ def copies_of(params: FadeMotionParams, pose: Pose, scale: float, exposure: floa
 
 
 def _shake(k: Floats, pose: Pose) -> Floats:
-    phases = k[:, None] * SHAKE_RADIANS_A_COPY + pose.shake_phases
+    phases = k[:, None] * SHAKE_RADIANS_PER_COPY + pose.shake_phases
     return np.column_stack([np.sin(phases).prod(axis=1), np.cos(phases).prod(axis=1) / 3])
 
 
 def _pull(centres: Floats, u: Floats, direction: Floats, pose: Pose) -> Floats:
-    """Only across the trail: pulled back along it, the copies would pile up into a hard end. Reeling in does that job."""
+    """The pointer's pull, which acts only across the trail. Along the trail, it would pile the copies into a hard end."""
     to_pointer = pose.pointer - centres
     pull = pose.strength * PULL * u**2 / (1 + PULL_FALLOFF * (to_pointer**2).sum(axis=1))
     across = direction[::-1] * (-1, 1)

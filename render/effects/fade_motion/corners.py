@@ -1,4 +1,4 @@
-"""The sum of all copies of a word, at a cost that does not depend on the area they cover.
+"""Sums all the copies of a word, at a cost that does not depend on the area that they cover.
 
 A mask made of rectangles is the running sum, across and down, of +1 and -1 at its corners. Copies are only moved and
 scaled, so their sum is the running sum of all their corners. Spreading each corner over the four nearest cells makes
@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 
 from ...arrays import Floats
 from ...media.material import Mark
-from .copies import Copies, Field
+from .copies import CellGrid, Copies
 
-MOST_CORNERS_AT_ONCE = 32_000  # keeps the working arrays in cache
-FAINTEST_EDGE = 1e-3  # leading edges are left out from where all the rest add up to less than this
-LARGEST_SUM = 2**30  # half of what an int32 holds, which leaves room for rounding
-# The outline that the trail is summed from: its pixels an em, and how many of them an edge may stray.
+MAX_CORNERS_AT_ONCE = 32_000  # keeps the working arrays in cache
+MIN_EDGE_WEIGHT = 1e-3  # the leading edge skips the last copies, whose weights total less than this
+MAX_SUM = 2**30  # half of what an int32 holds, which leaves room for rounding
+# The resolution of the outline that the trail is summed from, and the pixels by which an edge may be off.
 OUTLINE_EM_PIXELS, OUTLINE_TOLERANCE = 1000, 6
 
 
@@ -27,8 +27,8 @@ class Corners(NamedTuple):
     signs: NDArray[np.float32]
 
 
-class Outline:
-    """The word's corners, cut into bands across whichever way the trail runs."""
+class WordOutline:
+    """The word approximated by rectangles, in bands that lie across the trail's direction."""
 
     def __init__(self, mark: Mark) -> None:
         self._mark = mark
@@ -42,7 +42,7 @@ class Outline:
 
 
 def corners_of(mask: NDArray[np.uint8], tolerance: float, along_rows: bool) -> Corners:
-    """Cuts the mask into bands in which no edge strays more than about `tolerance` pixels. A pixel face loses nothing."""
+    """Cuts the mask into bands in which no edge is off by over about `tolerance` pixels. A pixel font is exact."""
     ink = (mask.T if along_rows else mask) > 127
     starts = _band_starts(ink, tolerance)
     cuts = np.array([*starts, len(ink)])
@@ -74,21 +74,21 @@ def _run_lengths(row: NDArray[np.bool_]) -> NDArray[np.intp]:
     return np.diff(changes)[::2]
 
 
-def sum_corners(corners: Corners, half_size: Floats, copies: Copies, field: Field) -> NDArray[np.float32]:
-    """(rows, columns, 4): the sums of the first three weights. Four channels are read faster than three."""
+def sum_corners(corners: Corners, half_size: Floats, copies: Copies, field: CellGrid) -> NDArray[np.float32]:
+    """Returns the sums of the first three weights as (rows, columns, 4), since four channels are faster to sample."""
     columns, rows = field.columns, field.rows
     sums = np.zeros((rows + 2, columns + 2, 4), np.float32)
     centres = (copies.centres / field.cell - field.first).astype(np.float32)
     reaches = (copies.scales * half_size / field.cell).astype(np.float32)
-    # In fixed point, since a running sum of integers takes a third of the time of one of floats.
-    unit = max(copies.weights.sum(axis=0).max(), 1) / LARGEST_SUM
+    # Use fixed point, because a running sum of integers takes a third as long as one of floats.
+    unit = max(copies.weights.sum(axis=0).max(), 1) / MAX_SUM
     weights = (copies.weights / unit).astype(np.float32)
     # numpy adds a complex number as fast as a real one, so channels go in pairs.
     densities, edges = weights.view(np.complex64)[:, :1], weights[:, 2:3]
     density_sums, edge_sums = sums.view(np.complex64).ravel()[::2], sums.ravel()[2::4]
-    with_edges = np.count_nonzero(edges[::-1].cumsum() > FAINTEST_EDGE / unit)
+    with_edges = np.count_nonzero(edges[::-1].cumsum() > MIN_EDGE_WEIGHT / unit)
 
-    batch = max(1, MOST_CORNERS_AT_ONCE // max(1, len(corners.signs)))
+    batch = max(1, MAX_CORNERS_AT_ONCE // max(1, len(corners.signs)))
     for start in range(0, len(edges), batch):
         some = slice(start, start + batch)
         x = np.clip(centres[some, :1] + reaches[some, :1] * corners.places[0], 0, columns)
@@ -109,7 +109,7 @@ def sum_corners(corners: Corners, half_size: Floats, copies: Copies, field: Fiel
 def _spread(
     x: NDArray[np.float32], y: NDArray[np.float32], signs: NDArray[np.float32], stride: int
 ) -> tuple[NDArray[np.intp], dict[int, NDArray[np.float32]]]:
-    """The first of the four cells round each corner, and the share of its sign that each gets, by its offset."""
+    """Returns the top left of the four cells around each corner, and each cell's weight, keyed by its offset."""
     left, top = np.floor(x), np.floor(y)
     top_left = (top.astype(np.int32) * stride + left.astype(np.int32)).astype(np.intp)
     on_right = (x - left) * signs

@@ -1,4 +1,4 @@
-"""The ground outside the pool of light stands still while a look holds, so it is drawn once and then copied."""
+"""Caches the ground. Outside the pool of light it does not change between washes, so it is drawn once and copied."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -9,14 +9,13 @@ from ...gpu.canvas import Canvas
 from ...gpu.target import Box
 from ...gpu.workspace import Workspace
 
-# The uniforms that it depends on.
-SHOWN = ("going.ground", "going.vignette", "going.grain", "going.ink")
-LARGEST = 1920 * 1080  # samples. A larger frame is a still, or has a GPU
-BAND_PIXELS = 128  # two of llvmpipe's tiles. Finer bands cost more to draw than they leave out
+GROUND_UNIFORMS = ("going.ground", "going.vignette", "going.grain", "going.ink")
+MAX_CACHED_SAMPLES = 1920 * 1080  # a larger frame is usually a still, or is drawn on a GPU
+BAND_PIXELS = 128  # two of llvmpipe's tiles. Thinner bands cost more in draws than they save in pixels
 
 
 def bands_over_disc(square: Box) -> list[Box]:
-    """Boxes, one under another, that cover the disc in a square and little else."""
+    """Horizontal bands that closely cover the disc inscribed in a square."""
     radius = max(square.size) / 2 + 1  # the square was rounded, so the disc may lie a little off its centre
     x, y = (square.left + square.right) / 2, (square.top + square.bottom) / 2
     bands = []
@@ -28,17 +27,20 @@ def bands_over_disc(square: Box) -> list[Box]:
     return bands
 
 
-class Ground:
+class GroundCache:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._key: object = None
         self._kept: Canvas | None = None
 
     def copied(self, canvas: Canvas, uniforms: Mapping[str, Any], draw: Callable[[Canvas], None]) -> bool:
-        """Whether it now covers the canvas. It does not the first time, since a ground that keeps changing gains nothing."""
+        """Copies the ground onto the canvas, and returns whether it did.
+
+        A ground is cached only when it is requested a second time, because one that keeps changing gains nothing.
+        """
         dtype = canvas.target.texture.dtype
-        key = [uniforms[name] for name in SHOWN], canvas
-        if key != self._key or canvas.tile.area > LARGEST:
+        key = [uniforms[name] for name in GROUND_UNIFORMS], canvas
+        if key != self._key or canvas.tile.area > MAX_CACHED_SAMPLES:
             self._key, self._kept = key, None
             return False
         if self._kept is None:

@@ -1,4 +1,4 @@
-"""What fade-motion bakes of its mark."""
+"""The textures that fade-motion bakes from its word or logo."""
 
 from typing import NamedTuple
 
@@ -10,19 +10,22 @@ from PIL import Image, ImageFilter
 from ...arrays import Floats
 from ...gpu.context import Gpu
 from ...media.material import Mark
+from ..kit.inks import Rgb, inks_of
 
-# The bleed and the halo: how much larger than the word, and their blur in ems. Unblurred, they would be two more ghosts.
+# For the bleed and the halo: how much larger than the mark they are, and their blur in ems.
 BLEED, HALO = (0.055, 0.05), (0.018, 0.014)
-LONGEST_ENLARGED = 6  # ems. Enlarged as much, a longer line would have ghost letters beside its ends.
+# The enlargement dies away for marks of about this many ems. It would put stray letters beside the ends of a long line.
+ENLARGEMENT_EMS = 8
 SOFT_EM_PIXELS = 240
-LONGEST_TABLE = 1536  # texels
+MAX_TABLE_TEXELS = 1536  # texels
 
 
 class Art(NamedTuple):
-    """A mark as this effect draws it: the logo in its own colours or in the word's, and emoji always in theirs."""
+    """A mark, and whether its logo keeps its own colours. Emoji always keep theirs."""
 
     mark: Mark
     logo_colors: bool
+    lost: Rgb | None = None  # a colour of the logo that would vanish, and is drawn like the word instead
 
     @property
     def has_color(self) -> bool:
@@ -30,40 +33,42 @@ class Art(NamedTuple):
         return bool(mark.logo and self.logo_colors) or bool(mark.text and mark.text.has_color)
 
     def ink(self, em_pixels: float) -> NDArray[np.uint8]:
-        return self.mark.mask(em_pixels) if self.logo_colors else self.mark.stencil(em_pixels)
+        return self.mark.mask(em_pixels) if self.logo_colors and not self.lost else self.mark.stencil(em_pixels)
 
     def colors(self, em_pixels: float) -> NDArray[np.uint8]:
-        """Premultiplied."""
+        """The colours of the logo and emoji, premultiplied."""
+        if self.lost:
+            return inks_of(self.mark, em_pixels, self.lost).colors
         straight = Image.fromarray(self.mark.colors(em_pixels, self.logo_colors))
         return np.asarray(straight.convert("RGBa"))
 
 
-class Mask(NamedTuple):
+class MaskTextures(NamedTuple):
     texture: moderngl.Texture
-    colors: moderngl.Texture | None  # premultiplied, where the art has its own
-    ems: Floats  # the size of both
+    colors: moderngl.Texture | None  # premultiplied; None if the mark has no colours of its own
+    ems: Floats  # the size that both textures span
 
 
-class Tables(NamedTuple):
-    """Summed-area tables, which reach 1 if the whole mark is covered."""
+class AreaTables(NamedTuple):
+    """Summed-area tables, normalised so that a fully covered mark sums to 1."""
 
     ink: moderngl.Texture  # red is the mask, and green the part of it that has colours of its own
     colors: moderngl.Texture | None
 
 
-def core_mask(gpu: Gpu, art: Art, em_pixels: float) -> Mask:
+def core_mask(gpu: Gpu, art: Art, em_pixels: float) -> MaskTextures:
     em_pixels = min(em_pixels, (gpu.largest_texture - 4) / max(art.mark.size))
     ink = art.ink(em_pixels)
     colors = gpu.padded_texture(art.colors(em_pixels)) if art.has_color else None
     padding = 1 + 2 / np.array(ink.shape[::-1])
-    return Mask(gpu.padded_texture(ink), colors, art.mark.size * padding)
+    return MaskTextures(gpu.padded_texture(ink), colors, art.mark.size * padding)
 
 
-def soft_masks(gpu: Gpu, art: Art) -> Mask:
-    """Bleed and halo as two channels of one picture. The colours are the bleed's."""
+def soft_masks(gpu: Gpu, art: Art) -> MaskTextures:
+    """The bleed and the halo as two channels of one texture. The mark's own colours are blurred like the bleed."""
     size = np.array(art.mark.size)
     em_pixels = min(SOFT_EM_PIXELS, 4096 / max(art.mark.size))
-    enlarged = np.zeros(2) if art.mark.logo else np.minimum(1, LONGEST_ENLARGED / size) ** 3
+    enlarged = np.exp(-((size / ENLARGEMENT_EMS) ** 2))
     ems = size * (1 + BLEED[0] * enlarged) + 5 * BLEED[1]
     width, height = (ems * em_pixels).astype(int).tolist()
     margin = int(max(ems - size) * em_pixels) + 2
@@ -78,22 +83,22 @@ def soft_masks(gpu: Gpu, art: Art) -> Mask:
     ink = art.ink(em_pixels)
     masks = gpu.padded_texture(np.dstack([glow(ink, *BLEED), glow(ink, *HALO)]))
     if not art.has_color:
-        return Mask(masks, None, ems)
+        return MaskTextures(masks, None, ems)
     channels = np.moveaxis(art.colors(em_pixels), 2, 0)
-    return Mask(masks, gpu.padded_texture(np.dstack([glow(channel, *BLEED) for channel in channels])), ems)
+    return MaskTextures(masks, gpu.padded_texture(np.dstack([glow(channel, *BLEED) for channel in channels])), ems)
 
 
-def area_tables(gpu: Gpu, art: Art, em_pixels: float) -> Tables:
-    em_pixels = min(em_pixels, LONGEST_TABLE / max(art.mark.size))
+def area_tables(gpu: Gpu, art: Art, em_pixels: float) -> AreaTables:
+    em_pixels = min(em_pixels, MAX_TABLE_TEXELS / max(art.mark.size))
     ink = art.ink(em_pixels)
     if not art.has_color:
-        return Tables(_table(gpu, ink[..., None]), None)
+        return AreaTables(_table(gpu, ink[..., None]), None)
     colors = art.colors(em_pixels)
-    return Tables(_table(gpu, np.dstack([ink, colors[..., 3]])), _table(gpu, colors))
+    return AreaTables(_table(gpu, np.dstack([ink, colors[..., 3]])), _table(gpu, colors))
 
 
 def _table(gpu: Gpu, pixels: NDArray[np.uint8]) -> moderngl.Texture:
-    """Each texel is the sum of all that lies above it and to its left."""
+    """A summed-area table: each texel is the sum of all the pixels above it and to its left."""
     height, width, channels = pixels.shape
     sums = np.zeros((height + 1, width + 1, channels), np.float32)
     sums[1:, 1:] = pixels.cumsum(axis=0, dtype=np.uint32).cumsum(axis=1, dtype=np.uint32) / (255 * width * height)

@@ -1,4 +1,4 @@
-"""The seven palettes, users' own, and those derived from one brand colour."""
+"""fade-motion's palettes as users write them: a built-in name, a colour, or a table. looks.py fills in the rest."""
 
 import colorsys
 from typing import Annotated, Any, Literal, Self
@@ -6,20 +6,21 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, model_validator
 
 from ...scene.color import Color, color_or_hint
-from ...scene.fields import REQUIRED, Model, number, setting
+from ...scene.fields import AUTO, Model, number, setting
 from ...scene.fields import color as color_setting
 from ...scene.units import split_list
 
-MOST_PALETTES = 1000
+MAX_PALETTES = 1000
 
 Triple = tuple[float, float, float]
 
-DERIVED_KEYS = ("head", "tail", "bleed", "halo", "core", "pool", "pool_strength", "vignette")
-KEYS = ("mode", "ground", *DERIVED_KEYS)
+# The keys of a palette that are derived from its colour unless they are given.
+PARTS = ("head", "tail", "bleed", "halo", "core", "pool", "pool_strength", "vignette")
 
 
-def hsl_of(css: Color) -> Triple:
-    hue, lightness, saturation = colorsys.rgb_to_hls(*css.rgb)
+def hsl_of(color: Color) -> Triple:
+    """Hue in degrees, and saturation and lightness from 0 to 100."""
+    hue, lightness, saturation = colorsys.rgb_to_hls(*color.rgb)
     return hue * 360, saturation * 100, lightness * 100
 
 
@@ -35,112 +36,69 @@ Hsl = Annotated[Triple, BeforeValidator(_as_hsl, json_schema_input_type=Triple |
 
 
 class Palette(Model):
-    mode: Literal["add", "ink"] = setting("add", "Light adds to a dark ground; ink multiplies a light one.")
-    ground: Color = color_setting(REQUIRED, "The background.")
-    head: Hsl = setting(REQUIRED, "The trail at the word: a CSS colour, or [hue, saturation, lightness].")
-    tail: Triple = setting(REQUIRED, "The change in hue, saturation and lightness from head to tail.")
-    bleed: Hsl = setting(REQUIRED, "The word's widest layer.")
-    halo: Hsl = setting(REQUIRED, "The word's rim, and the trail's leading edge.")
-    core: Hsl = setting(REQUIRED, "The word itself.")
-    pool: Color = color_setting(REQUIRED, "The pool of light under it all.")
-    pool_strength: float = number(0.2, 0, 1, "How much the pool shows.")
-    vignette: Color = color_setting(REQUIRED, "What the corners are multiplied by.")
-    color: Color | None = color_setting(None, "A brand's colour, from which the keys that are not given follow.")
+    """The colours of the word, its trail and the ground. Only `color` or `head` is required."""
+
+    mode: Literal["add", "ink"] = setting("add", "add draws light on a dark ground, and ink draws on a light one.")
+    color: Color | None = color_setting(None, "The colour from which the keys that are left out are derived.")
+    ground: Color | None = color_setting(AUTO, "The background.")
+    head: Hsl | None = setting(AUTO, "The trail next to the word: a CSS colour, or [hue, saturation, lightness].")
+    tail: Triple | None = setting(AUTO, "The change in hue, saturation and lightness along the trail.")
+    bleed: Hsl | None = setting(AUTO, "The word's wide glow.")
+    halo: Hsl | None = setting(AUTO, "The word's narrow glow, and the trail's leading edge.")
+    core: Hsl | None = setting(AUTO, "The word itself.")
+    pool: Color | None = color_setting(AUTO, "The pool of light behind the word.")
+    pool_strength: float | None = number(AUTO, 0, 1, "The strength of the pool of light.")
+    vignette: Color | None = color_setting(AUTO, "The colour by which the corners are multiplied.")
+
+    @classmethod
+    def of_word(cls, color: Color) -> Self:
+        """The palette that draws the word in exactly this colour. It is the same as `ink COLOR`."""
+        return cls.model_construct(mode="ink", color=color)
 
     @model_validator(mode="before")
     @classmethod
-    def _complete(cls, value: Any) -> Any:
-        """A name, a brand colour, or a table that gives a `color` or `head` and leaves the rest to follow from it."""
-        table = _table_of(value) if isinstance(value, str) else value
-        if not isinstance(table, dict):
-            return table
-        if "colour" in table:
+    def _as_table(cls, value: Any) -> Any:
+        if isinstance(value, str):
+            name = value.strip().lower()
+            if name in BUILT_IN:
+                return dict(zip(("mode", "ground", *PARTS), BUILT_IN[name], strict=True))
+            mode = "ink" if name.startswith("ink ") else "add"
+            return {"color": color_or_hint(name.removeprefix("ink "), BUILT_IN), "mode": mode}
+        if isinstance(value, dict) and "colour" in value:
             raise ValueError("unknown key 'colour'. Did you mean 'color'?")
-        source = table.get("color") or table.get("head")
-        if source is None:
-            return table
-        hsl = source if type(source) in (list, tuple) else hsl_of(Color.parse(source))
-        if len(hsl) != 3 or not all(isinstance(part, int | float) for part in hsl):
-            return table
-        derived = _derive(hsl[0], hsl[1], ink=table.get("mode") == "ink")
-        if table.get("color") is not None and hsl is source:
-            return derived | table | {"color": Color(*rgb_of(hsl))}
-        return derived | table
+        match value:
+            case {"color": list([int() | float() as hue, int() | float() as saturation, int() | float() as lightness])}:
+                return dict(value) | {"color": Color(*rgb_of((hue, saturation, lightness)))}
+        return value
 
     @model_validator(mode="after")
-    def _can_be_seen(self) -> Self:
+    def _is_visible(self) -> Self:
+        if self.color is None and self.head is None:
+            raise ValueError("needs a color or a head")
         for name in ("head", "bleed", "halo", "core"):
-            if not all(0 <= part <= 100 for part in getattr(self, name)[1:]):
+            if (hsl := getattr(self, name)) and not all(0 <= part <= 100 for part in hsl[1:]):
                 raise ValueError(f"{name}: saturation and lightness run from 0 to 100")
-        if reason := self.hidden_on(self.ground):
+        if self.ground and (reason := self.conflict_with(self.ground)):
             raise ValueError(reason)
         return self
 
     @property
-    def brand(self) -> Color | None:
-        """Its `color`, if all but the ground follows from that alone."""
-        if self.color is None:
-            return None
-        hue, saturation, _ = hsl_of(self.color)
-        derived = _derive(hue, saturation, ink=self.mode == "ink")
-        is_derived = all(getattr(self, key) == derived[key] for key in DERIVED_KEYS)
-        return self.color if is_derived else None
+    def base_color(self) -> Color:
+        """The colour from which missing keys are derived."""
+        return self.color or Color(*rgb_of(self.head or (0, 0, 0)))
 
-    def hidden_on(self, ground: Color) -> str | None:
+    @property
+    def has_exact_word(self) -> bool:
+        """Whether the word is drawn in exactly `color`, which works on any ground."""
+        return self.mode == "ink" and self.color is not None and self.core is None
+
+    def conflict_with(self, ground: Color) -> str | None:
+        """Explains why this palette's mode cannot work on a ground, or returns None if it can."""
         if self.mode == "add" and hsl_of(ground)[2] > 50:
             return f"""light cannot show on the light ground {ground.hex}. Use mode = "ink", or 'ink' before a colour"""
         if self.mode == "ink" and hsl_of(ground)[2] < 25:
             return f'ink cannot show on the dark ground {ground.hex}. Use mode = "add", or a plain colour'
         return None
-
-
-def _table_of(text: str) -> dict[str, Any]:
-    name = text.strip().lower()
-    if name in BUILT_IN:
-        return dict(zip(KEYS, BUILT_IN[name], strict=True))
-    mode = "ink" if name.startswith("ink ") else "add"
-    return {"color": color_or_hint(name.removeprefix("ink "), BUILT_IN), "mode": mode}
-
-
-def hue_drift(hue: float) -> float:
-    """Along the trail. Darkened, orange and yellow turn olive unless they drift towards red."""
-    return -14 if 10 < hue % 360 < 75 else 16
-
-
-def _derive(hue: float, saturation: float, ink: bool) -> dict[str, Any]:
-    """The built-in palettes' proportions round another hue. Greys stay grey."""
-
-    def tone(share: float, lightness: float) -> Triple:
-        return hue, min(saturation, 85) * share, lightness
-
-    def css(share: float, lightness: float) -> Color:
-        return Color(*rgb_of(tone(share, lightness)))
-
-    if ink:
-        return {
-            "mode": "ink",
-            "ground": css(1, 99.5),
-            "head": tone(0.8, 34),
-            "tail": (hue_drift(hue), -saturation / 5, 48),
-            "bleed": tone(0.7, 57),
-            "halo": tone(0.9, 36),
-            "core": tone(1, 20),
-            "pool": css(0.7, 54),
-            "pool_strength": 0.1,
-            "vignette": css(0.6, 96),
-        }
-    return {
-        "mode": "add",
-        "ground": css(0.4, 4),
-        "head": tone(0.95, 53),
-        "tail": (hue_drift(hue), -saturation / 6, -27),
-        "bleed": tone(0.85, 43),
-        "halo": tone(1, 63),
-        "core": tone(0.6, 94),
-        "pool": css(1, 62),
-        "pool_strength": 0.2,
-        "vignette": css(0.2, 44),
-    }
 
 
 def _as_list(value: Any) -> Any:
@@ -149,8 +107,8 @@ def _as_list(value: Any) -> Any:
     if value in ([], ()):
         raise ValueError("needs at least one palette")
     palettes = value if type(value) in (list, tuple) else [value]
-    if len(palettes) > MOST_PALETTES:
-        raise ValueError(f"has {len(palettes)} palettes; the limit is {MOST_PALETTES}")
+    if len(palettes) > MAX_PALETTES:
+        raise ValueError(f"has {len(palettes)} palettes; the limit is {MAX_PALETTES}")
     return palettes
 
 
@@ -161,7 +119,7 @@ Palettes = Annotated[
 
 # fmt: off
 BUILT_IN: dict[str, tuple[Any, ...]] = {
-    # In the order of KEYS.
+    # The mode, the ground, and then the keys in PARTS.
     "afterglow": ("add", "#0b0e0c", (132, 46, 52), (26, -14, -26), (150, 45, 40), (146, 60, 62), (140, 34, 93),
                   "#5ed68a", 0.2, "#6b7a70"),
     "graphite": ("ink", "#ffffff", (250, 14, 26), (8, -8, 54), (250, 16, 58), (252, 24, 34), (254, 46, 13),

@@ -1,4 +1,4 @@
-"""The sum of all copies of any artwork, at a cost that does not depend on its outline.
+"""Sums all the copies of any artwork, at a cost that does not depend on its outline.
 
 A few neighbouring copies add up to one smear: the mark, averaged over the box through which they move. A summed-area
 table gives the average over any box in four reads. So a frame draws a few dozen smears, on cells as coarse as they allow.
@@ -16,18 +16,18 @@ from ...gpu.program import Geometry
 from ...gpu.target import Target
 from ...gpu.workspace import Workspace
 from ...scene.units import Size
-from .copies import Copies, Field
+from .copies import CellGrid, Copies
 
 LAYOUT = ("2f 2f 2f 2f 2f 2f 2f 4f /i", "centre", "reach", "mark_reach", "span", "move", "growth", "least", "weight")
-SPARE_CELLS = 64  # a target's sides are rounded up to this, so that it is seldom made again
+SPARE_CELLS = 64  # a target's sides are rounded up to this, so that it is seldom reallocated
 
 
 class Smears(NamedTuple):
-    """Each stands for a run of copies. Places are in frame heights from the word's centre."""
+    """Each smear stands for a run of consecutive copies. Positions are in frame heights from the word's centre."""
 
-    middle: Copies  # the run's mean place and its whole weight
+    middle: Copies  # the run's mean position and its total weight
     moves: Floats  # (n, 2): how far the centre moves in the run
-    growths: Floats  # (n, 2): how much the scale changes in it
+    growths: Floats  # (n, 2): how much the scale changes in the run
 
 
 def smears_of(copies: Copies, run: int) -> Smears:
@@ -40,9 +40,9 @@ def smears_of(copies: Copies, run: int) -> Smears:
         return means
 
     def change(values: Floats) -> Floats:
-        """From half a copy before the run to half a copy after it, so that the runs meet."""
-        a_copy = (values[ends - 1] - values[starts]) / np.maximum(counts - 1, 1)
-        whole: Floats = a_copy * counts
+        """The change from half a copy before the run to half a copy after it, so that neighbouring runs meet."""
+        per_copy = (values[ends - 1] - values[starts]) / np.maximum(counts - 1, 1)
+        whole: Floats = per_copy * counts
         return whole
 
     blurs = mean(copies.blurs[:, None])[:, 0]
@@ -51,9 +51,9 @@ def smears_of(copies: Copies, run: int) -> Smears:
 
 
 def sum_smears(
-    workspace: Workspace, table: moderngl.Texture, half_size: Floats, smears: Smears, field: Field, *, colors: bool
-) -> tuple[Target, Field]:
-    """The sums that shaders/fade_motion/smear.frag describes, and the cells that they lie on."""
+    workspace: Workspace, table: moderngl.Texture, half_size: Floats, smears: Smears, field: CellGrid, *, colors: bool
+) -> tuple[Target, CellGrid]:
+    """Returns the sums that shaders/fade_motion/smear.frag describes, and the grid that they lie on."""
     columns, rows = (SPARE_CELLS * math.ceil(count / SPARE_CELLS) for count in (field.columns, field.rows))
     field = field._replace(columns=columns, rows=rows)
     target = workspace.scratch("colors" if colors else "trail", Size(columns, rows), smooth=True)
@@ -64,8 +64,8 @@ def sum_smears(
     return target, field
 
 
-def _instances(smears: Smears, half_size: Floats, field: Field, table_size: Floats) -> NDArray[np.float32]:
-    """The inputs of smear.vert. A place in the mark runs from -1 to 1 across it."""
+def _instances(smears: Smears, half_size: Floats, field: CellGrid, table_size: Floats) -> NDArray[np.float32]:
+    """The instance attributes of smear.vert. Coordinates within the mark run from -1 to 1."""
     middle = smears.middle
     reach = middle.scales * half_size
     least_box = np.hypot(field.cell, middle.blurs[:, None])

@@ -1,4 +1,4 @@
-"""Sums the copies of a frame, in the way that suits the mark, and gives the shader what it needs to read the sum."""
+"""Sums a frame's copies by corners or by smears, whichever suits the mark, and returns the shader's uniforms."""
 
 from typing import Any
 
@@ -6,38 +6,37 @@ import numpy as np
 
 from ...arrays import Floats
 from ...gpu.workspace import Workspace
-from .bounds import Bounds
-from .copies import Copies, Field, direction_of
-from .corners import Outline, sum_corners
-from .layout import Layout
+from .copies import Bounds, CellGrid, Copies, direction_of
+from .corners import WordOutline, sum_corners
+from .layout import Composition
 from .masks import Art, area_tables
 from .params import CARD_PIXELS, FadeMotionParams
 from .smears import smears_of, sum_smears
 
-FINEST_CELLS = 1440  # in the frame's height. Finer cells would only bring out the single copies.
+MAX_CELLS = 1440  # in the frame's height. Finer cells would only reveal the individual copies.
 SMOOTH_CELL = 2.5 / CARD_PIXELS
-# How far a smear runs, in card pixels. On a slant, its box also blurs across the trail.
+# The length of a smear in card pixels. A diagonal smear is shorter, because its box also blurs across the trail.
 STRAIGHT_SMEAR, SLANTED_SMEAR = 12, 10
 # Thin strokes need short smears, or the trail looks hatched.
 SMEAR_STROKES, SHORTEST_SMEAR = 0.7, 4.5
-CELLS_A_SMEAR = 2
-CELLS_A_STROKE, NARROWEST_CELL, WIDEST_CELL = 10, 1.7, 2.4  # across the trail
-TUNED_HEIGHT = 720  # a larger frame has all of these finer
-COLOR_CELLS = 2  # times as coarse, and as long a smear
+CELLS_PER_SMEAR = 2
+CELLS_PER_STROKE, NARROWEST_CELL, WIDEST_CELL = 10, 1.7, 2.4  # across the trail
+TUNED_HEIGHT = 720  # in a taller frame, all of these lengths shrink
+COLOR_CELLS = 2  # colours use cells and smears that are this many times larger
 
 
-class Trail:
-    def __init__(self, workspace: Workspace, art: Art, layout: Layout, frame_height: int, ever_soft: bool) -> None:
+class TrailSummer:
+    def __init__(self, workspace: Workspace, art: Art, layout: Composition, frame_height: int, ever_soft: bool) -> None:
         self._workspace = workspace
         self._half_size = layout.half_size
         self._colored = layout.colored
         self._stroke = layout.stroke / layout.scale * CARD_PIXELS
-        self._finest = 1 / min(frame_height, FINEST_CELLS)
+        self._finest = 1 / min(frame_height, MAX_CELLS)
         self._coarseness = min(1, TUNED_HEIGHT * self._finest)
-        # Corners are the sharpest and quickest for a word, but know no soft edge or colour, and a headline has too many.
+        # Corners are sharpest and fastest for a word, but cannot hold soft edges or colours, and a headline has too many.
         self._by_corners = not (art.mark.logo or art.has_color or ever_soft or layout.scale < 1)
-        self._outline = workspace.bake(Outline, art.mark)
-        # Whether it is soft can change with a keyframe, which must not bake.
+        self._outline = workspace.bake(WordOutline, art.mark)
+        # Always bake the tables, so that turning up `softness` in the lab does not have to wait for a bake.
         self._tables = workspace.bake(area_tables, workspace.gpu, art, layout.em / self._finest)
 
     def exact(self, copies: Copies) -> dict[str, Any]:
@@ -52,15 +51,15 @@ class Trail:
         }
 
     def summed(self, params: FadeMotionParams, copies: Copies, scale: float, window: Bounds) -> dict[str, Any]:
-        """The uniforms of summed.frag, for what lies in the window."""
+        """The uniforms of summed.frag, for the part of the trail inside the window."""
         heading = np.abs(direction_of(params.angle))
         if not self._by_corners:
             return self._smeared(params, copies, heading, scale, window)
         cell = np.full(2, self._finest)
-        # Faint copies close together make a trail that is smooth along its way, and coarser cells lose nothing there.
+        # Faint copies close together make a trail that is smooth lengthwise, so the cells can be longer that way.
         if params.alpha <= 0.04 and 0.5 <= params.step <= 2 and params.echoes >= 30:
             cell = np.maximum(SMOOTH_CELL * heading**4, cell)
-        field = Field.over(window, cell).rounded_up()
+        field = CellGrid.over(window, cell).rounded_up()
         corners = self._outline.corners(sideways=bool(heading[0] > heading[1]))
         sums = self._workspace.upload("sums", sum_corners(corners, self._half_size, copies, field))
         return _uniforms("field", sums, field) | _uniforms("color_field", None, field)
@@ -70,7 +69,7 @@ class Trail:
     ) -> dict[str, Any]:
         run, cell = self._run_and_cell(params, len(copies.weights), heading, scale)
         workspace, half_size = self._workspace, self._half_size
-        field = Field.over(window, cell)
+        field = CellGrid.over(window, cell)
         sums, field = sum_smears(workspace, self._tables.ink, half_size, smears_of(copies, run), field, colors=False)
         uniforms = _uniforms("field", sums, field)
         if self._tables.colors is None:
@@ -78,13 +77,13 @@ class Trail:
 
         if run > 1:
             run, cell = run * COLOR_CELLS, cell * COLOR_CELLS
-        field = Field.over(copies.bounds(self._colored).within(window).grown(cell), cell)
+        field = CellGrid.over(copies.bounds(self._colored).within(window).grown(cell), cell)
         sums, field = sum_smears(workspace, self._tables.colors, half_size, smears_of(copies, run), field, colors=True)
         return uniforms | _uniforms("color_field", sums, field)
 
     def _run_and_cell(self, params: FadeMotionParams, count: int, heading: Floats, scale: float) -> tuple[int, Floats]:
-        """How many of the `count` copies make a smear, and the cell that smears are summed on."""
-        # Strong copies, or those far apart, show singly.
+        """Returns how many of the `count` copies make one smear, and the size of the grid's cells."""
+        # Copies that are strong or far apart are visible one by one, so they cannot be merged.
         if params.alpha > 0.06 or params.step > 6:
             return 1, np.full(2, self._finest)
         slant = 2 * heading.prod()
@@ -93,12 +92,12 @@ class Trail:
         spacing = max(params.step, 1) * params.echoes * params.length / count
         run = max(1, round(smear * self._coarseness / spacing))
 
-        # On a slant, a long cell blurs across the trail too, which thin strokes show.
-        along = (longest - slant * (longest - smear) / 3) / CELLS_A_SMEAR
-        across = np.clip(self._stroke / CELLS_A_STROKE, NARROWEST_CELL, WIDEST_CELL)
+        # On a diagonal, a long cell also blurs across the trail, which is visible with thin strokes.
+        along = (longest - slant * (longest - smear) / 3) / CELLS_PER_SMEAR
+        across = np.clip(self._stroke / CELLS_PER_STROKE, NARROWEST_CELL, WIDEST_CELL)
         cell = np.maximum(along * heading**1.5, across) * self._coarseness * scale / CARD_PIXELS
         return run, np.maximum(cell, self._finest)
 
 
-def _uniforms(name: str, sums: Any, field: Field) -> dict[str, Any]:
+def _uniforms(name: str, sums: Any, field: CellGrid) -> dict[str, Any]:
     return {name: sums, f"{name}_origin": field.origin, f"{name}_size": field.size}

@@ -1,4 +1,4 @@
-"""Which looks show at a time: the palettes in turn, or the one that the user's own colours make."""
+"""Chooses the looks that show at each time. Palettes take turns, and a wash is the wipe from one to the next."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -6,124 +6,160 @@ from typing import NamedTuple
 import numpy as np
 
 from ...gpu.target import Box
-from ...media.material import Mark
+from ...media.material import Logo
 from ...media.planes import LUMA
 from ...scene.color import Color
 from ...scene.layer import Layer
+from ...scene.signal import Signal
 from ...scene.units import Size
+from ..kit import contrast
+from ..kit.contrast import BLACK, DARK_TEXT, WHITE
 from ..kit.cycle import PaletteCycle
-from .looks import WHITE, Look, brand_look, ground_for, luma_of, palette_look, word_color_for
-from .palettes import Palette, hsl_of
-from .params import FadeMotionParams
+from .looks import DARK_GROUND, Look, look_of, mid_tone, similarity, tinted_ground, word_color_for
+from .palettes import BUILT_IN, Palette, hsl_of
+from .params import HOLD_SECONDS, FadeMotionParams
 
-# Ink is a brand's colour made dark. That loses a colour whose luma is above the first anywhere,
-# and one whose lightness is above the second on a ground that the brand chose too.
-LOST_IN_INK, LOST_ON_OWN_GROUND = 0.55, 35
-MUDDY = 35  # in saturation: the mean of many colours, which no trail should have
-FRONT_WIDTH, FRONT_SLANT = 0.6, 0.2  # of a wash, in parts of the frame; composite.glsl is given them too
+MIN_HOLD_SECONDS = 0.5  # the automatic hold is never shortened further to fit a loop
+MUDDY_SATURATION = 35  # the mean of a logo's many colours is duller than this, and would make an ugly trail
+MOSTLY = 0.85  # a backdrop counts as dark, or as light, if at least this share of it always is
+FRONT_WIDTH, FRONT_SLANT = 0.6, 0.2  # the shape of a wash's front, as fractions of the frame
 
 
 class Wash(NamedTuple):
     going: Look
     coming: Look
-    amount: float
+    amount: float  # from 0 to 1; 0 outside a wash
 
-    def parts(self, frame: Size, room: Box) -> list[tuple[Box, "Wash"]]:
-        """The room in upright strips, each with its own wash. Only the last, the front, needs both looks."""
+    def parts(self, frame: Size, area: Box) -> list[tuple[Box, "Wash"]]:
+        """Splits an area into vertical strips. Only the last strip, the front, has to be drawn with both looks."""
         if self.amount == 0:
-            return [(room, self)]
+            return [(area, self)]
         lead = self.amount * (1 + FRONT_WIDTH)
-        first = (lead - FRONT_WIDTH - FRONT_SLANT * room.bottom / frame.height) / (1 - FRONT_SLANT)
-        last = (lead - FRONT_SLANT * room.top / frame.height) / (1 - FRONT_SLANT)
-        front = Box.around(first * frame.width, room.top, last * frame.width, room.bottom)
+        first = (lead - FRONT_WIDTH - FRONT_SLANT * area.bottom / frame.height) / (1 - FRONT_SLANT)
+        last = (lead - FRONT_SLANT * area.top / frame.height) / (1 - FRONT_SLANT)
+        front = Box.around(first * frame.width, area.top, last * frame.width, area.bottom)
         strips = (
-            (room._replace(left=front.right), Wash(self.going, self.going, 0.0)),
-            (room._replace(right=front.left), Wash(self.coming, self.coming, 0.0)),
+            (area._replace(left=front.right), Wash(self.going, self.going, 0.0)),
+            (area._replace(right=front.left), Wash(self.coming, self.coming, 0.0)),
             (front, self),
         )
-        return [(box.within(room), wash) for box, wash in strips if not box.within(room).empty]
+        return [(box.within(area), wash) for box, wash in strips if not box.within(area).empty]
 
 
-class LogoTones(NamedTuple):
+class LogoColors(NamedTuple):
     mean: Color
-    dark_end: float  # the luma that a tenth of it is darker than
+    dark_luma: float  # a tenth of the logo is darker than this
 
 
-class Looks:
-    def __init__(self, layer: Layer, mark: Mark) -> None:
+class LookSchedule:
+    """The looks of one layer over time.
+
+    The "page" is the colour that the word is seen against when that is not a palette's own ground: the user's `ground`,
+    or the backdrop of a transparent layer. `word_region` is the part of the layer that the word covers.
+    """
+
+    def __init__(self, layer: Layer, logo: Logo | None, word_region: contrast.Region) -> None:
         self._layer = layer
-        self._first = layer.params_of(FadeMotionParams)
-        self._palettes = self._first.shown_palettes
-        self._logo = _tones_of(mark) if mark.logo and self._first.logo_colors else None
-        self.cycle = PaletteCycle(layer.clock, len(self._palettes), self._first.palette_seconds)
+        self._params = params = layer.params_of(FadeMotionParams)
+        self._logo = _colors_of(logo) if logo and params.logo_colors else None
+        self.page = _page_of(layer, word_region)
+        self._knows_ground = self.page is not None or not layer.transparent
+        self._palettes = self._choose_palettes()
+        self._own_ground = self._ground_for_own_colors()
+        self.cycle = palette_cycle(layer, len(self._palettes))
 
     def at(self, time: float, params: FadeMotionParams) -> Wash:
-        has_own_colors = params.word_color or params.trail_color or self._logo
-        if has_own_colors and "palette" not in params.model_fields_set:
-            look = self._without_palette(params)
+        if params.palette is None and (params.word_color or params.trail_color or self._logo):
+            ground = self.page or self._own_ground.at(self._layer.clock.wrap(time))
+            look = self._look_of_own_colors(params, ground)
             return Wash(look, look, 0.0)
         going, coming, amount = self._palettes_at(time)
-        return Wash(self._with_palette(going, params), self._with_palette(coming, params), amount)
+        return Wash(self._look(going, params), self._look(coming, params), amount)
+
+    def _choose_palettes(self) -> list[Palette]:
+        """The user's palettes, or the built-in ones that suit the page. One that would vanish there is repainted."""
+        page = self.page
+        if self._params.palette:
+            return [_repainted(one) if page and not _shows_on(one, page) else one for one in self._params.palette]
+        built_in = [Palette.model_validate(name) for name in BUILT_IN]
+        light = [palette for palette in built_in if palette.mode == "add"]
+        if not self._knows_ground:
+            return [_repainted(palette) for palette in light]
+        if page is None:
+            return built_in
+        showing = [palette for palette in built_in if _shows_on(palette, page)]
+        return light if light[0] in showing or not showing else showing
 
     def _palettes_at(self, time: float) -> tuple[Palette, Palette, float]:
         if self._layer.reduced_motion:
             return self._palettes[0], self._palettes[0], 0.0
         hold_seconds = self.cycle.hold_seconds
-        wash_seconds = min(self._first.wash_seconds, hold_seconds)
-        # A loop washes home just before its end.
+        wash_seconds = min(self._params.wash_seconds, hold_seconds)
+        # A loop washes back to its first palette just before it ends.
         turn = self.cycle.at(time, loop_lead_seconds=min(1.5 * wash_seconds, (hold_seconds + wash_seconds) / 2))
         going, coming = self._palettes[turn.previous], self._palettes[turn.current]
         if turn.seconds >= wash_seconds or going == coming:
             return coming, coming, 0.0
         return going, coming, turn.seconds / wash_seconds
 
-    def _without_palette(self, params: FadeMotionParams) -> Look:
-        ground = params.ground or self._ground(params)
-        word, trail = params.word_color, params.trail_color
-        if word is None:
-            tone = trail or (self._logo and self._logo.mean)
-            assert tone
-            word = word_color_for(tone, ground)
-            if trail or hsl_of(tone)[1] > MUDDY:
-                trail = tone
-        look = brand_look(word, trail, ground)
-        return look._replace(vignette=WHITE) if params.ground else look
+    def _look(self, palette: Palette, params: FadeMotionParams, ground: Color | None = None) -> Look:
+        ground = self.page or ground or palette.ground
+        ground = ground or tinted_ground(palette.base_color, paper=palette.mode == "ink")
+        look = look_of(palette, params.word_color, params.trail_color, ground)
+        return look._replace(vignette=WHITE.rgb) if self.page else look
 
-    def _ground(self, params: FadeMotionParams) -> Color:
-        """By the colours at the start, so that it does not jump when they are keyframed."""
-        if self._logo:
-            return ground_for(self._logo.mean, self._logo.dark_end)
-        if word := self._first.word_color or params.word_color:
-            return ground_for(word, luma_of(word))
-        trail = self._first.trail_color or params.trail_color
-        assert trail
-        return ground_for(trail, lightness=1)
-
-    def _with_palette(self, palette: Palette, params: FadeMotionParams) -> Look:
-        ground = params.ground or palette.ground
-        look = palette_look(palette)._replace(ground=ground.rgb)
-        if palette.brand and _loses_its_color(palette, palette.brand, params.ground):
-            look = brand_look(palette.brand, None, ground)
-        if params.trail_color:
-            look = brand_look(Color(*look.core), params.trail_color, ground)._replace(vignette=look.vignette)
+    def _look_of_own_colors(self, params: FadeMotionParams, ground: Color) -> Look:
+        """With no palette, `word_color`, `trail_color` and a logo's colours make up a palette of their own."""
         if params.word_color:
-            look = look._replace(core=params.word_color.rgb, solid=True)
-        return look._replace(vignette=WHITE) if params.ground else look
+            return self._look(Palette.of_word(params.word_color), params, ground)
+        base = params.trail_color or (self._logo and self._logo.mean)
+        assert base
+        if hsl_of(base)[1] > MUDDY_SATURATION:
+            params = params.model_copy(update={"trail_color": base})
+        word = word_color_for(base, ground) if self._knows_ground else mid_tone(base)
+        return self._look(Palette.of_word(word), params, ground)
+
+    def _ground_for_own_colors(self) -> Signal:
+        """Nearly black, or paper for colours that are too dark to show on that."""
+        if self._logo:
+            return Signal(tinted_ground(self._logo.mean, paper=self._logo.dark_luma < DARK_GROUND))
+        word = self._layer.signals["word_color"]
+        if first := next(filter(None, word.values), None):
+            return contrast.contrasting(word, tinted_ground(first, paper=False), tinted_ground(first, paper=True))
+        trail = next(filter(None, self._layer.signals["trail_color"].values), BLACK)
+        return Signal(tinted_ground(trail, paper=similarity(trail.rgb, BLACK.rgb) > 0.5))
 
 
-def _loses_its_color(palette: Palette, brand: Color, own_ground: Color | None) -> bool:
-    if own_ground and palette.hidden_on(own_ground):
-        return True
-    if palette.mode == "add":
-        return False
-    if own_ground and hsl_of(brand)[2] > LOST_ON_OWN_GROUND:
-        return True
-    return luma_of(brand) > LOST_IN_INK
+def palette_cycle(layer: Layer, count: int) -> PaletteCycle:
+    """With `palette_seconds` on auto, a loop has time for all of the palettes that the user listed."""
+    params = layer.params_of(FadeMotionParams)
+    hold_seconds = HOLD_SECONDS
+    if params.palette and layer.clock.loop:
+        hold_seconds = min(HOLD_SECONDS, max(layer.clock.span / count, MIN_HOLD_SECONDS))
+    return PaletteCycle(layer.clock, count, params.palette_seconds or hold_seconds)
+
+
+def _page_of(layer: Layer, word_region: contrast.Region) -> Color | None:
+    """None if there is no page, or if the backdrop is both dark and light."""
+    samples = contrast.backdrop_samples(layer, word_region)
+    if not samples:
+        return layer.params_of(FadeMotionParams).ground
+    is_even = any(contrast.readable_shares(word, samples).min() >= MOSTLY for word in (WHITE, DARK_TEXT))
+    return contrast.typical_color(samples) if is_even else None
+
+
+def _shows_on(palette: Palette, page: Color) -> bool:
+    word = DARK_TEXT if palette.mode == "ink" else WHITE
+    return palette.has_exact_word or (contrast.is_readable(word, page) and not palette.conflict_with(page))
+
+
+def _repainted(palette: Palette) -> Palette:
+    """An opaque word in the user's colour, or in a shade of the palette's hue that shows on any ground."""
+    return Palette.of_word(palette.color or mid_tone(palette.base_color)).model_copy(update={"ground": BLACK})
 
 
 @lru_cache(maxsize=8)
-def _tones_of(mark: Mark) -> LogoTones:
-    assert mark.logo
-    pixels = mark.logo.rgba(128, 128).reshape(-1, 4)
+def _colors_of(logo: Logo) -> LogoColors:
+    pixels = logo.rgba(128, 128).reshape(-1, 4)
     colors = pixels[pixels[:, 3] >= pixels[:, 3].max() / 2, :3]
-    return LogoTones(Color(*colors.mean(axis=0).tolist()), float(np.percentile(colors @ LUMA, 10)))
+    return LogoColors(Color(*colors.mean(axis=0).tolist()), float(np.percentile(colors @ LUMA, 10)))

@@ -1,4 +1,4 @@
-"""Draws grain."""
+"""Draws the film grain filter."""
 
 import math
 
@@ -8,8 +8,8 @@ from ...gpu.target import Box
 from ..kit.filter import Filter
 from .params import GrainParams
 
-GRAINS_A_SIDE = 720  # at a coarseness of 1
-EPSILON = 1e-6  # keeps a frame that falls on a change from rounding back before it
+GRAINS_PER_SIDE = 720  # along the frame's short side, at a coarseness of 1
+EPSILON = 1e-6  # a frame that falls exactly on a change of pattern must not round down to the old pattern
 
 
 class Grain(Filter[GrainParams]):
@@ -20,11 +20,11 @@ class Grain(Filter[GrainParams]):
         return tile
 
     def redraw(self, source: Patch, params: GrainParams, time: float, canvas: Canvas) -> None:
-        grain_samples = params.coarseness * min(self.size) / GRAINS_A_SIDE
+        grain_samples = params.coarseness * min(self.size) / GRAINS_PER_SIDE
         canvas.draw(
             self.gpu.program("grain/grain.frag"),
             source=source.texture,
-            # Grains finer than a pixel would average out in it.
+            # Grains that are finer than a pixel partly cancel out within it, so draw them larger and weaker.
             amount=params.amount * math.sqrt(min(grain_samples / self.pixel_scale, 1)),
             grain_samples=max(grain_samples, self.pixel_scale),
             chroma=params.chroma,

@@ -3,16 +3,16 @@ from ...scene.image import ImageParams
 
 
 class GrainParams(ImageParams):
-    amount: float = number(0.03, 0, 0.5, "Stronger grain.", main=True, useful=(0, 0.15))
+    amount: float = number(0.03, 0, 0.5, "The strength of the grain.", main=True, useful=(0, 0.15))
     coarseness: float = number(
-        1.4, 0.5, 20, "Larger grains.", unit="720ths of the short side", main=True, useful=(1, 6)
+        1.4, 0.5, 20, "The size of a grain.", unit="720ths of the short side", main=True, useful=(1, 6)
     )
-    chroma: float = number(0.2, 0, 1, "From grey grain to that of colour film.")
+    chroma: float = number(0.2, 0, 1, "How colourful the grain is: 0 is grey, and 1 is like colour film.")
     rate: float = number(
         24,
         0,
         120,
-        "New grain more often. 0 holds it still, which a video stores in far fewer bytes.",
-        unit="a second",
+        "How often the grain changes. At 0 it stands still, which makes a video far smaller.",
+        unit="per second",
         fixed=True,
     )

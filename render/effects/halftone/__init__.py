@@ -1,4 +1,4 @@
-"""A picture, printed as screens of dots."""
+"""A picture printed in halftone dots."""
 
 from .. import Group
 

@@ -1,4 +1,4 @@
-"""What the filters share. Each redraws all that lies beneath it, or its `image` when it has one."""
+"""The base class of the filters. A filter redraws the layers beneath it, or its `image` if it has one."""
 
 from abc import abstractmethod
 from dataclasses import replace
@@ -12,6 +12,7 @@ from ...scene.image import ImageParams
 from ...scene.layer import Layer
 from ...scene.sound import Sound
 from ...scene.units import Size
+from .contrast import WHITE
 from .effect import Effect
 from .feed import BELOW
 from .shown import ShownImage, footage_of, repeats_in_loop, sounds_of
@@ -20,21 +21,23 @@ P = TypeVar("P", bound=ImageParams)
 
 
 class Filter(Effect[P, float]):
-    """Its state is just the time."""
+    """Subclasses implement `reach` and `redraw`. The state of a frame is simply its time."""
 
     reads = ()
     bleeds = True
+    ground_for_dark_logo = WHITE
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
         super().__init__(layer, workspace, size)
-        self._image = ShownImage(layer, workspace, size) if self.params.image else None
+        self._image = ShownImage(layer, workspace, size, self.ground_for_dark_logo) if self.params.image else None
 
     @abstractmethod
     def reach(self, params: P, tile: Box) -> Box:
-        """All the samples that a tile is made from, so that a tiled poster has no seams."""
+        """The source samples that are needed to draw this tile. With too few, a tiled poster would show seams."""
 
     @abstractmethod
-    def redraw(self, source: Patch, params: P, time: float, canvas: Canvas) -> None: ...
+    def redraw(self, source: Patch, params: P, time: float, canvas: Canvas) -> None:
+        """Draws the filtered source over the whole of the canvas's tile."""
 
     @classmethod
     def is_filter(cls, layer: Layer) -> bool:
@@ -63,7 +66,7 @@ class Filter(Effect[P, float]):
         box = self.reach(params, canvas.tile).within(canvas.room)
         if self._image:
             target = self.workspace.scratch("image", box.size, dtype="nu2", smooth=True)
-            ground = (0, 0, 0, 0) if self.layer.transparent else (0, 0, 0, 1)
+            ground = self.ground(self._image.ground_at(state))
             self._image.draw(state, params.focus, ground, replace(canvas.on(target), tile=box))
             texture = target.texture
         else:

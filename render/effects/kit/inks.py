@@ -1,4 +1,8 @@
-"""A mark in its own colours, for an effect that draws plain letters in a colour of its choice."""
+"""Keeps users' artwork visible when it is drawn in its own colours.
+
+A logo whose colour would vanish, such as black on black, is reversed: that colour is replaced by the effect's own.
+An image is not recoloured if it can be given a ground on which it shows.
+"""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -6,59 +10,128 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...media.material import Mark
-from ...media.planes import Plane, difference, nearby_least
+from ...media.material import Footage, Mark, Picture
+from ...media.planes import Plane, color_distance, erode
+from ...scene.color import Color
+from ...scene.layer import Layer
 from ...scene.smooth import smoothstep
+from ...scene.units import Size
+from .contrast import DARK_TEXT, WHITE, Region, backdrop_samples, is_dark, typical_color
 
 Rgb = tuple[float, float, float]
 
-ALIKE = 0.2  # colours that differ by less are hard to tell apart
-LOST_SHARE = 0.3  # of a logo's outline. With more of it lost in the ground, the logo is reversed.
+SIMILAR = 0.2  # colours that are closer than this are hard to tell apart
+MAX_LOST_IN_LOGO = 0.3  # a logo is reversed if a larger share of its outline is lost in the ground
+MAX_LOST_IN_IMAGE = 0.15  # an image gets another ground if a larger share of its outline is lost
+MID_GREY = Color(0.5, 0.5, 0.52)  # the ground for an image that has both black and white parts
 PREVIEW_SIDE = 256
+MIN_TRANSPARENT_SHARE = 0.05  # an image with less, such as a screenshot with round corners, counts as opaque
+NEARLY_ALL = 0.95
 
 
 class Inks(NamedTuple):
-    """Both span the mark's `size`. Where the mask exceeds the colours' alpha, the effect's own colour shows."""
+    """A mark's coverage and own colours. The effect's colour shows where the mask exceeds the colours' alpha."""
 
     mask: NDArray[np.uint8]
     colors: NDArray[np.uint8]  # premultiplied
 
 
 def lost_color(mark: Mark, ground: Rgb) -> Rgb | None:
-    """The logo's colour that would vanish on this ground, such as black on black."""
+    """The colour of the logo that would vanish on this ground, if there is one."""
     if mark.logo is None:
         return None
-    outline = _outline_colors(mark)
-    lost = outline[difference(outline, np.array(ground, np.float32)) < ALIKE]
-    if len(lost) <= LOST_SHARE * len(outline):
+    outline = _logo_outline(mark)
+    lost = outline[_is_lost(outline, ground)]
+    if len(lost) <= MAX_LOST_IN_LOGO * len(outline):
         return None
-    colors, counts = np.unique(lost, axis=0, return_counts=True)
+    colors, counts = np.unique(np.rint(lost * 16) / 16, axis=0, return_counts=True)
     red, green, blue = colors[counts.argmax()].tolist()
     return red, green, blue
 
 
 def inks_of(mark: Mark, em_pixels: float, lost: Rgb | None) -> Inks:
-    """What has the `lost` colour is drawn as plain letters are, as in a brand's reversed logo."""
+    """Rasterises a mark. The parts of its logo that have the `lost` colour take the effect's colour, like letters."""
     mask = mark.stencil(em_pixels) if lost else mark.mask(em_pixels)
     colors = mark.colors(em_pixels)
     alpha = np.minimum(colors[..., 3], mask).astype(np.float32)
     if lost:
-        straight = np.divide(colors, 255, dtype=np.float32)
-        unlike = difference(straight, np.array(lost, np.float32))
+        distance = color_distance(np.divide(colors, 255, dtype=np.float32), np.array(lost, np.float32))
         in_emoji = mark.colors(em_pixels, with_logo=False)[..., 3] > 0
-        alpha *= np.where(in_emoji, 1, smoothstep(2 * unlike / ALIKE - 1))
+        alpha *= np.where(in_emoji, 1, smoothstep(2 * distance / SIMILAR - 1))
     premultiplied = np.dstack([colors[..., :3] * alpha[..., None] / 255, alpha])
     return Inks(mask, np.rint(premultiplied).astype(np.uint8))
 
 
+def ground_for_image(image: Picture | Footage, usual: Color, alternative: Color = WHITE) -> Color:
+    """Returns `usual`, unless the image is cut out and its outline would be lost on that ground."""
+    if isinstance(image, Footage) and not image.has_alpha:
+        return usual
+    outlines = [_outline(pixels) for pixels in image_previews(image) if _is_cut_out(pixels)]
+    if not sum(map(len, outlines)):
+        return usual
+    outline = np.concatenate(outlines)
+    return min(
+        (usual, alternative, MID_GREY),
+        key=lambda ground: max(float(_is_lost(outline, ground.rgb).mean()), MAX_LOST_IN_IMAGE),
+    )
+
+
+def reversed_color(image: Picture | Footage, layer: Layer, region: Region) -> Color | None:
+    """The colour in which to draw a one-colour logo that would be invisible on a transparent layer's backdrop.
+
+    Footage beneath is the user's own choice, and is too slow to measure for every image that lies over it.
+    """
+    if not layer.backdrop or not isinstance(image, Picture) or not _is_plain_logo(image.preview):
+        return None
+    if layer.backdrop.has_footage or not (samples := backdrop_samples(layer, region)):
+        return None
+    own = np.median(image.preview[image.preview[..., 3] > 0.5], axis=0)[:3]
+    if any(_is_lost(pixels, own).mean() < NEARLY_ALL for pixels in samples):
+        return None
+    return WHITE if is_dark(typical_color(samples) or WHITE) else DARK_TEXT
+
+
 @lru_cache(maxsize=8)
-def _outline_colors(mark: Mark) -> Plane:
-    """A row for each pixel along the logo's edge, rounded so that like colours are equal."""
+def image_previews(image: Picture | Footage) -> list[Plane]:
+    """Small copies with straight alpha: one of a still, or three frames of footage."""
+    if isinstance(image, Picture):
+        return [image.preview]
+    size = Size(*image.size)
+    with image.reader(size.scaled(min(1, PREVIEW_SIDE / max(size)))) as reader:
+        times = np.multiply((0.2, 0.5, 0.8), image.seconds).tolist()
+        frames = [np.divide(reader.frame(image.index_at(time, False)), 255, dtype=np.float32) for time in times]
+    return [np.dstack([frame[..., :3] / np.maximum(frame[..., 3:], 1e-3), frame[..., 3]]) for frame in frames]
+
+
+def _is_lost(colors: NDArray[np.floating], ground: Rgb | Plane) -> NDArray[np.bool_]:
+    return color_distance(np.asarray(colors, np.float32), np.array(ground, np.float32)) < SIMILAR
+
+
+def _is_cut_out(pixels: Plane) -> bool:
+    return bool(np.mean(pixels[..., 3] < 0.5) > MIN_TRANSPARENT_SHARE)
+
+
+def _is_plain_logo(pixels: Plane) -> bool:
+    """Whether an image is a solid shape of one colour. Shadows and vignettes are soft, and frames fill the corners."""
+    alpha = pixels[..., 3]
+    solid = pixels[alpha > 0.9]
+    is_frame = alpha[[0, 0, -1, -1], [0, -1, 0, -1]].sum() > 2.5
+    if is_frame or not _is_cut_out(pixels) or len(solid) <= 0.4 * np.count_nonzero(alpha > 0.1):
+        return False
+    return bool(_is_lost(solid, np.median(solid, axis=0)[:3]).mean() > NEARLY_ALL)
+
+
+@lru_cache(maxsize=8)
+def _logo_outline(mark: Mark) -> Plane:
     assert mark.logo
     aspect = mark.logo.aspect
     width = max(1, round(PREVIEW_SIDE * min(aspect, 1)))
     height = max(1, round(PREVIEW_SIDE / max(aspect, 1)))
-    pixels = np.pad(mark.logo.rgba(width, height), ((2, 2), (2, 2), (0, 0)))
+    return _outline(np.pad(mark.logo.rgba(width, height), ((2, 2), (2, 2), (0, 0))))
+
+
+def _outline(pixels: Plane) -> Plane:
+    """The (n, 3) colours of the pixels that border on transparency."""
     alpha = pixels[..., 3]
-    on_edge = (alpha > 0.5) & (nearby_least(alpha, 2) < 0.5)
-    return (np.rint(pixels[on_edge][:, :3] * 16) / 16).astype(np.float32)
+    half = alpha.max() / 2
+    return pixels[(alpha > half) & (erode(alpha, 2) < half)][:, :3]

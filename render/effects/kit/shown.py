@@ -1,14 +1,19 @@
 """An effect's `image`, fitted to its whole frame: what `picture` draws, and what a filter redraws when it stands alone."""
 
+import numpy as np
+
 from ...gpu.canvas import Canvas
 from ...gpu.target import Box
 from ...gpu.workspace import Workspace
 from ...media.material import Footage, read_still_or_footage
+from ...scene.color import Color
 from ...scene.image import ImageParams
 from ...scene.layer import Layer
 from ...scene.sound import Sound
 from ...scene.units import Size
+from .contrast import BLACK, WHITE
 from .image import ImageTexture, Spot, fitted
+from .inks import ground_for_image, reversed_color
 
 
 def footage_of(params: ImageParams) -> Footage | None:
@@ -40,7 +45,7 @@ def shown_time(layer: Layer, time: float) -> float:
 
 
 class ShownImage:
-    def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
+    def __init__(self, layer: Layer, workspace: Workspace, size: Size, ground_for_dark_logo: Color = WHITE) -> None:
         params = layer.params_of(ImageParams)
         assert params.image
         self._gpu = workspace.gpu
@@ -49,6 +54,17 @@ class ShownImage:
         self._fit = params.fit
         image = read_still_or_footage(params.image)
         self._image = workspace.keep(ImageTexture, self._gpu, image, size, params.fit, params.repeat)
+        auto_ground, self._ink = BLACK, None
+        if None in layer.signals["ground"].values and not layer.transparent:
+            auto_ground = ground_for_image(image, BLACK, ground_for_dark_logo)
+        elif params.ground is None:
+            self._ink = reversed_color(image, layer, tuple(np.divide(self.bounds(params.focus), size * 2)))
+        self._ground = layer.signals["ground"].with_fallback(auto_ground)
+
+    def ground_at(self, time: float) -> Color:
+        """The user's `ground`, or one on which the image shows."""
+        ground: Color = self._ground.at(self._layer.clock.wrap(time))
+        return ground
 
     def key(self, time: float) -> int:
         return self._image.key(shown_time(self._layer, time))
@@ -72,8 +88,10 @@ class ShownImage:
             return
         if not bounds.holds(canvas.tile):
             canvas.clear(ground)
-        program = self._gpu.program("picture/image.frag", EXACT=texel_for_sample, MIRRORS=canvas.in_bleed)
-        canvas.draw(program, bounds, image=texture, box=spot, ground=ground)
+        program = self._gpu.program(
+            "picture/image.frag", EXACT=texel_for_sample, MIRRORS=canvas.in_bleed, REVERSED=bool(self._ink)
+        )
+        canvas.draw(program, bounds, image=texture, box=spot, ground=ground, ink=self._ink and self._ink.rgb)
 
     def _spot(self, focus: float) -> Spot:
         """On whole samples, which keeps it crisp. Only a crop that keyframes move lies between them."""

@@ -9,7 +9,7 @@ import numpy as np
 from ...errors import InputError
 from ...gpu.context import Gpu
 from ...media.material import Mark, read_mark
-from ...media.planes import nearby_most
+from ...media.planes import dilate
 from ...scene.ghost import StrokePath
 from ...scene.layer import Layer
 from ...scene.smooth import smoothstep
@@ -64,7 +64,7 @@ def _crumbs(mark: Mark, lost: Rgb | None, count: int, seed: int) -> Crumbs:
     where = dabs.centre / column(aspect, 1) + 0.5
     # The pixel under a dot, since a mean over its patch would mix a logo's colours.
     dabs.color[:3] = [read_at(own[..., channel], where) for channel in range(3)]
-    dabs.color[3] = read_at(nearby_most(mask, 1), where)
+    dabs.color[3] = read_at(dilate(mask, 1), where)
     count = len(dabs.radius)
     return Crumbs(
         painted=painted_with(dabs, aspect, random),

@@ -1,4 +1,4 @@
-"""Your own still or footage, fitted to the frame or a layer's box."""
+"""Your own image or footage, fitted to the frame or a layer's box."""
 
 from .. import Group
 

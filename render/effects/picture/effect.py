@@ -1,4 +1,4 @@
-"""Draws picture."""
+"""Draws the picture effect: an image or footage, fitted to the frame."""
 
 import math
 
@@ -16,7 +16,7 @@ from .params import PictureParams
 
 
 class Picture(Effect[PictureParams, float]):
-    """Its state is just the time."""
+    """The state of a frame is simply its time."""
 
     reads = ()
     bleeds = True
@@ -57,5 +57,4 @@ class Picture(Effect[PictureParams, float]):
         return time
 
     def draw(self, state: float, canvas: Canvas) -> None:
-        params = self.params_at(state)
-        self._image.draw(state, params.focus, self.ground(params.ground), canvas)
+        self._image.draw(state, self.params_at(state).focus, self.ground(self._image.ground_at(state)), canvas)

@@ -1,8 +1,8 @@
-from ...scene.color import Color
-from ...scene.fields import REQUIRED, InputFile, color, setting
+from ...scene.fields import REQUIRED, InputFile, setting
 from ...scene.image import ImageParams
 
 
 class PictureParams(ImageParams):
-    image: InputFile = setting(REQUIRED, "A picture, an SVG, a video or an animated image.", metavar="FILE", main=True)
-    ground: Color = color("black", "What is behind it.")
+    image: InputFile = setting(
+        REQUIRED, "The picture to show: an image, an SVG, a video or an animated image.", metavar="FILE", main=True
+    )

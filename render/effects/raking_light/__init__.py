@@ -1,4 +1,4 @@
-"""A rosette, logo or word in plaster, woken by a low light."""
+"""A rosette, logo or word in plaster, revealed by a low light."""
 
 from .. import Group
 

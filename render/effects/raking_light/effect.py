@@ -1,4 +1,4 @@
-"""Draws raking-light: the relief is carved and surveyed once, and a frame only lights it."""
+"""Draws raking-light. The relief and its maps are baked once, and each frame only lights them."""
 
 import math
 from typing import Any, NamedTuple
@@ -9,36 +9,37 @@ from ...arrays import Floats
 from ...gpu.canvas import Canvas
 from ...gpu.target import Box
 from ...gpu.workspace import Workspace
-from ...media.material import Text, read_logo, read_mark, read_picture, read_word
+from ...media.material import read_mark, read_picture
 from ...media.planes import LUMA
 from ...scene.color import Color
+from ...scene.defaults import with_defaults
 from ...scene.layer import Layer
 from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from ..kit.effect import Effect
 from ..kit.trail import kept_trail
-from .artwork import relief_of
+from .artwork import is_height_map
 from .carve import Carving, Subject, carve
-from .packed import Packed, bands_around, can_pack, pack
-from .params import LEGIBLE, RakingLightParams
-from .survey import Survey
+from .maps import ReliefMaps
+from .packed import PackedMaps, bands_around, can_pack, pack
+from .params import LEGIBLE_AWAKE, RakingLightParams
 from .waking import Switched, Touched, trail_style, with_neighbours
 
-SIDE = 0.86  # the relief's side, of the frame's short side
-LONGEST_ROOM = 4  # relief sides, even in a banner
-SIDES_A_DEPTH = 0.05 / 9  # at the usual depth of 9, a height of 1 stands a twentieth of the side off the wall
+SIDE = 0.86  # the relief's side, as a fraction of the frame's short side
+MAX_SPACE = 4  # the longest that a relief can be, in relief sides, even in a banner
+SIDES_PER_DEPTH = 0.05 / 9  # at the usual depth of 9, a height of 1 stands a twentieth of the side off the wall
 STRAIGHT_LIGHT_HEIGHT = 1.4
-EYE_DISTANCE = 2.5  # of the frame's long side
-# Shadows hardly show on a dark wall, so a sheen comes in between these two lumas.
+EYE_DISTANCE = 2.5  # in the frame's long sides
+# Shadows hardly show on a dark wall, so a sheen fades in between these two lumas.
 DIM_WALL, DARK_WALL = 0.25, 0.08
 
 
-class State(NamedTuple):
+class RakingLightState(NamedTuple):
     uniforms: dict[str, Any]
     shaded: list[Box]
 
 
-class RakingLight(Effect[RakingLightParams, State]):
+class RakingLight(Effect[RakingLightParams, RakingLightState]):
     bleeds = True
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
@@ -46,14 +47,14 @@ class RakingLight(Effect[RakingLightParams, State]):
         side = SIDE * self.params.scale
         self._side_pixels = side * min(size)
         relief = workspace.bake(carve, self.gpu, self._carving())
-        self._survey = survey = workspace.bake(Survey, relief, self._side_pixels)
+        self._maps = maps = workspace.bake(ReliefMaps, relief, self._side_pixels)
         # Baking again for each frame of a turning light would cost more than not baking.
         self._walks = self.params.exact or not self.signal("light_angle").is_constant
-        self._baked = {**survey.sources, "sheet_size": survey.sheet.size, "target_size": None}
-        self._baked |= dict.fromkeys(("forms", "horizons", "packed_survey", "packed_size"))
-        self._packed: Packed | None = None
+        self._baked = {**maps.sources, "sheet_size": maps.sheet.size, "target_size": None}
+        self._baked |= dict.fromkeys(("forms", "horizons", "packed_maps", "packed_size"))
+        self._packed: PackedMaps | None = None
         if not self._walks:
-            self._bake_survey()
+            self._bake_maps()
         self._waking: Switched | Touched
         if layer.reduced_motion:
             self._waking = Switched(layer.input)
@@ -75,7 +76,7 @@ class RakingLight(Effect[RakingLightParams, State]):
     def picture_key(self, time: float) -> object:
         return self._waking.key(time)
 
-    def state(self, time: float) -> State:
+    def state(self, time: float) -> RakingLightState:
         params = self.params_at(time)
         wakefulness, lean = self._waking.at(time)
         wakefulness = wakefulness + (params.awake or 0) * (1 - wakefulness)
@@ -89,55 +90,53 @@ class RakingLight(Effect[RakingLightParams, State]):
             "wakefulness": uploaded,
             "wakefulness_size": uploaded.size,
             "place_from_pixel": np.linalg.inv(pixel_from_place).T,
-            "depths": (SIDES_A_DEPTH * params.depth_asleep, SIDES_A_DEPTH * params.depth_awake),
+            "depths": (SIDES_PER_DEPTH * params.depth_asleep, SIDES_PER_DEPTH * params.depth_awake),
             "light_heights": (STRAIGHT_LIGHT_HEIGHT, params.light_height),
             "ambient": params.ambient,
         }
-        corners = _projected(pixel_from_place, self._survey.corners(to_light).T)
+        corners = _projected(pixel_from_place, self._maps.corners(to_light).T)
         box = Box.around(*corners.min(axis=1) - 2, *corners.max(axis=1) + 2)
         if self._packed:
-            return State(uniforms, bands_around(_projected(pixel_from_place, self._packed.outline), box))
-        return State(uniforms, [box])
+            return RakingLightState(uniforms, bands_around(_projected(pixel_from_place, self._packed.outline), box))
+        return RakingLightState(uniforms, [box])
 
-    def draw(self, state: State, canvas: Canvas) -> None:
+    def draw(self, state: RakingLightState, canvas: Canvas) -> None:
         canvas.clear((0, 0, 0, 0) if self.layer.transparent else (*state.uniforms["wall"], 1))
         program = self.gpu.program(
             "raking_light/plaster.frag",
             WALKS=self._walks,
-            STEPS=self._survey.steps,
+            STEPS=self._maps.steps,
             PACKED=self._packed is not None,
             SHEEN=state.uniforms["sheen"] > 0,
             TRANSPARENT=self.layer.transparent,
         )
         canvas.draw(program, None if self.params.exact else state.shaded, **state.uniforms)
 
-    def _bake_survey(self) -> None:
+    def _bake_maps(self) -> None:
         across, down = _to_light(self.params)
-        forms = self.workspace.bake(Survey.forms, self._survey)
-        horizons = self.workspace.bake(Survey.horizons, self._survey, (across, down))
+        forms = self.workspace.bake(ReliefMaps.forms, self._maps)
+        horizons = self.workspace.bake(ReliefMaps.horizons, self._maps, (across, down))
         self._baked |= {"forms": forms, "horizons": horizons}
         # A relief that is larger than its sheet is magnified, and its outline too coarse.
-        sheet = self._survey.sheet
+        sheet = self._maps.sheet
         if self.gpu.software and self._side_pixels <= sheet.shown_density and can_pack(sheet, forms):
             self._packed = self.workspace.bake(pack, sheet, forms, horizons)
-            self._baked |= {"packed_survey": self._packed.texture, "packed_size": forms.size}
+            self._baked |= {"packed_maps": self._packed.texture, "packed_size": forms.size}
 
     def _carving(self) -> Carving:
         params = self.params
-        across, down = (min(side / min(self.layer.size), LONGEST_ROOM) for side in self.layer.size)
-        subject = _subject_of(self.layer)
+        across, down = (min(side / min(self.layer.size), MAX_SPACE) for side in self.layer.size)
         return Carving(
-            subject=subject,
-            one_line=not isinstance(subject, Text) or len(subject.lines) == 1,
+            subject=_subject_of(self.layer),
             invert=params.invert,
             grain=params.grain,
             seed=self.layer.seed,
-            room=(across, down),
+            space=(across, down),
             side_pixels=self._side_pixels,
         )
 
     def _tilted(self, angles: Floats) -> Floats:
-        """The wall, turned to face a point, as a homography from relief sides into the frame."""
+        """The homography from relief sides to the frame's samples, for a wall that is turned by these angles."""
         eye_sides = EYE_DISTANCE * max(self.size) / min(self.size) / SIDE
         turn = np.diag([*np.cos(angles) * self._side_pixels, 1])
         turn[2, :2] = np.sin(angles) / eye_sides
@@ -147,25 +146,21 @@ class RakingLight(Effect[RakingLightParams, State]):
 
 def _subject_of(layer: Layer) -> Subject:
     params = layer.params_of(RakingLightParams)
-    if params.logo and params.word:
-        return read_mark(params.word, params.logo, params.type_style, layer.size.aspect)
-    if params.logo:
-        return read_logo(params.logo)
-    if params.word:
-        return read_word(params.word, params.type_style, layer.size.aspect)
-    if params.relief:
-        return relief_of(read_picture(params.relief), params.relief_kind)
-    return None
+    logo = params.logo
+    if params.relief and not logo:
+        picture = read_picture(params.relief)
+        if is_height_map(picture, params.relief_kind):
+            return picture
+        logo = params.relief
+    return read_mark(params.word, logo, params.type_style, layer.size.aspect) if params.word or logo else None
 
 
 def _kept_legible(layer: Layer) -> Layer:
-    """Wanderers wake only a part at a time, which suits an ornament but leaves a name half written."""
+    """The ghost lights only one part at a time, which suits an ornament but would leave a name half unreadable."""
     params = layer.params_of(RakingLightParams)
-    if params.awake is not None:
-        return layer
+    has_artwork = params.relief or params.word or params.logo
     wandering = layer.input.ghost and not layer.reduced_motion
-    awake = LEGIBLE if wandering and (params.relief or params.word or params.logo) else 0.0
-    return layer.with_settings(params=params.model_copy(update={"awake": awake}))
+    return with_defaults(layer, awake=LEGIBLE_AWAKE if wandering and has_artwork else 0.0)
 
 
 def _projected(homography: Floats, points: Floats) -> Floats:
@@ -181,7 +176,7 @@ def _to_light(params: RakingLightParams) -> Floats:
 
 
 def _color_uniforms(color: Color) -> dict[str, Floats | float]:
-    # Whole levels, so that a cleared pixel and a shaded flat one round alike.
+    # Use whole 8-bit levels, so that a cleared pixel and a shaded flat pixel round to the same value.
     wall = np.rint(np.array(color.rgb) * 255) / 255
     # Light in a shadow has bounced off the plaster, so it has more of the plaster's hue. Grey shadows look like metal.
     lack = 1 - wall / max(wall.max(), 0.1)
@@ -189,6 +184,6 @@ def _color_uniforms(color: Color) -> dict[str, Floats | float]:
         "wall": wall,
         "sheen": float(smoothstep((DIM_WALL - wall @ LUMA) / (DIM_WALL - DARK_WALL))),
         "shade_powers": 0.9 + 0.3 * np.tanh(24 * lack),
-        # These would meet the shadows' curve without a corner, but for the limits: near white, that leaves no modelling.
+        # Unclipped, these rates would join the shadows' curve smoothly, but a nearly white wall would show no highlights.
         "highlight_rates": np.clip(wall / np.maximum(1 - wall, 1e-3), 0.12, 3.6),
     }

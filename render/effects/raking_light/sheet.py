@@ -1,4 +1,7 @@
-"""The sheet that a relief is carved on, and blurs of what is on it. Lengths are in relief sides."""
+"""The sheet is the area that all of a relief's textures cover: the relief plus a margin.
+
+Lengths are in "relief sides", the side of the square that the rosette fills. A density is in texels per relief side.
+"""
 
 import math
 from collections.abc import Mapping
@@ -12,33 +15,33 @@ from ...gpu.target import Box, Target
 from ...scene.units import Size
 
 MARGIN = 0.125  # around the relief, for its shadows
-# Texels a side. All are powers of two, so a level of a blur has the same radius whatever the frame's size.
-COARSEST, LEAST_DENSITY, MOST_DENSITY = 16, 1024, 4096
-MOST_TEXELS = 36_000_000
-TEXELS_A_DRAW = 2_000_000
+# All densities are powers of two, so that each level of a blur has the same radius at any frame size.
+COARSEST, MIN_DENSITY, MAX_DENSITY = 16, 1024, 4096
+MAX_TEXELS = 36_000_000
+TEXELS_PER_DRAW = 2_000_000
 
 
 class Sheet:
     def __init__(self, gpu: Gpu, relief_size: Floats, side_pixels: float) -> None:
         self.gpu, self.relief_size = gpu, relief_size
         self.size = np.ceil((relief_size + 2 * MARGIN) * COARSEST) / COARSEST
-        allowed = min(MOST_DENSITY, math.sqrt(MOST_TEXELS / self.size.prod()), gpu.largest_texture / self.size.max())
+        allowed = min(MAX_DENSITY, math.sqrt(MAX_TEXELS / self.size.prod()), gpu.largest_texture / self.size.max())
         finest = max(COARSEST, 2 ** int(math.log2(allowed)))
         self.shown_density = min(finest, max(COARSEST, 2 ** math.ceil(math.log2(1.08 * side_pixels))))
-        self.density = min(finest, max(LEAST_DENSITY, self.shown_density))
+        self.density = min(finest, max(MIN_DENSITY, self.shown_density))
 
     def filled(
         self, density: int, components: int, shader: str, dtype: str = "f4", border: float = 0.0, **uniforms: Any
     ) -> Target:
-        """A new texture of the sheet, drawn by a shader of shaders/raking_light. Names in capitals are its constants.
+        """Draws a new texture of the sheet with a shader from shaders/raking_light.
 
-        The `border` is left at 0.
+        Uniforms with upper-case names are passed as constants. A `border` of this width is left at 0.
         """
         size = Size(*np.rint(self.size * density).astype(int).tolist())
         target = self.gpu.target(size, components, dtype, smooth=True)
         constants = {name: uniforms.pop(name) for name in list(uniforms) if name.isupper()}
         program = self.gpu.program(f"raking_light/{shader}.frag", **constants)
-        rows = max(1, TEXELS_A_DRAW // size.width)
+        rows = max(1, TEXELS_PER_DRAW // size.width)
         inside = Box(0, 0, *size).grown(-border * density)
         bands = [Box(0, top, size.width, top + rows).within(inside) for top in range(0, size.height, rows)]
         if border:
@@ -47,7 +50,7 @@ class Sheet:
         return target
 
     def pyramid(self, layer: Target, coarsest: int) -> dict[int, Target]:
-        """Ever smaller copies by their density. Read smoothly, each is a blur with a radius of about one of its texels."""
+        """Successively halved copies, keyed by density. Each is a blur with a radius of about one of its own texels."""
         density = round(layer.size.width / self.size[0])
         levels = {density: layer}
         while density > coarsest:

@@ -1,4 +1,4 @@
-"""Each message crosses a card as light, and leaves a smoky trail."""
+"""Each message crosses a card as a line of light, and leaves a smoky trail."""
 
 from .. import Group, TransitionEffect
 

@@ -1,4 +1,4 @@
-"""What is on the card, under the light: an image, and a label with its logo."""
+"""The contents of the card, under the light: an image, and a label that is a word, a logo or both."""
 
 from typing import Any, NamedTuple
 
@@ -9,17 +9,19 @@ from ...gpu.context import Gpu
 from ...gpu.target import NOWHERE, Box
 from ...gpu.workspace import Workspace
 from ...media.material import Footage, Mark, Picture, read_mark, read_still_or_footage
+from ...scene.color import Color
 from ...scene.layer import Layer
 from ...scene.units import Size
 from ..kit.image import ImageTexture, Spot, fitted
 from ..kit.inks import Rgb, inks_of, lost_color
 from ..kit.shown import shown_time
-from .layout import Layout
+from .layout import CardLayout
 from .params import RelayParams
 
-WIDEST_LABEL = 0.8  # of the card
-MOVES_THE_IMAGE = {"card_width", "card_height", "focus"}
+MAX_LABEL_SHARE = 0.8  # of the card's width and height
+PARAMS_THAT_MOVE_THE_IMAGE = {"card_width", "card_height", "focus"}
 SNAP_PIXELS = 1.5
+NO_IMAGE = {"image": None, "image_corner": None, "image_size": None, "image_unscaled": NOWHERE}
 
 
 class LabelTextures(NamedTuple):
@@ -44,21 +46,21 @@ def label_of(layer: Layer, image_aspect: float | None) -> Mark | None:
     logo = params.logo if params.card else None
     if not params.drawn_text and not logo:
         return None
-    layout = Layout.of(params, layer.size, image_aspect)
-    width, height = (2 * WIDEST_LABEL * half for half in layout.half_size)
-    return read_mark(params.drawn_text, logo, params.type_style, width / height, width / params.em)
+    layout = CardLayout.of(params, layer.size, image_aspect)
+    width, height = (2 * MAX_LABEL_SHARE * half for half in layout.half_size)
+    return read_mark(params.drawn_text, logo, params.type_style, width / height, width / params.font_size)
 
 
-def label_uniforms(workspace: Workspace, label: Mark | None, params: RelayParams, layout: Layout) -> dict[str, Any]:
+def label_uniforms(
+    workspace: Workspace, label: Mark | None, behind: Color, params: RelayParams, layout: CardLayout
+) -> dict[str, Any]:
     if not label:
         return {"label_mask": None, "label_colors": None, "label_size": None}
     gpu = workspace.gpu
     ems = np.array(label.size)
-    em = min(params.em, *(2 * WIDEST_LABEL * np.array(layout.half_size) / ems))
+    em = min(params.font_size, *(2 * MAX_LABEL_SHARE * np.array(layout.half_size) / ems))
     em_pixels = min(em * layout.side_pixels, (gpu.largest_texture - 4) / ems.max())
-    behind = params.card_color if params.card_color.alpha > 0.5 else params.ground
-    lost = None if params.image else lost_color(label, behind.rgb)
-    textures = workspace.bake(_label_textures, gpu, label, em_pixels, lost)
+    textures = workspace.bake(_label_textures, gpu, label, em_pixels, lost_color(label, behind.rgb))
     padded = np.array(textures.mask.size)
     size = ems * em * padded / (padded - 2)
     return {"label_mask": textures.mask, "label_colors": textures.colors, "label_size": tuple(size)}
@@ -72,21 +74,21 @@ def _label_textures(gpu: Gpu, label: Mark, em_pixels: float, lost: Rgb | None) -
 
 
 class CardImage:
-    """While it does not move, each of its texels lies on one sample of the frame, so that a screenshot stays crisp."""
+    """The image on the card. Unless it moves, each texel lies exactly on one sample, so that a screenshot stays crisp."""
 
-    def __init__(self, workspace: Workspace, layer: Layer, image: Picture | Footage, layouts: list[Layout]) -> None:
-        """`layouts` are those that the card goes through."""
+    def __init__(self, workspace: Workspace, layer: Layer, image: Picture | Footage, layouts: list[CardLayout]) -> None:
+        """`layouts` are the card's layouts at its keyframes. The texture is sized for the largest."""
         params = layer.params_of(RelayParams)
         largest = np.max([layout.card_pixels for layout in layouts], axis=0)
-        room = Size(*(max(1, round(side)) for side in largest.tolist()))
-        self._moves = not all(layer.signals[name].is_constant for name in MOVES_THE_IMAGE)
+        card_size = Size(*(max(1, round(side)) for side in largest.tolist()))
+        self._moves = not all(layer.signals[name].is_constant for name in PARAMS_THAT_MOVE_THE_IMAGE)
         self._layer = layer
-        self._texture = workspace.keep(ImageTexture, workspace.gpu, image, room, params.fit, params.repeat)
+        self._texture = workspace.keep(ImageTexture, workspace.gpu, image, card_size, params.fit, params.repeat)
 
     def key(self, time: float) -> int:
         return self._texture.key(shown_time(self._layer, time))
 
-    def uniforms(self, time: float, params: RelayParams, layout: Layout) -> dict[str, Any]:
+    def uniforms(self, time: float, params: RelayParams, layout: CardLayout) -> dict[str, Any]:
         texture = self._texture.at(shown_time(self._layer, time))
         width, height = layout.card_pixels
         spot = fitted(self._texture.aspect, (width, height), params.fit, params.focus)

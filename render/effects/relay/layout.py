@@ -1,4 +1,4 @@
-"""Where things are in the frame. Lengths are in the card's short sides, from its centre, unless named pixels."""
+"""The geometry of the card. Lengths are in units of the card's short side, unless their names say pixels."""
 
 from typing import Any, NamedTuple
 
@@ -6,39 +6,39 @@ from ...gpu.target import Box
 from ...scene.units import Size
 from .params import RelayParams
 
-BORDER_WIDTH, BORDER_GAP = 0.0017, 0.013  # of the frame's short side, so that a small card keeps its borders
+BORDER_WIDTH, BORDER_GAP = 0.0017, 0.013  # in the frame's short sides, so that a small card keeps its borders
 STRIP_GAP, STRIP_HEIGHT = 0.075, 0.05
-# The most of the frame that a card in its image's shape takes. Wires and the strip need room beside it.
-IMAGE_ROOM, CROWDED_IMAGE_ROOM = (0.88, 0.82), (0.7, 0.7)
+# The largest share of the frame's width and height for a card that takes its image's shape. Wires or a strip reduce it.
+MAX_IMAGE_SHARE, MAX_CROWDED_IMAGE_SHARE = (0.88, 0.82), (0.7, 0.7)
 
 
-class Layout(NamedTuple):
+class CardLayout(NamedTuple):
     centre_pixel: tuple[float, float]
     side_pixels: float
     half_size: tuple[float, float]
     radius: float
     border_width: float
     border_gap: float
-    vertical: bool = False  # whether x and y have changed places: see `along`
+    vertical: bool = False  # whether x and y are swapped; see `along`
 
     @classmethod
-    def of(cls, params: RelayParams, frame: Size, image_aspect: float | None = None) -> "Layout":
+    def of(cls, params: RelayParams, frame: Size, image_aspect: float | None = None) -> "CardLayout":
         width, height = _card_pixels(params, frame, image_aspect)
         side = min(width, height)
-        # The card and the strip are centred together, as far as there is room.
+        # The card and the strip are centred together, as far as the frame allows.
         lift = min((STRIP_GAP + STRIP_HEIGHT) * side, frame.height - height) / 2 if params.strip else 0
         frame_side = min(frame) / side
         return cls(
             centre_pixel=(frame.width / 2, frame.height / 2 - lift),
             side_pixels=side,
             half_size=(width / side / 2, height / side / 2),
-            radius=(params.radius or 0.0) if params.card else 0.0,
+            radius=params.radius if params.card else 0.0,
             border_width=BORDER_WIDTH * frame_side,
             border_gap=BORDER_GAP * frame_side,
         )
 
-    def along(self, vertical: bool) -> "Layout":
-        """As the light sees it. Light always travels along x, so for messages that go up or down, x is downwards."""
+    def along(self, vertical: bool) -> "CardLayout":
+        """The layout for one axis of messages. Light always travels along x, so vertical messages swap x and y."""
         if not vertical:
             return self
         return self._replace(centre_pixel=self.centre_pixel[::-1], half_size=self.half_size[::-1], vertical=True)
@@ -53,7 +53,7 @@ class Layout(NamedTuple):
         return 2 * half_width * self.side_pixels, 2 * half_height * self.side_pixels
 
     def box(self, half_width: float, half_height: float, x: float = 0.0) -> Box:
-        """Round a rectangle that is centred at (x, 0), with two pixels to spare for soft edges."""
+        """The pixels around a rectangle that is centred at (x, 0), with two to spare for soft edges."""
         centre_x = self.centre_pixel[0] + x * self.side_pixels
         centre_y = self.centre_pixel[1]
         across = half_width * self.side_pixels + 2
@@ -68,7 +68,7 @@ class Layout(NamedTuple):
 
     @property
     def inside(self) -> Box:
-        """Clear of the borders and the corners: a corner cuts in by under 0.3 of its radius along the diagonal."""
+        """A box that avoids the borders and the round corners, which cut in by less than 0.3 of their radius."""
         half_width, half_height = self.half_size
         margin = 0.3 * self.radius + self.border_width + 4 / self.side_pixels
         return self.box(half_width - margin, half_height - margin)
@@ -78,7 +78,7 @@ class Layout(NamedTuple):
         return max(self.centre_pixel[0] / self.side_pixels - self.half_size[0] - self.border_gap, 1e-3)
 
     def strip_pixels(self, frame: Size) -> tuple[float, float, float, float]:
-        """Under the card, or over its foot when the frame ends there."""
+        """The memory strip's rectangle. It lies under the card, or overlaps the card if the frame ends there."""
         x, y = self.centre_pixel
         side = self.side_pixels
         bottom = min(y + (self.half_size[1] + STRIP_GAP + STRIP_HEIGHT) * side, frame.height)
@@ -86,7 +86,7 @@ class Layout(NamedTuple):
 
 
 def _card_pixels(params: RelayParams, frame: Size, image_aspect: float | None) -> tuple[float, float]:
-    """A side that is unset follows from the image's shape."""
+    """The card's width and height. A side that is auto follows from the image's shape."""
     if not params.card:
         return frame
     if params.card_width and params.card_height:
@@ -98,7 +98,7 @@ def _card_pixels(params: RelayParams, frame: Size, image_aspect: float | None) -
     if params.card_height:
         height = frame.height * params.card_height
         return min(height * image_aspect, frame.width), height
-    across, down = CROWDED_IMAGE_ROOM if params.wires or params.strip else IMAGE_ROOM
+    across, down = MAX_CROWDED_IMAGE_SHARE if params.wires or params.strip else MAX_IMAGE_SHARE
     height = min(frame.height * down, frame.width * across / image_aspect)
     return _centred(height * image_aspect, frame.width), _centred(height, frame.height)
 

@@ -13,16 +13,16 @@ from ...scene.type import Font, font_setting
 from ...scene.units import split_list
 
 LOOKS = {"warm": ("#ffe7cc",), "siri": ("#2f6bff", "#9a4dff", "#ff3d9a", "#ff8a4a", "#2fd8ff")}
-MOST_COLORS = 16
-LONGEST_LABEL = 200
-SIDES = "card sides"  # lengths count in the card's short side
+MAX_COLORS = 16
+MAX_LABEL_LENGTH = 200
+SIDES = "card sides"  # lengths are in units of the card's short side
 
 
 def _listed(colors: Any) -> Any:
     if isinstance(colors, str):
         colors = split_list(colors)
-    if isinstance(colors, list | tuple) and len(colors) > MOST_COLORS:
-        raise ValueError(f"has {len(colors)} colours; the limit is {MOST_COLORS}")
+    if isinstance(colors, list | tuple) and len(colors) > MAX_COLORS:
+        raise ValueError(f"has {len(colors)} colours; the limit is {MAX_COLORS}")
     return colors
 
 
@@ -33,8 +33,8 @@ def _opaque(colors: tuple[Color, ...]) -> tuple[Color, ...]:
 
 
 def _short(label: str) -> str:
-    if len(label) > LONGEST_LABEL:
-        raise ValueError(f"has {len(label)} characters; the limit is {LONGEST_LABEL}")
+    if len(label) > MAX_LABEL_LENGTH:
+        raise ValueError(f"has {len(label)} characters; the limit is {MAX_LABEL_LENGTH}")
     return label.strip()
 
 
@@ -45,76 +45,77 @@ Label = Annotated[str, AfterValidator(_short)]
 
 
 class RelayParams(MarkParams, ImageParams, ModeParams):
-    look: Literal["warm", "siri"] = setting("warm", "One warm off-white, or a ring of five colours.", main=True)
-    colors: Ring = setting(
-        (), "Your own ring in place of the look's: '#f50, gold, teal'. One colour tints.", metavar="LIST", main=True
+    look: Literal["warm", "siri"] = setting(
+        "warm", "warm is one off-white, and siri a ring of five colours.", main=True
     )
-    bands: float = number(0.55, 0, 8, "More turns of the ring from the card's top to its bottom.")
+    colors: Ring | None = setting(
+        AUTO, "The light's colours, such as '#f50, gold, teal'. auto uses those of look.", metavar="LIST", main=True
+    )
+    bands: float = number(0.55, 0, 8, "How many times the ring of colours repeats from the card's top to its bottom.")
     cooling: float = number(
         1.2,
         0.1,
         20,
-        "A shorter trail: alone, without the line and glow, it halves in 0.693 / cooling s.",
-        unit="a second",
+        "How fast the trail fades. Without the line and glow, it halves in 0.693 / cooling seconds.",
+        unit="per second",
         main=True,
         useful=(0.2, 6),
     )
-    line: float = number(1, 0, 4, "The thin bright edge.", part=True)
-    glow: float = number(1, 0, 4, "The soft light round the edge.", main=True, part=True)
-    wobble: float = number(1, 0, 8, "Bends and roughens the edge.", part=True, useful=(0, 4))
-    trail: float = number(1, 0, 4, "The warmth left behind.", part=True)
-    smoke: float = number(1, 0, 4, "Clouds inside the trail.", part=True)
-    shimmer: float = number(1, 0, 4, "Fine sparks in what is still warm.", part=True)
-    line_width: float = number(0.004, 0.0005, 0.05, "A thicker edge.", unit=SIDES)
-    glow_width: float = number(0.1, 0.01, 1, "A wider glow.", unit=SIDES)
-    noise_scale: float = number(1, 0.1, 6, "Smaller clouds and a busier wobble.")
-    drift: float = number(1, 0, 10, "Faster smoke, wobble and sparks.")
+    line: float = number(1, 0, 4, "The strength of the thin bright line.", part=True)
+    glow: float = number(1, 0, 4, "The strength of the soft light around the line.", main=True, part=True)
+    wobble: float = number(1, 0, 8, "How much the line bends and flickers.", part=True, useful=(0, 4))
+    trail: float = number(1, 0, 4, "The strength of the light that stays behind the line.", part=True)
+    smoke: float = number(1, 0, 4, "The strength of the clouds in the trail.", part=True)
+    shimmer: float = number(1, 0, 4, "The strength of the sparks in the trail.", part=True)
+    line_width: float = number(0.004, 0.0005, 0.05, "The width of the line.", unit=SIDES)
+    glow_width: float = number(0.1, 0.01, 1, "The width of the glow.", unit=SIDES)
+    noise_scale: float = number(1, 0.1, 6, "Higher values make the clouds and the wobble finer.")
+    drift: float = number(1, 0, 10, "The speed of the smoke, wobble and sparks.")
     tint: float | None = number(
-        AUTO,
-        0,
-        1,
-        "Deepens the light where the card is pale, so that it shows. Unset, 1 with an image or logo, else 0.",
+        AUTO, 0, 1, "Deepens the light so that it shows on pale colours. auto is 1 with an image, logo or pale card."
     )
-    word: Label | None = setting(None, "The text on the card, in place of the label.", metavar="TEXT", main=True)
-    label: Label | None = setting(
-        None, "As word; may be empty. Unset, relay, or none with an image or logo.", metavar="TEXT"
+    label: Label | None = setting(None, "Another name for word.", metavar="TEXT")
+    word: Label | None = setting(
+        None,
+        'The text on the card, which may be empty. If it is left out, "relay" is drawn, unless there is an image or logo.',
+        metavar="TEXT",
+        main=True,
     )
-    image: InputFile | None = setting(None, "A picture or footage that fills the card.", metavar="FILE", main=True)
-    fit: Fit = setting("cover", "Crop the image to a card of another shape, or show all of it.")
+    image: InputFile | None = setting(None, "An image or footage that fills the card.", metavar="FILE", main=True)
+    fit: Fit = setting("cover", "Crop the image to fill a card of another shape, or show all of it.")
     font: Font = font_setting("sans")
-    font_size: float | None = number(
+    font_size: float = number(
         AUTO,
         0.01,
         1,
-        "Enlarges word and logo, up to 0.8 of the card. Unset, 0.15, or 0.36 for a logo alone.",
+        "The size of the word and logo, which span at most 0.8 of the card. auto is 0.15, or 0.36 for a logo alone.",
         unit=SIDES,
         useful=(0.03, 0.5),
     )
-    card: bool = setting(True, "Off, there is only the light, and it fills the frame.")
+    card: bool = setting(True, "Draw the card. Without it, the light fills the frame.")
     card_width: float | None = number(
-        AUTO, 0.05, 1, "A wider card. Unset, 0.7, or the image's shape.", unit="frame widths"
+        AUTO, 0.05, 1, "The card's width. auto is 0.7, or follows the image's shape.", unit="frame widths"
     )
     card_height: float | None = number(
-        AUTO, 0.05, 1, "A taller card. Unset, 0.6, or the image's shape.", unit="frame heights"
+        AUTO, 0.05, 1, "The card's height. auto is 0.6, or follows the image's shape.", unit="frame heights"
     )
-    radius: float | None = number(AUTO, 0, 0.5, "Rounder corners. Unset, 0.075, or 0.025 with an image.", unit=SIDES)
-    card_color: Color = color("#000000", "The card.")
-    border_color: Color = color("#46464c", "Its two borders, and the wires.")
-    label_color: Color = color("#d8d6d2", "The label.")
-    ground: Color = color("#0b0b0d", "What is behind the card, or behind the bare light.")
-    wires: bool = setting(False, "Each message arrives and leaves as a dot on a wire.")
+    radius: float = number(AUTO, 0, 0.5, "The corners' radius. auto is 0.075, or 0.025 with an image.", unit=SIDES)
+    card_color: Color | None = color(
+        AUTO, "The card's colour. auto is black, or pale under a dark label, light or image."
+    )
+    border_color: Color = color("#46464c", "The colour of the card's two borders and of the wires.")
+    label_color: Color | None = color(AUTO, "The word's colour. auto is light grey, or nearly black on a pale card.")
+    ground: Color | None = color(AUTO, "The background. auto is #0b0b0d; with no card, it adapts as card_color does.")
+    wires: bool = setting(False, "Show each message arriving and leaving as a dot on a wire.")
     strip: bool = setting(False, "Show the 256 slots of the memory strip under the card.")
 
     @classmethod
     def defaults_for(cls, given: Mapping[str, Any]) -> Mapping[str, Any]:
-        defaults = {"label": "relay", "font_size": 0.15, "tint": 0, "radius": 0.075}
-        if "image" in given or "logo" in given:
-            defaults |= {"label": "", "tint": 1}
-        if "logo" in given and not given.get("word", given.get("label")):
-            defaults["font_size"] = 0.36
+        word = given.get("word", given.get("label", "" if given.keys() & {"image", "logo"} else "relay"))
+        defaults = {"word": word, "font_size": 0.36 if "logo" in given and not word else 0.15}
         if "image" in given:
             return defaults | {"radius": 0.025}
-        return defaults | {"card_width": 0.7, "card_height": 0.6}
+        return defaults | {"radius": 0.075, "card_width": 0.7, "card_height": 0.6}
 
     @model_validator(mode="after")
     def _wires_have_a_card(self) -> Self:
@@ -124,17 +125,11 @@ class RelayParams(MarkParams, ImageParams, ModeParams):
 
     @property
     def drawn_text(self) -> str | None:
-        if not self.card:
-            return None
-        return self.label if self.word is None else self.word
-
-    @property
-    def em(self) -> float:
-        assert self.font_size
-        return self.font_size
+        return self.word if self.card else None
 
     @property
     def ring(self) -> tuple[Color, ...]:
+        """The colours that the light cycles through."""
         return self.colors or _colors_of(self.look)
 
 

@@ -12,10 +12,12 @@ from ...gpu.target import Box
 from ...gpu.workspace import Workspace
 from ...media import material
 from ...media.text import PixelGrid, TextPiece
+from ...scene.color import Color
 from ...scene.entrance import STAGGERED, EntranceState
 from ...scene.layer import Layer
 from ...scene.units import Size
 from ..kit.effect import Effect
+from .colors import MAX_OUTLINE_EM_TEXELS, OUTLINE_REACH_EMS, outline_of, with_readable_colors
 from .params import TextParams
 
 # Without `font_size`, a line counts as at least this tall, so that words in equal boxes get equal font sizes.
@@ -32,7 +34,8 @@ class GlyphTextures(NamedTuple):
 
     mask: moderngl.Texture
     colors: moderngl.Texture | None  # the emoji, premultiplied
-    box: Box
+    box: tuple[float, float, float, float]
+    texel_samples: float = 1
 
 
 class Text(Effect[TextParams, float]):
@@ -49,6 +52,7 @@ class Text(Effect[TextParams, float]):
         self._grid = grid = place(text, self.params, size)
         self._ink = Box(*grid.pixel_box(text.whole.box))
         self._max_rise = float(np.clip(grid.y, MIN_RISE_EMS * grid.scale_y, MAX_RISE_EMS * grid.scale_y))
+        self.layer, self._outline = with_readable_colors(layer, tuple(np.divide(self._ink, size * 2)))
 
     @classmethod
     def check(cls, layer: Layer) -> None:
@@ -64,7 +68,9 @@ class Text(Effect[TextParams, float]):
     def bounds(self, time: float) -> Box:
         if not self.layer.transparent:
             return super().bounds(time)
-        left, top, right, bottom = self._ink
+        left, top, right, bottom = (
+            self._ink.grown(OUTLINE_REACH_EMS * self._grid.scale_y + 2) if self._outline else self._ink
+        )
         rise = self._max_rise if self._entrance(time) else 0
         return Box.around(left, top - rise, right, bottom + rise)
 
@@ -73,15 +79,22 @@ class Text(Effect[TextParams, float]):
 
     def draw(self, state: float, canvas: Canvas) -> None:
         params, entrance = self.params_at(state), self._entrance(state)
+        assert params.ground
+        assert params.color
         canvas.clear(self.ground(params.ground))
         unit: Any = entrance.kind if entrance else None
         pieces = self.workspace.keep(_pieces, self._text, unit)
         duration = PIECE_DURATION if len(pieces) > 1 else 1.0
-        for index, start in enumerate(np.linspace(0, 1 - duration, len(pieces))):
-            opacity, rise = 1.0, 0.0
-            if entrance:
-                own = entrance._replace(progress=min(max((entrance.progress - start) / duration, 0), 1))
-                opacity, rise = own.opacity, self._max_rise * own.offset
+        poses = [(1.0, 0.0)] * len(pieces)  # the opacity and rise of each piece
+        if entrance:
+            progress = np.clip((entrance.progress - np.linspace(0, 1 - duration, len(pieces))) / duration, 0, 1)
+            states = [entrance._replace(progress=own) for own in progress.tolist()]
+            poses = [(own.opacity, self._max_rise * own.offset) for own in states]
+        if self._outline:
+            outlines = self.workspace.bake(_outline_all, self.gpu, self._text, unit, self._grid)
+            for textures, pose in zip(outlines, poses, strict=True):
+                self._draw_textures(textures, self._outline, canvas, *pose)
+        for index, (opacity, rise) in enumerate(poses):
             if self._fits_in_memory(canvas):
                 textures = self.workspace.bake(_rasterize_all, self.gpu, self._text, unit, self._grid)[index]
             else:
@@ -91,25 +104,25 @@ class Text(Effect[TextParams, float]):
                 if needed.empty:
                     continue
                 textures = self.workspace.keep(_rasterize, self.gpu, pieces[index], self._grid, needed)
-            self._draw_textures(textures, params, canvas, opacity, rise)
+            self._draw_textures(textures, params.color, canvas, opacity, rise)
 
     def _fits_in_memory(self, canvas: Canvas) -> bool:
         fits_texture = max(self._ink.size) + 2 <= self.gpu.largest_texture
         return fits_texture and self._ink.area <= MAX_TILES_KEPT * canvas.tile.area
 
     def _draw_textures(
-        self, textures: GlyphTextures, params: TextParams, canvas: Canvas, opacity: float, rise: float
+        self, textures: GlyphTextures, color: Color, canvas: Canvas, opacity: float, rise: float
     ) -> None:
-        left, top, right, bottom = box = textures.box.grown(1)
+        left, top, right, bottom = np.add(textures.box, np.multiply((-1, -1, 1, 1), textures.texel_samples)).tolist()
         canvas.draw(
             self.gpu.program("text/stamp.frag", WITH_COLORS=textures.colors is not None),
             Box.around(left, top - rise, right, bottom - rise),
             blend="over",
             mask=textures.mask,
             colors=textures.colors,
-            box=(left, top - rise, *box.size),
-            tint=params.color.rgb,
-            opacity=opacity * params.color.alpha,
+            box=(left, top - rise, right - left, bottom - top),
+            tint=color.rgb,
+            opacity=opacity * color.alpha,
         )
 
     def _entrance(self, time: float) -> EntranceState | None:
@@ -156,6 +169,17 @@ def _pieces(text: material.Text, unit: Any) -> list[TextPiece]:
 
 def _rasterize_all(gpu: Gpu, text: material.Text, unit: Any, grid: PixelGrid) -> list[GlyphTextures]:
     return [_rasterize(gpu, piece, grid, Box(*grid.pixel_box(piece.box))) for piece in _pieces(text, unit)]
+
+
+def _outline_all(gpu: Gpu, text: material.Text, unit: Any, grid: PixelGrid) -> list[GlyphTextures]:
+    texel_samples = max(grid.scale_y / MAX_OUTLINE_EM_TEXELS, 1)
+    coarse = PixelGrid(*(value / texel_samples for value in grid))
+    outlines = []
+    for piece in _pieces(text, unit):
+        box = Box(*coarse.pixel_box(piece.box)).grown(OUTLINE_REACH_EMS * coarse.scale_y + 1)
+        mask = gpu.padded_texture(outline_of(piece.draw(coarse, box)[0], coarse.scale_y))
+        outlines.append(GlyphTextures(mask, None, tuple(np.multiply(box, texel_samples)), texel_samples))
+    return outlines
 
 
 def _rasterize(gpu: Gpu, piece: TextPiece, grid: PixelGrid, box: Box) -> GlyphTextures:

@@ -1,5 +1,5 @@
 from ...scene.color import Color
-from ...scene.fields import color, number, setting
+from ...scene.fields import AUTO, color, number, setting
 from ...scene.type import Font, TypeParams, Word, font_setting, wrap_setting
 
 
@@ -10,14 +10,16 @@ class TextParams(TypeParams):
     font: Font = font_setting("sans")
     wrap: bool = wrap_setting(True)
     font_size: float | None = number(
-        None,
+        AUTO,
         0.005,
         4,
-        "The largest that it is set. Unset, as large as fits.",
+        "The size of the text, which shrinks if it does not fit. auto is as large as fits.",
         unit="box heights",
         fixed=True,
         useful=(0.05, 1),
     )
-    margin: float = number(0.05, 0, 0.45, "Room that it leaves at each side, as a part of the box.", fixed=True)
-    ground: Color = color("black", "What is behind it.")
-    color: Color = color("white", "Its colour.", main=True)
+    margin: float = number(0.05, 0, 0.45, "The space left at each side, as a fraction of the box.", fixed=True)
+    ground: Color | None = color(AUTO, "The background. auto is black, or white behind dark text.")
+    color: Color | None = color(
+        AUTO, "The text's colour. auto is white, or nearly black on a light background.", main=True
+    )

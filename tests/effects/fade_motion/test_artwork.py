@@ -90,6 +90,23 @@ def test_a_brands_palette_keeps_its_color_on_the_brands_ground(draw, palette, gr
     assert most_difference(under_the_bar(pixels), levels(ground)) > 40
 
 
+@pytest.mark.parametrize("palette", ["ink red", "ink teal", "ink #2040c0", [{"color": "red", "mode": "ink"}]], ids=str)
+def test_ink_has_the_given_color_without_a_ground_too(draw, palette):
+    color = palette.removeprefix("ink ") if isinstance(palette, str) else "red"
+    pixels = draw(palette=palette, **BAR, **CLEAN)[..., :3]
+    assert most_difference(inside_the_bar(pixels), levels(color)) <= 2
+    assert pixels[0].min() > 240
+
+
+def test_a_loop_has_time_for_every_listed_palette_unless_palette_seconds_forbids_it(draw, cli):
+    listed = {"palette": "red, lime, blue", "loop": True, "seconds": 3}
+    trails = [under_the_bar(draw(time, **listed, **BAR, **CLEAN)) for time in (0.2, 1.2, 2.2)]
+    assert [trail.argmax() for trail in trails] == [0, 1, 2]
+    flags = ["--palette", "red, lime, blue", "--loop", "--seconds", 3, "--size", "32x18", "-o", "a.png"]
+    assert "palettes" not in cli("fade-motion", *flags).err
+    assert "only has time for 1 of the 3 palettes" in cli("fade-motion", *flags, "--palette-seconds", 3).err
+
+
 @pytest.mark.parametrize(("color", "is_paper"), [("navy", True), ("#ffd400", False)])
 def test_a_word_color_alone_picks_a_ground_that_it_shows_on(cli, color, is_paper):
     ground = cli("fade-motion", "--word-color", color, "--size", "64x36", "-o", "a.png", "--json").json["ground"]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from lightrender import InputError, Renderer, build_scene, render
-from lightrender.effects.fade_motion.copies import Copies, Field
+from lightrender.effects.fade_motion.copies import Copies, CellGrid
 from lightrender.effects.fade_motion.corners import corners_of, sum_corners
 from lightrender.effects.fade_motion.motion import Motion
 from lightrender.effects.fade_motion.palettes import BUILT_IN
@@ -240,7 +240,7 @@ def test_corners_sum_to_the_copies_weights_however_dense_they_are(density):
     square = corners_of(np.full((8, 8), 255, np.uint8), tolerance=1, along_rows=False)
     weights = np.tile([density, density / 2, 1 / count, 0], (count, 1))
     copies = Copies(np.zeros((count, 2)), np.ones((count, 2)), np.zeros(count), weights)
-    field = Field(first=np.array([-8, -8]), columns=16, rows=16, cell=np.ones(2))
+    field = CellGrid(first=np.array([-8, -8]), columns=16, rows=16, cell=np.ones(2))
     sums = sum_corners(square, np.array([4, 4]), copies, field)
     assert sums[8, 8, :3] == pytest.approx(weights.sum(axis=0)[:3], rel=2e-3)
     assert not sums[8, 13:].any()

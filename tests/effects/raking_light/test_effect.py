@@ -3,14 +3,15 @@ import math
 import numpy as np
 import pytest
 from lightrender import InputError, Renderer, build_scene, load_scene, render
-from lightrender.effects.raking_light.artwork import mark_planes, relief_of
-from lightrender.effects.raking_light.sheet import LEAST_DENSITY
+from lightrender.effects.raking_light.artwork import is_height_map, mark_planes
+from lightrender.effects.raking_light.sheet import MIN_DENSITY
 from lightrender.gpu.source import shader_folder, text_of
 from lightrender.jobs.timing import check_timing
 from lightrender.media import image
 from lightrender.media.image import read_image
-from lightrender.media.material import Logo, read_logo, read_picture
+from lightrender.media.material import read_logo, read_mark, read_picture
 from lightrender.media.svg.drawer import draw_svg
+from lightrender.scene.type import TypeStyle
 from PIL import Image, ImageOps
 from support import decode, frame, mean_difference, most_difference, psnr, worst_patch
 
@@ -130,12 +131,12 @@ def test_the_background_of_an_svg_is_ground_whatever_its_proportions(tmp_path, p
         (path := tmp_path / f"{height}.svg").write_text(
             f'<svg viewBox="0 0 240 {height}" fill="{ink}"><rect width="100%" height="100%" fill="{paper}"/>{MARK}</svg>'
         )
-        assert read_logo(path).size == pytest.approx((170 / 240, 80 / 240), abs=0.01)
+        assert read_logo(path).aspect == pytest.approx(170 / 80, rel=0.02)
 
 
 def test_a_colour_inside_a_logo_stands_on_it(tmp_path):
     badge = '<rect x="10" y="10" width="100" height="100" fill="#e30"/><rect x="130" y="10" width="100" height="100"/>'
-    assert mark_planes(read_logo(svg(tmp_path / "apart.svg", badge)), 240).shape[2] == 1
+    assert mark_planes(read_mark(None, svg(tmp_path / "apart.svg", badge), TypeStyle()), 240).shape[2] == 1
     inside = svg(tmp_path / "inside.svg", badge + '<circle cx="60" cy="60" r="20" fill="#fff"/>')
     picture = frame(scene(relief=inside, **STILL), 0)[..., 0]
     # The circle's lower right, and the same place on the plain square.
@@ -153,8 +154,8 @@ def test_pictures_are_told_apart(tmp_path):
         "cropped": y < 0.6,
     }
     paths = [height_map(tmp_path / f"{name}.png", one) for name, one in pictures.items()]
-    kinds = [isinstance(relief_of(read_picture(path), "auto"), Logo) for path in paths]
-    assert kinds == [False, True, True, True]
+    kinds = [is_height_map(read_picture(path), None) for path in paths]
+    assert kinds == [True, False, False, False]
 
 
 def test_invert_sinks_the_mark(tmp_path):
@@ -246,7 +247,7 @@ def test_a_small_frame_has_an_svg_with_filters_drawn_small(tmp_path, monkeypatch
     relief = svg(tmp_path / "logo.svg", f'{grown}<g filter="url(#f)">{MARK}</g>')
     with Renderer(build_scene("raking-light", relief=relief, size="64x36")) as renderer:
         renderer.frame(1)
-    assert max(sides) < LEAST_DENSITY
+    assert max(sides) < MIN_DENSITY
 
 
 @pytest.mark.parametrize(
@@ -261,7 +262,7 @@ def test_a_small_frame_has_an_svg_with_filters_drawn_small(tmp_path, monkeypatch
 def test_the_packed_survey_gives_the_picture_of_the_plain_one(monkeypatch, settings):
     scene = build_scene("raking-light", size="480x270", awake=0.5, depth_awake=20, device="cpu", **settings)
     packed = frame(scene, 2)
-    monkeypatch.setattr("lightrender.effects.raking_light.packed.FINEST_PACKED", 0)
+    monkeypatch.setattr("lightrender.effects.raking_light.packed.MAX_PACKED_DENSITY", 0)
     assert most_difference(frame(scene, 2), packed) <= 1
 
 
@@ -274,7 +275,7 @@ def test_skipping_the_walk_over_flat_wall_cuts_no_shadow(monkeypatch, settings):
         return text_of(lines).replace("is_clear(place) ? 0", "false ? 0")
 
     monkeypatch.setattr("lightrender.gpu.program.text_of", always_walking)
-    assert "is_clear(place) ? 0" in (shader_folder() / "raking_light/survey.glsl").read_text()
+    assert "is_clear(place) ? 0" in (shader_folder() / "raking_light/maps.glsl").read_text()
     assert most_difference(frame(longest_shadows, 2), skipping) == 0
 
 

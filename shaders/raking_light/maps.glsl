@@ -1,23 +1,23 @@
-// What the light needs to know of a place, from the heights alone. None of it depends on how awake the plaster is:
-// a ray clears the relief when its slope beats depth times the steepest rise towards the light.
+// Computes the form and horizon maps from the heights. Neither depends on the relief's current depth or on the light's
+// height: a point is lit if the light's slope exceeds the depth times the steepest rise towards the light.
 #include "sheet.glsl"
 #include "smooth_read.glsl"
 
 uniform sampler2D heights;
-uniform sampler2D blur_512, blur_256, blur_128, blur_64, blur_32;  // each has that many texels a side
+uniform sampler2D blur_512, blur_256, blur_128, blur_64, blur_32;  // named by their texels per relief side
 uniform float normal_step, reach, fan;
 uniform vec2 to_light;
 
-const float CLIFF = 40.0;  // past this slope a wall hides little more
+const float CLIFF = 40.0;  // a steeper slope hides hardly any more of the room
 
-// The slope up to the mean height around a place, where that is higher: how much of the room it hides.
+// Ambient occlusion at one scale, from the slope between a point and the mean height around it.
 float enclosure(sampler2D blur, float density, vec2 place, float height) {
     float slope = max(smooth_read(blur, place / sheet_size + 0.5).r - height, 0.0) * density;
     return slope * slope / ((slope + 1.0) * (1.0 + slope / CLIFF));
 }
 
-// Slopes across and down, how deep in a fold the place is, and its height.
-vec4 surveyed_form(vec2 place) {
+// Returns the slopes across and down, the ambient occlusion, and the height.
+vec4 form_at(vec2 place) {
     vec2 across = vec2(normal_step, 0.0), down = across.yx;
     vec4 around = vec4(
         sheet_at(heights, place + across).r, sheet_at(heights, place + down).r,
@@ -29,7 +29,7 @@ vec4 surveyed_form(vec2 place) {
     return vec4((around.xy - around.zw) / (2.0 * normal_step), fold, height);
 }
 
-// Whether the walk passes only flat wall. Each read of the blur spans a fifth of the walk, and all three rays.
+// Whether the shadow rays cross only flat wall. Each read of the blur covers a fifth of all three rays.
 bool is_clear(vec2 place) {
     float seen = 0.0;
     for (int fifth = 0; fifth < 5; fifth++) {
@@ -38,15 +38,15 @@ bool is_clear(vec2 place) {
     return seen == 0.0;
 }
 
-// The steepest rise along each of three rays. Steps are short near the place, where a shadow's edge is sharp.
-vec3 surveyed_horizons(vec2 place) {
+// The steepest rise along each of three rays. Steps are short near the start, where a shadow's edge is sharp.
+vec3 horizons_at(vec2 place) {
     float height = sheet_at(heights, place).r;
     vec2 aside = fan * vec2(-to_light.y, to_light.x);
     vec3 steepest = vec3(0.0);
     int steps = is_clear(place) ? 0 : STEPS;
     for (int i = 0; i < steps; i++) {
         for (int ray = 0; ray < 3; ray++) {
-            // Each ray steps between the others' steps, which hides them all.
+            // Stagger the three rays' steps, which hides the steps in the shadow.
             float part = (float(i) + 2.0 + float(ray) / 3.0) / (float(STEPS) + 2.0);
             float walked = reach * part * part;
             float rise = sheet_at(heights, place + walked * (to_light + float(ray - 1) * aside)).r - height;
