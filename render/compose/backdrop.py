@@ -158,7 +158,7 @@ class MeasuredBackdrop:
 
         def render(time: float) -> Floats:
             node.draw(time, canvas, no_progress)
-            return np.clip(canvas.target.read(), 0, 1, dtype=float)
+            return np.asarray(canvas.target.read(), float).clip(0, 1)
 
         return render
 

@@ -134,4 +134,4 @@ def _outline(pixels: Plane) -> Plane:
     """The (n, 3) colours of the pixels that border on transparency."""
     alpha = pixels[..., 3]
     half = alpha.max() / 2
-    return pixels[(alpha > half) & (erode(alpha, 2) < half)][:, :3]
+    return np.asarray(pixels[(alpha > half) & (erode(alpha, 2) < half), :3])
