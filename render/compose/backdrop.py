@@ -6,6 +6,7 @@ depends on the output's size, frame rate or time range, so every frame of every 
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -85,7 +86,8 @@ class MeasuredBackdrop:
         inputs = [level._inputs() for level in self._levels()]
         kept = self._workspace.part(self._layer.name).keep(_empty_list, inputs)
         if not kept:
-            kept.append(self._measure())
+            with closing(Workspace(self._workspace.gpu)) as scratch:
+                kept.append(self._measure(scratch))
         return kept[0]
 
     def _levels(self) -> list["MeasuredBackdrop"]:
@@ -136,8 +138,8 @@ class MeasuredBackdrop:
         missed = [(early + late) / 2 for early, late in intervals if not any(early <= time < late for time in even)]
         return sorted(even + missed[:: math.ceil(len(missed) / (MAX_TIMES - EVEN_TIMES)) or 1])
 
-    def _measure(self) -> NDArray[np.float16]:
-        renderers = [(level, level._tiny_renderer()) for level in self._levels()]
+    def _measure(self, scratch: Workspace) -> NDArray[np.float16]:
+        renderers = [(level, level._tiny_renderer(scratch.part(depth))) for depth, level in enumerate(self._levels())]
         centres = (np.arange(GRID) + 0.5) / GRID
         frames = []
         for first_time in self._times():
@@ -149,12 +151,12 @@ class MeasuredBackdrop:
             frames.append(colors)
         return np.array(frames, np.float16)
 
-    def _tiny_renderer(self) -> Callable[[float], Floats]:
-        """A function that renders the layers beneath. Their resources are freed along with the function."""
-        gpu, size = self._workspace.gpu, self._parent.size
+    def _tiny_renderer(self, workspace: Workspace) -> Callable[[float], Floats]:
+        """Returns a function that renders the layers beneath at a given time."""
+        size = self._parent.size
         samples = size.scaled(RENDERED_SIDE / max(size))
-        node = self._build(self._beneath, Workspace(gpu), samples, no_feeds)
-        canvas = Canvas.whole(gpu.target(samples), samples.height / size.height)
+        node = self._build(self._beneath, workspace, samples, no_feeds)
+        canvas = Canvas.whole(workspace.scratch("backdrop", samples), samples.height / size.height)
 
         def render(time: float) -> Floats:
             node.draw(time, canvas, no_progress)

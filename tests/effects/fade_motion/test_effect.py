@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from lightrender import InputError, Renderer, build_scene, render
-from lightrender.effects.fade_motion.copies import Copies, CellGrid
+from lightrender.effects.fade_motion.copies import CellGrid, Copies
 from lightrender.effects.fade_motion.corners import corners_of, sum_corners
 from lightrender.effects.fade_motion.motion import Motion
 from lightrender.effects.fade_motion.palettes import BUILT_IN
