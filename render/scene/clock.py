@@ -1,4 +1,4 @@
-"""Which scene time each frame shows, and what a layer knows of time."""
+"""Clocks: the scene time that each frame shows, and the span of time that a layer is drawn for."""
 
 import math
 from dataclasses import dataclass
@@ -14,16 +14,16 @@ INSTANT = 1e-9
 
 
 def exact(value: float) -> Fraction:
-    """The decimal that the user typed, not its nearest binary float."""
+    """Returns the decimal number that the user typed, rather than the nearest binary float."""
     return Fraction(repr(value))
 
 
 @dataclass(frozen=True)
 class LayerClock:
-    """The stretch of a layer's own time that the clip shows. It has no rate, so no picture can depend on one."""
+    """The span of a layer's own time that the clip shows. It has no frame rate, so that no picture can depend on one."""
 
     start: float
-    span: float  # to the moment after the last frame: a loop's period
+    span: float  # up to the moment after the last frame, so it is the period of a loop
     loop: bool
 
     @property
@@ -31,13 +31,13 @@ class LayerClock:
         return self.start + self.span
 
     def wrap(self, times: Times) -> Times:
-        """In a loop, the same moment inside the clip. Otherwise the times as they are."""
+        """In a loop, maps times to the same moments of the first lap. Otherwise returns them unchanged."""
         if not self.loop:
             return times
         return self.start + (times - self.start) % self.span  # type: ignore[no-any-return]
 
     def fit(self, rate: float, cycle: float = math.tau) -> float:
-        """In a loop, the nearest rate that makes whole cycles, at least one. Otherwise the rate as it is."""
+        """In a loop, rounds a rate so that it completes a whole number of cycles. Otherwise returns it unchanged."""
         if not self.loop or rate == 0:
             return rate
         cycles = max(1, round(abs(rate) * self.span / cycle))
@@ -46,7 +46,7 @@ class LayerClock:
 
 @dataclass(frozen=True)
 class Clock:
-    """Exact fractions, rounded once, so that the same moment is the same float at every rate."""
+    """Maps frame numbers to scene times. It uses exact fractions, so that a moment is the same float at every rate."""
 
     fps: Fraction
     frames: int
@@ -59,7 +59,7 @@ class Clock:
 
     @property
     def span(self) -> float:
-        """Scene seconds from the first frame to the one after the last: a loop's period."""
+        """The scene seconds from the first frame to the moment after the last, which is the period of a loop."""
         return float(self.frames * self.speed / self.fps)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""What an encoder knows of a scene."""
+"""The part of a scene that encoders see."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -11,7 +11,7 @@ from .units import Quality, Size
 
 @dataclass(frozen=True)
 class Delivery:
-    """The frames that will arrive, and how to store them. It says nothing of what they show."""
+    """The size and rate of the frames, and how to store them. It says nothing about their content."""
 
     size: Size
     clock: Clock
@@ -23,8 +23,8 @@ class Delivery:
     bits: int = 8
     dpi: float | None = None
     encoder: str = "software"
-    paper: Millimetres | None = None  # the size that was asked for, if it was not in pixels
-    bleed: float = 0.0  # millimetres round a still, which `size` and `paper` do not count
+    paper: Millimetres | None = None  # the size that the user asked for, if it was a paper size
+    bleed: float = 0.0  # the margin around a still, in millimetres. `size` and `paper` do not include it
     profile: Path | None = None
 
     @property
@@ -40,6 +40,6 @@ class Delivery:
         return Size(*(side + 2 * self.bleed_pixels for side in self.size))
 
     def with_frames(self, frames: int) -> "Delivery":
-        """Of the same length, at another rate."""
+        """A clip of the same length, with the frame rate changed to give this many frames."""
         fps = self.fps * frames / self.clock.frames
         return replace(self, clock=replace(self.clock, frames=frames, fps=fps))

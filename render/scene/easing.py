@@ -1,4 +1,4 @@
-"""The way into a key, by its CSS name."""
+"""Easing curves, by their CSS names."""
 
 import re
 from array import array
@@ -13,7 +13,8 @@ from ..errors import suggestion
 
 Handles = tuple[float, ...]
 
-# The CSS Easing Functions specification's control points. `spline` is a path for the pointer; a lone value eases in and out.
+# The control points are those of the CSS Easing Functions specification. `spline` makes the pointer follow a curved
+# path, and makes any other value ease in and out.
 NAMED: dict[str, Handles] = {
     "linear": (0, 0, 1, 1),
     "ease": (0.25, 0.1, 0.25, 1),
@@ -44,7 +45,7 @@ def _handles(name: str) -> Handles:
 
 @lru_cache(maxsize=256)
 def curve(name: str) -> tuple[Sequence[float], Sequence[float]]:
-    """Progress in time and in value along the ease, to interpolate in. Swapped, they are its inverse."""
+    """Samples of the ease as (time fractions, value fractions), for interpolation. Swap the two to invert the ease."""
     if name in JUMPS:
         return [0.0, 1.0], [JUMPS[name]] * 2
     if name == "linear":

@@ -1,4 +1,4 @@
-"""What the compositor knows of a scene, besides its layers."""
+"""The part of a scene that the compositor sees, besides its layers."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Sounds, as users list them."""
+"""The `sound` key of a preset, a shot or a layer."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -6,32 +6,32 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from .clock import LATEST_SECONDS
-from .fields import REQUIRED, InputFile, Model, number, setting
+from .fields import AUTO, REQUIRED, InputFile, Model, number, setting
 
-MOST_SOUNDS = 200
+MAX_SOUNDS = 200
 
 
 class Sound(Model):
     file: InputFile = setting(REQUIRED, "A sound file, or a video that has sound.", metavar="FILE")
-    at: float = number(0, 0, LATEST_SECONDS, "When it begins, in its layer's time.", unit="s", fixed=True)
+    at: float = number(0, 0, LATEST_SECONDS, "When the sound begins, in its layer's time.", unit="s", fixed=True)
     start: float = number(0, 0, LATEST_SECONDS, "Skips this much of the file.", unit="s", fixed=True)
     seconds: float | None = number(
-        None, 0.001, LATEST_SECONDS, "Unset, to its end or its layer's.", unit="s", fixed=True
+        AUTO, 0.001, LATEST_SECONDS, "How long it plays. auto is until the file or the layer ends.", unit="s", fixed=True
     )
-    gain: float = number(0, -96, 48, "Louder.", unit="dB", fixed=True)
-    fade_in: float = number(0, 0, 3600, "Rises from silence.", unit="s", fixed=True)
-    fade_out: float = number(0, 0, 3600, "Falls to silence before it ends.", unit="s", fixed=True)
+    gain: float = number(0, -96, 48, "Makes the sound louder or quieter.", unit="dB", fixed=True)
+    fade_in: float = number(0, 0, 3600, "The length of a fade from silence at the beginning.", unit="s", fixed=True)
+    fade_out: float = number(0, 0, 3600, "The length of a fade to silence at the end.", unit="s", fixed=True)
     repeat: bool = setting(False, "Start again after the file's end.")
 
 
 def _as_list(given: Any, info: Any) -> Any:
     entries = given if isinstance(given, list | tuple) else [given]
-    if len(entries) > MOST_SOUNDS:
-        raise ValueError(f"lists {len(entries)} sounds; the limit is {MOST_SOUNDS}")
+    if len(entries) > MAX_SOUNDS:
+        raise ValueError(f"lists {len(entries)} sounds; the limit is {MAX_SOUNDS}")
     tables = [{"file": entry} if isinstance(entry, str | Path) else entry for entry in entries]
     if info.field_name not in (info.context or {}).get("overridden", ()):
         return tables
-    # From a flag or a program, so their files count from the working folder.
+    # These came from a flag or a program, so their paths are relative to the working folder.
     return [Sound.model_validate(table) for table in tables]
 
 
@@ -39,4 +39,4 @@ Sounds = Annotated[tuple[Sound, ...], BeforeValidator(_as_list, json_schema_inpu
 
 
 def sound_setting() -> Any:
-    return setting((), "A sound for the video. Repeatable: they are mixed.", metavar="FILE", repeatable=True, main=True)
+    return setting((), "A sound for the video. Give it several times to mix sounds.", metavar="FILE", repeatable=True, main=True)

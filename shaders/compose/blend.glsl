@@ -1,5 +1,5 @@
-// The blend modes of the W3C's Compositing and Blending, on sRGB-encoded colour, as a browser has them.
-// BLEND counts them as scene/placement.py lists them.
+// The blend modes of the W3C's Compositing and Blending, on sRGB-encoded colour, as in a browser.
+// BLEND is an index into the list in scene/film.py.
 #include "lib/color.glsl"
 
 const int NORMAL = 0, MULTIPLY = 1, SCREEN = 2, OVERLAY = 3, DARKEN = 4, LIGHTEN = 5, COLOR_DODGE = 6, COLOR_BURN = 7;
@@ -19,7 +19,7 @@ float luminosity(vec3 color) {
     return dot(color, vec3(0.3, 0.59, 0.11));
 }
 
-// What falls outside 0 to 1 is drawn in towards the grey of that luminosity.
+// A colour outside 0 to 1 is pulled towards the grey of the same luminosity until it fits.
 vec3 with_luminosity(vec3 color, float wanted) {
     color += wanted - luminosity(color);
     float low = least(color), high = most(color);
@@ -48,7 +48,7 @@ vec3 soft_light(vec3 below, vec3 above) {
     return mix(darkened, lightened, greaterThan(above, vec3(0.5)));
 }
 
-// Of two straight colours.
+// Blends two colours that are not premultiplied.
 vec3 mixed(vec3 below, vec3 above) {
     if (BLEND == MULTIPLY) return below * above;
     if (BLEND == SCREEN) return screen(below, above);
@@ -68,7 +68,7 @@ vec3 mixed(vec3 below, vec3 above) {
     return above;
 }
 
-// Premultiplied in and out.
+// The arguments and the result are premultiplied.
 vec4 blended(vec4 below, vec4 above) {
     if (BLEND == PLUS_LIGHTER) return min(below + above, 1.0);
     vec3 straight_below = clamp(straight_from_premultiplied(below), 0.0, 1.0);

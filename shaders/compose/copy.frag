@@ -1,4 +1,4 @@
-// Copies samples as they are, between two boxes of one frame.
+// Copies samples unchanged between two targets that cover different boxes of the same frame.
 #include "lib/frame.glsl"
 
 uniform sampler2D source;

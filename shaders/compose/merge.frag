@@ -1,4 +1,5 @@
-// Rounds layers, which were laid in floats over a finished picture, back to 8 bits. What they left alone stays exact.
+// Dithers and rounds a picture back to 8 bits after layers were composited over it in 16 bits. `before` and `after` are
+// the picture without and with those layers. Pixels that the layers did not change keep their exact values.
 #include "lib/finish.glsl"
 
 uniform sampler2D before, after;

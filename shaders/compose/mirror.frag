@@ -1,4 +1,4 @@
-// Copies samples of a frame, and past its edges their mirror images.
+// Copies a frame, and fills the area outside it with mirror images of the frame.
 #include "lib/finish.glsl"
 #include "lib/patch.glsl"
 

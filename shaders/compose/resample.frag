@@ -1,4 +1,4 @@
-// Reads a texture through a matrix, which turns, scales and moves it.
+// Resamples a texture through a matrix that rotates, scales and moves it.
 #include "lib/frame.glsl"
 
 uniform sampler2D source;

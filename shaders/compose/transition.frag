@@ -1,18 +1,18 @@
-// From one shot to the next. Premultiplied and sRGB-encoded, so that a fade is an even mix, as in CSS.
-// A wipe shows the incoming shot to the left of `edge`. A push has moved each shot by its `shift`.
+// Mixes two shots. Colours are premultiplied and sRGB-encoded, so that a fade is an even mix, as in CSS.
+// A wipe shows the incoming shot to the left of `edge`. For a push, the shots' boxes are moved too.
 #include "lib/finish.glsl"
 #include "lib/patch.glsl"
 
 uniform sampler2D outgoing, incoming;
 uniform vec4 outgoing_box, incoming_box;  // where each texture lies in the frame: corner and size, in samples
 uniform vec2 weights;
-uniform vec2 edge;  // where it is and how soft, in samples
+uniform vec2 edge;  // the position and softness of a wipe's edge, in samples
 uniform sampler2D light;
 uniform float light_opacity;
-uniform vec4 ground;  // what a dip passes through
+uniform vec4 ground;  // the colour that a dip passes through
 out vec4 result;
 
-// Only what SLIDES lies between texels.
+// Only a shot that SLIDES can lie between texels and needs filtering.
 vec4 shot_at(sampler2D shot, vec4 box, vec2 pixel) {
     return SLIDES ? patch_at(shot, box, pixel) : texelFetch(shot, ivec2(pixel - box.xy), 0);
 }

@@ -1,4 +1,4 @@
-// A round dot in each cell of a grid of colours. Premultiplied and sRGB-encoded; flat, so there is nothing to dither.
+// Draws a round dot in each cell of a grid of colours, premultiplied and sRGB-encoded. Flat colours need no dither.
 #include "lib/frame.glsl"
 
 uniform sampler2D grid;

@@ -1,4 +1,5 @@
-// One colour for each dot: its cell of the picture, averaged in linear light. In and out are premultiplied and sRGB-encoded.
+// Computes each dot's colour by averaging its cell of the picture in linear light.
+// The picture and the result are premultiplied and sRGB-encoded.
 #include "lib/color.glsl"
 
 uniform sampler2D picture;

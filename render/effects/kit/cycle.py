@@ -1,4 +1,4 @@
-"""Palettes that take turns."""
+"""Cycles through a list of palettes over time."""
 
 from typing import NamedTuple
 
@@ -6,21 +6,24 @@ from ...scene.clock import LayerClock
 
 
 class Turn(NamedTuple):
-    """Palettes are named by their index."""
+    """The position in a cycle. The first three fields are indexes into the list of palettes."""
 
-    previous: int  # in the very first turn, the current one
+    previous: int  # during the very first turn, this equals `current`
     current: int
     following: int
     seconds: float  # since the turn began
 
 
 class PaletteCycle:
-    """A loop has as many turns as fit. With `evenly`, they are whole rounds of the palettes."""
+    """Each palette is held for one turn. In a loop, the turns are stretched so that a whole number of them fit.
+
+    With `evenly`, that number is a multiple of the palette count, so that every palette is shown equally often.
+    """
 
     def __init__(self, clock: LayerClock, count: int, hold_seconds: float, *, evenly: bool = False) -> None:
         self._clock = clock
         self._count = count
-        self.turns = count  # before it repeats
+        self.turns = count  # the number of turns after which the cycle repeats
         self.hold_seconds = hold_seconds
         if clock.loop:
             self.turns = max(1, round(clock.span / hold_seconds))

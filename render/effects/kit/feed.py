@@ -1,4 +1,4 @@
-"""Other pictures that an effect draws from: what lies beneath a filter, and the two shots of a transition."""
+"""Feeds: pictures that the compositor gives to an effect, such as a filter's backdrop or a transition's two shots."""
 
 from typing import Protocol
 
@@ -6,19 +6,20 @@ import moderngl
 
 from ...gpu.target import Box
 
-# The names under which `Effect.feeds` holds them.
+# The keys of `Effect.feeds`.
 BELOW = "below"
 FROM, TO = "from", "to"
 
 
 class Feed(Protocol):
-    """A picture that fills the effect's frame, at any of the effect's own times."""
+    """A picture that fills the effect's frame. It can be read at any time, given in the effect's own time."""
 
     def key(self, time: float) -> object:
-        """Times with equal keys show the same."""
+        """The cache key. Times with equal keys show the same picture."""
 
     def texture(self, time: float, box: Box) -> moderngl.Texture:
-        """A box of it, in samples, inside the frame. To reach past a tile, ask for a larger box.
+        """A texture of this box of samples, which may be larger than the tile that is being drawn.
 
-        Premultiplied and sRGB-encoded, top row first, read smoothly. It is valid until this feed is next asked.
+        The texture is premultiplied and sRGB-encoded, has its top row first, and is filtered linearly. It is valid
+        until the next call.
         """

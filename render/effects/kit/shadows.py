@@ -1,4 +1,4 @@
-"""For the effects that one div can paint."""
+"""The interface of effects that a single `<div>` with CSS box shadows can paint."""
 
 from abc import ABC, abstractmethod
 from typing import Any
@@ -7,8 +7,8 @@ from ...media.stack import Stack
 
 
 class MadeOfShadows(ABC):
-    """An effect that is also this is written to a page as it is. Any other becomes dots first."""
+    """An .html output uses such an effect's own shadows. Any other effect is first turned into a grid of dots."""
 
     @abstractmethod
     def stack(self, state: Any) -> Stack | None:
-        """This moment as CSS box shadows, in output pixels, if it can be."""
+        """This state as CSS box shadows in output pixels, or None if shadows cannot show it."""
