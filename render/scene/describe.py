@@ -1,4 +1,4 @@
-"""Declarations in words, for help, starter presets and the docs."""
+"""Describes the declared settings of a model, for help, starter presets, the lab and the docs' tables."""
 
 import inspect
 import json
@@ -12,15 +12,18 @@ from .fields import AUTO, Use, range_of, use_of
 
 
 class Described(NamedTuple):
+    """One setting."""
+
     name: str
     help: str
     default: Any  # None when there is none; "auto" when it depends on something else
     allowed: str  # the range with its unit, or the choices
-    switch: bool
+    switch: bool  # whether it is true or false
     use: Use
 
     @property
     def shown_default(self) -> str:
+        """The default as users would type it, or "" if there is none."""
         if self.default is None or self.default in ((), {}, []):
             return ""
         return self.default if isinstance(self.default, str) else as_toml(self.default)
@@ -41,11 +44,15 @@ def describe(kind: type[BaseModel]) -> Iterator[Described]:
 
 
 def _in_written_order(kind: type[BaseModel]) -> list[str]:
-    """Pydantic puts inherited settings first. They read better where the class declares one of them again, as `font`."""
+    """The settings' names in reading order.
+
+    Pydantic lists inherited settings first. If the class redeclares one of them, such as `font`, the inherited settings
+    are listed after that one instead.
+    """
     own = [name for name in inspect.get_annotations(kind) if name in kind.model_fields]
     inherited = [name for name in kind.model_fields if name not in own]
-    again = [name for name in own if any(name in getattr(base, "model_fields", ()) for base in kind.__bases__)]
-    place = own.index(again[0]) + 1 if again else 0
+    redeclared = [name for name in own if any(name in getattr(base, "model_fields", ()) for base in kind.__bases__)]
+    place = own.index(redeclared[0]) + 1 if redeclared else 0
     return [*own[:place], *inherited, *own[place:]]
 
 

@@ -1,4 +1,4 @@
-"""Defaults that depend on an effect's mode."""
+"""Defaults that depend on an effect's mode, or on its other parameters."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, Self
@@ -9,19 +9,20 @@ from .fields import Params
 
 
 class ModeParams(Params):
-    """A parameter whose default depends on the mode is declared with the default AUTO.
+    """Base class for parameters that are declared AUTO and get their values from `defaults_for` when they are built.
 
-    What `defaults_for` fills in does not count as given, so it follows a later change of mode.
+    Those values are not recorded as set by the user. So if `Scene.replace`, a nested preset or the lab changes the
+    mode later, they are worked out again.
     """
 
     @classmethod
     def defaults_for(cls, given: Mapping[str, Any]) -> Mapping[str, Any]:
-        """Values as a user would type them. `given` is not checked yet."""
+        """Returns default values, written as a user would type them. `given` has the user's values, not yet validated."""
         raise NotImplementedError
 
     @model_validator(mode="wrap")
     @classmethod
-    def _with_the_modes_defaults(cls, table: Any, check: Callable[[Any], Self]) -> Self:
+    def _fill_in_defaults(cls, table: Any, check: Callable[[Any], Self]) -> Self:
         if not isinstance(table, dict):
             return check(table)
         table = cls.without_auto(table)

@@ -91,6 +91,18 @@ def test_a_loop_has_no_seam_and_no_doubled_frame(effect, seconds):
     assert_it_loops(scene_of(effect, loop=True, seconds=seconds), moving=effect not in MOTIONLESS)
 
 
+@pytest.mark.parametrize(
+    ("effect", "name", "start", "peak"),
+    [("fade-motion", "angle", 90, 0), ("relay", "card_width", 0.7, 0.3), ("raking-light", "awake", 0, 1)],
+)
+def test_keyframes_that_return_to_their_start_loop_without_a_cross_fade(effect, name, start, peak):
+    keyframe = [{"at": at, "ease": "ease-in-out", "params": {name: value}} for at, value in ((1.5, peak), (3, start))]
+    scene = scene_of(effect, loop=True, seconds=3, keyframe=keyframe, **{name: start})
+    with Renderer(scene) as renderer:
+        assert not renderer.cross_fades
+    assert_it_loops(scene, moving=True)
+
+
 @pytest.mark.parametrize("preset", builtin_presets())
 def test_every_preset_loops(preset):
     assert_it_loops(load_scene(preset, size="96x54", loop=True), moving=False)

@@ -90,7 +90,7 @@ class FadeMotion(Effect[FadeMotionParams, FadeMotionState]):
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
-        return layer.signals.is_constant
+        return layer.signals.is_periodic(layer.clock)
 
     def best_moment(self) -> float:
         """A time late in the first palette, and never during a wash."""

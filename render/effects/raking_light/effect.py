@@ -32,6 +32,7 @@ STRAIGHT_LIGHT_HEIGHT = 1.4
 EYE_DISTANCE = 2.5  # in the frame's long sides
 # Shadows hardly show on a dark wall, so a sheen fades in between these two lumas.
 DIM_WALL, DARK_WALL = 0.25, 0.08
+TRAIL_PARAMS = ("brush", "strength", "life_seconds", "persistence")  # the trail remembers their earlier values
 
 
 class RakingLightState(NamedTuple):
@@ -68,7 +69,9 @@ class RakingLight(Effect[RakingLightParams, RakingLightState]):
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
-        return layer.signals.is_constant and not (layer.reduced_motion and layer.input.taps)
+        has_steady_trail = all(layer.signals[name].is_constant for name in TRAIL_PARAMS)
+        is_switched = layer.reduced_motion and layer.input.taps
+        return layer.signals.is_periodic(layer.clock) and has_steady_trail and not is_switched
 
     def best_moment(self) -> float:
         return self._waking.best_moment()

@@ -66,7 +66,8 @@ class Relay(Effect[RelayParams, RelayState]):
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
-        return layer.signals.is_constant and repeats_in_loop(layer)
+        signals = layer.signals
+        return signals.is_periodic(layer.clock) and signals["drift"].is_constant and repeats_in_loop(layer)
 
     @classmethod
     def sounds(cls, layer: Layer) -> list[Sound]:
