@@ -16,7 +16,12 @@ class Sound(Model):
     at: float = number(0, 0, LATEST_SECONDS, "When the sound begins, in its layer's time.", unit="s", fixed=True)
     start: float = number(0, 0, LATEST_SECONDS, "Skips this much of the file.", unit="s", fixed=True)
     seconds: float | None = number(
-        AUTO, 0.001, LATEST_SECONDS, "How long it plays. auto is until the file or the layer ends.", unit="s", fixed=True
+        AUTO,
+        0.001,
+        LATEST_SECONDS,
+        "How long it plays. auto is until the file or the layer ends.",
+        unit="s",
+        fixed=True,
     )
     gain: float = number(0, -96, 48, "Makes the sound louder or quieter.", unit="dB", fixed=True)
     fade_in: float = number(0, 0, 3600, "The length of a fade from silence at the beginning.", unit="s", fixed=True)
@@ -39,4 +44,6 @@ Sounds = Annotated[tuple[Sound, ...], BeforeValidator(_as_list, json_schema_inpu
 
 
 def sound_setting() -> Any:
-    return setting((), "A sound for the video. Give it several times to mix sounds.", metavar="FILE", repeatable=True, main=True)
+    return setting(
+        (), "A sound for the video. Give it several times to mix sounds.", metavar="FILE", repeatable=True, main=True
+    )

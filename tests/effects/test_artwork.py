@@ -80,7 +80,7 @@ def test_a_blank_logo_is_refused_by_name(cli, tmp_path, effect):
     assert "blank.png: is blank" in ran.err
 
 
-def test_relays_word_is_its_label_and_wins(draw):
+def test_relays_label_is_another_name_for_word_and_word_wins(draw):
     assert most_difference(draw("relay", word="sent", label="other"), draw("relay", label="sent")) == 0
     assert most_difference(draw("relay", word="sent"), draw("relay")) > 50
 
@@ -89,7 +89,7 @@ def test_a_screenshot_of_the_cards_size_keeps_every_pixel(draw, tmp_path):
     noise = np.random.default_rng(0).integers(0, 256, (54, 112, 3))
     pixels = draw("relay", image=saved(tmp_path / "ui.png", noise), card_width=0.7)
     card = pixels[18:72, 24:136]
-    # All but the border and the corners. So there is no label either.
+    # Compare everything but the border and the corners. This also shows that there is no default label.
     assert most_difference(card[2:-2, 2:-2], noise[2:-2, 2:-2]) == 0
 
 
@@ -133,7 +133,7 @@ def test_the_light_shows_on_white_about_as_well_as_on_black(draw, tmp_path, ligh
         ("raking-light", {"logo": BADGE, "word": "a"}, {"wall": "#111", "awake": 1}),
     ],
 )
-def test_a_keyframable_parameter_bakes_no_artwork_again(effect, artwork, change):
+def test_changing_a_keyframable_parameter_does_not_bake_the_artwork_again(effect, artwork, change):
     with Renderer(build_scene(effect, size="64x36", **artwork)) as renderer:
         before = renderer.frame(1)
         bakes = dict(renderer.effect.gpu.bakes)
@@ -159,7 +159,7 @@ def test_footage_brings_its_sound_unless_mute(tmp_path):
 
 
 @pytest.mark.parametrize(("vertical", "across"), [("down", "right"), ("up", "left")])
-def test_a_vertical_message_is_one_across_with_x_and_y_exchanged(draw, vertical, across):
+def test_a_vertical_message_equals_a_horizontal_one_transposed(draw, vertical, across):
     def drawn(direction, size, time):
         card = {"card_width": 0.6, "card_height": 0.6, "label": "", "border_color": "#0000", "wires": True}
         return draw("relay", time, size=size, message=[{"at": 0, "direction": direction}], quality="draft", **card)
@@ -179,7 +179,7 @@ def test_messages_of_both_axes_show_at_once_and_share_the_strip(draw):
     assert (strips[0] == strips[1]).all()
 
 
-def test_a_logo_is_carved_as_a_relief_mark_is_and_wins_over_it(draw):
+def test_a_logo_given_as_relief_equals_logo_and_logo_wins(draw):
     as_relief = draw("raking-light", relief=BADGE, awake=1)
     assert most_difference(draw("raking-light", logo=BADGE, relief=PETALS, awake=1), as_relief) == 0
 
@@ -193,7 +193,7 @@ def test_a_carved_lock_up_has_the_word_and_the_letters_on_the_badge(draw):
     assert np.ptp(pixels[top + quarter : top + 2 * quarter, left + quarter : left + 2 * quarter, 1]) > 40
 
 
-def test_dark_plaster_is_read_by_its_highlights(draw):
+def test_dark_plaster_is_visible_by_its_highlights(draw):
     pixels = draw("raking-light", logo=BADGE, awake=1, wall="#111111")
     assert pixels[0, 0].tolist() == [17, 17, 17]
     assert pixels.max() > 80

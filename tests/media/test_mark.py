@@ -31,14 +31,14 @@ def test_a_word_alone_has_the_pixels_of_its_text():
         assert not mark.colors(em_pixels).any()
 
 
-def test_a_logo_is_cropped_to_its_ink():
+def test_a_logo_is_cropped_to_its_visible_pixels():
     mark = logo_of(LOGOS / "wordmark.svg")
     assert mark.size[0] / mark.size[1] == pytest.approx(423 / 92, rel=0.02)
     mask = mark.mask(60)
     assert all(edge.max() > 60 for edge in (mask[0], mask[-1], mask[:, 0], mask[:, -1]))
 
 
-def test_a_badges_letters_are_in_its_colors_and_cut_from_its_stencil():
+def test_a_badges_letters_keep_their_color_and_are_cut_out_of_its_stencil():
     badge = logo_of(LOGOS / "badge.svg")
     mask, stencil, colors = badge.mask(200), badge.stencil(200), badge.colors(200)
     letters = (colors == 255).all(axis=2)
@@ -66,7 +66,7 @@ def test_a_plain_ground_leaves_no_fringe(tmp_path, ground, name):
     assert over_black(tmp_path / name).mean() == pytest.approx(over_black(tmp_path / "clear.png").mean(), rel=0.03)
     colors = logo_of(tmp_path / name).colors(200)
     edge = colors[(colors[..., 3] > 60) & (colors[..., 3] < 200), :3]
-    assert np.percentile(edge.min(axis=1), 90) < 110, "every petal has a weak channel, which white has not"
+    assert np.percentile(edge.min(axis=1), 90) < 110, "every petal has one dark channel, but a white fringe would not"
 
 
 @pytest.mark.parametrize("ground", [None, "white"])
@@ -88,7 +88,7 @@ def test_a_small_raster_is_enlarged_without_steps(tmp_path):
     assert np.abs(np.diff(mask)).max() < 128
 
 
-def test_a_lock_up_is_stacked_in_a_narrow_room_or_under_a_wordmark():
+def test_the_word_goes_under_the_logo_in_a_narrow_area_or_with_a_wordmark():
     beside = read_mark("Bloom", LOGOS / "petals.svg", SANS, 2.1).layout
     assert beside.word.left > beside.logo.width
     assert beside.logo.height > beside.word.height

@@ -1,4 +1,4 @@
-"""Users' own logos, colours and long lines in fade-motion."""
+"""fade-motion with users' own logos, colours and long lines."""
 
 import colorsys
 from pathlib import Path
@@ -57,14 +57,14 @@ def under_the_bar(pixels):
 
 
 @pytest.mark.parametrize("ground", ["black", "white", BLUE])
-def test_the_word_has_its_color_within_two_levels(draw, ground):
+def test_word_color_is_exact_within_two_levels(draw, ground):
     for color in ("#ffd400", "#cfe8ff", "navy", "red", "white"):
         word = inside_the_bar(draw(word_color=color, ground=ground, ghost=False, **BAR))
         assert most_difference(word[..., :3], levels(color)) <= 2, color
 
 
 @pytest.mark.parametrize("palette", [{}, {"palette": "amber"}, {"palette": "graphite"}], ids=str)
-def test_a_transparent_word_is_solid_and_has_its_color(draw, palette):
+def test_word_color_is_exact_and_opaque_in_a_transparent_frame(draw, palette):
     for color in ("navy", "#cfe8ff"):
         layer = draw(word_color=color, transparent=True, ghost=False, **BAR, **palette)
         assert most_difference(inside_the_bar(layer), [*levels(color), 255]) <= 2
@@ -73,7 +73,7 @@ def test_a_transparent_word_is_solid_and_has_its_color(draw, palette):
 
 
 @pytest.mark.parametrize("ground", ["black", "white", BLUE])
-def test_the_trail_has_its_hue_at_its_head(draw, ground):
+def test_trail_color_sets_the_hue_next_to_the_word(draw, ground):
     for color in ("#ffd400", "red", "#00c080"):
         head = under_the_bar(draw(trail_color=color, ground=ground, **BAR, **CLEAN))
         assert hues_apart(head, levels(color)) < 8, color
@@ -83,7 +83,7 @@ def test_the_trail_has_its_hue_at_its_head(draw, ground):
     ("palette", "ground"),
     [("ink #ffd400", "white"), ("ink red", "white"), ("ink #cfe8ff", "white"), ("white", BLUE), ("ink white", BLUE)],
 )
-def test_a_brands_palette_keeps_its_color_on_the_brands_ground(draw, palette, ground):
+def test_a_palette_color_is_exact_on_the_users_own_ground(draw, palette, ground):
     pixels = draw(palette=palette, ground=ground, **BAR, **CLEAN)[..., :3]
     assert most_difference(inside_the_bar(pixels), levels(palette.removeprefix("ink "))) <= 2
     assert most_difference(pixels[0], levels(ground)) <= 1
@@ -108,7 +108,7 @@ def test_a_loop_has_time_for_every_listed_palette_unless_palette_seconds_forbids
 
 
 @pytest.mark.parametrize(("color", "is_paper"), [("navy", True), ("#ffd400", False)])
-def test_a_word_color_alone_picks_a_ground_that_it_shows_on(cli, color, is_paper):
+def test_word_color_alone_chooses_a_contrasting_ground(cli, color, is_paper):
     ground = cli("fade-motion", "--word-color", color, "--size", "64x36", "-o", "a.png", "--json").json["ground"]
     assert (levels(ground).mean() > 128) == is_paper
 
@@ -117,7 +117,7 @@ def test_a_logo_replaces_the_default_word_and_joins_a_given_one(draw):
     alone = lightness(draw(logo=BADGE, **only("core"))) > 128
     assert width_of(alone) == pytest.approx(height_of(alone), abs=1)
     assert centre_of(alone) == pytest.approx((0.5, 0.42), abs=0.01)
-    assert alone.sum() < 0.85 * np.pi / 4 * width_of(alone) ** 2, "its letters are cut out"
+    assert alone.sum() < 0.85 * np.pi / 4 * width_of(alone) ** 2, "the badge's letters should be cut out"
     lock_up = lightness(draw(logo=BADGE, word="motion", **only("core"))) > 128
     assert width_of(lock_up) > 3 * height_of(lock_up)
 
@@ -131,7 +131,7 @@ def test_a_logo_keeps_its_colors_and_its_trail_carries_them(draw, ground):
         assert hues_apart(part(pixels, x=x, y=(0.65, 0.68)).mean(axis=(0, 1)), levels(petal)) < 10
 
 
-def test_an_emoji_has_its_colors_and_so_has_its_trail(draw):
+def test_an_emoji_and_its_trail_keep_the_emojis_colors(draw):
     pixels = draw(word="🔥", **only("core", "head"))
     for rows in ((0.4, 0.5), (0.64, 0.7)):
         red, _, blue = part(pixels, x=(0.48, 0.52), y=rows).mean(axis=(0, 1))[:3]
@@ -167,13 +167,13 @@ def test_smears_are_within_45_db_of_exact(draw, settings):
     assert psnr(draw(**settings)[..., :3], draw(exact=True, **settings)[..., :3]) > 45
 
 
-def test_the_glow_hugs_the_ends_of_a_headline(draw):
+def test_the_glow_stays_close_to_the_ends_of_a_long_line(draw):
     core, bleed = (lightness(draw(size="960x540", **HEADLINE, **only(layer))) for layer in ("core", "bleed"))
     # The blur reaches a tenth of an em, or 4 pixels, beyond each end.
     assert 0 < width_of(bleed > 2) - width_of(core > 2) <= 10
 
 
-def test_a_headline_has_as_bright_a_trail_in_portrait(draw):
+def test_a_long_lines_trail_is_equally_bright_in_portrait_and_landscape(draw):
     def brightness(size):
         trail = lightness(draw(size=size, **HEADLINE, **only("head")))
         return part(trail, x=(0.25, 0.75)).mean(axis=1).max()
@@ -182,14 +182,14 @@ def test_a_headline_has_as_bright_a_trail_in_portrait(draw):
 
 
 @pytest.mark.parametrize("size", ["320x180", "180x320"])
-def test_word_and_trail_are_composed_together_at_any_angle(draw, size):
+def test_word_and_trail_are_centred_and_inside_the_frame_at_any_angle(draw, size):
     for angle in range(0, 360, 45):
         light = lightness(draw(size=size, angle=angle, **only("core", "head")))
         assert max(light[0].max(), light[-1].max(), light[:, 0].max(), light[:, -1].max()) <= 2, angle
         assert centre_of(light) == pytest.approx((0.5, 0.5), abs=0.09), angle
 
 
-def test_x_and_y_place_the_word_and_can_be_keyframed_from_where_it_was(draw):
+def test_x_and_y_place_the_word_and_their_keyframes_start_from_the_auto_position(draw):
     assert centre_of(lightness(draw(x=0.2, y=0.7, **BAR, **only("core")))) == pytest.approx((0.2, 0.7), abs=0.005)
     keyframe = [{"at": 2, "ease": "linear", "params": {"x": 0.9}}]
     halfway = lightness(draw(time=1, keyframe=keyframe, **BAR, **only("core")))
@@ -203,13 +203,13 @@ def test_length_changes_how_far_the_trail_reaches_and_not_its_brightness(draw):
         assert other.mean(axis=1).max() == pytest.approx(usual.mean(axis=1).max(), rel=0.15)
 
 
-def test_softness_blurs_the_streaks_and_keeps_their_light(draw):
+def test_softness_blurs_the_streaks_and_keeps_their_brightness(draw):
     sharp, soft = (part(lightness(draw(softness=value, **only("head"))), y=(0.56, 0.75)) for value in (0, 0.6))
     assert np.abs(np.diff(soft)).mean() < 0.4 * np.abs(np.diff(sharp)).mean()
     assert sharp.mean() <= soft.mean() < 1.4 * sharp.mean()
 
 
-def test_no_keyframable_parameter_bakes():
+def test_changing_a_keyframable_parameter_bakes_nothing_again():
     scene = build_scene("fade-motion", size="64x36", logo=PETALS, logo_colors=True, word="Bloom")
     changes = {"x": 0.2, "y": 0.3, "length": 2, "softness": 1, "angle": 10, "word_color": "red", "trail_color": "tan"}
     with Renderer(scene) as renderer:

@@ -17,7 +17,7 @@ def scene(**settings):
 
 
 def plain_palette(mode):
-    """Nothing but the trail: white light on black, or black ink on white."""
+    """A palette that shows only the trail: white light on black, or black ink on white."""
     ground, mark = ("black", "white") if mode == "add" else ("white", "black")
     unseen = dict.fromkeys(("bleed", "halo", "core"), ground)
     return {
@@ -57,14 +57,14 @@ def test_coverage_is_one_minus_transparency_to_the_k(exact, mode, opacity):
     ],
     ids=str,
 )
-def test_tuned_path_is_within_45_db_of_exact(settings):
+def test_the_fast_renderer_is_within_45_db_of_exact(settings):
     tuned = scene(**{"size": "640x360", "grain": 0, **settings})
     quick, exact = frame(tuned, 1.5), frame(tuned.replace(exact=True), 1.5)
     assert psnr(quick, exact) > 45
     assert worst_patch(quick, exact) <= 8
 
 
-def test_a_pixel_face_is_cut_into_rectangles_without_loss():
+def test_a_pixel_font_is_cut_into_rectangles_without_loss():
     mask = Text("motion", "pixel").mask(1350)
     corners = corners_of(mask, 6, along_rows=False)
     area = (corners.signs * corners.places.prod(axis=0)).sum() / 4
@@ -97,7 +97,7 @@ def test_palettes_take_turns_and_the_first_wash_starts_at_two_seconds():
                 assert most_difference(renderer.frame(time), frame(scene(palette=name), time)) <= 1
 
 
-def test_a_wash_has_no_snap_and_never_hides_the_word():
+def test_a_wash_is_smooth_and_never_hides_the_word():
     with Renderer(scene(ghost=False)) as renderer:
         shots = [renderer.frame(2 + 0.34 * i / 20).mean(axis=2) for i in range(21)]
     word = shots[0] > 200
@@ -115,7 +115,7 @@ def test_the_trail_ends_inside_the_frame(size, pointer):
     assert max(trail[-1].max(), trail[0].max(), trail[:, 0].max(), trail[:, -1].max()) <= 1
 
 
-def test_the_word_leans_and_the_trail_reels_at_their_rates():
+def test_the_words_lean_and_the_trails_length_ease_at_their_rates():
     jump = [{"at": 0, "x": 0.5, "y": 0.42}, {"at": 1, "x": 1, "y": 0.42, "ease": "hold"}]
     motion = Motion(scene(pointer=jump).tree())
     assert (motion.at(1).reel, motion.at(3).reel) == pytest.approx((0.55, 1.15))
@@ -133,7 +133,7 @@ def test_a_script_takes_over_and_hands_back_without_a_jump(ghost):
     assert motion.at(4.9).lean == pytest.approx(Motion(scene(ghost=ghost).tree()).at(4.9).lean)
 
 
-def test_a_tap_tugs_and_lets_go():
+def test_a_tap_pulls_the_word_briefly():
     motion = Motion(scene(ghost=False, tap=[{"at": 1, "x": 1, "y": 0.42}]).tree())
     assert [round(motion.at(time).lean[0], 1) for time in (0.9, 1.3, 3)] == [0, 0.8, 0]
 
@@ -171,13 +171,13 @@ def test_a_palette_list_takes_names_colours_and_ink():
         ([], "at least one"),
     ],
 )
-def test_bad_palettes_are_named(palette, message):
+def test_an_invalid_palette_gets_an_error_that_names_the_problem(palette, message):
     with pytest.raises(InputError, match=message):
         scene(palette=palette)
 
 
 @pytest.mark.parametrize("palette", ["amber", "graphite"])
-def test_transparent_over_its_ground_is_the_opaque_picture(palette):
+def test_a_transparent_frame_over_its_ground_equals_the_opaque_frame(palette):
     mode = BUILT_IN[palette][0]
     bare = {key: plain_palette(mode)[key] for key in ("mode", "ground", "pool_strength", "vignette")}
     opaque = scene(palette=[{"color": "#f80", **bare}], grain=0, quality="draft")
@@ -192,7 +192,7 @@ def test_golden(golden, name, time):
 
 
 @pytest.mark.parametrize(("ground", "size"), [("#0b1020", "320x180"), ("#f4efe6", "180x320")])
-def test_on_a_pages_ground_every_edge_has_its_colour(ground, size):
+def test_the_frames_edges_have_exactly_the_given_ground_colour(ground, size):
     for time in (1, 3, 5):
         pixels = frame(scene(ground=ground, size=size, grain=0, quality="draft"), time)
         edges = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
@@ -203,8 +203,8 @@ def test_on_a_pages_ground_every_edge_has_its_colour(ground, size):
     "settings",
     [{}, {"ground": "#204080", "x": 0.2}, {"transparent": True}, {"keyframe": [{"at": 1, "params": {"grain": 0.2}}]}],
 )
-def test_a_copied_ground_is_the_one_that_would_be_drawn(monkeypatch, settings):
-    """The times span a wash, and a keyframe's end."""
+def test_the_cached_ground_equals_a_freshly_drawn_one(monkeypatch, settings):
+    """The times include a wash and the end of a keyframe."""
     monkeypatch.setattr("lightrender.effects.fade_motion.ground.BAND_PIXELS", 8)  # so that a small pool has several
     scene = build_scene("fade-motion", size="192x72", **settings)
     with Renderer(scene) as renderer:
@@ -221,7 +221,7 @@ def test_a_copied_ground_is_the_one_that_would_be_drawn(monkeypatch, settings):
         {"size": "60x30mm", "dpi": 72, "bleed": "20mm"},
     ],
 )
-def test_drawing_both_looks_only_in_the_front_of_a_wash_changes_no_picture(monkeypatch, settings):
+def test_splitting_a_wash_into_strips_does_not_change_the_picture(monkeypatch, settings):
     washing = scene(wash_seconds=1, **settings)
     times = (2.1, 2.3, 2.5, 2.7, 2.9)
     with Renderer(washing) as renderer:

@@ -1,4 +1,4 @@
-"""Each thing that fade-motion shows, in its place."""
+"""Checks that each visual feature of fade-motion appears where it should."""
 
 import numpy as np
 import pytest
@@ -28,7 +28,7 @@ def width_far_down(light):
     return width_of(part(light, y=(0.78, 0.8)) > 20)
 
 
-def test_the_word_is_a_core_in_a_halo_in_a_wider_bleed():
+def test_the_word_has_a_core_a_wider_halo_and_a_still_wider_bleed():
     core, halo, bleed = (lightness(lit({layer: "white"}, alpha=0)) for layer in ("core", "halo", "bleed"))
     for layer in (core, halo, bleed):
         assert centre_of(layer) == pytest.approx(WORD_CENTRE, abs=0.01)
@@ -49,12 +49,12 @@ def test_the_vignette_darkens_the_corners():
 
 
 @pytest.mark.parametrize(("angle", "way"), [(0, (1, 0)), (90, (0, 1)), (180, (-1, 0)), (270, (0, -1))])
-def test_the_trail_runs_the_way_of_its_angle(angle, way):
+def test_the_trail_points_in_the_direction_of_angle(angle, way):
     offset = np.subtract(centre_of(trail(angle=angle, y=WORD_CENTRE[1])), WORD_CENTRE)
     assert offset / np.hypot(*offset) == pytest.approx(way, abs=0.1)
 
 
-def test_the_trail_leaves_the_word_with_a_leading_edge():
+def test_the_trail_has_a_bright_leading_edge_next_to_the_word():
     edge = change(lit({"halo": "white"}, alpha=0), lit({"halo": "white"}))
     foot = WORD_CENTRE[1] + height_of(lit({"core": "white"})[..., 0] > 128) / 180 / 2
     assert part(edge, y=(foot, foot + 0.03)).max() > 30
@@ -122,7 +122,7 @@ def test_the_word_the_pool_and_the_tail_lean_to_the_pointer(x, way):
     assert 0.001 < word_shift < pool_shift < tail_shift
 
 
-def test_a_near_pointer_reels_the_trail_in():
+def test_a_nearby_pointer_shortens_the_trail():
     assert height_of(trail(pointer=resting_at(*WORD_CENTRE)) > 5) < 0.8 * height_of(trail() > 5)
 
 
@@ -133,6 +133,6 @@ def test_a_wash_comes_from_the_left():
     assert at(washing, 0.98, 0.1).argmax() == 0
 
 
-def test_a_tap_tugs_the_tail_towards_it():
+def test_a_tap_pulls_the_tail_towards_it():
     tail = part(trail(tap=[{"at": 0.8, "x": 0.7, "y": 0.8}]), y=(0.75, 1))
     assert centre_of(tail)[0] > 0.51

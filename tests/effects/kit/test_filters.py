@@ -21,19 +21,19 @@ def test_blur_is_a_gaussian(sigma):
 
 
 @pytest.mark.parametrize(("effect", "name"), [("blur", "radius"), ("bloom", "strength"), ("grain", "amount")])
-def test_no_strength_changes_nothing(effect, name):
+def test_a_filter_at_zero_strength_changes_nothing(effect, name):
     assert most_difference(filtered(effect, [picture(SWIRL)], **{name: 0}), frame(film(picture(SWIRL)), 0)) <= 1
 
 
 @pytest.mark.parametrize("effect", FILTERS)
-def test_a_filter_over_a_picture_is_the_filter_of_that_image_and_has_no_seams(effect):
+def test_a_filter_over_a_picture_layer_equals_the_filter_with_that_image_even_in_tiles(effect):
     alone = frame(build_scene(effect, image=SWIRL, size="160x90", quality="draft"), 1)
     scene = film(picture(SWIRL), {"effect": effect})
     assert most_difference(frame(scene, 1), alone) <= 1
     assert most_difference(frame(scene, 1, tile=(50, 36)), alone) <= 1
 
 
-def test_a_filter_acts_only_on_what_is_beneath_it_and_inside_its_box():
+def test_a_filter_changes_only_lower_layers_and_only_inside_its_box():
     scene = film(*HALVES, {"effect": "blur", "y": 0.25, "height": 0.5}, fill("red", y=0.1, width=0.2, height=0.2))
     pixels = frame(scene, 0)
     assert 60 < pixels[30, 79, 0] < 128
@@ -41,12 +41,12 @@ def test_a_filter_acts_only_on_what_is_beneath_it_and_inside_its_box():
     assert pixels[9, 63:65, 0].tolist() == [0, 255]
 
 
-def test_a_filter_replaces_what_is_clear_too():
+def test_a_filter_keeps_the_alpha_of_translucent_layers():
     layers = [fill("#fff8"), {"effect": "blur", "width": 0.5, "opacity": 0.5}]
     assert (frame(film(*layers, transparent=True), 0)[..., 3] == 0x88).all()
 
 
-def test_bloom_spreads_only_what_is_bright_and_keeps_its_hue():
+def test_bloom_spreads_only_bright_colours_and_keeps_their_hue():
     def beside(color):
         return filtered("bloom", [fill("black"), fill(color, width=0.1)], radius=0.1)[45, [90, 96, 110]]
 
@@ -57,7 +57,7 @@ def test_bloom_spreads_only_what_is_bright_and_keeps_its_hue():
     assert not beside("#702000").any()
 
 
-def test_grain_keeps_the_tone_and_is_new_at_its_own_rate():
+def test_grain_keeps_the_mean_brightness_and_changes_at_its_own_rate():
     def grain(time, **params):
         return filtered("grain", [fill("gray")], time, coarseness=8, amount=0.05, **params)
 
@@ -70,12 +70,12 @@ def test_grain_keeps_the_tone_and_is_new_at_its_own_rate():
 
 
 @pytest.mark.parametrize("level", [0, 40, 128, 200, 255])
-def test_halftones_dots_cover_the_tone(level):
+def test_halftone_dots_average_to_the_original_brightness(level):
     dots = filtered("halftone", [fill(f"rgb({level} {level} {level})")], lines=8, ink="black", paper="white")
     assert dots.mean() == pytest.approx(level, abs=6)
     assert np.count_nonzero((dots > 10) & (dots < 245)) < 0.35 * dots.size
 
 
-def test_halftone_prints_a_colour_in_its_inks():
+def test_halftone_reproduces_a_colour_with_process_inks():
     red, green, blue = filtered("halftone", [fill("#30a0e0")], lines=8).mean(axis=(0, 1))
     assert blue > green + 20 > red + 80

@@ -14,7 +14,7 @@ def noise(tmp_path):
     return tmp_path / "a.png", pixels
 
 
-def test_at_its_own_size_it_is_exact(noise):
+def test_an_image_at_its_own_size_keeps_every_pixel(noise):
     path, pixels = noise
     assert (frame(build_scene("picture", image=path, size="60x40")) == pixels).all()
     assert (frame(build_scene("picture", image=path, size="100x40"))[:, 20:80] == pixels).all()
@@ -28,7 +28,7 @@ def test_fit_and_focus(noise):
         assert (crop == pixels[:, left : left + 20]).all()
 
 
-def test_alpha_lies_on_the_ground_or_is_kept(tmp_path):
+def test_alpha_is_composited_over_the_ground_or_kept_when_transparent(tmp_path):
     Image.new("RGBA", (8, 8), (255, 0, 0, 102)).save(path := tmp_path / "a.png")
     assert (frame(build_scene("picture", image=path, size="8x8", ground="blue")) == (102, 0, 153)).all()
     assert (frame(build_scene("picture", image=path, size="8x8", transparent=True)) == (255, 0, 0, 102)).all()
@@ -41,7 +41,7 @@ def test_footage_is_frame_exact_and_holds_or_repeats(tmp_path, repeat, late):
         assert [number_of(renderer.frame(time)) for time in (0.5, 0.1, 0.132, 1.2)] == [15, 3, 3, late]
 
 
-def test_a_cut_clip_is_refused_and_the_old_output_stays(cli, tmp_path):
+def test_a_truncated_clip_is_refused_and_the_old_output_is_kept(cli, tmp_path):
     clip = encode(tmp_path / "a.mp4", numbered(60), "-c:v libx264 -movflags +faststart")
     clip.write_bytes(clip.read_bytes()[:-300])
     (tmp_path / "out.mp4").write_text("old")

@@ -62,7 +62,7 @@ def test_the_wall_is_within_two_levels_in_an_mp4(tmp_path):
 
 
 @pytest.mark.parametrize(("seconds", "probe"), [(0.3, (0.5, 0.5)), (1.5, (0.6, 0.5))])
-def test_a_stroke_wakes_it_and_it_sleeps_again_at_every_rate(seconds, probe):
+def test_a_stroke_fades_in_the_same_time_at_every_frame_rate(seconds, probe):
     stroke = [{"at": 0.2, "x": 0.3, "y": 0.5}, {"at": 0.2 + seconds, "x": 0.7, "y": 0.5}]
     timing = check_timing(scene(size="360p", ghost=False, pointer=stroke), (24, 30, 60), probe).as_json()
     fades = [rate["fade_seconds"] for rate in timing["rates"]]
@@ -70,7 +70,7 @@ def test_a_stroke_wakes_it_and_it_sleeps_again_at_every_rate(seconds, probe):
     assert max(fades) - min(fades) < 1 / 60
 
 
-def test_it_ends_as_it_began_and_then_draws_no_more():
+def test_after_a_stroke_fades_the_first_frame_returns_and_is_reused():
     with Renderer(scene(ghost=False, pointer=STROKE)) as renderer:
         asleep = renderer.frame(0)
         assert 0.1 < contrast(asleep) < contrast(renderer.frame(0.9)) / 3
@@ -79,7 +79,7 @@ def test_it_ends_as_it_began_and_then_draws_no_more():
         assert renderer.effect.picture_key(6) == renderer.effect.picture_key(7)
 
 
-def test_a_step_throws_a_shadow_as_long_as_geometry_says(tmp_path):
+def test_a_step_casts_a_shadow_of_the_geometrically_correct_length(tmp_path):
     block = height_map(tmp_path / "block.png", np.pad(np.full((400, 400), 0.3), 300))
     heights = [0.8, 0.45, 0.3]
     keys = [{"at": at + 1, "params": {"light_height": height}} for at, height in enumerate(heights)]
@@ -126,7 +126,7 @@ def test_a_logo_gives_the_same_relief_however_it_was_saved(tmp_path):
 
 
 @pytest.mark.parametrize(("paper", "ink"), [("white", "black"), ("#123", "gold")])
-def test_the_background_of_an_svg_is_ground_whatever_its_proportions(tmp_path, paper, ink):
+def test_an_svgs_background_is_removed_at_any_aspect_ratio(tmp_path, paper, ink):
     for height in (121, 122, 123, 124):
         (path := tmp_path / f"{height}.svg").write_text(
             f'<svg viewBox="0 0 240 {height}" fill="{ink}"><rect width="100%" height="100%" fill="{paper}"/>{MARK}</svg>'
@@ -134,7 +134,7 @@ def test_the_background_of_an_svg_is_ground_whatever_its_proportions(tmp_path, p
         assert read_logo(path).aspect == pytest.approx(170 / 80, rel=0.02)
 
 
-def test_a_colour_inside_a_logo_stands_on_it(tmp_path):
+def test_a_colour_inside_a_logo_is_carved_at_a_higher_level(tmp_path):
     badge = '<rect x="10" y="10" width="100" height="100" fill="#e30"/><rect x="130" y="10" width="100" height="100"/>'
     assert mark_planes(read_mark(None, svg(tmp_path / "apart.svg", badge), TypeStyle()), 240).shape[2] == 1
     inside = svg(tmp_path / "inside.svg", badge + '<circle cx="60" cy="60" r="20" fill="#fff"/>')
@@ -144,7 +144,7 @@ def test_a_colour_inside_a_logo_stands_on_it(tmp_path):
     assert picture[102:112, 236:246].min() > 230
 
 
-def test_pictures_are_told_apart(tmp_path):
+def test_height_maps_are_told_apart_from_logos(tmp_path):
     y, x = np.mgrid[-1:1:200j, -1:1:200j]
     dome, disc = np.clip(0.8 - x * x - y * y, 0, 1), np.hypot(x, y) < 0.8
     pictures = {
@@ -186,7 +186,7 @@ def test_the_baked_path_is_within_45_db_of_the_exact_one():
     assert worst_patch(baked, exact) <= 8
 
 
-def test_a_turning_light_arrives_at_the_fixed_one():
+def test_a_keyframed_light_angle_ends_equal_to_a_fixed_one():
     turning = scene(word="o", keyframe=[{"at": 1, "params": {"light_angle": 45}}], **STILL)
     with Renderer(turning) as renderer:
         first, last = renderer.frame(0), renderer.frame(1)
@@ -217,7 +217,7 @@ def test_touch_has_a_coarser_field_and_brighter_wanderers():
     assert fields[1].mean() > 1.1 * fields[0].mean()
 
 
-def test_without_the_wall_it_looks_the_same_over_the_wall():
+def test_a_transparent_frame_over_the_wall_colour_equals_the_opaque_frame():
     clear = frame(scene(transparent=True, **STILL), 0) / 255
     over = clear[..., :3] * clear[..., 3:] * 255 + (1 - clear[..., 3:]) * WALL
     assert most_difference(np.rint(over), frame(scene(**STILL), 0)) <= 2
@@ -232,7 +232,7 @@ def test_goldens(golden):
     )
 
 
-def test_a_word_left_to_the_wanderers_stays_legible():
+def test_a_word_stays_legible_while_the_ghost_is_on():
     unset, asleep, third = (frame(scene(word="plaster", **more), 1) for more in ({}, {"awake": 0}, {"awake": 0.3}))
     assert most_difference(unset, third) == 0
     assert most_difference(unset, asleep) > 10
@@ -240,7 +240,7 @@ def test_a_word_left_to_the_wanderers_stays_legible():
     assert most_difference(frame(scripted, 1), frame(scripted.replace(awake=0), 1)) == 0
 
 
-def test_a_small_frame_has_an_svg_with_filters_drawn_small(tmp_path, monkeypatch):
+def test_a_small_frame_rasterises_an_svg_at_a_small_size(tmp_path, monkeypatch):
     sides = []
     monkeypatch.setattr(image, "draw_svg", lambda path, side: sides.append(side) or draw_svg(path, side))
     grown = '<filter id="f"><feMorphology operator="dilate" radius="3"/></filter>'
@@ -259,7 +259,7 @@ def test_a_small_frame_has_an_svg_with_filters_drawn_small(tmp_path, monkeypatch
         {"word": "Hi", "scale": 0.1},  # so small that its rows do not come in fours
     ],
 )
-def test_the_packed_survey_gives_the_picture_of_the_plain_one(monkeypatch, settings):
+def test_packed_maps_give_the_same_picture_as_separate_maps(monkeypatch, settings):
     scene = build_scene("raking-light", size="480x270", awake=0.5, depth_awake=20, device="cpu", **settings)
     packed = frame(scene, 2)
     monkeypatch.setattr("lightrender.effects.raking_light.packed.MAX_PACKED_DENSITY", 0)
@@ -267,7 +267,7 @@ def test_the_packed_survey_gives_the_picture_of_the_plain_one(monkeypatch, setti
 
 
 @pytest.mark.parametrize("settings", [{"light_angle": 45}, {"word": ". i", "invert": True, "light_angle": 200}])
-def test_skipping_the_walk_over_flat_wall_cuts_no_shadow(monkeypatch, settings):
+def test_skipping_shadow_rays_over_flat_wall_cuts_off_no_shadow(monkeypatch, settings):
     longest_shadows = scene(awake=1, depth_awake=20, light_height=0.2, **settings)
     skipping = frame(longest_shadows, 2)
 
@@ -286,7 +286,7 @@ def test_a_relief_that_is_too_wide_to_pack_is_drawn(tmp_path):
 
 
 @pytest.mark.parametrize("size", ["216x384", "648x360", "1080x300", "333x200"])
-def test_the_trail_is_filtered_as_the_driver_would(monkeypatch, size):
+def test_the_shaders_own_trail_filtering_matches_the_drivers(monkeypatch, size):
     """At the first three widths, some pixels lie exactly between two of the trail's cells."""
     touched = build_scene("raking-light", size=size, pointer=STROKE, ghost=False, quality="draft")
     ours = frame(touched, 0.7)

@@ -1,4 +1,4 @@
-"""Each thing that raking-light shows, in its place."""
+"""Checks that each visual feature of raking-light appears where it should."""
 
 from functools import cache
 
@@ -12,7 +12,7 @@ FROM_THE_LEFT = 180
 
 @cache
 def bar(**settings):
-    """An upright bar in the middle of a grey wall, wide awake and lit from the left."""
+    """An upright bar in the middle of a grey wall, with the full raking light from the left."""
     usual = {"word": "I", "wall": "#c0c0c0", "awake": 1, "grain": 0, "light_angle": FROM_THE_LEFT}
     return picture("raking-light", 0, **usual | settings)
 
@@ -42,11 +42,11 @@ def test_a_higher_light_or_a_lower_relief_shortens_the_shadow():
     assert 0 < shadow_length(bar(depth_awake=4)) < shadow_length(bar())
 
 
-def test_the_rooms_light_pales_the_shadow():
+def test_ambient_light_makes_the_shadow_paler():
     assert shade(bar(ambient=4)).max() < 0.8 * shade(bar()).max()
 
 
-def test_the_wall_darkens_in_the_fold_at_the_reliefs_foot_even_towards_the_light():
+def test_ambient_occlusion_darkens_the_reliefs_foot_even_on_the_lit_side():
     row = lightness(bar())[90]
     lit_side = row.argmax()
     assert row[:lit_side].min() < WALL - 3
@@ -59,12 +59,12 @@ def test_a_shadow_has_more_of_the_plasters_hue():
     assert blue / red < 0.95 * 0xA0 / 0xC0
 
 
-def test_asleep_it_shows_faintly_and_with_no_depth_not_at_all():
+def test_a_sleeping_relief_is_faint_and_is_invisible_at_zero_depth():
     assert 0 < shade(bar(awake=0)).max() < 0.5 * shade(bar()).max()
     assert (bar(awake=0, depth_asleep=0) == WALL).all()
 
 
-def test_grain_roughens_the_plaster_and_leaves_the_wall():
+def test_grain_roughens_the_plaster_but_not_the_wall():
     grain = change(bar(), bar(grain=10))
     assert part(grain, x=(0.49, 0.51), y=(0.4, 0.6)).max() > 3
     assert not part(grain, x=(0, 0.35)).any()

@@ -1,4 +1,4 @@
-"""Each thing that relay shows, in its place."""
+"""Checks that each visual feature of relay appears where it should."""
 
 import numpy as np
 import pytest
@@ -21,7 +21,7 @@ def resting(**settings):
 
 
 def light_of(*layers, **settings):
-    """These layers alone on black, over the whole frame, with the front in the middle and going right."""
+    """Draws only these layers, on black and without a card. The front is in the middle, going right."""
     strengths = {layer: 0 for layer in LAYERS if layer not in layers}
     return relay(**{"size": "320x180", "card": False, "ground": "black", **strengths, **settings})
 
@@ -33,7 +33,7 @@ def test_the_card_lies_on_the_ground_and_has_round_corners():
     assert list(pixels[TOP + 4, LEFT + 4]) == [0, 0, 255]
 
 
-def test_two_borders_of_which_the_outer_is_fainter_and_both_are_lit_from_above():
+def test_the_outer_border_is_fainter_and_both_borders_are_lit_from_above():
     column = lightness(resting(ground="black", border_color="white"))[:, 320]
     outer, gap, inner = column[TOP - 6 : TOP - 3].sum(), column[TOP - 2], column[TOP : TOP + 2].sum()
     assert gap == 0
@@ -41,7 +41,7 @@ def test_two_borders_of_which_the_outer_is_fainter_and_both_are_lit_from_above()
     assert 0 < column[BOTTOM - 2 : BOTTOM].sum() < 0.9 * inner
 
 
-def test_the_label_is_centred_in_its_colour_and_size():
+def test_the_label_is_centred_and_follows_label_color_and_font_size():
     small, large = (resting(label="HOH", label_color="#00ff00", font_size=size) for size in (0.15, 0.3))
     small_letters, large_letters = (pixels[..., 1] - pixels[..., 0] > 128 for pixels in (small, large))
     assert centre_of(small_letters) == pytest.approx((0.5, 0.5), abs=0.01)
@@ -68,7 +68,7 @@ def test_wobble_bends_the_line():
     assert np.ptp(bent) >= 4
 
 
-def test_the_glow_is_round_the_front_and_reaches_further_behind_it():
+def test_the_glow_surrounds_the_front_and_reaches_further_behind_it():
     light = lightness(light_of("glow"))
     assert at(light, 0.5, 0.5) > at(light, 0.44, 0.5) > 1.3 * at(light, 0.56, 0.5) > 0
     wider = lightness(light_of("glow", glow_width=0.2))
@@ -79,7 +79,7 @@ def test_the_glow_is_round_the_front_and_reaches_further_behind_it():
 @pytest.mark.parametrize(
     ("direction", "behind", "ahead"), [("right", (0, 0.5), (0.55, 1)), ("left", (0.5, 1), (0, 0.45))]
 )
-def test_what_a_front_leaves_is_only_behind_it(layer, direction, behind, ahead):
+def test_trail_smoke_and_shimmer_appear_only_behind_the_front(layer, direction, behind, ahead):
     light = lightness(light_of(layer, message=[{"at": SENT, "direction": direction}]))
     assert part(light, x=behind).max() > 10
     assert not part(light, x=ahead).any()
@@ -97,7 +97,7 @@ def test_smoke_is_cloudy_and_drifts():
     assert np.abs(drifted - still).max() > 10
 
 
-def test_shimmer_is_specks():
+def test_shimmer_consists_of_separate_sparks():
     behind = part(lightness(light_of("shimmer", shimmer=4)), x=(0, 0.5))
     assert np.median(behind) == 0
     assert behind.max() > 50
@@ -130,7 +130,7 @@ def test_a_dot_on_its_way_in_has_a_halo_and_a_tail_behind_it():
     assert dot[179, column - 10] > 1.5 * dot[179, column + 10]
 
 
-def test_the_strip_lies_under_the_card_and_is_as_wide():
+def test_the_strip_lies_under_the_card_and_has_its_width():
     amber = relay(
         SENT + 1.3, strip=True, card_color="blue", ground="blue", border_color="blue", **dict.fromkeys(LAYERS, 0)
     )
@@ -153,7 +153,7 @@ def test_a_dot_leaves_on_the_far_side():
     assert not dot[:, :LEFT].any()
 
 
-def test_a_fifth_message_dims_the_oldest_front_away():
+def test_a_fifth_message_fades_out_the_oldest_front():
     def oldest_line(seconds_from_the_fifth):
         slow = [{"at": at, "duration": 60} for at in (0.1, 0.2, 0.3, 2)]
         light = light_of("line", time=2 + seconds_from_the_fifth, message=[{"at": 0, "duration": 4}, *slow])
