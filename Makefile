@@ -1,12 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint lowest bench gallery setup setup-dev
+.PHONY: demo test lint lowest wine bench gallery setup setup-dev
 
 demo: setup
 	$(BIN)/lightrender fade-motion
 
-# Where Python is told to write no bytecode, each process that a test starts would compile the package again.
+# Compiling first matters if PYTHONDONTWRITEBYTECODE is set: each process that a test starts would otherwise compile again.
 test: lint
 	$(BIN)/python -m compileall -q render
 	$(BIN)/pytest -n 2 --dist worksteal -q
@@ -18,11 +18,16 @@ lint: setup-dev
 	$(BIN)/lint-imports
 	npm run --silent lint
 
-# Tries the lower bounds in pyproject.toml, in an environment of its own.
+# Tests the oldest dependency versions that pyproject.toml allows, in a temporary environment.
 lowest: setup
 	$(BIN)/python tools/lowest.py
 
-# `make bench ONLY=fade_motion` runs one part.
+# Tests the Windows wheels with Windows Python under Wine. It needs micromamba, and is not part of CI.
+wine: .venv/installed-dev
+	@sh tools/system-packages.sh gl wine
+	bash tools/wine.sh
+
+# `make bench ONLY=fade_motion` runs a single benchmark.
 bench: setup-dev
 	$(BIN)/python -m bench $(ONLY)
 
@@ -48,7 +53,7 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	@touch $@ .venv/installed
 
-# Only for checks and tests. The lab's page itself needs no Node.
+# Node is needed only for linting and tests, not to run the lab.
 node_modules/installed: package.json
 	@sh tools/system-packages.sh node
 	npm install --silent --no-audit --no-fund

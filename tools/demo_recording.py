@@ -1,4 +1,4 @@
-"""Makes the screen recording of the preset `relay/recording`, in which a made-up app publishes a site.
+"""Generates the screen recording for the preset `relay/recording`, in which a fictional app publishes a site.
 
 Run `python tools/demo_recording.py`.
 """
@@ -28,14 +28,14 @@ def font(size: int, weight: str) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(ROOT / f"render/media/fonts/Geist-{weight}.ttf", size * SUPERSAMPLE)
 
 
-def mixed(first: str, second: str, share: float) -> str:
+def mix(first: str, second: str, fraction: float) -> str:
     start, end = np.array(ImageColor.getrgb(first)), np.array(ImageColor.getrgb(second))
-    red, green, blue = np.rint(start + (end - start) * share).astype(int)
+    red, green, blue = np.rint(start + (end - start) * fraction).astype(int)
     return f"#{red:02x}{green:02x}{blue:02x}"
 
 
 class Screen:
-    """Takes lengths in the recording's pixels."""
+    """A supersampled drawing surface. All lengths are in the recording's pixels."""
 
     def __init__(self) -> None:
         self.image = Image.new("RGB", (WIDTH * SUPERSAMPLE, HEIGHT * SUPERSAMPLE), PAPER)
@@ -49,7 +49,7 @@ class Screen:
         self._pen.circle((x * SUPERSAMPLE, y * SUPERSAMPLE), radius * SUPERSAMPLE, color)
 
     def stroke(self, points: np.ndarray, width: float, color: str) -> None:
-        """With round ends and joints."""
+        """Draws a polyline with round ends and joints."""
         self._pen.line((points * SUPERSAMPLE).ravel().tolist(), color, round(width * SUPERSAMPLE))
         for x, y in points:
             self.disc(x, y, width / 2, color)
@@ -62,14 +62,14 @@ class Screen:
 
 def draw_ring(screen: Screen, done: float, live: float) -> None:
     centre = np.array([WIDTH / 2, 370])
-    color = mixed(BRAND, GREEN, live)
-    for share, ink in ((1, LINE), (done, color)):
-        angles = np.linspace(0, 2 * np.pi * share, 180)
+    color = mix(BRAND, GREEN, live)
+    for fraction, ink in ((1, LINE), (done, color)):
+        angles = np.linspace(0, 2 * np.pi * fraction, 180)
         screen.stroke(centre + 112 * np.column_stack([np.sin(angles), -np.cos(angles)]), 20, ink)
     if live < 0.5:
-        screen.text(*centre, f"{done:.0%}", 56, mixed(INK, PANEL, 2 * live), "Bold", "mm")
+        screen.text(*centre, f"{done:.0%}", 56, mix(INK, PANEL, 2 * live), "Bold", "mm")
     else:
-        screen.text(*centre, "Live", 60, mixed(PANEL, GREEN, 2 * live - 1), "Bold", "mm")
+        screen.text(*centre, "Live", 60, mix(PANEL, GREEN, 2 * live - 1), "Bold", "mm")
 
 
 def draw_steps(screen: Screen, time: float) -> None:
@@ -79,10 +79,10 @@ def draw_steps(screen: Screen, time: float) -> None:
         ticked = float(smoothstep((time - PRESSED_AT - (index + 1) * STEP_SECONDS) / 0.2 + 1))
         if index > 0:
             screen.box(116, y - 45, WIDTH - 176, 2, 0, LINE)
-        screen.disc(80, y, 19, mixed(LINE, GREEN, ticked))
+        screen.disc(80, y, 19, mix(LINE, GREEN, ticked))
         screen.stroke(np.array([(72, y), (78, y + 6), (89, y - 6)]), 4, PANEL)
-        screen.text(116, y, name, 26, mixed(MUTED, INK, ticked))
-        screen.text(WIDTH - 60, y, took, 24, mixed(PANEL, MUTED, ticked), at="rm")
+        screen.text(116, y, name, 26, mix(MUTED, INK, ticked))
+        screen.text(WIDTH - 60, y, took, 24, mix(PANEL, MUTED, ticked), at="rm")
 
 
 def screen_at(time: float) -> Image.Image:
@@ -96,7 +96,7 @@ def screen_at(time: float) -> Image.Image:
     draw_steps(screen, time)
 
     busy = float(smoothstep((time - PRESSED_AT) / 0.2 + 1))
-    button = mixed(mixed(BRAND, "#a9b2ff", busy), INK, live)
+    button = mix(mix(BRAND, "#a9b2ff", busy), INK, live)
     screen.box(32, 956, WIDTH - 64, 88, 28, button)
     label = "Publish" if time < PRESSED_AT else "Publishing" if live < 0.5 else "Open the site"
     screen.text(WIDTH / 2, 1000, label, 28, PANEL, "Bold", "mm")
@@ -105,7 +105,7 @@ def screen_at(time: float) -> Image.Image:
 
 
 def frame_at(time: float) -> bytes:
-    """It ends as it began, so that it loops."""
+    """The recording fades back to its first frame at the end, so that it loops."""
     screen = screen_at(time)
     if time > RESET_AT:
         screen = Image.blend(screen, screen_at(0), min((time - RESET_AT) / RESET_SECONDS, 1))

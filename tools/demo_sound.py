@@ -1,4 +1,7 @@
-"""Makes the sound of `particles --audio demo`: four bars at 120 beats a minute that loop. `python tools/demo_sound.py`"""
+"""Generates the sound for `particles --audio demo`: a loop of four bars at 120 beats per minute.
+
+Run `python tools/demo_sound.py`.
+"""
 
 from pathlib import Path
 

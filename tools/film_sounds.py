@@ -1,4 +1,4 @@
-"""Makes the sounds of the built-in films: `python tools/film_sounds.py`"""
+"""Generates the sounds of the built-in films. Run `python tools/film_sounds.py`."""
 
 from pathlib import Path
 
@@ -28,7 +28,7 @@ def tone(note: int, time: np.ndarray, overtones: tuple[float, ...], detune: floa
 
 
 def pad(note: int, seconds: float) -> np.ndarray:
-    """Each ear gets a slightly different pitch, which makes it wide."""
+    """A sustained note. The two channels are slightly detuned, which widens the stereo image."""
     time = times(seconds + 1)
     envelope = np.minimum(time / 0.5, 1) * np.minimum((seconds + 1 - time), 1) ** 2
     return np.array([tone(note, time, (1, 0.4, 0.2, 0.08), detune) for detune in (-0.06, 0.06)]) * envelope
@@ -46,19 +46,19 @@ def thump() -> np.ndarray:
 
 
 def whoosh(seconds: float) -> np.ndarray:
-    """Air that passes from left to right."""
-    share = times(seconds) / seconds
-    hertz = np.fft.rfftfreq(len(share), 1 / RATE) + 1
-    noise = np.fft.irfft(np.fft.rfft(random.normal(size=len(share))) * np.exp(-(np.log2(hertz / 1800) ** 2) / 2))
-    return noise / noise.std() * np.sin(np.pi * share) ** 4 * np.sqrt([1 - share, share])
+    """A swell of filtered noise that pans from left to right."""
+    progress = times(seconds) / seconds
+    hertz = np.fft.rfftfreq(len(progress), 1 / RATE) + 1
+    noise = np.fft.irfft(np.fft.rfft(random.normal(size=len(progress))) * np.exp(-(np.log2(hertz / 1800) ** 2) / 2))
+    return noise / noise.std() * np.sin(np.pi * progress) ** 4 * np.sqrt([1 - progress, progress])
 
 
 def add(track: np.ndarray, at: float, sound: np.ndarray, gain: float) -> None:
-    room = track[:, round(at * RATE) :][:, : sound.shape[-1]]
-    room += gain * sound[..., : room.shape[1]]
+    section = track[:, round(at * RATE) :][:, : sound.shape[-1]]
+    section += gain * sound[..., : section.shape[1]]
 
 
-def in_a_hall(track: np.ndarray) -> np.ndarray:
+def add_reverb(track: np.ndarray) -> np.ndarray:
     time = times(2)
     echo = random.normal(size=(2, len(time))) * np.exp(-3.5 * time) * 0.005
     length = track.shape[1] + len(time)
@@ -67,7 +67,7 @@ def in_a_hall(track: np.ndarray) -> np.ndarray:
 
 
 def save(name: str, track: np.ndarray, peak: float) -> None:
-    track = in_a_hall(track) * np.minimum(times(track.shape[1] / RATE)[::-1] / 0.6, 1)
+    track = add_reverb(track) * np.minimum(times(track.shape[1] / RATE)[::-1] / 0.6, 1)
     encoding = f"-f f32le -ar {RATE} -ac 2 -i pipe:0 -c:a aac -b:a 96k -fflags +bitexact"
     with Ffmpeg([*encoding.split(), url_of(FOLDER / name)], feed=True) as ffmpeg:
         ffmpeg.write((track.T * peak / np.abs(track).max()).astype("<f4").tobytes())

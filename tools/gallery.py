@@ -1,4 +1,4 @@
-"""Renders the pictures of the README and the docs from the presets: `make gallery`, or with effects' names for some."""
+"""Renders the pictures in the README and the docs. `make gallery` renders all; `tools/gallery.py EFFECT...` renders some."""
 
 import sys
 from pathlib import Path
@@ -10,7 +10,7 @@ from lightrender.scene.presets import builtin_presets
 from PIL import Image
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
-# Where an effect's first preset will not do: the preset, and the settings of its still and of its clip.
+# By effect: the preset to show, the settings for its still, and the settings for its clip. The default is the first preset.
 SHOWN: dict[str, tuple[str, dict[str, Any], dict[str, Any]]] = {
     "fade-motion": (
         "palettes",
@@ -38,7 +38,7 @@ def draw(effect: str) -> None:
     name, for_still, for_clip = SHOWN.get(effect, (None, {}, {}))
     presets = [one for one in builtin_presets() if one.startswith(f"{effect}/")]
     preset = f"{effect}/{name}" if name else presets[0]
-    if effect != "film":  # which no one still stands for
+    if effect != "film":  # a single still cannot represent a film
         still(preset, size="720p", supersample=2, cursor=False, **for_still).save(IMAGES / f"{effect}.jpg", **JPEG)
     render(load_scene(preset, **CLIP | for_clip), IMAGES / f"{effect}.webp")
     sizes = [load_scene(one).size for one in presets]

@@ -1,4 +1,4 @@
-"""Installs lightrender with the oldest release of each dependency that pyproject.toml allows, and uses every one."""
+"""Installs lightrender with the oldest release of each dependency that pyproject.toml allows, and exercises them all."""
 
 import re
 import subprocess
@@ -45,7 +45,9 @@ def main() -> None:
             command = [Path(folder, "venv/bin", program), *arguments]
             done = subprocess.run(command, cwd=folder, check=False, stdout=subprocess.PIPE, text=True)
             if done.returncode:
-                raise SystemExit(f"{done.stdout}That failed. Raise the lower bound of the package at fault.")
+                raise SystemExit(
+                    f"{done.stdout}The command failed. Raise the lower bound of the package that caused the failure."
+                )
 
         venv.create(Path(folder, "venv"), with_pip=True)
         run("pip", "install", "--no-compile", "--editable", str(ROOT), *lowest_releases())

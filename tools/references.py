@@ -1,4 +1,4 @@
-"""Writes the pictures that `lightrender doctor --full` compares with. Run it when an effect is added, or changes its look."""
+"""Writes the pictures that `lightrender doctor --full` compares with. Run it when an effect is added or its look changes."""
 
 from lightrender.jobs.trials import REFERENCES, trial_names, trial_picture
 from PIL import Image

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Installs the missing system packages, which pip cannot provide. Usage: system-packages.sh [gl] [chromium] [fonts] [node] [venv] [wine]
+# Installs the missing system packages, which pip cannot provide.
+# Usage: system-packages.sh [gl] [chromium] [fonts] [node] [venv] [wine]
 set -eu
 
 has_library() { PATH="$PATH:/sbin:/usr/sbin" ldconfig -p 2>/dev/null | grep -q "$1"; }
@@ -9,7 +10,7 @@ missing=""
 for need in "$@"; do
   case "$need" in
     gl)
-      # macOS and Windows bring their own OpenGL.
+      # macOS and Windows come with OpenGL.
       [ "$(uname)" = Linux ] || continue
       has_library 'libEGL\.so\.1' && has_library 'libGL\.so\.1' && has_library 'libEGL_\(mesa\|nvidia\)' ||
         missing="$missing libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri" ;;

@@ -1,6 +1,6 @@
-"""Rewrites the docs' tables from the declarations: `python tools/tables.py [PAGE...]`.
+"""Regenerates the docs' parameter tables from the declarations: `python tools/tables.py [PAGE...]`.
 
-A table stands between `<!-- table: NAME -->` and `<!-- end -->`, where NAME is an effect, `options`, `layer` or `sound`.
+A table lies between `<!-- table: NAME -->` and `<!-- end -->`, where NAME is an effect, `options`, `layer` or `sound`.
 """
 
 import re

@@ -4,6 +4,8 @@ import ctypes
 import re
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +30,10 @@ DRIVER_ADVICE = {
         "Run from a desktop session; in a virtual machine, switch graphics acceleration on."
     ),
 }
+
+# A context on Windows needs a hidden window, which is destroyed when the thread that created it ends. So contexts there are
+# created and released on this thread, which starts on first use and lasts as long as the process.
+_window_thread = ThreadPoolExecutor(1)
 
 
 def driver_advice() -> str:
@@ -59,7 +65,12 @@ class Device:
             self.context.__exit__(None, None, None)
 
     def release(self) -> None:
-        if self.context:
+        if not self.context:
+            return
+        if sys.platform == "win32":
+            with suppress(RuntimeError):  # Python is exiting, and the thread has already ended
+                _window_thread.submit(self.context.release)
+        else:
             self.context.release()
 
 
@@ -73,7 +84,10 @@ def devices() -> Iterator[Device]:
     count = MAX_DEVICES if sys.platform == "linux" else 1  # only EGL offers a choice
     for index in range(count):
         try:
-            context = moderngl.create_context(require=330, standalone=True, **_settings(index))
+            if sys.platform == "win32":
+                device = _window_thread.submit(_create_device, index).result()
+            else:
+                device = _create_device(index)
         except Exception as error:  # glcontext raises nothing more specific
             is_past_the_last = re.search(r"device index|not (found|loaded)", str(error))
             if index == 0 or not is_past_the_last:
@@ -81,7 +95,14 @@ def devices() -> Iterator[Device]:
             if is_past_the_last:
                 return
         else:
-            yield Device(index, str(context.info["GL_RENDERER"]), context)
+            yield device
+
+
+def _create_device(index: int) -> Device:
+    context = moderngl.create_context(require=330, standalone=True, **_settings(index))
+    device = Device(index, str(context.info["GL_RENDERER"]), context)
+    device.unbind()
+    return device
 
 
 def _settings(index: int) -> dict[str, Any]:

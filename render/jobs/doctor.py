@@ -1,4 +1,4 @@
-"""Tries everything that a render needs."""
+"""The `doctor` command's checks. Each one really uses something that a render needs."""
 
 import tempfile
 from collections.abc import Callable, Iterator
@@ -25,32 +25,38 @@ from ..scene.delivery import Delivery
 from ..scene.type import BUNDLED_FONTS
 from ..scene.units import Size
 
-FFMPEG_CURE = "Run pip install --force-reinstall imageio-ffmpeg, and unset IMAGEIO_FFMPEG_EXE if it is set."
+FFMPEG_ADVICE = "Run pip install --force-reinstall imageio-ffmpeg, and unset IMAGEIO_FFMPEG_EXE if it is set."
 ONE_FRAME = Delivery(Size(64, 64), Clock(Fraction(30), frames=1, start=Fraction(0), speed=Fraction(1), loop=False))
 
 
 class Finding(NamedTuple):
+    """The result of one check. The field names are the keys of `doctor --json`."""
+
     name: str
     ok: bool
     detail: str
-    cure: str = ""
+    cure: str = ""  # advice on how to fix a failed check
 
 
 def examine() -> tuple[bool, list[Finding]]:
-    """Healthy means that one GL device and everything else works."""
+    """Returns whether the machine is healthy, and the findings. One working GL device is enough; all else must work."""
     gl = list(_gl_findings())
-    rest = [tried("ffmpeg", _ffmpeg_version, FFMPEG_CURE), tried("encoders", _encode_each_format, FFMPEG_CURE)]
-    rest += [tried(f"codec {codec}", partial(_encode_with, codec), FFMPEG_CURE) for codec in CODECS]
-    rest += [tried("video chip", _hardware_encoder, FFMPEG_CURE)]
-    rest += [tried(f"font {font}", partial(_draw_text, font), "Reinstall lightrender.") for font in BUNDLED_FONTS]
+    rest = [
+        run_check("ffmpeg", _ffmpeg_version, FFMPEG_ADVICE),
+        run_check("encoders", _encode_each_format, FFMPEG_ADVICE),
+    ]
+    rest += [run_check(f"codec {codec}", partial(_encode_with, codec), FFMPEG_ADVICE) for codec in CODECS]
+    rest += [run_check("video chip", _hardware_encoder, FFMPEG_ADVICE)]
+    rest += [run_check(f"font {font}", partial(_draw_text, font), "Reinstall lightrender.") for font in BUNDLED_FONTS]
     return any(finding.ok for finding in gl) and all(finding.ok for finding in rest), gl + rest
 
 
-def tried(name: str, attempt: Callable[[], str], cure: str) -> Finding:
+def run_check(name: str, check: Callable[[], str], advice: str) -> Finding:
+    """Calls `check`, which returns a description of what works or raises an error."""
     try:
-        return Finding(name, True, attempt())
+        return Finding(name, True, check())
     except (LightrenderError, OSError) as error:
-        return Finding(name, False, str(error), cure)
+        return Finding(name, False, str(error), advice)
 
 
 def _gl_findings() -> Iterator[Finding]:
@@ -58,12 +64,12 @@ def _gl_findings() -> Iterator[Finding]:
         name = f"GL device {device.index}"
         device.release()
         if device.context:
-            yield tried(name, partial(_draw, device.index), driver_advice())
+            yield run_check(name, partial(_draw_test_image, device.index), driver_advice())
         else:
             yield Finding(name, False, device.name, driver_advice())
 
 
-def _draw(index: int) -> str:
+def _draw_test_image(index: int) -> str:
     gpu = Gpu(str(index))
     try:
         with gpu:
@@ -90,13 +96,13 @@ def _encode_each_format() -> str:
 
 
 def _encode_with(codec: str) -> str:
-    """At 8 bits and at the best quality's depth, and with alpha where the codec has it."""
+    """Encodes at 8 bits, at the bit depth of `--quality best`, and with alpha if the codec supports it."""
     delivery = replace(ONE_FRAME, codec=codec)
     suffix = ".webm" if codec == "vp9" else ".mp4"
     _encode(suffix, delivery)
     _encode(suffix, replace(delivery, quality="best"))
     if codec == "h265" and not has_hevc_alpha():
-        return "works, but this ffmpeg's cannot be transparent"
+        return "works, but this ffmpeg cannot encode it with transparency"
     if codec in ("h265", "vp9"):
         _encode(".mov" if codec == "h265" else suffix, replace(delivery, transparent=True))
         return "works, also transparent"
@@ -104,11 +110,12 @@ def _encode_with(codec: str) -> str:
 
 
 def _hardware_encoder() -> str:
-    """Nothing needs one, so having none is no fault."""
+    """A hardware encoder is optional, so this check never fails."""
     try:
         return f"{find_hardware_encoder('h264', Size(1280, 720), bits=8).name} works, for --encoder hardware"
-    except RenderError:
-        return "none, so --encoder hardware cannot be used"
+    except RenderError as error:
+        outdated_drivers = [reason.strip() for reason in str(error).splitlines()[1:] if "driver" in reason.lower()]
+        return ". ".join(["none, so --encoder hardware cannot be used", *outdated_drivers])
 
 
 def _encode(suffix: str, delivery: Delivery) -> None:

@@ -1,4 +1,4 @@
-"""`doctor --full`: every effect on this driver, beside the picture that we got, and how fast each stage is."""
+"""`doctor --full`: compares each effect on this driver with a reference picture, and measures the speed of each stage."""
 
 import tempfile
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from ..gpu.devices import driver_advice
 from ..scene.film import FILM
 from ..scene.presets import builtin_presets
 from ..scene.scene import Scene
-from .doctor import Finding, tried
+from .doctor import Finding, run_check
 from .render import render
 from .renderer import Renderer
 from .scenes import build_scene, load_scene
@@ -24,9 +24,9 @@ from .scenes import build_scene, load_scene
 REFERENCES = Path(__file__).with_name("references")  # written by tools/references.py
 REFERENCE_SIZE = "192x108"
 TIMED_CLIP: dict[str, Any] = {"size": "1280x720", "fps": 30, "seconds": 1, "loop": False}
-# Drivers round differently, which moves single pixels. A wrong picture moves the mean of a whole patch.
+# Drivers round differently, which changes single pixels. Only a wrong picture changes the mean of a whole patch.
 PATCH_PIXELS = 6
-MOST_LEVELS = 8
+MAX_LEVELS = 8
 
 
 def trial_names() -> list[str]:
@@ -35,14 +35,14 @@ def trial_names() -> list[str]:
 
 def try_effects() -> Iterator[Finding]:
     for name in trial_names():
-        yield tried(name, partial(_trial, name), driver_advice())
+        yield run_check(name, partial(_trial, name), driver_advice())
 
 
 def trial_scene(name: str) -> Scene:
-    """Its first built-in preset. An effect that has none gets its defaults, and a picture if it takes one."""
+    """The effect's first built-in preset. Without one, its defaults, and a sample image if the effect takes an image."""
     presets = builtin_presets()
-    if own := [preset for preset in presets if preset.startswith(f"{name}/")]:
-        return load_scene(own[0])
+    if matching := [preset for preset in presets if preset.startswith(f"{name}/")]:
+        return load_scene(matching[0])
     if "image" in params_class(name).model_fields:
         return build_scene(name, image=presets["relay/screenshot"].with_name("app.svg"))
     return build_scene(name)
@@ -54,28 +54,28 @@ def trial_picture(name: str) -> Pixels:
 
 
 def _trial(name: str) -> str:
-    return f"{_likeness(name)}; {_speed(name)}"
+    return f"{_compare_with_reference(name)}; {_measure_speed(name)}"
 
 
-def _likeness(name: str) -> str:
+def _compare_with_reference(name: str) -> str:
     picture = trial_picture(name)
     path = REFERENCES / f"{name}.png"
     if not path.exists():
         return "has no reference"
     with Image.open(path) as reference:
-        levels = _worst_patch(picture - np.asarray(reference, float))
-    if levels > MOST_LEVELS:
-        raise RenderError(f"is {levels:.0f} levels from its reference, where {MOST_LEVELS} are allowed")
+        levels = _largest_patch_difference(picture - np.asarray(reference, float))
+    if levels > MAX_LEVELS:
+        raise RenderError(f"is {levels:.0f} levels from its reference, where {MAX_LEVELS} are allowed")
     return f"{levels:.1f} levels from its reference"
 
 
-def _worst_patch(difference: np.ndarray[Any, Any]) -> float:
+def _largest_patch_difference(difference: np.ndarray[Any, Any]) -> float:
     rows, columns = (side // PATCH_PIXELS for side in difference.shape[:2])
     patches = difference.reshape(rows, PATCH_PIXELS, columns, PATCH_PIXELS, -1).mean(axis=(1, 3))
     return float(np.abs(patches).max())
 
 
-def _speed(name: str) -> str:
+def _measure_speed(name: str) -> str:
     scene = trial_scene(name).replace(**TIMED_CLIP, transparent=False)
     with tempfile.TemporaryDirectory() as folder:
         result = render(scene, Path(folder, "trial.mp4"))

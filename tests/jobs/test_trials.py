@@ -19,7 +19,7 @@ def test_every_effect_matches_its_reference_and_is_timed(cli):
     assert ran.status == 0
 
 
-def test_a_small_wrong_patch_fails(cli, tmp_path, monkeypatch):
+def test_a_small_wrong_patch_fails_the_comparison(cli, tmp_path, monkeypatch):
     references = shutil.copytree(trials.REFERENCES, tmp_path / "references")
     monkeypatch.setattr(trials, "REFERENCES", references)
     monkeypatch.setattr(trials, "trial_names", lambda: ["fill", "text"])

@@ -5,6 +5,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+import tomllib
 from itertools import pairwise
 from pathlib import Path
 
@@ -92,3 +93,10 @@ def test_the_readme_shows_the_teasers_own_preset():
 
 def test_the_gallery_is_small():
     assert sum(path.stat().st_size for path in (ROOT / "docs/images").iterdir()) < 12_000_000
+
+
+def test_every_dependency_has_its_licence_stated():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    requirements = project["dependencies"] + project["optional-dependencies"]["cluster"]
+    licences = PAGES["docs/platforms.md"].read_text(encoding="utf-8").partition("## Licences")[2]
+    assert {re.match(r"[\w-]+", requirement)[0] for requirement in requirements} <= set(re.findall(r"[\w-]+", licences))
