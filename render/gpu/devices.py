@@ -42,7 +42,7 @@ def driver_advice() -> str:
 
 
 @dataclass(frozen=True)
-class Device:
+class GlDevice:
     index: int
     name: str  # the renderer's name, or the error if the device did not start
     context: moderngl.Context | None = None
@@ -79,7 +79,7 @@ def function_address(context: moderngl.Context, name: str) -> int:
     return int(context.mglo._context.load_opengl_function(name))
 
 
-def devices() -> Iterator[Device]:
+def devices() -> Iterator[GlDevice]:
     """Opens each device in turn. The caller must release the devices that it does not keep."""
     count = MAX_DEVICES if sys.platform == "linux" else 1  # only EGL offers a choice
     for index in range(count):
@@ -91,16 +91,16 @@ def devices() -> Iterator[Device]:
         except Exception as error:  # glcontext raises nothing more specific
             is_past_the_last = re.search(r"device index|not (found|loaded)", str(error))
             if index == 0 or not is_past_the_last:
-                yield Device(index, str(error))
+                yield GlDevice(index, str(error))
             if is_past_the_last:
                 return
         else:
             yield device
 
 
-def _create_device(index: int) -> Device:
+def _create_device(index: int) -> GlDevice:
     context = moderngl.create_context(require=330, standalone=True, **_settings(index))
-    device = Device(index, str(context.info["GL_RENDERER"]), context)
+    device = GlDevice(index, str(context.info["GL_RENDERER"]), context)
     device.unbind()
     return device
 
@@ -112,9 +112,9 @@ def _settings(index: int) -> dict[str, Any]:
     return {"backend": "egl", "device_index": index, "libegl": "libEGL.so.1", "libgl": "libGL.so.1"}
 
 
-def open_device(wanted: str) -> Device:
+def open_device(wanted: str) -> GlDevice:
     """`auto` opens the first hardware device, or else the first software one. `gpu`, `cpu` and an index must match."""
-    seen: list[Device] = []
+    seen: list[GlDevice] = []
     chosen = None
     for device in devices():
         seen.append(device)

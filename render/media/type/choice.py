@@ -8,7 +8,7 @@ from pathlib import Path
 from ...errors import InputError
 from ...scene.type import BUNDLED_FONTS, TypeStyle
 from .face import BUNDLED_FOLDER, Face, font_file, read_faces
-from .font import REGULAR, Font, best_face, font_of
+from .font import REGULAR, FontInstance, best_face, font_of
 from .installed import installed_faces
 
 # `sans` and `sans-bold` switch to these variable fonts when a weight or the italic is requested.
@@ -24,8 +24,10 @@ class FontChoice:
     def __init__(self, graphemes: Sequence[str], style: TypeStyle) -> None:
         self._style = style
         self.listed = [_listed_font(name, style) for name in style.fonts]
-        self.font_for: dict[str, Font] = {}
-        self.fallbacks: dict[Font, list[str]] = {}  # the installed fonts in use, with the graphemes that each draws
+        self.font_for: dict[str, FontInstance] = {}
+        self.fallbacks: dict[
+            FontInstance, list[str]
+        ] = {}  # the installed fonts in use, with the graphemes that each draws
         self.undrawable: list[str] = []
 
         distinct = list(dict.fromkeys(graphemes))
@@ -86,7 +88,7 @@ def _code_points(grapheme: str) -> str:
     return " ".join(f"U+{ord(character):04X}" for character in grapheme)
 
 
-def _listed_font(name: str | Path, style: TypeStyle) -> Font:
+def _listed_font(name: str | Path, style: TypeStyle) -> FontInstance:
     is_bare_name = isinstance(name, str) and Path(name).name == name
     if is_bare_name and name not in BUNDLED_FONTS:
         face = best_face(_installed_family(str(name), style), style.weight or REGULAR, style.italic)

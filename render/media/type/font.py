@@ -16,8 +16,8 @@ SYNTHETIC_SLANT = 0.25
 SYNTHETIC_BOLD = 1 / 32
 
 
-class Font:
-    """Without a `weight`, a static face is used as it is and a variable face as Regular."""
+class FontInstance:
+    """A face at one weight and slant. Without a `weight`, a static face is used as it is and a variable face as Regular."""
 
     def __init__(self, face: Face, weight: float | None, italic: bool) -> None:
         self.face = face
@@ -46,9 +46,9 @@ class Font:
 
 
 @lru_cache(maxsize=64)
-def font_of(face: Face, weight: float | None = None, italic: bool = False) -> Font:
-    """Returns a shared `Font`, so that texts in the same font measure each glyph only once."""
-    return Font(face, weight, italic)
+def font_of(face: Face, weight: float | None = None, italic: bool = False) -> FontInstance:
+    """Returns a shared `FontInstance`, so that texts in the same font measure each glyph only once."""
+    return FontInstance(face, weight, italic)
 
 
 def best_face(family: Iterable[Face], weight: float, italic: bool) -> Face:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from ...scene.type import Align, TypeStyle
-from .font import Font
+from .font import FontInstance
 from .paragraphs import TextLine
 from .raster import EmBox, glyph_ink
 from .shaping import Glyph, shape
@@ -21,7 +21,7 @@ class TextLayout:
     first font and the number of lines, so two texts that are placed by this box have the same baselines.
     """
 
-    def __init__(self, lines: Sequence[TextLine], first_font: Font, style: TypeStyle) -> None:
+    def __init__(self, lines: Sequence[TextLine], first_font: FontInstance, style: TypeStyle) -> None:
         shaped = [shape(line, style.tracking) for line in lines]
         width = max(line.width for line in shaped)
         row_inks = [ink_box(line.glyphs) for line in shaped]
@@ -69,7 +69,7 @@ def align_fraction(align: Align, right_to_left: bool) -> float:
     return {"left": 0.0, "center": 0.5, "right": 1.0, "start": start, "end": end}[align]
 
 
-def _default_line_height(row_inks: Sequence[EmBox | None], font: Font, style: TypeStyle) -> float:
+def _default_line_height(row_inks: Sequence[EmBox | None], font: FontInstance, style: TypeStyle) -> float:
     inked = [(index, ink) for index, ink in enumerate(row_inks) if ink]
     touching = max(((above[3] - below[1]) / (j - i) for (i, above), (j, below) in combinations(inked, 2)), default=0)
     if style.by_metrics:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...scene.type import TypeStyle
 from .choice import FontChoice
-from .font import Font
+from .font import FontInstance
 
 # Latin letters, digits and punctuation. Each is one grapheme and runs from left to right, so ICU need not be loaded.
 PLAIN_LATIN = re.compile(r"[\x20-\x7e\xa0-\xac\xae-\u024f\u1e00-\u1eff\u2010-\u2027\u2030-\u205e\u20a0-\u20bf\u2122]*")
@@ -22,7 +22,7 @@ class Grapheme(NamedTuple):
 
     text: str
     number: int  # its index in the whole text, in reading order
-    font: Font
+    font: FontInstance
     script: str
     level: int  # from Unicode's bidirectional algorithm: odd levels run from right to left
 

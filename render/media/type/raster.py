@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from .face import unreadable_font
-from .font import UNITS_PER_EM, Font
+from .font import UNITS_PER_EM, FontInstance
 from .shaping import Glyph
 
 MAX_TILE_SIDE = 2048  # HarfBuzz refuses to draw large images
@@ -74,7 +74,7 @@ def draw_glyphs(glyphs: Iterable[Glyph], grid: PixelGrid, box: PixelBox) -> Bitm
 
 
 @lru_cache(maxsize=4096)
-def glyph_ink(font: Font, glyph: int) -> EmBox | None:
+def glyph_ink(font: FontInstance, glyph: int) -> EmBox | None:
     """The bounds of a glyph's ink, relative to its origin on the baseline. None if the glyph is blank.
 
     The font's declared bounds are exact for most outlines, but they include the transparent border of an emoji and are
@@ -96,7 +96,7 @@ def glyph_ink(font: Font, glyph: int) -> EmBox | None:
     return tuple(np.where(np.abs(measured - declared) * scale < 1.5, declared, measured).tolist())
 
 
-def _declared_bounds(font: Font, glyph: int) -> EmBox:
+def _declared_bounds(font: FontInstance, glyph: int) -> EmBox:
     extents = font.harfbuzz.get_glyph_extents(glyph)
     if not extents:
         return 0, 0, 0, 0
@@ -104,7 +104,9 @@ def _declared_bounds(font: Font, glyph: int) -> EmBox:
     return left, top, left + extents.width / UNITS_PER_EM, top - extents.height / UNITS_PER_EM
 
 
-def _draw_glyph(font: Font, glyph: int, grid: PixelGrid, box: PixelBox, supersample: bool = True) -> NDArray[np.uint8]:
+def _draw_glyph(
+    font: FontInstance, glyph: int, grid: PixelGrid, box: PixelBox, supersample: bool = True
+) -> NDArray[np.uint8]:
     """Returns one channel of coverage for a plain glyph, or premultiplied RGBA for a colour glyph."""
     if picture := _embedded_picture(font, glyph):
         return _resample_picture(picture, _declared_bounds(font, glyph), grid, box)
@@ -132,7 +134,7 @@ def _draw_glyph(font: Font, glyph: int, grid: PixelGrid, box: PixelBox, supersam
 
 
 @lru_cache(maxsize=32)
-def _embedded_picture(font: Font, glyph: int) -> Image.Image | None:
+def _embedded_picture(font: FontInstance, glyph: int) -> Image.Image | None:
     """A bitmap font's picture of a glyph, in the middle of a transparent image three times as wide and as tall."""
     png = font.harfbuzz.get_glyph_color_png(glyph).data if font.face.tables.has_color_png else None
     if not png:

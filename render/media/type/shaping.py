@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import uharfbuzz as hb
 
-from .font import UNITS_PER_EM, Font
+from .font import UNITS_PER_EM, FontInstance
 from .paragraphs import Grapheme, TextLine
 
 # As in CSS, tracking turns optional ligatures off, and does not pull apart the scripts whose letters join.
@@ -15,7 +15,7 @@ CURSIVE_SCRIPTS = {"Arab", "Rohg", "Mand", "Mong", "Nkoo", "Phag", "Syrc"}
 
 
 class Glyph(NamedTuple):
-    font: Font
+    font: FontInstance
     id: int
     grapheme: int  # the number of the first grapheme that the glyph draws
     x: float
