@@ -62,7 +62,7 @@ class GlDevice:
             make_current = function_address(self.context, "CGLSetCurrentContext")
             ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(make_current)(None)
         else:
-            self.context.__exit__(None, None, None)
+            self.context.__exit__(None, None, None)  # type: ignore[no-untyped-call]
 
     def release(self) -> None:
         if not self.context:

@@ -10,6 +10,7 @@ its `close` method is called if it has one. That happens at the end of the outer
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar, TypeVarTuple
 
 import moderngl
@@ -44,7 +45,7 @@ class Workspace:
         A workspace holds only the latest result of each function.
         """
         key = (make, *inputs)
-        entry = self.gpu.bakes.get(key)
+        entry: _CacheEntry | None = self.gpu.bakes.get(key)
         if entry is None:
             self._drop(make)
             entry = self.gpu.bakes[key] = self._make_entry(key, make, inputs, is_shared=True)
@@ -59,7 +60,7 @@ class Workspace:
     def scratch(self, name: str, size: Size, components: int = 4, dtype: str = "f4", *, smooth: bool = False) -> Target:
         """Returns the same render target for as long as `name` is requested at the same size. It is not cleared."""
         slot = ("scratch", name, components, dtype, smooth)
-        return self._slot(slot, (size,), lambda gpu: gpu.target(size, components, dtype, smooth=smooth), (self.gpu,))
+        return self._slot(slot, (size,), partial(Gpu.target, smooth=smooth), (self.gpu, size, components, dtype))
 
     def upload(self, name: Hashable, pixels: NDArray[Any], *, smooth: bool = True) -> moderngl.Texture:
         """Like `Gpu.texture`, for pixels that change every frame. The second call after this one overwrites the texture."""

@@ -151,4 +151,5 @@ def _resample_picture(padded: Image.Image, bounds: EmBox, grid: PixelGrid, box: 
     in_picture_sizes = np.subtract(box, (start.x, start.y) * 2) / ((end.x - start.x, end.y - start.y) * 2)
     source = np.clip((in_picture_sizes + 1) / 3, 0, 1) * (padded.size * 2)
     pixels = np.asarray(padded.resize((box[2] - box[0], box[3] - box[1]), Image.Resampling.BICUBIC, tuple(source)))
-    return np.minimum(pixels, pixels[..., 3:])  # the filter's overshoot may leave a colour above its alpha
+    # The filter's overshoot may leave a colour above its alpha.
+    return np.asarray(np.minimum(pixels, pixels[..., 3:]))
