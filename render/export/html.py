@@ -45,7 +45,8 @@ def write_page(path: Path, stack: Stack, title: str) -> None:
         box=[_px(length) for length in stack.box],
         radius=_px(stack.radius),
         fill=stack.fill.hex,
-        shadows=",\n".join(map(_css, stack.shadows)) or "none",
+        property="filter" if stack.is_chain else "box-shadow",
+        shadows=" ".join(map(_drop_shadow, stack.shadows)) if stack.is_chain else ",\n".join(map(_css, stack.shadows)),
     )
     path.write_text(page, encoding="utf-8", errors="replace", newline="\n")
 
@@ -54,6 +55,10 @@ def _css(shadow: Shadow) -> str:
     lengths = " ".join(map(_px, shadow[:4]))
     css = f"{lengths} {shadow.color.hex}"
     return f"{css} inset" if shadow.inset else css
+
+
+def _drop_shadow(shadow: Shadow) -> str:
+    return f"drop-shadow({_px(shadow.x)} {_px(shadow.y)} {_px(shadow.blur / 2)} {shadow.color.hex})"
 
 
 def _px(length: float) -> str:

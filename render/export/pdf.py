@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Pixels
 from ..errors import InputError
 from ..scene.delivery import Delivery
-from ..scene.paper import MILLIMETRES_AN_INCH, PRINT_DPI
+from ..scene.paper import MILLIMETRES_PER_INCH, PRINT_DPI
 from ..scene.units import Size
 from .stills import ProfiledStillEncoder
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import pikepdf
 
 POINTS_PER_INCH = 72
-POINTS_PER_MILLIMETRE = POINTS_PER_INCH / MILLIMETRES_AN_INCH
+POINTS_PER_MILLIMETRE = POINTS_PER_INCH / MILLIMETRES_PER_INCH
 MAX_SIDE_POINTS = 14400  # Acrobat's limit for a page
 VERSION = "1.6"  # the version of PDF/X-4, which is recent enough for ICC version 4 profiles
 ROWS_PER_STRIP = 256

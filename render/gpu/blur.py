@@ -1,4 +1,4 @@
-"""A Gaussian blur whose cost hardly depends on its width: a wide one is made of a smaller copy."""
+"""The Gaussian blur. A wide blur is computed on a reduced copy, so its cost hardly depends on its width."""
 
 import math
 from typing import NamedTuple
@@ -6,19 +6,20 @@ from typing import NamedTuple
 import moderngl
 
 from ..scene.units import Size
-from .target import Box
+from .context import Gpu
+from .target import Box, Target
 from .workspace import Workspace
 
-# A copy is halved for as long as the blur spans this many of its texels, which a smooth read then enlarges unseen.
-LEAST_SIGMA_TEXELS = 2.0
-SIGMAS_SEEN = 3
+# The copy is halved for as long as sigma stays above this many texels. Bilinear enlargement then leaves no visible trace.
+MIN_SIGMA_TEXELS = 2.0
+RADIUS_SIGMAS = 3  # the kernel ends this many sigmas from its centre
 
 
 class Patch(NamedTuple):
-    """A texture that covers part of a frame. lib/patch.glsl reads it."""
+    """A texture that covers part of a frame. Shaders read it with lib/patch.glsl."""
 
     texture: moderngl.Texture
-    box: tuple[float, float, float, float]  # its corner and size, in the frame's samples
+    box: tuple[float, float, float, float]  # left, top, width and height, in the frame's samples
 
     @classmethod
     def over(cls, texture: moderngl.Texture, box: Box) -> "Patch":
@@ -26,17 +27,23 @@ class Patch(NamedTuple):
 
 
 def box_to_blur(tile: Box, sigma: float) -> Box:
-    """All that reaches a tile. It begins on a texel of the smallest copy, so that every tile has the same texels."""
+    """The box of samples that affect a tile of the blurred picture.
+
+    The box starts on a texel of the smallest copy, so that all tiles share one grid of texels and show no seams.
+    """
     step = 2 ** _halvings(sigma)
-    return tile.grown(SIGMAS_SEEN * sigma + 4 * step).aligned(max(step, 2))
+    return tile.grown(RADIUS_SIGMAS * sigma + 4 * step).aligned(max(step, 2))
 
 
 def blurred(workspace: Workspace, name: str, source: Patch, sigma: float) -> Patch:
-    """`sigma` is in the source's texels. Its edges count as going on for ever."""
+    """Blurs a patch, whose edge texels count as repeating outwards. `sigma` is in the source's texels.
+
+    The result is valid until the next call with the same workspace and name.
+    """
     gpu = workspace.gpu
     texture = source.texture
     left, top, width, height = source.box
-    samples_a_texel = width / texture.width, height / texture.height
+    texel_width, texel_height = width / texture.width, height / texture.height
     halvings = _halvings(sigma)
     for level in range(halvings):
         size = Size(math.ceil(texture.width / 2), math.ceil(texture.height / 2))
@@ -45,17 +52,25 @@ def blurred(workspace: Workspace, name: str, source: Patch, sigma: float) -> Pat
         texture = half.texture
 
     step = 2**halvings
-    # Halving and enlarging blur too: by a box's variance, and by a tent's.
-    already = (step**2 - 1) / 12 + (step**2 - 1) / 6
-    texels = max(math.sqrt(max(sigma**2 - already, 0)) / step, 0.01)
-    program = gpu.program("blur/line.frag", PAIRS=2 * math.ceil(SIGMAS_SEEN * texels / 4))
-    for axis, way in (("across", (1, 0)), ("down", (0, 1))):
-        target = workspace.scratch(f"{name} {axis}", Size(*texture.size), dtype="nu2", smooth=True)
-        program.draw(target, source=texture, way=way, sigma=texels)
-        texture = target.texture
-    across, down = samples_a_texel
-    return Patch(texture, (left, top, texture.width * step * across, texture.height * step * down))
+    # Halving is a box filter and enlarging is a tent filter, so they supply part of the variance.
+    resampling_variance = (step**2 - 1) / 12 + (step**2 - 1) / 6
+    remaining_sigma = math.sqrt(max(sigma**2 - resampling_variance, 0)) / step
+    targets = (workspace.scratch(f"{name} {axis}", Size(*texture.size), dtype="nu2", smooth=True) for axis in "xy")
+    texture = gaussian(gpu, texture, remaining_sigma, *targets)
+    return Patch(texture, (left, top, texture.width * step * texel_width, texture.height * step * texel_height))
+
+
+def gaussian(gpu: Gpu, source: moderngl.Texture, sigma: float, scratch: Target, result: Target) -> moderngl.Texture:
+    """Blurs a texture at its full size, in one pass for each axis. The cost grows with `sigma`, which is in texels.
+
+    The source and both targets must have the same size and bilinear filtering.
+    """
+    sigma = max(sigma, 0.01)
+    program = gpu.program("blur/line.frag", PAIRS=2 * math.ceil(RADIUS_SIGMAS * sigma / 4))
+    program.draw(scratch, source=source, direction=(1, 0), sigma=sigma)
+    program.draw(result, source=scratch.texture, direction=(0, 1), sigma=sigma)
+    return result.texture
 
 
 def _halvings(sigma: float) -> int:
-    return int(math.log2(max(sigma / LEAST_SIGMA_TEXELS, 1)))
+    return int(math.log2(max(sigma / MIN_SIGMA_TEXELS, 1)))

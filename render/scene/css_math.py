@@ -65,7 +65,7 @@ def word_of(token: Token) -> str:
 
 def quoted(*tokens: Token) -> str:
     """The tokens as an error message shows them."""
-    return repr(" ".join(token.serialize() for token in tokens if token.type != "error")[:80])
+    return repr(" ".join(token.serialize() for token in tokens)[:80])
 
 
 def is_numeric(token: Token) -> bool:

@@ -1,4 +1,4 @@
-"""Frame sizes, frame rates, file sizes and lists as people type them."""
+"""Parses frame sizes, frame rates and file sizes as people type them."""
 
 import re
 from fractions import Fraction
@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import GetCoreSchemaHandler, PlainSerializer, PlainValidator
 from pydantic_core import CoreSchema, core_schema
 
-from .quantities import plainly_typed
+from .quantities import normalize_text
 
 LARGEST_SIDE = 32768
 NAMED_SIZES = {
@@ -22,8 +22,8 @@ NAMED_SIZES = {
     "portrait": (1080, 1920),
     "og": (1200, 630),
 }
-# Understood too, though help does not list them.
-OTHER_SIZE_NAMES = {"2160p": "4k", "uhd": "4k", "4320p": "8k", "fhd": "1080p", "full hd": "1080p", "qhd": "1440p"}
+# These names are accepted too, although the help does not list them.
+SIZE_ALIASES = {"2160p": "4k", "uhd": "4k", "4320p": "8k", "fhd": "1080p", "full hd": "1080p", "qhd": "1440p"}
 WIDTH_BY_HEIGHT = re.compile(r"(\d{1,9}) ?(?:px)? ?(?:[x*,\N{MULTIPLICATION SIGN}]|by) ?(\d{1,9}) ?(?:px|pixels)?")
 SIZE_NAMES = f"{', '.join(NAMED_SIZES)}; or paper: 420x594mm, 8.5x11in, a0 to a6, letter, a2-landscape"
 BYTE_UNITS = {
@@ -40,6 +40,7 @@ BYTE_UNITS = {
     "mib": 2**20,
     "gib": 2**30,
 }
+# The usual abbreviations of the NTSC rates, each of which is exactly 1000/1001 of a whole number.
 NTSC_RATES = {"23.976": 24, "23.98": 24, "29.97": 30, "47.952": 48, "59.94": 60, "119.88": 120}
 
 Quality = Literal["draft", "standard", "best"]
@@ -53,11 +54,11 @@ class Size(NamedTuple):
     def parse(cls, value: Any) -> Self:
         text = "x".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
         text = " ".join(text.lower().split())
-        if named := NAMED_SIZES.get(OTHER_SIZE_NAMES.get(text, text)):
+        if named := NAMED_SIZES.get(SIZE_ALIASES.get(text, text)):
             return cls(*named)
         if not (match := WIDTH_BY_HEIGHT.fullmatch(text)):
             raise ValueError(f"{value!r:.60} is not a size. Give pixels as 1080x1920, or one of {SIZE_NAMES}")
-        size = value if isinstance(value, cls) else cls(int(match[1]), int(match[2]))  # a size on paper stays one
+        size = value if isinstance(value, cls) else cls(int(match[1]), int(match[2]))  # a `PaperSize` keeps its type
         if min(size) < 1 or max(size) > LARGEST_SIDE:
             raise ValueError(f"each side must be from 1 to {LARGEST_SIDE} pixels, not {size}")
         return size
@@ -96,7 +97,7 @@ def split_list(text: str) -> list[str]:
 
 
 def parse_bytes(value: Any) -> int:
-    match = re.fullmatch(r"(\d{1,20}(?:\.\d{1,20})?|\.\d{1,20}) ?([a-z]*)", plainly_typed(value))
+    match = re.fullmatch(r"(\d{1,20}(?:\.\d{1,20})?|\.\d{1,20}) ?([a-z]*)", normalize_text(value))
     if not match or match[2] not in BYTE_UNITS:
         raise ValueError(f"{value!r:.60} is not a file size. Give one such as 5MB or 500kB")
     count = int(Fraction(match[1]) * BYTE_UNITS[match[2]])
@@ -110,7 +111,7 @@ def show_bytes(count: int) -> str:
 
 
 def parse_rate(value: Any) -> Fraction:
-    text = re.sub(r" ?(fps|hz)$", "", plainly_typed(value))
+    text = re.sub(r" ?(fps|hz)$", "", normalize_text(value))
     if text in NTSC_RATES:
         return Fraction(NTSC_RATES[text] * 1000, 1001)
     is_decimal_or_fraction = re.fullmatch(r"\d{1,20}(\.\d{0,20}|/0{0,9}[1-9]\d{0,20})?", text)

@@ -1,4 +1,4 @@
-// Each texel is the mean of four, by one smooth read between them.
+// Halves a texture. One bilinear read at the corner shared by four texels gives their mean.
 uniform sampler2D source;
 out vec4 result;
 

@@ -1,6 +1,6 @@
-// A Gaussian blur along one axis. Each smooth read stands for two texels, weighted by where it falls between them.
+// A Gaussian blur along one axis. Each bilinear read covers two texels, and its position between them sets their weights.
 uniform sampler2D source;
-uniform vec2 way;  // one texel along the axis
+uniform vec2 direction;  // one texel along the axis
 uniform float sigma;  // in texels
 out vec4 result;
 
@@ -15,7 +15,7 @@ void main() {
     for (int pair = 0; pair < PAIRS; pair++) {
         float near = float(2 * pair + 1);
         float weight = weight_at(near) + weight_at(near + 1.0);
-        vec2 offset = way * (near + weight_at(near + 1.0) / weight);
+        vec2 offset = direction * (near + weight_at(near + 1.0) / weight);
         sum += weight * textureLod(source, (gl_FragCoord.xy + offset) / size, 0.0);
         sum += weight * textureLod(source, (gl_FragCoord.xy - offset) / size, 0.0);
         total += 2.0 * weight;

@@ -1,4 +1,4 @@
-// One colour, premultiplied.
+// Fills with one premultiplied colour.
 uniform vec4 ground;
 out vec4 result;
 

@@ -1,9 +1,12 @@
-// A rounded box under a Gaussian blur, in closed form and within about a level of the true convolution.
-// Colour is premultiplied and sRGB-encoded, and is blended so, as browsers do.
+// Computes the Gaussian blur of a rounded box in closed form, to within about one level of the true convolution.
+// Colours are premultiplied and sRGB-encoded, and are blended in that form, as browsers do.
 //
-// A blurred rectangle is the product of two blurred bands. A corner that is small beside the blur is a staircase of four
-// rectangles, whose steps the blur hides (STAIRS). A large one is a blurred edge at its distance, pulled in by its
-// curvature (ARCS). CLIP is 1 for outer shadows, which stay off the element, and -1 for inset ones, which stay on it.
+// A blurred rectangle is the product of a blurred horizontal and a blurred vertical band. Corners need one of two
+// approximations. If the radius is small compared with the blur, the box is a union of four rectangles, whose steps the
+// blur hides (STAIRS). If it is large, the corner is a blurred straight edge at the same distance, moved inwards to
+// allow for its curvature (ARCS). SHARP handles shapes with almost no blur.
+//
+// CLIP is 1 for outer shadows, which are hidden under the element, and -1 for inset shadows, which show only on it.
 
 flat in vec4 shape_box, shape_color, element_box;
 flat in float shape_radius, element_radius;
@@ -11,52 +14,52 @@ flat in vec4 half_widths, half_heights;
 flat in float unit, curvature, softness;
 out vec4 result;
 
-// The normal distribution's integral less a half, for x from -1 to 1 in units of 3 sigma. Fitted to end with no slope.
-vec4 rise(vec4 x) {
+// The normal CDF minus 0.5, for x from -1 to 1 in units of 3 sigma. The polynomial is fitted to be flat at both ends.
+vec4 centred_cdf(vec4 x) {
     vec4 s = x * x;
     return x * (1.190479 + s * (-1.674760 + s * (1.768317 + s * (-1.024273 + s * 0.240237))));
 }
 
-// Neither argument is negative.
-vec4 band(vec4 half_width, float place) {
-    return rise(clamp(half_width - place, -1.0, 1.0)) + rise(min(half_width + place, 1.0));
+// The coverageage of four blurred bands at a distance from their centre. Neither argument may be negative.
+vec4 band(vec4 half_width, float offset) {
+    return centred_cdf(clamp(half_width - offset, -1.0, 1.0)) + centred_cdf(min(half_width + offset, 1.0));
 }
 
-// `place` is folded into the quarter where x and y are positive.
-float distance_outside(vec2 place, vec2 half_size, float radius) {
-    vec2 past = place - half_size + radius;
+// The signed distance to a rounded box. `offset` counts from the box's centre, and is folded so that x and y are positive.
+float distance_outside(vec2 offset, vec2 half_size, float radius) {
+    vec2 past = offset - half_size + radius;
     return length(max(past, 0.0)) + min(max(past.x, past.y), 0.0) - radius;
 }
 
-float sharp_cover(vec2 place, vec2 half_size, float radius) {
-    vec2 overlap = clamp(half_size + 0.5 - place, vec2(0.0), min(2.0 * half_size, 1.0));
-    return min(overlap.x * overlap.y, max(0.5 - distance_outside(place, half_size, radius), 0.0));
+float sharp_coverage(vec2 offset, vec2 half_size, float radius) {
+    vec2 overlap = clamp(half_size + 0.5 - offset, vec2(0.0), min(2.0 * half_size, 1.0));
+    return min(overlap.x * overlap.y, max(0.5 - distance_outside(offset, half_size, radius), 0.0));
 }
 
-float blurred_cover(vec2 place, vec2 half_size, float radius) {
-    vec4 across = band(half_widths, place.x * unit);
-    vec4 down = band(half_heights, place.y * unit);
+float blurred_coverage(vec2 offset, vec2 half_size, float radius) {
+    vec4 across = band(half_widths, offset.x * unit);
+    vec4 down = band(half_heights, offset.y * unit);
     float stairs = dot(across, down - vec4(0.0, down.xyz));
 
-    // The bands of a shape with arcs are its straight sides, so this is how much of the edge near here is not straight.
+    // For a shape with arcs, the bands span only its straight sides. So this is the fraction of the nearby edge that is curved.
     float curved = (1.0 - across.x) * (1.0 - down.x);
-    float outside = distance_outside(place, half_size, radius) * unit + curved * curvature;
-    float arcs = 0.5 - rise(vec4(clamp(outside, -1.0, 1.0))).x;
+    float outside = distance_outside(offset, half_size, radius) * unit + curved * curvature;
+    float arcs = 0.5 - centred_cdf(vec4(clamp(outside, -1.0, 1.0))).x;
 
     if (STAIRS && ARCS) return curvature > 0.0 ? arcs : stairs;
     return ARCS ? arcs : stairs;
 }
 
 void main() {
-    vec2 place = abs(gl_FragCoord.xy - shape_box.xy), half_size = shape_box.zw;
-    float cover = SHARP ? sharp_cover(place, half_size, shape_radius) : 0.0;
+    vec2 offset = abs(gl_FragCoord.xy - shape_box.xy), half_size = shape_box.zw;
+    float coverage = SHARP ? sharp_coverage(offset, half_size, shape_radius) : 0.0;
     if (STAIRS || ARCS) {
-        float blurred = blurred_cover(place, half_size, shape_radius);
-        cover = SHARP ? mix(cover, blurred, softness) : blurred;
+        float blurred = blurred_coverage(offset, half_size, shape_radius);
+        coverage = SHARP ? mix(coverage, blurred, softness) : blurred;
     }
     if (CLIP != 0) {
-        float on_element = sharp_cover(abs(gl_FragCoord.xy - element_box.xy), element_box.zw, element_radius);
-        cover = CLIP > 0 ? cover * (1.0 - on_element) : (1.0 - cover) * on_element;
+        float on_element = sharp_coverage(abs(gl_FragCoord.xy - element_box.xy), element_box.zw, element_radius);
+        coverage = CLIP > 0 ? coverage * (1.0 - on_element) : (1.0 - coverage) * on_element;
     }
-    result = shape_color * cover;
+    result = shape_color * coverage;
 }

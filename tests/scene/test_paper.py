@@ -21,12 +21,12 @@ def test_sizes_as_people_type_them(typed, meant):
 
 
 @pytest.mark.parametrize("typed", ["42x59yd", "420px x 594mm", "8.5x11", "a9", "0x10mm", "1,189x841mm", "1/0x2in"])
-def test_what_is_no_size(typed):
+def test_invalid_sizes_are_refused(typed):
     with pytest.raises(InputError, match=r"size: .*(is not a size|each side must be)"):
         build_scene("fill", size=typed)
 
 
-def test_a_size_on_paper_outlasts_a_change_of_resolution_and_a_journey():
+def test_a_paper_size_survives_a_change_of_dpi_and_pickling():
     scene = pickle.loads(pickle.dumps(build_scene("fill", size="5x7cm").replace(seed=1))).replace(dpi=254)
     assert (scene.delivery.paper, scene.size) == ((50, 70), (500, 700))
     assert scene.replace(size="500x700").delivery.paper is None
@@ -40,6 +40,6 @@ def test_a_bleed_is_never_less_than_was_asked_for(typed, pixels):
 
 
 @pytest.mark.parametrize("typed", ["3px", "-1mm", "3in", "1/8"])
-def test_what_is_no_bleed(typed):
+def test_invalid_bleeds_are_refused(typed):
     with pytest.raises(InputError, match="bleed: must be a number from 0 to 50 mm"):
         build_scene("fill", bleed=typed)

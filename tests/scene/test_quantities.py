@@ -14,17 +14,17 @@ SIZES = ["1920X1080", "1920 x 1080 px", "1920px \N{MULTIPLICATION SIGN} 1080px",
 
 
 @pytest.mark.parametrize(("typed", "seconds"), [(typed, key) for key, forms in TIMES.items() for typed in forms])
-def test_a_time(typed, seconds):
+def test_times_are_parsed(typed, seconds):
     assert build_scene("relay", start=typed).start == seconds
 
 
 @pytest.mark.parametrize("typed", ANGLES)
-def test_an_angle(typed):
+def test_angles_are_parsed(typed):
     assert build_scene("fade-motion", angle=typed).params.angle == pytest.approx(-90)
 
 
 @pytest.mark.parametrize("typed", SIZES)
-def test_a_size(typed):
+def test_sizes_are_parsed(typed):
     assert build_scene("relay", size=typed).size == (1920, 1080)
 
 
@@ -51,13 +51,13 @@ def test_other_units():
         {"size": "16:9"},
     ],
 )
-def test_what_is_in_doubt_is_refused_as_it_was_typed(setting):
+def test_an_ambiguous_value_is_refused_and_quoted(setting):
     ((name, typed),) = setting.items()
     with pytest.raises(InputError, match=f"^{name}: .*'{typed}'"):
         build_scene("fade-motion", **setting)
 
 
-def test_flags_presets_and_timelines_read_them_alike(cli, tmp_path):
+def test_flags_presets_and_timelines_parse_units_alike(cli, tmp_path):
     ran = cli("relay", "--seconds", "500ms", "--start", "1:30", "--size", "16x16", "--fps", 4, "-o", "a.gif", "--json")
     assert ran.json["frames"] == 2
     (tmp_path / "t.toml").write_text('keyframe = [{ at = 00:01:30.5, ease = "easeInOut", params.angle = "0.5turn" }]')
@@ -69,7 +69,7 @@ def test_flags_presets_and_timelines_read_them_alike(cli, tmp_path):
     assert scene.expect[0].peak_at == (0.25, 1)
 
 
-def test_an_editor_accepts_them_and_still_checks_ranges():
+def test_the_json_schema_accepts_units_and_still_checks_ranges():
     editor = schema_validator()
     assert editor.is_valid({"effect": "relay", "seconds": "500ms", "at": "1:30"})
     assert not editor.is_valid({"effect": "relay", "seconds": -1})

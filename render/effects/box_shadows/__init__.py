@@ -1,4 +1,4 @@
-"""CSS box shadows as paint: stacks, waves, blocks and tiles."""
+"""Pictures made of CSS box shadows: pasted stacks, drop shadows, waves, blocks and tiles."""
 
 from .. import Group
 

@@ -1,31 +1,19 @@
-"""The built-in palettes, and users' lists of colours and blocks."""
+"""The built-in palettes, and the parameter types for lists of colours and of blocks."""
 
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from ...scene.color import Color
-from ...scene.units import split_list
+from ...scene.color import Color, palette_entries, parse_palette
 
-MOST_COLORS, MOST_BLOCKS = 12, 200
-
-
-def _items(value: Any) -> list[Any]:
-    if isinstance(value, str):
-        return split_list(value)
-    if type(value) not in (list, tuple):
-        raise ValueError(f"must be a list, not {value!r:.60}")
-    return list(value)
+MAX_COLORS, MAX_BLOCKS = 12, 200
 
 
-def palette_of(value: Any) -> tuple[Color, ...]:
-    items = _items(value)
-    if not 2 <= len(items) <= MOST_COLORS:
-        raise ValueError(f"needs from 2 to {MOST_COLORS} colours with commas between them, not {len(items)}")
-    return tuple(map(Color.parse, items))
+def _parse_colors(value: Any) -> tuple[Color, ...]:
+    return parse_palette(value, MAX_COLORS, min_count=2)
 
 
-def _block_of(item: Any) -> tuple[float, Color]:
+def _parse_block(item: Any) -> tuple[float, Color]:
     try:
         size, color = item.split(maxsplit=1) if isinstance(item, str) else item
         size = float(str(size).removesuffix("px"))
@@ -36,20 +24,17 @@ def _block_of(item: Any) -> tuple[float, Color]:
     return size, Color.parse(color)
 
 
-def _blocks_of(value: Any) -> tuple[tuple[float, Color], ...]:
-    items = _items(value)
-    if not 1 <= len(items) <= MOST_BLOCKS:
-        raise ValueError(f"needs from 1 to {MOST_BLOCKS} blocks, not {len(items)}")
-    return tuple(map(_block_of, items))
+def _parse_blocks(value: Any) -> tuple[tuple[float, Color], ...]:
+    return tuple(map(_parse_block, palette_entries(value, MAX_BLOCKS, noun="blocks")))
 
 
-Palette = Annotated[tuple[Color, ...], BeforeValidator(palette_of, json_schema_input_type=str | list[str])]
+ColorList = Annotated[tuple[Color, ...], BeforeValidator(_parse_colors, json_schema_input_type=str | list[str])]
 BlockList = Annotated[
     tuple[tuple[float, Color], ...],
-    BeforeValidator(_blocks_of, json_schema_input_type=str | list[str | tuple[float, str]]),
+    BeforeValidator(_parse_blocks, json_schema_input_type=str | list[str | tuple[float, str]]),
 ]
 
-# Each runs from dark to light through neighbouring hues, so that no mix of two is grey.
+# The grid's palettes. Each runs from dark to light through neighbouring hues, so that no blend of two colours is grey.
 RAMPS = (
     "#4318c9, #a21fe0, #ff3d8b, #ff9147, #ffe9a8",
     "#1b2fd6, #0a7cff, #00c8e0, #5ff5c0, #eaffd0",

@@ -1,4 +1,4 @@
-"""Draws box-shadows: the ground, and the mode's picture over it."""
+"""Draws the box-shadows effect: the ground, and the drawing of the selected mode over it."""
 
 from typing import NamedTuple
 
@@ -14,23 +14,24 @@ from ..kit.shadows import MadeOfShadows
 from .blocks import Blocks
 from .card import Card
 from .drop import Drop, subject_of
+from .filter_chain import cast_chain
 from .grid import Grid
 from .mixer import Mixer
-from .mode import Mode, given_in
+from .mode import ShadowMode
 from .painter import bounds_of, paint
-from .params import USED, BoxShadowsParams
+from .params import PARAMS_OF_MODE, BoxShadowsParams
 from .parts import Parts, parts_of
 
-MODES: dict[str, type[Mode]] = {"css": Card, "drop": Drop, "mixer": Mixer, "blocks": Blocks, "grid": Grid}
+MODES: dict[str, type[ShadowMode]] = {"css": Card, "drop": Drop, "mixer": Mixer, "blocks": Blocks, "grid": Grid}
 
 
-class State(NamedTuple):
+class BoxShadowsState(NamedTuple):
     ground: Color
     parts: Parts
     stack: Stack | None
 
 
-class BoxShadows(Effect[BoxShadowsParams, State], MadeOfShadows):
+class BoxShadows(Effect[BoxShadowsParams, BoxShadowsState], MadeOfShadows):
     bleeds = True
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
@@ -40,18 +41,18 @@ class BoxShadows(Effect[BoxShadowsParams, State], MadeOfShadows):
     @classmethod
     def check(cls, layer: Layer) -> None:
         params = layer.params_of(BoxShadowsParams)
-        if unused := given_in(layer) - USED[params.mode] - {"mode", "ground"}:
+        if unused := _changed_params(layer) - PARAMS_OF_MODE[params.mode] - {"ground"}:
             notice(f"mode {params.mode} does not use {', '.join(sorted(unused))}")
-        if layer.input.taps and "tap_seconds" not in USED[params.mode] and not layer.settings.cursor:
-            notice(f"mode {params.mode} does not answer to taps")
+        if layer.input.taps and "tap_seconds" not in PARAMS_OF_MODE[params.mode] and not layer.settings.cursor:
+            notice(f"mode {params.mode} does not respond to taps")
         if params.mode == "drop":
             subject_of(layer)
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
         params = layer.params_of(BoxShadowsParams)
-        # A lone tap could only bring the shuffle that already shows.
-        lone_tap = len(layer.input.clicks) == 1 and "tap_seconds" in USED[params.mode]
+        # A loop's last tap brings back the first shuffle, so a single tap would change nothing. Such a loop is cross-faded.
+        lone_tap = len(layer.input.clicks) == 1 and "tap_seconds" in PARAMS_OF_MODE[params.mode]
         return layer.signals.is_periodic(layer.clock) and not lone_tap
 
     def best_moment(self) -> float:
@@ -60,24 +61,36 @@ class BoxShadows(Effect[BoxShadowsParams, State], MadeOfShadows):
     def picture_key(self, time: float) -> object:
         return None if self.layer.reduced_motion else self._mode.picture_key(time)
 
-    def state(self, time: float) -> State:
+    def state(self, time: float) -> BoxShadowsState:
         params = self.params_at(time)
-        picture = self._mode.picture(time, params)
-        return State(self._mode.ground(params), parts_of(picture), picture if isinstance(picture, Stack) else None)
+        ground, drawing = self._mode.ground(time), self._mode.drawing(time, params)
+        if not isinstance(drawing, Stack):
+            return BoxShadowsState(ground, drawing, None)
+        if not drawing.is_chain:
+            return BoxShadowsState(ground, parts_of(drawing), drawing)
+        box, scale = parts_of(drawing._replace(shadows=())), self.size.height / self.layer.size.height
+        shadows = [shadow.scaled(scale) for shadow in drawing.shadows]
+        return BoxShadowsState(ground, [*cast_chain(self.workspace, box, shadows, self.size, scale), *box], drawing)
 
-    def draw(self, state: State, canvas: Canvas) -> None:
+    def draw(self, state: BoxShadowsState, canvas: Canvas) -> None:
         ground = state.ground.premultiplied
         if canvas.target.texture.dtype == "f4":
             paint(self.gpu, ground, state.parts, canvas, canvas.tile)
             return
-        # Many faint layers would each be rounded away on an 8-bit canvas.
+        # The shadows are blended in floating point. On an 8-bit canvas, each of many faint layers would round to nothing.
         precise = canvas.on(self.workspace.scratch("floats", canvas.tile.size))
-        # The dither compares each sample with its neighbours.
+        # One more sample is painted on each side, because the dither compares each sample with its neighbours.
         region = bounds_of(state.parts, canvas.pixel_scale).grown(1)
         paint(self.gpu, ground, state.parts, precise, region.grown(1))
         if not region.holds(canvas.tile):
             canvas.clear(ground)
         canvas.draw(self.gpu.program("finish/show.frag"), region, layer=precise.target)
 
-    def stack(self, state: State) -> Stack | None:
+    def stack(self, state: BoxShadowsState) -> Stack | None:
         return state.stack
+
+
+def _changed_params(layer: Layer) -> set[str]:
+    """The parameters that differ at some time from the defaults of the layer's mode."""
+    defaults = BoxShadowsParams.model_validate({"mode": layer.params_of(BoxShadowsParams).mode})
+    return {name for name, default in defaults if any(value != default for value in layer.signals[name].values)}

@@ -1,28 +1,28 @@
-"""The `grid` mode: waves of focus and colour through about a hundred shadows of one div."""
+"""The `grid` mode: waves of focus and colour move through a grid of about a hundred shadows of one div."""
 
 import numpy as np
 
 from ...arrays import Floats
 from ...gpu.workspace import Workspace
 from ...media.stack import Square, Stack, stack_of_squares
-from ...scene.color import Color
+from ...scene.color import Color, parse_palette
 from ...scene.layer import Layer
 from ...scene.smooth import smoothstep
 from ...scene.units import Size
-from .colors import RAMPS, palette_of
-from .mode import Mode, lattice
+from .colors import MAX_COLORS, RAMPS
+from .mode import ShadowMode, lattice
 from .params import BoxShadowsParams
 
 REMIX_SECONDS, RING_SECONDS = 0.3, 1.4
-HISTORY = 10
-# In short sides of the frame.
+HISTORY = 10  # how many recent palettes are shown as swatches at the left
+# Lengths are fractions of the frame's short side.
 MARGIN, HISTORY_WIDTH, SWATCH = 0.075, 0.16, 0.02
 RING_SPEED, RING_WIDTH, LENS_RADIUS = 1.3, 0.16, 0.2
-TILE, LEAST_TILE = 0.86, 0.5  # of the pitch, on a crest and in a trough
-SHARP_FOCUS = 0.75  # a crest has no blur at all from here up
+TILE, MIN_TILE = 0.86, 0.5  # a tile's side as a fraction of its cell, on a crest and in a trough
+SHARP_FOCUS = 0.75  # a tile has no blur at this focus or above
 
 
-class Grid(Mode):
+class Grid(ShadowMode):
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
         super().__init__(layer, workspace, size)
         assert self.params.count
@@ -31,17 +31,17 @@ class Grid(Mode):
         width, height = self._frame
         columns, rows, self._pitch = lattice(width - 2 * MARGIN - HISTORY_WIDTH, height - 2 * MARGIN, self.params.count)
         cells = np.indices((columns, rows)).reshape(2, -1).T - (np.array([columns, rows]) - 1) / 2
-        self._from_middle = cells * self._pitch
-        self._places = self._from_middle + self._frame / 2 + (HISTORY_WIDTH / 2, 0)
+        self._offsets = cells * self._pitch
+        self._centres = self._offsets + self._frame / 2 + (HISTORY_WIDTH / 2, 0)
         self._history_left = (width - HISTORY_WIDTH - columns * self._pitch) / 2
         self._history_step = max((rows - 1) * self._pitch, 0.4) / (HISTORY - 1)
-        self._ramps = np.roll([palette_of(ramp) for ramp in RAMPS], -layer.seed % len(RAMPS), axis=0)
+        self._ramps = np.roll([parse_palette(ramp, MAX_COLORS) for ramp in RAMPS], -layer.seed % len(RAMPS), axis=0)
         self._phases = self.shuffles.random(0, purpose=2).uniform(0, np.pi * 2, 4)
 
     def best_moment(self) -> float:
         return 0.5
 
-    def picture(self, time: float, params: BoxShadowsParams) -> Stack:
+    def drawing(self, time: float, params: BoxShadowsParams) -> Stack:
         focus, shade = self._waves(time)
         ((*pointer, presence),) = self.input.pointer(time)
         focus += (1 - focus) * presence * np.exp(-((self._distances(pointer) / LENS_RADIUS) ** 2))
@@ -55,7 +55,7 @@ class Grid(Mode):
         colors = self._colors(shuffle, focus, shade)
         newest = float(shuffle)
         for change in changes:
-            # The remix leaves the tap and has reached every cell when its time is up.
+            # The new palette spreads from the tap, and has reached every cell after REMIX_SECONDS.
             distances = self._distances(change.place)
             progress = change.age / REMIX_SECONDS
             amounts = smoothstep(1.6 * progress - 0.6 * distances / max(distances.max(), 1e-9))
@@ -63,19 +63,19 @@ class Grid(Mode):
             newest += float(smoothstep(progress))
 
         pitch = self._pitch * self._unit
-        sides = pitch * (LEAST_TILE + (TILE - LEAST_TILE) * focus)
+        sides = pitch * (MIN_TILE + (TILE - MIN_TILE) * focus)
         blurs = pitch * params.blur * np.maximum(1 - focus / SHARP_FOCUS, 0) ** 1.3
-        table = np.column_stack([self._places * self._unit, sides, blurs, colors.clip(0, 1)])
+        table = np.column_stack([self._centres * self._unit, sides, blurs, colors.clip(0, 1)])
         cells = [Square(x, y, side, blur, Color(*color)) for x, y, side, blur, *color in table.tolist()]
         squares = [*self._history(newest), *cells]
-        return stack_of_squares(self.layer.size, self.ground(params), squares, TILE * pitch, params.roundness)
+        return stack_of_squares(self.layer.size, self.ground(time), squares, TILE * pitch, params.roundness)
 
     def _distances(self, place: tuple[float, float] | list[float]) -> Floats:
-        return np.asarray(np.hypot(*(self._places - self._frame * place).T))
+        return np.asarray(np.hypot(*(self._centres - self._frame * place).T))
 
     def _waves(self, time: float) -> tuple[Floats, Floats]:
-        """How sharp each cell is, and a slower swell of colour, each from 0 to 1."""
-        x, y = self._from_middle.T
+        """For each cell, its focus and a slower wave that shifts its colour. Both run from 0 to 1."""
+        x, y = self._offsets.T
         a, b, c, d = self._phases + [self.phase(rate, time) for rate in (1.9, 0.9, -1.1, 0.7)]
         bend = 0.9 * np.sin(3.6 * y - 2.6 * x + b)
         focus = 0.5 + 0.5 * np.sin(4.4 * x + 5.0 * y + bend - a)
@@ -86,7 +86,7 @@ class Grid(Mode):
         number = self.shuffles.number(shuffle)
         if not self.params.palette:
             return np.asarray(self._ramps[number % len(self._ramps)])
-        # Turned by one each time and reversed every lap, so no remix is the one before it.
+        # The user's palette is rotated by one colour at each tap and reversed after each full turn, so every tap changes it.
         laps, turn = divmod(number, len(self.params.palette))
         turned = np.roll(self.params.palette, turn, axis=0)
         is_reversed = laps % 2 == 1 and len(turned) > 3
@@ -98,7 +98,7 @@ class Grid(Mode):
         return np.column_stack([np.interp(along, range(len(palette)), channel) for channel in palette.T])
 
     def _history(self, newest: float) -> list[Square]:
-        """A strip of swatches for each palette, the newest at the top. `newest` is between shuffles while they slide."""
+        """A row of swatches for each recent palette, the newest on top. `newest` is fractional while the rows slide down."""
         count = min(HISTORY, self.shuffles.cycle or HISTORY)
         squares = []
         for shuffle in range(int(newest // 1) + 1, int(newest // 1) - count, -1):

@@ -1,4 +1,4 @@
-"""What the modes share."""
+"""The base class of the box-shadows modes, and the layout helper that two of them share."""
 
 from abc import ABC, abstractmethod
 
@@ -10,22 +10,26 @@ from ...scene.input import Input
 from ...scene.layer import Layer
 from ...scene.units import Size
 from .params import BoxShadowsParams
-from .parts import Picture
+from .parts import Drawing
 from .shuffles import Shuffles
 
+PAGE_COLOR = Color(1, 1, 1)  # a browser's page is white, and shows through a translucent ground
 
-class Mode(ABC):
+
+class ShadowMode(ABC):
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
         self.layer = layer
+        self.workspace = workspace
+        self.size = size
         self.params = layer.params_of(BoxShadowsParams)
-        self.gpu = workspace.gpu
+        self.ground_signal = layer.signals["ground"]
         self.shuffles = Shuffles(layer, self.params.tap_seconds)
         self.script = Input(layer.clock, ghost=False) if layer.reduced_motion else layer.input
         self.input = self.script.with_ghost(Ghost())
 
     @abstractmethod
-    def picture(self, time: float, params: BoxShadowsParams) -> Picture:
-        """What lies over the ground: a `Stack` where one div can paint it."""
+    def drawing(self, time: float, params: BoxShadowsParams) -> Drawing:
+        """Everything that is drawn over the ground. It is a `Stack` if the shadows of one div can paint it."""
 
     def picture_key(self, time: float) -> object:
         return time
@@ -33,25 +37,20 @@ class Mode(ABC):
     def best_moment(self) -> float:
         return 0.0
 
-    def ground(self, params: BoxShadowsParams) -> Color:
-        assert params.ground
+    def ground(self, time: float) -> Color:
         if self.layer.transparent:
             return CLEAR
-        return Color(1, 1, 1).blend(params.ground._replace(alpha=1.0), params.ground.alpha)  # a browser's page is white
+        ground = self.ground_signal.at(self.layer.clock.wrap(time))
+        return PAGE_COLOR.blend(ground._replace(alpha=1.0), ground.alpha)
 
     def phase(self, rate: float, time: float) -> float:
-        """Of a motion of about `rate` radians a second."""
+        """The phase of a motion of `rate` radians a second. In a loop, the rate is adjusted to give whole turns."""
         clock = self.layer.clock
         return 0.0 if self.layer.reduced_motion else clock.fit(rate * self.params.flow) * clock.wrap(time)
 
 
-def given_in(layer: Layer) -> set[str]:
-    """The parameters that the user set, at the start or in a keyframe."""
-    return layer.params.model_fields_set.union(*(keyframe.params for keyframe in layer.settings.keyframe))
-
-
 def lattice(width: float, height: float, count: int) -> tuple[int, int, float]:
-    """Columns, rows and pitch of about `count` square cells that fit."""
+    """Fits about `count` square cells into a rectangle. Returns the columns, the rows and the side of a cell."""
     rows = min(max(round((count * height / width) ** 0.5), 1), count)
     columns = min(max(round(rows * width / height), 1), count)
     return columns, rows, min(width / columns, height / rows)

@@ -5,26 +5,26 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from ...media.stack import Shadow
 from ...scene.color import Color
-from ...scene.fields import InputFile, color, number, setting
+from ...scene.fields import AUTO, InputFile, color, number, setting
 from ...scene.mark import MarkParams
 from ...scene.modes import ModeParams
 from ...scene.type import Font, Word, font_setting
 from ...scene.units import LARGEST_SIDE, Size
-from .colors import BLOCKS, PASTELS, BlockList, Palette
-from .css import Shadows, pixels_of
+from .colors import BLOCKS, PASTELS, BlockList, ColorList
+from .css import ShadowList, length_in_pixels
 
-Mode = Literal["css", "drop", "mixer", "blocks", "grid"]
+ModeName = Literal["css", "drop", "mixer", "blocks", "grid"]
 
-# What each mode reads besides `mode` and `ground`.
-USED: dict[Mode, set[str]] = {
+# The parameters that each mode uses, besides `mode` and `ground`.
+PARAMS_OF_MODE: dict[ModeName, set[str]] = {
     "css": {"css", "box", "radius", "fill", "zoom", "viewport"},
     "drop": {"css", "word", "image", "scale", "fill", "zoom", "viewport", "flow", *MarkParams.model_fields},
     "mixer": {"count", "palette", "fill", "tap_seconds", "flow"},
     "blocks": {"blocks", "tap_seconds"},
     "grid": {"count", "palette", "blur", "roundness", "tap_seconds", "flow"},
 }
-# With no `mode`, the first of these that is given picks it.
-IMPLIED: dict[str, Mode] = {
+# If `mode` is auto, the first of these parameters that is given selects it.
+MODE_OF_PARAM: dict[str, ModeName] = {
     "image": "drop",
     "word": "drop",
     "logo": "drop",
@@ -38,11 +38,12 @@ DROP_CSS = (
     "7px 9px #ffc233, 14px 18px #ff7a2e, 21px 27px #f0366b, 28px 36px #9c2a9e, 35px 45px #3d1d7a, "
     "54px 70px 44px #05021ab0"
 )
-BY_MODE: dict[str, dict[str, Any]] = {
-    "css": {"ground": "#eef0f6", "fill": "white", "css": CARD_CSS},
-    "drop": {"ground": "#21164a", "fill": "#fff6e3", "css": DROP_CSS, "viewport": "1280x720"},
+# The drop mode leaves `ground` as None, because its default depends on the subject.
+MODE_DEFAULTS: dict[str, dict[str, Any]] = {
+    "css": {"ground": "#eef0f6", "fill": "white", "css": CARD_CSS, "box": "320x200"},
+    "drop": {"fill": "#fff6e3", "css": DROP_CSS, "viewport": "1280x720"},
     "mixer": {"ground": "#2e2d54", "fill": "#4a4985", "palette": PASTELS, "count": 60},
-    "blocks": {"ground": "#efe8da"},
+    "blocks": {"ground": "#efe8da", "blocks": BLOCKS},
     "grid": {"ground": "#0a0912", "count": 100},
 }
 
@@ -51,61 +52,89 @@ def _sides(box: Any) -> Any:
     return box if isinstance(box, list | tuple) else Size.parse(box)
 
 
-# Not a `Size`, whose keyframes would move in whole px.
+# The box is not a `Size`, because keyframes would then move its sides in whole px.
 Side = Annotated[float, Field(ge=0, le=LARGEST_SIDE)]
 Sides = Annotated[tuple[Side, Side], BeforeValidator(_sides, json_schema_input_type=str | tuple[float, float])]
 
 
 class BoxShadowsParams(ModeParams, MarkParams):
-    mode: Mode = setting("grid", "What to show. Giving css, word, logo, image or blocks picks its mode.", main=True)
-    ground: Color | None = color(None, "The background; unset, the mode's own.")
-    css: Shadows | None = setting(
-        None, "css, drop: the shadows, as pasted from a stylesheet.", metavar="TEXT", keyframes=True, main=True
+    mode: ModeName = setting(
+        AUTO, "The kind of picture. auto is grid, unless css, box, word, logo, image or blocks is given.", main=True
     )
-    box: Sides = setting("320x200", "css: the box's size in px.", metavar="WxH", keyframes=True)
+    ground: Color | None = color(AUTO, "The background. Each mode has its own default.")
+    css: ShadowList | None = setting(
+        AUTO, "css, drop: the shadows, as pasted from a stylesheet.", metavar="TEXT", keyframes=True, main=True
+    )
+    box: Sides | None = setting(AUTO, "css: the size of the box in px. auto is 320x200.", metavar="WxH", keyframes=True)
     radius: float = number(
-        16, 0, 100_000, "css: rounds the corners, up to a pill or circle.", unit="px", main=True, useful=(0, 160)
+        16,
+        0,
+        100_000,
+        "css: the corner radius. A large one gives a pill or a circle.",
+        unit="px",
+        main=True,
+        useful=(0, 160),
     )
-    fill: Color | None = color(None, "css, drop, mixer: the colour of the box, word or tiles.", main=True)
-    zoom: float = number(1, 0.01, 100, "css, drop: enlarges a px.")
+    fill: Color | None = color(AUTO, "css, drop, mixer: the colour of the box, the word or the tiles.", main=True)
+    zoom: float = number(1, 0.01, 100, "css, drop: multiplies every length in px.")
     viewport: Size | None = setting(
-        None, "css, drop: scale a px so that a page of this size fits the frame. 1280x720 in drop.", metavar="WxH"
+        AUTO,
+        "css, drop: scales lengths so that a page of this size fits the frame. auto is 1280x720 in drop, and unscaled in css.",
+        metavar="WxH",
     )
     word: Word | None = setting(
-        None, "drop: the text that casts the shadows. Unset, shadow, or none with a logo.", metavar="TEXT", main=True
+        None,
+        "drop: the text that casts the shadows. With no logo or image, the default is 'shadow'.",
+        metavar="TEXT",
+        main=True,
     )
     font: Font = font_setting("sans-bold")
-    image: InputFile | None = setting(None, "drop: a picture to use instead; its alpha is the outline.", metavar="FILE")
-    scale: float = number(0.7, 0.05, 1, "drop: the share of the frame that the word, logo or image spans.", fixed=True)
-    blocks: BlockList = setting(
-        BLOCKS, "blocks: a size and a colour each. Sizes are relative.", metavar="LIST", main=True
+    image: InputFile | None = setting(
+        None, "drop: a picture to use instead of a word. Its alpha is the outline.", metavar="FILE"
+    )
+    scale: float = number(
+        0.7, 0.05, 1, "drop: the fraction of the frame that the word, logo or image spans.", fixed=True
+    )
+    blocks: BlockList | None = setting(
+        AUTO,
+        "blocks: a relative size and a colour for each block, such as '3 tomato, 1 navy'.",
+        metavar="LIST",
+        main=True,
     )
     count: int | None = number(
-        None, 1, 2000, "grid, mixer: about how many cells; unset, 100 and 60.", fixed=True, main=True, useful=(4, 400)
+        AUTO,
+        1,
+        2000,
+        "grid, mixer: the approximate number of cells. auto is 100 in grid and 60 in mixer.",
+        fixed=True,
+        main=True,
+        useful=(4, 400),
     )
-    palette: Palette | None = setting(
-        None, "grid, mixer: your own colours, with commas between.", metavar="LIST", main=True
+    palette: ColorList | None = setting(
+        AUTO, "grid, mixer: your own colours, separated by commas.", metavar="LIST", main=True
     )
-    blur: float = number(0.5, 0, 2, "grid: softens the troughs of the waves.", unit="cells", main=True)
-    roundness: float = number(0.5, 0, 1, "grid: from squares to circles.", main=True)
-    flow: float = number(1, 0, 10, "grid, mixer, drop: quickens the waves or the circling lamp.", fixed=True)
-    tap_seconds: float = number(2, 0.2, 3600, "grid, mixer, blocks: the ghost taps less often.", unit="s", fixed=True)
+    blur: float = number(0.5, 0, 2, "grid: the blur in the troughs of the waves.", unit="cells", main=True)
+    roundness: float = number(0.5, 0, 1, "grid: the shape of the cells, from squares (0) to circles (1).", main=True)
+    flow: float = number(1, 0, 10, "grid, mixer, drop: the speed of the waves or of the circling lamp.", fixed=True)
+    tap_seconds: float = number(
+        2, 0.2, 3600, "grid, mixer, blocks: the time between the ghost's taps.", unit="s", fixed=True
+    )
 
-    _with_unit = field_validator("radius", mode="before")(pixels_of)
+    _with_unit = field_validator("radius", mode="before")(length_in_pixels)
 
     @classmethod
     def defaults_for(cls, given: Mapping[str, Any]) -> Mapping[str, Any]:
-        implied = (mode for name, mode in IMPLIED.items() if name in given)
-        mode = given.get("mode") or next(implied, cls.model_fields["mode"].default)
-        word = None if "logo" in given else "shadow"
-        return {"mode": mode, "word": word, **BY_MODE.get(str(mode), {})}
+        implied = (mode for name, mode in MODE_OF_PARAM.items() if name in given)
+        mode = given.get("mode") or next(implied, "grid")
+        word = "shadow" if mode == "drop" and not given.keys() & {"logo", "image"} else None
+        return {"mode": mode, "word": word, **MODE_DEFAULTS.get(str(mode), {})}
 
     @model_validator(mode="after")
-    def _suits_the_mode(self) -> Self:
+    def _check_combinations(self) -> Self:
         if self.mode == "drop" and any(shadow.spread or shadow.inset for shadow in self.shadows):
             raise ValueError("css: a drop shadow has an offset, a blur and a colour, but no spread or inset")
         if self.logo and self.image:
-            raise ValueError("logo and image do not combine. Leave one out")
+            raise ValueError("logo and image cannot be used together. Leave one out")
         return self
 
     @property
@@ -114,8 +143,9 @@ class BoxShadowsParams(ModeParams, MarkParams):
 
     @property
     def shadows(self) -> tuple[Shadow, ...]:
-        return self.css.layers if self.css else ()
+        return self.css.shadows if self.css else ()
 
-    def pixels_a_px(self, size: Size) -> float:
+    def pixels_per_css_px(self, size: Size) -> float:
+        """How many output pixels a CSS px covers in a frame of this size."""
         page = self.viewport or size
         return self.zoom * min(size.width / page.width, size.height / page.height)

@@ -1,4 +1,4 @@
-"""What a picture is made of: blurred, rounded boxes and cut-outs. A stack of CSS shadows is made of such boxes."""
+"""The two primitives that the painter draws: blurred, rounded boxes, and sprites. CSS shadows convert to such boxes."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,6 +9,7 @@ import numpy as np
 from ...arrays import Floats
 from ...media.stack import Shadow, Stack
 
+# Where shapes are visible, relative to their element. The values are those of CLIP in the shader.
 OUTSIDE, ANYWHERE, INSIDE = 1, 0, -1
 # The columns of `Shapes.rows`.
 CENTRE, HALF_SIZE, SIGMA, ALPHA = slice(0, 2), slice(2, 4), 5, 9
@@ -16,10 +17,12 @@ LENGTHS, RADIUS = slice(0, 6), 4
 
 
 class Shapes(NamedTuple):
-    """A row for each shape, the last on top: centre x and y, half width and height, radius, sigma, premultiplied RGBA.
+    """Blurred, rounded boxes. Lengths are in output pixels, and the last row is drawn on top.
 
-    Lengths are output pixels. With a `clip`, they stay outside the `element`, or are holes in a coat on its inside.
-    With an element and no clip, its opaque fill will be painted over them.
+    A row holds the centre's x and y, half the width and height, the radius, the sigma and premultiplied RGBA.
+    `element` is the CSS box that casts the shadows. With `clip` OUTSIDE, the shapes are hidden under it. With INSIDE
+    they are inset shadows, which colour the element everywhere except within the shape. With ANYWHERE, the element
+    is opaque and is painted afterwards, so the painter may skip the area under it.
     """
 
     rows: Floats
@@ -27,42 +30,44 @@ class Shapes(NamedTuple):
     element: Sequence[float] = (0, 0, 0, 0, 0)  # the first five numbers of a row
 
 
-class Cutout(NamedTuple):
-    """A texture on a box of the frame, in samples."""
+class Sprite(NamedTuple):
+    """A texture drawn on a rectangle of the frame. The top left corner and the span are in samples."""
 
     texture: moderngl.Texture
     corner: Floats
     span: Floats
-    tint: tuple[float, ...] = (1, 1, 1, 1)
+    tint: tuple[float, ...] = (1, 1, 1, 1)  # premultiplied
+
+    def scaled(self, factor: float) -> "Sprite":
+        return self._replace(corner=self.corner * factor, span=self.span * factor)
 
 
-Parts = list[Shapes | Cutout]
-Picture = Stack | Parts
+Parts = list[Shapes | Sprite]
+Drawing = Stack | Parts
 
 
-def parts_of(picture: Picture) -> Parts:
-    """A stack's are in CSS's painting order: outer shadows, the fill, inset shadows."""
-    if not isinstance(picture, Stack):
-        return picture
-    left, top, width, height = picture.box
-    radius = min(picture.radius, width / 2, height / 2)
+def parts_of(stack: Stack) -> Parts:
+    """Converts a stack to shapes in CSS's painting order: the outer shadows, the fill, and then the inset shadows."""
+    left, top, width, height = stack.box
+    radius = min(stack.radius, width / 2, height / 2)
     element = (left + width / 2, top + height / 2, width / 2, height / 2, radius)
-    outer = _rows(element, [shadow for shadow in reversed(picture.shadows) if not shadow.inset], 1)
-    inset = [shadow for shadow in reversed(picture.shadows) if shadow.inset]
+    outer = _rows(element, [shadow for shadow in reversed(stack.shadows) if not shadow.inset], 1)
+    inset = [shadow for shadow in reversed(stack.shadows) if shadow.inset]
     parts: Parts = []
     if min(left + width, top + height) <= 0:  # off the page
         parts.append(Shapes(outer))
     else:
-        # An opaque fill hides what is under it, and a clip as well would let the ground through at its soft rim.
-        parts.append(Shapes(outer, ANYWHERE if picture.fill.alpha == 1 else OUTSIDE, element))
-    if picture.fill.alpha > 0:
-        parts.append(Shapes(np.array([[*element, 0, *picture.fill.premultiplied]])))
+        # An opaque fill hides the shadows by itself. Clipping them too would let the ground show at its antialiased edge.
+        parts.append(Shapes(outer, ANYWHERE if stack.fill.alpha == 1 else OUTSIDE, element))
+    if stack.fill.alpha > 0:
+        parts.append(Shapes(np.array([[*element, 0, *stack.fill.premultiplied]])))
     if inset:
         parts.append(Shapes(_rows(element, inset, -1), INSIDE, element))
     return parts
 
 
 def _rows(element: Sequence[float], shadows: Sequence[Shadow], outward: int) -> Floats:
+    """The rows of `Shapes` for these shadows. `outward` is 1 if spread grows a shape, and -1 if it shrinks it."""
     table = np.array([(x, y, blur, spread, *color) for x, y, blur, spread, color, _ in shadows]).reshape(-1, 8)
     offsets, sigmas, growth = table[:, :2], table[:, 2] / 2, outward * table[:, 3]
     rgb, alpha = table[:, 4:7], table[:, 7:]

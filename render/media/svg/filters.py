@@ -4,7 +4,7 @@ import math
 import re
 from xml.etree.ElementTree import Element, SubElement
 
-from ...scene.color_spaces import SRGB_CURVE
+from ...scene.color import Color
 from ...scene.css_color import rgba_of
 from .findings import Findings
 from .geometry import bounds_of
@@ -105,7 +105,7 @@ def _shadow_color(css: str) -> str:
     *channels, alpha = rgba_of(tokens_of(css)[0])
     if all(channel in (0, 1) for channel in channels):
         return css
-    return hex_of((*map(SRGB_CURVE.light, channels), alpha))
+    return hex_of((*Color(*channels).linear, alpha))
 
 
 def _mend_displacement(primitive: Element) -> None:

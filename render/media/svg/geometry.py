@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from ...scene.css_math import number_of
-from .values import PIXELS, tokens_of
+from ...scene.css_math import PIXELS, number_of
+from .values import tokens_of
 
 
 class Box(NamedTuple):

@@ -11,9 +11,8 @@ from urllib.parse import quote, unquote
 import tinycss2
 
 from ...scene.css_color import Rgba, rgba_of
-from ...scene.css_math import DEGREES, Token, number_of, significant, split_at_commas, word_of
+from ...scene.css_math import DEGREES, PIXELS, Token, number_of, significant, split_at_commas, word_of
 
-PIXELS = {"px": 1.0, "in": 96.0, "cm": 96 / 2.54, "mm": 96 / 25.4, "q": 96 / 101.6, "pt": 96 / 72, "pc": 16.0}
 RESVG_UNITS = ("px", "in", "cm", "mm", "pt", "pc", "em", "ex")
 RESVG_COLOR = re.compile(
     r"""rgba?\( (\s*\d+\s*,){2} \s*\d+\s* (,\s*[\d.]+\s*)? \)

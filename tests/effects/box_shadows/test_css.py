@@ -1,4 +1,4 @@
-"""The `css` mode: what it reads, and what it draws beside Chromium."""
+"""The `css` mode: the CSS that it accepts, and its pictures compared with Chromium's."""
 
 import io
 import math
@@ -6,8 +6,7 @@ import pickle
 
 import numpy as np
 import pytest
-from lightrender import InputError, build_scene
-from lightrender.effects.box_shadows.css import Shadows
+from lightrender import InputError, build_scene, render
 from lightrender.media.stack import Shadow
 from lightrender.scene.color import Color
 from PIL import Image
@@ -77,7 +76,7 @@ def card(css, width=120, height=80, radius=12, fill="white", **settings):
 def test_matches_chromium(chromium, name):
     theirs, ours = screenshot(chromium(*STACKS[name])), frame(card(*STACKS[name]))
     assert mean_difference(ours, theirs) <= 1
-    # The mean alone would forgive a wrong corner.
+    # The mean alone would not detect a wrong corner.
     assert (np.abs(ours.astype(int) - theirs).max(axis=2) > 16).mean() < 0.004
 
 
@@ -120,7 +119,7 @@ def test_faint_layers_add_up():
     assert frame(scene)[90, 40, 0] == round(255 * 0.999**500)
 
 
-def test_zoom_and_viewport_enlarge_a_px():
+def test_zoom_and_viewport_scale_all_lengths():
     doubled = frame(card("8px 12px 20px 4px #0008", 120, 80, 24))
     for scale in ({"zoom": 2}, {"viewport": "120x50"}):
         assert np.array_equal(frame(card("4px 6px 10px 2px #0008", 60, 40, 12, **scale)), doubled)
@@ -147,31 +146,60 @@ def test_a_transparent_shadow_keeps_its_colour():
         "/* card, raised */ 0 3pt 8px -2px hsl(0deg 0% 0% / 0.2), inset 0 0 0 16px red !important;",
         ".card:hover, a { -webkit-box-shadow: 0 4px 8px -2px #0003, inset 0 0 0 16px red;"
         " box-shadow: 0 4px 8px -2px #0003, inset 0 0 0 16px red }",
+        "0 calc(2px * 2) max(8px, 1pt) -2px #0003, inset 0 0 0 16px color-mix(in srgb, red, red)",
         "--shadow-md: 0 4px 8px -2px #0003, inset 0 0 0 16px red;",
         "\ufeff0\u00a04px\u00a08px \u22122px #0003, inset 0 0 0 16px red",
         ["0 4px 8px -2px #0003", "inset 0 0 0 16px red"],
     ],
 )
-def test_css_as_pasted(css):
+def test_equivalent_css_gives_the_same_shadows(css):
     expected = (Shadow(0, 4, 8, -2, Color(0, 0, 0, 0.2)), Shadow(0, 0, 0, 16, Color(1, 0, 0), inset=True))
     assert card(css).params.shadows == expected
 
 
-def test_a_filter_gives_its_blur_as_sigma():
-    assert Shadows.parse("filter: drop-shadow(1px 2px 3px red);") == Shadows.parse("1px 2px 6px red")
+def test_the_blur_of_a_filter_is_its_sigma():
+    assert card("filter: drop-shadow(1px 2px 3px red);").params == card("1px 2px 6px red").params
+
+
+CHAIN = [(20, 0, 0, "red"), (0, 20, 3, "#00f9"), (-10, -8, 9, "black")]  # x, y, sigma and colour
+CHAIN_CSS = "filter: " + " ".join(f"drop-shadow({x}px {y}px {sigma}px {color})" for x, y, sigma, color in CHAIN)
+
+
+@pytest.mark.parametrize("fill", ["white", "#fff8"])
+def test_each_filter_of_a_chain_is_cast_by_the_shadows_before_it(fill):
+    """The reference is an exact convolution, because Chromium only approximates a Gaussian."""
+    image = np.zeros((180, 240, 4))
+    image[60:120, 70:170] = Color.parse(fill).premultiplied
+    for x, y, sigma, color in CHAIN:
+        offsets = (np.subtract.outer(range(side), range(side)) for side in (180, 240))
+        down, across = (np.exp(-0.5 * (offset / max(sigma, 0.01)) ** 2) for offset in offsets)
+        alpha = np.roll(down @ image[..., 3] @ across / down[90].sum() ** 2, (y, x), (0, 1))
+        image += (1 - image[..., 3:]) * alpha[..., None] * Color.parse(color).premultiplied
+    expected = np.round(255 * (image[..., :3] + (1 - image[..., 3:]) * Color.parse("#dde").rgb))
+    scene = card(CHAIN_CSS, 100, 60, 0, fill)
+    for ours in (frame(scene), frame(scene, tile=(100, 62)), frame(scene.replace(supersample=2))):
+        assert worst_patch(ours, expected) <= 2
+
+
+def test_a_chain_of_filters_matches_chromium_as_a_picture_and_as_a_page(chromium, tmp_path):
+    page = chromium(f"none; {CHAIN_CSS}", 100, 60, 12, "white")
+    theirs, scene = screenshot(page), card(CHAIN_CSS, 100, 60)
+    assert mean_difference(frame(scene), theirs) <= 1
+    render(scene, tmp_path / "a.html")
+    page.set_content((tmp_path / "a.html").read_text())
+    assert most_difference(screenshot(page), theirs) <= 1
 
 
 @pytest.mark.parametrize(
     ("css", "named"),
     [
         ("0 4px 12 black", "'12' needs a unit: 12px"),
-        ("0 0 red, 0 2vw red", "shadow 2, '0 2vw red': '2vw' is not in one of px"),
-        ("0 10% red", "'10%' is not in one of"),
+        ("0 0 red, 0 2vw red", "shadow 2, '0 2vw red': '2vw' is not a length in one of px"),
+        ("0 10% red", "'10%' is not a length in one of"),
         ("0 0 -4px red", "blur cannot be negative"),
         ("0 0 4px blak", "'blak' is not a CSS colour"),
-        ("0 0 4px rgb(var(--ink) / 0.1)", "var() is not worked out"),
-        ("var(--shadow)", "var() is not worked out"),
-        ("0 calc(2px * 2) red", "calc() is not worked out"),
+        ("0 0 4px rgb(var(--ink) / 0.1)", "var() has no value here"),
+        ("var(--shadow)", "var() has no value here"),
         ("0 0 red 0 4px blue", "Is a comma missing?"),
         ("4px red", "an x and a y offset"),
         ("0 0 red,", "shadow 2 is empty"),
@@ -187,7 +215,7 @@ def test_a_filter_gives_its_blur_as_sigma():
     ],
     ids=lambda value: str(value)[:24],
 )
-def test_what_is_not_understood_is_named(css, named):
+def test_the_error_for_invalid_css_names_the_cause(css, named):
     with pytest.raises(InputError, match=r"^css: ") as raised:
         card(css)
     assert named in str(raised.value)
@@ -197,6 +225,6 @@ def test_a_radius_may_have_its_unit():
     assert [card("none", radius=radius).params.radius for radius in ("12px", "0.75rem", "12")] == [12] * 3
 
 
-def test_a_checked_stack_survives_pickling_and_replacing():
+def test_parsed_shadows_survive_pickling_and_replacing():
     scene = card(SMOOTH)
     assert pickle.loads(pickle.dumps(scene)).replace(zoom=2).params.css == scene.params.css

@@ -1,4 +1,4 @@
-"""The modes that answer to taps and the pointer."""
+"""The modes of box-shadows: their response to taps and the pointer, their defaults and their errors."""
 
 import io
 
@@ -10,7 +10,7 @@ from PIL import Image
 from support import frame, mean_difference, most_difference, tab_of, worst_patch
 
 MODES = ["css", "drop", "mixer", "blocks", "grid"]
-DEALT = ["mixer", "blocks", "grid"]
+SHUFFLED_MODES = ["mixer", "blocks", "grid"]
 
 
 def scene(**settings):
@@ -49,7 +49,7 @@ def test_each_preset_moves_closes_its_loop_and_tiles(mode):
     assert most_difference(frame(preset, 3.2, tile=(100, 62)), busy) <= 1
 
 
-@pytest.mark.parametrize("mode", ["drop", *DEALT])
+@pytest.mark.parametrize("mode", ["drop", *SHUFFLED_MODES])
 def test_looks_the_same_at_any_size(mode):
     small, large = (frame(scene(mode=mode, size=size), 1) for size in ("320x180", "960x540"))
     assert mean_difference(small, np.asarray(Image.fromarray(large).reduce(3))) < 2
@@ -64,8 +64,8 @@ def test_extreme_sizes_and_supersampling(mode):
     assert 0 < mean_difference(plain, finer) < 3
 
 
-@pytest.mark.parametrize("mode", DEALT)
-def test_only_a_tap_or_a_press_deals_again(mode):
+@pytest.mark.parametrize("mode", SHUFFLED_MODES)
+def test_only_a_tap_or_a_press_shuffles(mode):
     still = {"mode": mode, "ghost": False} | ({} if mode == "blocks" else {"flow": 0})
     untouched, later = frames_at(scene(**still), 0, 9)
     before, during, after, long_after = frames_at(scene(**still, tap=[{"at": 1}]), 0.99, 1.25, 2.5, 80000)
@@ -76,7 +76,7 @@ def test_only_a_tap_or_a_press_deals_again(mode):
     assert np.array_equal(frame(scene(**still, pointer=press), 2.5), after)
 
 
-@pytest.mark.parametrize("mode", DEALT)
+@pytest.mark.parametrize("mode", SHUFFLED_MODES)
 def test_quick_taps_and_a_tap_at_the_seam_do_not_jump(mode):
     taps = [{"at": 0.1}, {"at": 0.2, "x": 0.1}, {"at": 2.9}]
     moments = [0.1, 0.2, 0.5, 1.1, 1.2, 1.6, 2.9, 3]
@@ -86,7 +86,7 @@ def test_quick_taps_and_a_tap_at_the_seam_do_not_jump(mode):
     assert most_difference(sides[::2], sides[1::2]) <= 1
 
 
-def test_the_grid_remixes_in_a_third_of_a_second_and_keeps_ten_palettes():
+def test_the_grid_remixes_in_a_third_of_a_second_and_shows_ten_palettes():
     def swatches(stack):
         return [shadow.color.rgb for shadow in stack.shadows if shadow.x < 0.16 * 144 + 30 and shadow.color.alpha][:50]
 
@@ -104,7 +104,7 @@ def test_the_grid_remixes_in_a_third_of_a_second_and_keeps_ten_palettes():
     assert not all(shadow.color.red <= shadow.color.green for shadow in half.shadows[-100:])
 
 
-def test_the_grid_mixes_only_your_own_colours():
+def test_the_grid_uses_only_the_given_colours():
     for stack in stacks_at(scene(palette="rgb(255, 0, 0), blue"), 0, 1, 5):
         colors = np.array([shadow.color.rgb for shadow in stack.shadows])
         assert np.allclose(colors[:, 0] + colors[:, 2], 1)
@@ -146,9 +146,10 @@ def test_a_drop_shadow_follows_the_outline(ring):
     assert pixels[57, 42].tolist() == blue
 
 
+@pytest.mark.parametrize("earlier", ["", "drop-shadow(-9px 0 0 lime) drop-shadow(0 -5px 1px #0008)"])
 @pytest.mark.parametrize("sigma", [2, 9])
-def test_a_drop_shadow_matches_chromium(browser, ring, sigma):
-    css = f"filter: drop-shadow(6px 9px {sigma}px #00f9)"
+def test_drop_shadows_match_chromium(browser, ring, sigma, earlier):
+    css = f"filter: {earlier} drop-shadow(6px 9px {sigma}px #00f9)"
     page = tab_of(browser, (100, 100))
     page.set_content(f'<div style="position: fixed; inset: 30px; border: 10px solid red; {css}">')
     theirs = np.asarray(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
@@ -171,13 +172,36 @@ def test_a_dark_picture_gets_a_light_ground(tmp_path):
         assert (frame(scene(image=tmp_path / "logo.png"))[0, 0].min() > 200) == light_ground
 
 
+@pytest.mark.parametrize("blur", ["0.01px", "900px", "900000px"])
+def test_a_drop_shadow_of_any_blur_leaves_the_corners_nearly_white(ring, blur):
+    for css in (f"0 0 {blur} black", f"drop-shadow(0 0 {blur} black) drop-shadow(0 0 {blur} black)"):
+        assert frame(scene(**ring, css=css))[0, 0].min() >= 254
+
+
+@pytest.mark.parametrize("name", ["mode", "ground", "box", "blocks", "word", "css"])
+@pytest.mark.parametrize("subject", [{}, {"word": "a"}, {"image": "dark.png"}], ids=str)
+def test_writing_out_a_default_changes_no_pixel_and_gives_no_notice(tmp_path, caplog, subject, name):
+    Image.new("RGB", (8, 8), "black").save(tmp_path / "dark.png")
+    settings = {key: tmp_path / value if key == "image" else value for key, value in subject.items()}
+    plain = scene(size="32x18", **settings)
+    written_out = scene(size="32x18", radius=16, zoom=1, **{**settings, name: getattr(plain.params, name)})
+    assert np.array_equal(frame(written_out), frame(plain))
+    assert not caplog.records
+
+
+def test_a_keyframed_ground_starts_from_the_default():
+    keyframed = scene(word="a", keyframe=[{"at": 1, "params": {"ground": "white"}}])
+    start, middle, end = (pixels[0, 0, 0] for pixels in frames_at(keyframed, 0, 0.5, 1))
+    assert (start, middle, end) == (0x21, (0x21 + 255) // 2, 255)
+
+
 def test_a_parameter_picks_its_mode_and_defaults_follow_the_mode():
     given = ({}, {"css": "none"}, {"word": "a", "css": "none"}, {"blocks": "1 red"})
     assert [scene(**one).params.mode for one in given] == ["grid", "css", "drop", "blocks"]
     assert scene().replace(mode="drop").params == scene(mode="drop").params
 
 
-def test_a_parameter_that_the_mode_does_not_use_is_named(cli):
+def test_a_parameter_that_the_mode_does_not_use_gets_a_notice(cli):
     ran = cli("box-shadows", "--mode", "grid", "--css", "none", "--size", "16x16", "-o", "a.png")
     assert (ran.status, "mode grid does not use css" in ran.err) == (0, True)
 
@@ -194,14 +218,14 @@ def test_a_parameter_that_the_mode_does_not_use_is_named(cli):
         ({"box": "100"}, "not a size"),
     ],
 )
-def test_bad_input_is_named(settings, named):
+def test_the_error_for_bad_input_names_the_cause(settings, named):
     with pytest.raises(InputError, match=named):
         Renderer(scene(**settings))
 
 
 def test_an_empty_picture_is_refused(tmp_path):
     Image.new("RGBA", (8, 8)).save(tmp_path / "empty.png")
-    with pytest.raises(InputError, match=r"empty\.png: is wholly transparent"):
+    with pytest.raises(InputError, match=r"empty\.png: is fully transparent"):
         Renderer(scene(image=tmp_path / "empty.png"))
 
 

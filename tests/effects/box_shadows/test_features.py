@@ -1,10 +1,10 @@
-"""Each thing that box-shadows shows, in its place. test_css.py holds the css mode to a browser."""
+"""Measures each visible feature of the box-shadows modes. test_css.py compares the css mode with a browser."""
 
 import numpy as np
 import pytest
 from effects.measures import at, centre_of, change, lightness, part, picture, resting_at, width_of
 
-HISTORY, CELLS = (0, 0.12), (0.14, 1)  # across the frame
+HISTORY, CELLS = (0, 0.12), (0.14, 1)  # ranges of x, as fractions of the frame's width
 
 
 def grid(time=0, **settings):
@@ -84,7 +84,7 @@ def test_a_tap_changes_the_mixer_in_a_wave_from_its_place():
     assert not part(changed, x=(0.7, 1)).any()
 
 
-def test_a_block_throws_a_shadow_that_grows_as_a_tap_lifts_it():
+def test_a_block_casts_a_shadow_that_grows_as_a_tap_lifts_it():
     resting, lifted = one_block(), one_block(0.6, tap=[{"at": 0}])
     low, high = (255 - pixels[..., 0] for pixels in (resting, lifted))
     assert high.sum() > 2 * low.sum() > 0
@@ -92,7 +92,7 @@ def test_a_block_throws_a_shadow_that_grows_as_a_tap_lifts_it():
     assert width_of(lifted[..., 1] < 10) > width_of(resting[..., 1] < 10)
 
 
-def test_a_words_shadows_lie_under_it_in_order_and_circle_with_the_ghosts_lamp():
+def test_drop_shadows_lie_under_the_word_in_order_and_turn_with_the_lamp():
     def word(time, ghost):
         css = "40px 0 red, 80px 0 lime"
         return picture("box-shadows", time, word="I", css=css, fill="blue", ground="black", ghost=ghost)

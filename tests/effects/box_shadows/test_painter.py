@@ -1,11 +1,7 @@
-"""The painter leaves out what cannot show, and gives each shape only its own branches. Neither may change a picture."""
-
-import math
+"""The painter skips areas in which nothing shows, and shader branches that no shape needs. Neither may change a picture."""
 
 import pytest
 from lightrender import Renderer, build_scene, load_scene
-from lightrender.effects.box_shadows import effect, painter
-from lightrender.gpu.target import NOWHERE, Box
 from lightrender.scene.units import Size
 from support import frame, most_difference
 
@@ -32,37 +28,29 @@ SCENES = {
 }
 
 
-@pytest.fixture
-def paint_everything(monkeypatch):
-    def switch():
-        monkeypatch.setattr(effect, "bounds_of", lambda *_: Box(0, 0, 10_000, 10_000))
-        monkeypatch.setattr(painter, "_well_inside", lambda _: NOWHERE)
-        monkeypatch.setattr(painter, "LARGE", math.inf)
-
-    return switch
-
-
 @pytest.mark.parametrize("name", SCENES)
-def test_its_shortcuts_change_no_picture(name, paint_everything, monkeypatch):
-    monkeypatch.setattr(painter, "LARGE", 0)
-    quick = frame(SCENES[name](), 1.2)
-    paint_everything()
-    assert most_difference(quick, frame(SCENES[name](), 1.2)) <= 1
+def test_skipping_hidden_areas_changes_no_pixel_when_the_frame_is_tiled(name):
+    """Each tile has its own bounds, and its own batches of shapes and shader branches."""
+    scene = SCENES[name]().replace(size="642x362")
+    assert most_difference(frame(scene, 1.2), frame(scene, 1.2, tile=(130, 90))) <= 1
 
 
-def test_a_draft_is_painted_as_far_as_its_own_samples_reach(paint_everything):
-    def draft():
-        with Renderer(SCENES["pill"](), pixels=Size(107, 60)) as renderer:
-            return renderer.frame(0)
-
-    quick = draft()
-    paint_everything()
-    assert most_difference(quick, draft()) <= 1
+@pytest.mark.parametrize("name", CARDS)
+def test_shadows_are_not_cut_off_at_the_painted_bounds(name):
+    """An invisible shadow that covers the frame makes the painter draw every sample."""
+    card = CARDS[name]
+    covering = card | {"css": f"{card['css']}, 0 0 0 1000px transparent"}
+    for pixels in (None, Size(107, 60)):  # the second is a draft
+        pictures = []
+        for settings in (card, covering):
+            with Renderer(build_scene("box-shadows", size="321x181", **CARD, **settings), pixels=pixels) as renderer:
+                pictures.append(renderer.frame(0))
+        assert most_difference(*pictures) <= 1
 
 
 @pytest.mark.parametrize("earlier", ["square", "mixer"])
 @pytest.mark.parametrize("later", ["hollow", "nothing", "drop"])
-def test_nothing_is_left_of_an_earlier_picture(earlier, later):
+def test_an_earlier_scene_leaves_no_trace(earlier, later):
     size = Size(321, 181)
     with Renderer(SCENES[later](), pixels=size) as fresh, Renderer(SCENES[earlier](), pixels=size) as used:
         used.frame(1.2)

@@ -1,8 +1,9 @@
-// A picture, or its blurred outline in one colour, laid on a box of the frame. Premultiplied and sRGB-encoded.
+// Draws a tinted texture on a rectangle of the frame, over a ground. Colours are premultiplied and sRGB-encoded.
+// With ONE_CHANNEL the texture is a mask, such as a blurred outline.
 #include "lib/frame.glsl"
 
 uniform sampler2D picture;
-uniform vec2 corner;
+uniform vec2 corner;  // top left, in samples
 uniform vec2 span;
 uniform vec4 tint;
 uniform vec4 ground;
