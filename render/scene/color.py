@@ -79,11 +79,6 @@ def palette_entries(value: Any, max_count: int, min_count: int = 1, noun: str = 
     return list(entries)
 
 
-def parse_palette(value: Any, max_count: int, min_count: int = 1) -> tuple[Color, ...]:
-    """Parses a palette whose entries are all colours."""
-    return tuple(map(Color.parse, palette_entries(value, max_count, min_count)))
-
-
 def color_or_hint(text: Any, palettes: Iterable[str]) -> Color:
     """Parses an entry that is not one of these built-in palettes. The error for a plain word suggests one of them."""
     try:

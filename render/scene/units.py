@@ -80,22 +80,6 @@ class Size(NamedTuple):
         )
 
 
-def split_list(text: str) -> list[str]:
-    """At commas and line breaks, but not those inside the brackets of a colour."""
-    items = []
-    start = depth = 0
-    for mark in re.finditer(r"[(),\n]", text):
-        if mark[0] == "(":
-            depth += 1
-        elif mark[0] == ")":
-            depth = max(0, depth - 1)
-        elif depth == 0:
-            items.append(text[start : mark.start()])
-            start = mark.end()
-    items.append(text[start:])
-    return [item.strip() for item in items if item.strip()]
-
-
 def parse_bytes(value: Any) -> int:
     match = re.fullmatch(r"(\d{1,20}(?:\.\d{1,20})?|\.\d{1,20}) ?([a-z]*)", normalize_text(value))
     if not match or match[2] not in BYTE_UNITS:

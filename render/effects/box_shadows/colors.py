@@ -4,13 +4,13 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from ...scene.color import Color, palette_entries, parse_palette
+from ...scene.color import Color, palette_entries
 
 MAX_COLORS, MAX_BLOCKS = 12, 200
 
 
-def _parse_colors(value: Any) -> tuple[Color, ...]:
-    return parse_palette(value, MAX_COLORS, min_count=2)
+def _color_entries(value: Any) -> list[Any]:
+    return palette_entries(value, MAX_COLORS, min_count=2)
 
 
 def _parse_block(item: Any) -> tuple[float, Color]:
@@ -28,7 +28,7 @@ def _parse_blocks(value: Any) -> tuple[tuple[float, Color], ...]:
     return tuple(map(_parse_block, palette_entries(value, MAX_BLOCKS, noun="blocks")))
 
 
-ColorList = Annotated[tuple[Color, ...], BeforeValidator(_parse_colors, json_schema_input_type=str | list[str])]
+ColorList = Annotated[tuple[Color, ...], BeforeValidator(_color_entries, json_schema_input_type=str | list[str])]
 BlockList = Annotated[
     tuple[tuple[float, Color], ...],
     BeforeValidator(_parse_blocks, json_schema_input_type=str | list[str | tuple[float, str]]),

@@ -5,11 +5,11 @@ import numpy as np
 from ...arrays import Floats
 from ...gpu.workspace import Workspace
 from ...media.stack import Square, Stack, stack_of_squares
-from ...scene.color import Color, parse_palette
+from ...scene.color import Color
 from ...scene.layer import Layer
 from ...scene.smooth import smoothstep
 from ...scene.units import Size
-from .colors import MAX_COLORS, RAMPS
+from .colors import RAMPS
 from .mode import ShadowMode, lattice
 from .params import BoxShadowsParams
 
@@ -35,7 +35,8 @@ class Grid(ShadowMode):
         self._centres = self._offsets + self._frame / 2 + (HISTORY_WIDTH / 2, 0)
         self._history_left = (width - HISTORY_WIDTH - columns * self._pitch) / 2
         self._history_step = max((rows - 1) * self._pitch, 0.4) / (HISTORY - 1)
-        self._ramps = np.roll([parse_palette(ramp, MAX_COLORS) for ramp in RAMPS], -layer.seed % len(RAMPS), axis=0)
+        ramps = [[Color.parse(color) for color in ramp.split(", ")] for ramp in RAMPS]
+        self._ramps = np.roll(ramps, -layer.seed % len(RAMPS), axis=0)
         self._phases = self.shuffles.random(0, purpose=2).uniform(0, np.pi * 2, 4)
 
     def best_moment(self) -> float:

@@ -5,10 +5,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from ...scene.color import Color, color_or_hint
+from ...scene.color import Color, color_or_hint, palette_entries
 from ...scene.fields import AUTO, Model, number, setting
 from ...scene.fields import color as color_setting
-from ...scene.units import split_list
 
 MAX_PALETTES = 1000
 
@@ -101,15 +100,8 @@ class Palette(Model):
         return None
 
 
-def _as_list(value: Any) -> Any:
-    if isinstance(value, str):
-        value = split_list(value)
-    if value in ([], ()):
-        raise ValueError("needs at least one palette")
-    palettes = value if type(value) in (list, tuple) else [value]
-    if len(palettes) > MAX_PALETTES:
-        raise ValueError(f"has {len(palettes)} palettes; the limit is {MAX_PALETTES}")
-    return palettes
+def _as_list(value: Any) -> list[Any]:
+    return palette_entries(value, MAX_PALETTES, noun="palettes")
 
 
 Palettes = Annotated[

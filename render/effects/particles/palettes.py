@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from pydantic import PlainValidator
 
-from ...scene.color import Color, color_or_hint
-from ...scene.units import split_list
+from ...scene.color import Color, color_or_hint, palette_entries
 
 Gradient = tuple[Color, ...]
 
+MAX_ENTRIES = 64
 BUILT_IN = {
     "ember": "#6a2cf5 #d92bb4 #ff4f6d #ff9a3d #ffe98a",
     "lagoon": "#7a45ff #3d6bff #14aaff #14e0e0 #4dffb0",
@@ -22,9 +22,7 @@ BUILT_IN = {
 
 def parse_palettes(value: Any) -> tuple[Gradient, ...]:
     """A name is a gradient; so is a run of colours, and so is a list inside the list."""
-    items = split_list(value) if isinstance(value, str) else value
-    if not isinstance(items, list | tuple) or not 1 <= len(items) <= 64:
-        raise ValueError(f"must be from 1 to 64 CSS colours or names: {', '.join(BUILT_IN)}")
+    items = palette_entries(value, MAX_ENTRIES, noun="colours or palette names")
     gradients: list[Gradient] = []
     for loose, run in groupby(map(_entry, items), key=lambda entry: isinstance(entry, Color)):
         entries = tuple(run)

@@ -7,6 +7,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from ...gpu.blur import gaussian
 from ...gpu.canvas import Canvas
 from ...gpu.target import Box
 from ...gpu.workspace import Workspace
@@ -98,7 +99,8 @@ class RayTrace(Effect[RayTraceParams, TraceState]):
         if params.bloom or shows_stats:
             small = self.layer.size.scaled(THUMBNAIL_SIDE / max(self.layer.size))
             self._thumbnail.trace(TraceView(pose, small, Box(0, 0, *small), THUMBNAIL_SAMPLES), THUMBNAIL_SAMPLES)
-            glow = self.gpu.texture(_glow(self._thumbnail.light.read()[..., :3] * (gain / THUMBNAIL_SAMPLES)))
+            radiance = self._thumbnail.light.read()[..., :3] * (gain / THUMBNAIL_SAMPLES)
+            glow = self.gpu.texture(_glow(self.workspace, radiance))
             rays_per_sample = self._thumbnail.rays / (small.width * small.height * THUMBNAIL_SAMPLES)
             if shows_stats:
                 stats = stats_line(samples, rays_per_sample * samples * self.size.width * self.size.height, self.size)
@@ -155,22 +157,15 @@ def _default_samples(layer: Layer, params: RayTraceParams) -> int:
     return CONVERGED_SAMPLES if converges else SAMPLES[layer.quality]
 
 
-def _glow(radiance: NDArray[np.float32]) -> NDArray[np.float32]:
+def _glow(workspace: Workspace, radiance: NDArray[np.float32]) -> NDArray[np.float32]:
     """Blurs the light that is brighter than white. Takes (height, width, 3) and returns (height, width, 4)."""
     peak = np.maximum(radiance.max(axis=2), 1)
-    excess = radiance.transpose(2, 0, 1) * ((np.minimum(peak, MAX_BLOOM_RADIANCE) - 1) / peak)
+    excess = radiance * ((np.minimum(peak, MAX_BLOOM_RADIANCE) - 1) / peak)[..., None]
+    # The blur repeats the edge texels outwards, so a black border keeps light from entering from outside the frame.
+    source = workspace.upload("bloom source", np.pad(excess, ((1, 1), (1, 1), (0, 1))))
+    scratch, result = (workspace.scratch(f"bloom {axis}", Size(*source.size), smooth=True) for axis in "xy")
     glow = np.zeros((*peak.shape, 4), np.float32)
     for sigma in BLOOM_SIGMAS:
-        down, across = (_blur_matrix(side, sigma * min(peak.shape)) for side in peak.shape)
-        glow[..., :3] += (down @ excess @ across).transpose(1, 2, 0) / len(BLOOM_SIGMAS)
+        gaussian(workspace.gpu, source, sigma * min(peak.shape), scratch, result)
+        glow += result.read()[1:-1, 1:-1] / len(BLOOM_SIGMAS)
     return glow
-
-
-def _blur_matrix(side: int, sigma: float) -> NDArray[np.float32]:
-    """Returns the matrix that applies a Gaussian blur to `side` values."""
-    offsets = np.arange(side)
-    weights = np.exp(-0.5 * np.minimum((offsets / sigma) ** 2, 60))  # the limit avoids slow denormal numbers
-    matrix: NDArray[np.float32] = (weights / (2 * weights.sum() - 1)).astype(np.float32)[
-        abs(offsets[:, None] - offsets)
-    ]
-    return matrix

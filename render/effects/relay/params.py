@@ -4,13 +4,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
-from ...scene.color import Color
+from ...scene.color import Color, palette_entries
 from ...scene.fields import AUTO, InputFile, color, number, setting
 from ...scene.image import Fit, ImageParams
 from ...scene.mark import MarkParams
 from ...scene.modes import ModeParams
 from ...scene.type import Font, font_setting
-from ...scene.units import split_list
 
 LOOKS = {"warm": ("#ffe7cc",), "siri": ("#2f6bff", "#9a4dff", "#ff3d9a", "#ff8a4a", "#2fd8ff")}
 MAX_COLORS = 16
@@ -18,12 +17,8 @@ MAX_LABEL_LENGTH = 200
 SIDES = "card sides"  # lengths are in units of the card's short side
 
 
-def _listed(colors: Any) -> Any:
-    if isinstance(colors, str):
-        colors = split_list(colors)
-    if isinstance(colors, list | tuple) and len(colors) > MAX_COLORS:
-        raise ValueError(f"has {len(colors)} colours; the limit is {MAX_COLORS}")
-    return colors
+def _listed(value: Any) -> list[Any]:
+    return palette_entries(value, MAX_COLORS, min_count=0)
 
 
 def _opaque(colors: tuple[Color, ...]) -> tuple[Color, ...]:

@@ -168,7 +168,7 @@ def test_a_palette_list_takes_names_colours_and_ink():
         ([{"color": "red", "mode": "ink", "ground": "black"}], "ink cannot show"),
         ("ambr", "Did you mean 'amber'"),
         ([{"color": "red", "grond": "black"}], "Did you mean 'ground'"),
-        ([], "at least one"),
+        ([], "from 1 to 1000 palettes"),
     ],
 )
 def test_an_invalid_palette_gets_an_error_that_names_the_problem(palette, message):

@@ -211,7 +211,7 @@ def test_bad_input_is_named(cli, tmp_path, arguments, said):
 
 
 def test_a_palette_that_is_not_a_list_is_refused():
-    with pytest.raises(InputError, match="palette: must be from 1 to 64"):
+    with pytest.raises(InputError, match="palette: 3 is not a palette or a CSS colour"):
         particles("cube", palette=3)
 
 

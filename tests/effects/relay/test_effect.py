@@ -263,7 +263,7 @@ def test_the_light_does_not_band_after_encoding(tmp_path, settings):
     [
         ({"wires": True, "card": False}, "wires lead to the card"),
         ({"colors": "red, blurple"}, "colors entry 2: 'blurple' is not a CSS colour"),
-        ({"colors": ["red"] * 17}, "the limit is 16"),
+        ({"colors": ["red"] * 17}, "to 16 colours"),
         ({"colors": "#ff000080"}, "#ff000080 is not opaque"),
         ({"label": "x" * 201}, "label: has 201 characters"),
         ({"label": "\ue9ab"}, "has no .*E9AB"),
