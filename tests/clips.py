@@ -4,6 +4,7 @@ import subprocess
 
 import imageio_ffmpeg
 import numpy as np
+from lightrender.media.material import read_still_or_footage
 
 SIZE = (64, 32)
 H264 = "-c:v libx264 -preset veryfast -pix_fmt yuv420p"
@@ -23,6 +24,12 @@ def encode(path, frames, options=H264, rate=30):
     raw = f"-f rawvideo -pix_fmt {'rgba' if channels == 4 else 'rgb24'} -s {width}x{height} -framerate {rate} -i -"
     ffmpeg(raw, options, path, feed=np.asarray(frames, np.uint8).tobytes())
     return path
+
+
+def footage_of(path):
+    footage = read_still_or_footage(path)
+    assert footage.file.kind == "footage"
+    return footage
 
 
 def numbered(count, size=SIZE):

@@ -1,6 +1,7 @@
 """Making scenes: from an effect's name, or from a preset."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -42,11 +43,11 @@ def _builder() -> SceneBuilder:
     return SceneBuilder(EffectCatalog(effect_names(), params_class, transition_effects), _media_length)
 
 
-def _media_length(path: Path) -> MediaLength | None:
+def _media_length(fps: Fraction, path: Path) -> MediaLength | None:
     from ..media.identify import identify
 
     try:
-        media = identify(path)
+        media = identify(path, float(fps))
         if media.footage:
             return MediaLength(media.footage.seconds, is_footage=True)
         if media.has_sound:

@@ -12,7 +12,7 @@ from ..scene.paths import readable
 
 # Playlists and scripts (concat, HLS, DASH) are left out, because FFmpeg would open the files that they list.
 SELF_CONTAINED_FORMATS = (
-    "mov,matroska,avi,mpeg,mpegts,mpegvideo,mxf,flv,asf,ogg,nut,ivf,yuv4mpegpipe,h264,hevc,dv,gif,apng,"
+    "mov,matroska,avi,mpeg,mpegts,mxf,flv,asf,ogg,nut,ivf,yuv4mpegpipe,dv,"
     "wav,w64,aiff,caf,au,mp3,aac,ac3,eac3,dts,flac,wv,ape,amr"
 )
 
@@ -33,13 +33,10 @@ def open_container(path: Path) -> Iterator[InputContainer]:
 def default_stream(container: InputContainer, media_type: str) -> Stream | None:
     """The "video" or "audio" stream that a player would choose: the one marked as default, or else the first.
 
-    Cover art and thumbnails do not count as video. An animated AVIF lists its poster image before its animation, so
-    among equals, a stream of several frames is preferred to a single image.
+    Cover art and thumbnails do not count as video. Among equals, a stream of several frames is preferred to a poster.
     """
     not_footage = Disposition.attached_pic | Disposition.timed_thumbnails
     streams = [
-        stream
-        for stream in container.streams
-        if stream.type == media_type and stream.codec_context and not stream.disposition & not_footage
+        stream for stream in container.streams if stream.type == media_type and not stream.disposition & not_footage
     ]
     return min(streams, key=lambda one: (not one.disposition & Disposition.default, one.frames == 1), default=None)

@@ -10,17 +10,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from ..errors import InputError
-from ..scene.paths import file_version, is_readable_file, readable
+from ..scene.paths import file_version, file_version_or_none, is_readable_file, readable
+from ..scene.sequence import sequence_files
+from ..scene.units import Size
 
 if TYPE_CHECKING:
     from .footage import Footage
 
 MediaKind = Literal["still", "vector", "footage", "sound", "unknown"]
 
+SVG_SUFFIXES = (".svg", ".svgz")
+HEAD_BYTES = 16_384  # enough for a licence comment and a DOCTYPE before <svg
+BEFORE_MARKUP = b"\xef\xbb\xbf\xff\xfe \t\r\n"  # byte order marks and white space
+GZIP_MAGIC = b"\x1f\x8b"
+
 
 @dataclass(frozen=True)
 class MediaFile:
-    """One version of a user's file. Two are equal if they have the same path and the file has not changed."""
+    """One version of a user's file, or of a frame sequence. Two are equal if nothing has changed on disk."""
 
     path: Path
     version: tuple[int, ...]
@@ -28,45 +35,91 @@ class MediaFile:
     # The indices of the default streams among all the streams of the file, as in ffmpeg's `-map 0:N`.
     video_stream: int | None = field(default=None, compare=False)
     audio_stream: int | None = field(default=None, compare=False)
+    still_size: Size | None = field(default=None, compare=False)
+    sequence_rate: float | None = None  # in frames per second; None unless this is a frame sequence
 
     @property
     def has_sound(self) -> bool:
         return self.audio_stream is not None
 
+    @property
+    def size(self) -> Size | None:
+        """The upright size in square pixels of a raster image or of footage. Other kinds, SVG too, have none."""
+        return self.footage.size if self.footage else self.still_size
+
     @cached_property
     def footage(self) -> "Footage | None":
-        """The size, duration, alpha and frames of footage, or None for any other kind of file.
+        """The duration, alpha and frames of footage, or None for any other kind of file.
 
         The first use reads through the whole file to list its frames, and raises `InputError` if it is cut short.
         """
         if self.kind != "footage":
             return None
-        from .footage import Footage
+        if self.video_stream is not None:
+            from .footage.video import Video
 
-        return Footage(self.path)
+            return Video(self)
+        from .footage.images import AnimatedImage, FrameSequence
+
+        return FrameSequence(self) if self.sequence_rate else AnimatedImage(self)
+
+    def check_unchanged(self) -> None:
+        """Call this after reading from the file, so that a render never mixes two versions of it."""
+        if file_version_or_none(self.path) != self.version:
+            raise InputError(f"{self.path}: changed while it was being read. Render again once it is complete")
 
 
-def identify(path: Path) -> MediaFile:
-    """Raises `InputError` if the file is missing or unreadable. A file that is not media has the kind "unknown"."""
+def identify(path: Path, sequence_rate: float = 30) -> MediaFile:
+    """Raises `InputError` if the file is missing or unreadable. A file that is not media has the kind "unknown".
+
+    `path` may be a pattern such as `frames/%04d.png`. That is footage, and plays at `sequence_rate` frames per second.
+    """
+    if frames := sequence_files(path):
+        versions = tuple((number, file_version(readable(file))) for number, file in frames.items())
+        return _sequence(path.absolute(), (hash(versions),), sequence_rate)
     version = file_version(readable(path))
     if not is_readable_file(path):
         raise InputError(f"{path}: is a folder, not a file")
-    return _identify(path.absolute(), version)
+    try:
+        return _identify(path.absolute(), version)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+
+
+@lru_cache(maxsize=256)
+def _sequence(pattern: Path, version: tuple[int, ...], rate: float) -> MediaFile:
+    return MediaFile(pattern, version, "footage", sequence_rate=rate)
 
 
 @lru_cache(maxsize=256)  # more than a film can have layers
 def _identify(path: Path, version: tuple[int, ...]) -> MediaFile:
-    from .footage import is_footage
-    from .footage.kinds import STILL_BRANDS, layout_of
-    from .image import is_svg
-
-    if is_svg(path):
-        return MediaFile(path, version, "vector")
     with path.open("rb") as file:
-        head = file.read(12)
-    if layout_of(head) or head.startswith((b"\xff\xd8\xff", b"II*", b"MM\0", b"BM")) or head[8:] in STILL_BRANDS:
-        return MediaFile(path, version, "footage" if is_footage(path) else "still")
+        head = file.read(HEAD_BYTES)
+        if _is_svg(head, has_svg_name=path.suffix.lower() in SVG_SUFFIXES):
+            return MediaFile(path, version, "vector")
+        from . import raster
 
+        with raster.reporting_errors(path):
+            if image := raster.open_raster(file):
+                if raster.is_animated(image):
+                    return MediaFile(path, version, "footage")
+                return MediaFile(path, version, "still", still_size=raster.upright_size(image))
+    if raster.is_heif(head):  # too damaged to open as an image, though FFmpeg might take it for a video
+        return MediaFile(path, version, "unknown")
+    return _identify_streams(path, version)
+
+
+def _is_svg(head: bytes, has_svg_name: bool) -> bool:
+    """The name counts only when the content is ambiguous, so that a broken SVG gets a message about SVG."""
+    if head.startswith(GZIP_MAGIC):
+        return True
+    text = head.replace(b"\0", b"").lstrip(BEFORE_MARKUP)  # without its zero bytes, UTF-16 reads as ASCII
+    if not text:
+        return has_svg_name
+    return text.startswith(b"<") and (has_svg_name or b"<svg" in text)
+
+
+def _identify_streams(path: Path, version: tuple[int, ...]) -> MediaFile:
     import av
 
     from .container import default_stream, open_container
@@ -75,7 +128,13 @@ def _identify(path: Path, version: tuple[int, ...]) -> MediaFile:
         with open_container(path) as container:
             streams = default_stream(container, "video"), default_stream(container, "audio")
             video, audio = (stream.index if stream else None for stream in streams)
-    except av.FFmpegError:
+    except (av.FFmpegError, OSError):
         video = audio = None
     kind: MediaKind = "footage" if video is not None else "sound" if audio is not None else "unknown"
     return MediaFile(path, version, kind, video, audio)
+
+
+def damaged(path: Path, cause: object) -> InputError:
+    """The error for a media file that cannot be decoded."""
+    reason = getattr(cause, "strerror", None) or cause
+    return InputError(f"{path}: is damaged or cut short ({reason}). Copy or export it again")

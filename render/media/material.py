@@ -1,15 +1,16 @@
-"""The one door through which effects get users' words, logos, pictures and sounds. No effect opens such a file itself.
+"""The functions through which effects read users' words, logos, pictures, footage and sounds.
 
-The same material is the same value each time, and cheap to ask for again. So it can be an input of a bake.
+No effect opens such a file itself. Reading unchanged material again is cheap and returns an equal value, so the
+result can be used as an input of `Workspace.bake`.
 """
 
 from functools import lru_cache
 from pathlib import Path
 
 from ..errors import InputError, notice
-from ..scene.paths import file_version
 from ..scene.type import TypeStyle
-from .footage import Footage, is_footage
+from .footage import Footage
+from .identify import identify
 from .logo import Logo, extract_logo
 from .mark import Mark
 from .picture import Picture
@@ -33,8 +34,8 @@ __all__ = [
 
 
 def read_word(word: str, style: TypeStyle, aspect: float | None = None, room_width: float | None = None) -> Text:
-    """Takes the arguments of `Text`. Each call gives its notices, so keep the result rather than ask every frame."""
-    if is_one_word(word):  # it cannot be broken, so it is the same text in any room
+    """Takes the arguments of `Text`. Every call repeats the notices, so do not call it for each frame."""
+    if is_one_word(word):  # it cannot be wrapped, so the available space does not matter
         aspect = room_width = None
     if _text(word, style, aspect, room_width).is_stale:
         _text.cache_clear()
@@ -47,28 +48,31 @@ def read_word(word: str, style: TypeStyle, aspect: float | None = None, room_wid
 def read_mark(
     word: str | None, logo: Path | None, style: TypeStyle, aspect: float | None = None, room_width: float | None = None
 ) -> Mark:
-    """A word, a logo or their lock-up: give at least one. The other arguments are those of `read_word`."""
+    """A word, a logo, or both together. At least one is required. The other arguments are those of `read_word`."""
     text = read_word(word, style, aspect, room_width) if word else None
     extracted = read_logo(logo) if logo else None
-    # Only a lock-up depends on the room.
+    # The aspect ratio only decides how a word and a logo are arranged together.
     return _mark(text, extracted, aspect if text and extracted else None)
 
 
 def read_picture(path: Path) -> Picture:
-    """Each call gives its notices."""
-    picture = Picture(path, file_version(path))
+    """A still image, or the first frame of an animated one. Every call repeats the notices."""
+    picture = Picture(identify(path))
     picture.check()
     return picture
 
 
-def read_still_or_footage(path: Path) -> Picture | Footage:
-    if is_footage(path):
-        return Footage(path)
-    return read_picture(path)
+def read_still_or_footage(path: Path, sequence_rate: float = 30) -> Picture | Footage:
+    """If `path` is a pattern such as `frames/%04d.png`, it plays at `sequence_rate` frames per second."""
+    media = identify(path, sequence_rate)
+    if media.kind in ("sound", "unknown"):
+        problem = "has sound but no picture" if media.has_sound else "is not an image or a video, or is cut short"
+        raise InputError(f"{path}: {problem}. Give a file such as a PNG, JPEG, SVG, GIF, MP4, MOV or WebM")
+    return media.footage or read_picture(path)
 
 
 def read_logo(path: Path) -> Logo:
-    """The mark in a picture, lifted from its ground and cropped."""
+    """The logo in a picture, separated from its background and cropped."""
     logo = extract_logo(read_picture(path))
     if logo is None:
         raise InputError(f"{path}: is blank. Give a picture with a mark on it")

@@ -1,59 +1,66 @@
-"""A user's still picture."""
+"""A user's still image, as effects see it."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from ..errors import notice
-from .image import is_svg, read_image
+from .identify import MediaFile
+from .image import read_image, read_rgba
 
 PREVIEW_SIDE = 512
 
 
 @dataclass(frozen=True)
 class Picture:
-    """Two are equal when they are the same version of a file, so what is baked from one notices an edit."""
+    """Two pictures are equal if they are the same version of a file, so anything baked from one is redone after an edit."""
 
-    path: Path
-    version: tuple[int, ...]
+    file: MediaFile
+
+    @property
+    def path(self) -> Path:
+        return self.file.path
 
     @property
     def is_vector(self) -> bool:
-        return is_svg(self.path)
+        return self.file.kind == "vector"
 
     @property
     def preview(self) -> NDArray[np.float32]:
-        """A small copy that must not be changed. What is decided on it is the same for every size of frame."""
-        return _preview(self).pixels
+        """A small read-only copy. Decisions that are based on it are the same for every size of frame."""
+        return _preview_and_notices(self)[0]
 
     @property
     def size(self) -> tuple[float, float]:
-        """In its longer sides."""
+        """The width and height as fractions of the longer side."""
         height, width = self.preview.shape[:2]
         return width / max(width, height), height / max(width, height)
 
     def check(self) -> None:
-        """Raises `InputError` if it cannot be read. Each call gives its notices, as each job of a batch needs them."""
-        for message in _preview(self).notices:
+        """Raises `InputError` if the picture cannot be read. Its notices are repeated on every call."""
+        for message in _preview_and_notices(self)[1]:
             notice(message)
 
     def pixels(self, longest_side: int | None = None) -> NDArray[np.float32]:
-        """As `read_image` gives them. `check` has given the notices."""
-        return read_image(self.path, longest_side, tell=lambda _: None)
+        """The result of `read_image`, without the notices, which `check` reports."""
+        pixels = read_image(self.path, longest_side, report=lambda _: None)
+        self.file.check_unchanged()
+        return pixels
 
-
-class Preview(NamedTuple):
-    pixels: NDArray[np.float32]
-    notices: list[str]
+    def rgba(self, longest_side: int | None = None) -> Image.Image:
+        """The same as `pixels`, but as an 8-bit image."""
+        image = read_rgba(self.path, longest_side, report=lambda _: None)
+        self.file.check_unchanged()
+        return image
 
 
 @lru_cache(maxsize=8)
-def _preview(picture: Picture) -> Preview:
+def _preview_and_notices(picture: Picture) -> tuple[NDArray[np.float32], list[str]]:
     notices: list[str] = []
-    pixels = read_image(picture.path, PREVIEW_SIDE, tell=notices.append)
+    pixels = read_image(picture.path, PREVIEW_SIDE, report=notices.append)
     pixels.flags.writeable = False
-    return Preview(pixels, notices)
+    return pixels, notices

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, suggestion
 from .clock import exact
-from .duration import DEFAULT_SECONDS, Measure, natural_seconds
+from .duration import DEFAULT_SECONDS, MeasureAtRate, natural_seconds
 from .entrance import STAGGERED
 from .fields import Params
 from .files import read_table
@@ -42,10 +43,11 @@ class SceneBuilder:
     """Builds one scene. The limits on layers and depth apply across all the presets that the scene includes."""
 
     effects: EffectCatalog
-    measure: Measure
+    measure: MeasureAtRate
     _open: list[Path] = field(default_factory=list)  # the presets that are being read, outermost first
     _included: list[Path] = field(default_factory=list)
     _layer_count: int = 0
+    _fps: Fraction = Fraction(0)  # of the outermost preset
 
     def scene(self, table: Mapping[str, Any], overrides: Mapping[str, Any], origin: Origin, depth: int = 0) -> Scene:
         """`table` is a preset as read from `origin.file`. `overrides` holds both options and parameters."""
@@ -53,6 +55,9 @@ class SceneBuilder:
             overrides = {**nested, **{key: value for key, value in overrides.items() if key != "params"}}
         options = {key: value for key, value in overrides.items() if key in Preset.model_fields}
         flagged_params = {key: value for key, value in overrides.items() if key not in options}
+        if not self._fps:
+            stated = {key: value for key, value in {**table, **options}.items() if key == "fps"}
+            self._fps = validate(Preset, stated, replace(origin, overridden=overrides.keys())).fps
         if origin.file:
             self._open.append(real(origin.file))
         base = self._base({**table, **options}, origin, depth)
@@ -165,7 +170,7 @@ class SceneBuilder:
         for index, next_index in zip_longest(visible, visible[1:]):
             shot = shots[index]
             if shot.seconds is None:
-                seconds = natural_seconds(shot, self.measure)
+                seconds = natural_seconds(shot, partial(self.measure, self._fps))
                 if seconds is not None and seconds <= 0:
                     place = origin.inside(f"shot {index + 1}").name((), ("start",))
                     raise InputError(f"{place}: is after the end of its shots")

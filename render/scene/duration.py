@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .clock import exact
-from .fields import files_in
+from .fields import paths_in
 from .film import FILM, Content, LayerSettings, shot_spans
 
 DEFAULT_SECONDS = 5
@@ -24,6 +24,8 @@ class MediaLength(NamedTuple):
 
 # Gives None for a still, and for a file that cannot be read: the renderer reports that error with the layer's name.
 Measure = Callable[[Path], MediaLength | None]
+# The same, but it first takes the scene's frame rate, which decides how long a frame sequence lasts.
+MeasureAtRate = Callable[[Fraction, Path], MediaLength | None]
 
 
 def natural_end(content: Content, measure: Measure, *, loops: bool, is_root: bool = False) -> Fraction | None:
@@ -83,7 +85,7 @@ def _layers_end(layers: list[LayerSettings], measure: Measure, end: Fraction) ->
 def _media_end(content: Content, measure: Measure, default_end: Fraction, with_sound: bool) -> Fraction | None:
     """The end of the effect's footage or, if it has none, the end of its sounds."""
     params = content.params
-    played = [length for name in params.played for path in files_in(getattr(params, name)) if (length := measure(path))]
+    played = [length for name in params.played for path in paths_in(getattr(params, name)) if (length := measure(path))]
     if any(length.is_footage for length in played) or not with_sound:
         played, with_sound = [length for length in played if length.is_footage], False
     ends = [exact(length.seconds) for length in played]

@@ -13,6 +13,7 @@ from pydantic_core import PydanticCustomError
 from ..errors import suggestion
 from .paths import is_readable_file, user_path
 from .quantities import SUFFIXES, comma_hint, in_unit
+from .sequence import sequence_files
 
 REQUIRED: Any = ...
 
@@ -172,7 +173,7 @@ def find_file(path: Path, info: ValidationInfo) -> Path:
     context = info.context or {}
     folder = Path() if info.field_name in context.get("overridden", ()) else context.get("folder", Path())
     found: Path = (folder / user_path(path)).absolute()
-    if not is_readable_file(found):
+    if not is_readable_file(found) and not sequence_files(found):
         raise ValueError(f"no such file: {found}")
     return found
 
@@ -180,12 +181,18 @@ def find_file(path: Path, info: ValidationInfo) -> Path:
 InputFile = Annotated[Path, AfterValidator(find_file)]
 
 
-def files_in(value: Any) -> Iterator[Path]:
-    """Every input file named anywhere inside checked settings."""
+def paths_in(value: Any) -> Iterator[Path]:
+    """Every path anywhere inside validated settings. A frame sequence appears as its pattern."""
     if isinstance(value, Path):
         yield value
     elif isinstance(value, BaseModel | dict):
-        yield from files_in(tuple(dict(value).values()))
+        yield from paths_in(tuple(dict(value).values()))
     elif isinstance(value, tuple | list):
         for item in value:
-            yield from files_in(item)
+            yield from paths_in(item)
+
+
+def files_in(value: Any) -> Iterator[Path]:
+    """The same as `paths_in`, with each frame sequence replaced by the files of its frames."""
+    for path in paths_in(value):
+        yield from sequence_files(path).values() or [path]

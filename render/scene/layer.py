@@ -77,6 +77,7 @@ class Layer:
     quality: Quality = "standard"
     still: bool = False  # the output is a single picture, which can afford more work than the frames of a clip
     still_time: float | None = None  # the user's choice, if any
+    sequence_rate: float = 30  # only for playing a sequence of image files, which has no frame rate of its own
 
     name: str = ""  # for error messages, such as "shot 2, layer 1". It is empty for the whole scene
     timing: Timing = field(default_factory=Timing)

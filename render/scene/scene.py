@@ -1,6 +1,7 @@
 """A scene: everything that a frame depends on, besides the time."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -9,7 +10,7 @@ from pydantic import FailFast, SerializeAsAny, WithJsonSchema
 from ..errors import InputError, notice, suggestion
 from .clock import Clock, exact
 from .delivery import Delivery
-from .duration import DEFAULT_SECONDS, Measure, natural_end
+from .duration import DEFAULT_SECONDS, MeasureAtRate, natural_end
 from .fields import Params, setting
 from .film import Content
 from .frame import Frame
@@ -60,10 +61,10 @@ class Scene(Preset):
         cursor: bool
         transparent: bool
 
-    _measure: Measure
+    _measure: MeasureAtRate
 
     @classmethod
-    def create(cls, fields: Mapping[str, Any], measure: Measure, origin: Origin) -> "Scene":
+    def create(cls, fields: Mapping[str, Any], measure: MeasureAtRate, origin: Origin) -> "Scene":
         """Validates the fields and resolves their `auto` values."""
         scene = validate(cls, fields, origin)
         resolved = {name: value for name, value in ROOT_DEFAULTS.items() if getattr(scene, name) is None}
@@ -78,14 +79,14 @@ class Scene(Preset):
             )
         return scene
 
-    def _resolved_length(self, measure: Measure, origin: Origin) -> dict[str, Any]:
+    def _resolved_length(self, measure: MeasureAtRate, origin: Origin) -> dict[str, Any]:
         """`seconds` and `film_end`, where they follow from the content."""
         has_seconds = "seconds" in self.model_fields_set
         # Flags that choose a part of a preset's film do not move the film's end.
         needs_film_end = self.film_end is None and bool(self.shot or (self.layer and self.preset_file))
         if has_seconds and not needs_film_end:
             return {}
-        end = natural_end(self, measure, loops=self.loop, is_root=True)
+        end = natural_end(self, partial(measure, self.fps), loops=self.loop, is_root=True)
         resolved: dict[str, Any] = {"film_end": float(end)} if needs_film_end and end else {}
         if has_seconds:
             return resolved
@@ -113,7 +114,7 @@ class Scene(Preset):
 
         # The end follows from the seconds that were asked for, not from whole frames, so it is the same at any rate.
         end = max(self.film_end or 0, self.start + self.seconds * self.speed)
-        return build_tree(self, self.size, self.clock.for_layer, end, self.quality, still, self.at)
+        return build_tree(self, self.size, self.clock.for_layer, end, self.quality, still, self.at, float(self.fps))
 
     @property
     def frame(self) -> Frame:

@@ -17,11 +17,18 @@ Pointed = TypeVar("Pointed", PointerKey, Tap)
 
 
 def build_tree(
-    content: Content, size: Size, clock: LayerClock, end: float, quality: Quality, still: bool, still_time: float | None
+    content: Content,
+    size: Size,
+    clock: LayerClock,
+    end: float,
+    quality: Quality,
+    still: bool,
+    still_time: float | None,
+    fps: float,
 ) -> Layer:
     """The layer of the whole scene, whose `content` ends at the scene time `end`."""
     settings = LayerSettings.model_construct(**{name: getattr(content, name) for name in Content.model_fields})
-    root = Layer(settings, size, _input_of(settings, clock), quality, still, still_time, timing=Timing(end=end))
+    root = Layer(settings, size, _input_of(settings, clock), quality, still, still_time, fps, timing=Timing(end=end))
     return replace(root, layers=tuple(_children_of(root, bool(settings.cursor))))
 
 
@@ -64,6 +71,7 @@ def _child(given: LayerSettings, name: str, timing: Timing, parent: Layer, is_lo
         _input_of(settings, _clock(settings, timing, parent.clock, follows_loop)),
         parent.quality,
         parent.still,
+        sequence_rate=parent.sequence_rate,
         name=f"{parent.name}, {name}" if parent.name else name,
         timing=timing,
         follows_loop=follows_loop,
@@ -136,6 +144,7 @@ def _transition_into(shot: Layer, parent: Layer) -> Transition | None:
         parent.size,
         _input_of(settings, LayerClock(0.0, seconds, loop=False)),
         parent.quality,
+        sequence_rate=parent.sequence_rate,
         name=f"{shot.name}, transition",
         is_transition=mixes_shots,
     )

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lightrender import InputError
 from lightrender.media.ffmpeg import run_ffmpeg
-from lightrender.media.image import is_svg, read_image
+from lightrender.media.image import read_image
 from lightrender.scene.color import Color
 from pictures import as_chromium_shows, data_url, difference, png_with, swapped_profile
 from PIL import Image, ImageOps
@@ -36,7 +36,7 @@ def test_every_format_is_read_top_row_first(tmp_path, suffix):
 @pytest.mark.parametrize("suffix", ["png", "tiff"])
 @pytest.mark.parametrize("mode", ["L", "RGB"])
 @pytest.mark.parametrize("orientation", range(1, 9))
-def test_exif_orientation_is_undone(tmp_path, orientation, mode, suffix):
+def test_exif_orientation_is_applied(tmp_path, orientation, mode, suffix):
     upright = np.asarray(Image.fromarray(QUARTERS).convert(mode))
     turned = upright.swapaxes(0, 1) if orientation > 4 else upright
     flips = {2: [1], 3: [0, 1], 4: [0], 6: [0], 7: [0, 1], 8: [1]}.get(orientation, [])
@@ -66,7 +66,7 @@ def test_a_colour_profile_is_applied_and_alpha_kept(tmp_path):
     assert np.abs(levels(path) - (*BLUE, 128)).max() <= 1
 
 
-def test_a_damaged_profile_is_passed_over_with_a_notice(tmp_path, caplog):
+def test_a_damaged_profile_is_ignored_with_a_notice(tmp_path, caplog):
     Image.new("RGB", (2, 2), RED).save(path := tmp_path / "odd.png", icc_profile=b"not a profile")
     assert (levels(path) == (*RED, 255)).all()
     assert "colour profile" in caplog.text
@@ -80,7 +80,7 @@ def test_sixteen_bit_grey_keeps_every_bit(tmp_path, suffix, dtype):
     assert read_image(path, 1)[0, 0, 0] == pytest.approx(0.4, abs=0.06)
 
 
-def test_a_raster_is_reduced_but_never_enlarged_and_clear_pixels_lend_no_colour(tmp_path):
+def test_a_raster_is_reduced_but_never_enlarged_and_transparent_pixels_do_not_tint_it(tmp_path):
     Image.fromarray(np.tile(np.array([(*RED, 255), (*GREEN, 0)], np.uint8), (20, 20, 1))).save(
         path := tmp_path / "a.png"
     )
@@ -120,32 +120,26 @@ def test_an_oversized_picture_is_refused_from_its_header(tmp_path, side):
     ],
     ids=range(6),
 )
-def test_what_is_no_picture_is_refused(tmp_path, name, content, message):
+def test_a_file_that_is_not_an_image_is_refused(tmp_path, name, content, message):
     (path := tmp_path / name).write_text(content)
     with pytest.raises(InputError, match=f"{name}: {message}"):
         read_image(path)
 
 
 @pytest.mark.parametrize("name", ["pipe.png", "pipe.svg", "zero.png", "zero.svg", "folder.png"])
-def test_what_is_no_regular_file_is_refused_unread(tmp_path, name):
+def test_a_pipe_device_or_folder_is_refused_without_being_read(tmp_path, name):
     make = {"pipe": os.mkfifo, "zero": lambda path: path.symlink_to("/dev/zero"), "folder": Path.mkdir}
     path = tmp_path / name
     make[path.stem](path)
-    with pytest.raises(InputError, match="is not a regular file"):
+    with pytest.raises(InputError, match="is a folder" if path.is_dir() else "is a pipe or a device"):
         read_image(path)
-    if path.is_dir():
-        assert not is_svg(path)
-    else:
-        with pytest.raises(InputError, match="is a pipe or a device"):
-            is_svg(path)
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.jpg", "a.svg", "a.heic", "a"])
-def test_a_file_is_read_by_what_it_holds(tmp_path, name):
+def test_a_file_is_read_by_its_content_whatever_its_name(tmp_path, name):
     path = tmp_path / name
     Image.new("RGB", (4, 4), RED).save(path, "WEBP", lossless=True)
     assert (levels(path) == (*RED, 255)).all()
-    assert not is_svg(path)
     path.write_text('<!-- A mark -->\n<svg viewBox="0 0 1 1"><rect width="1" height="1" fill="blue"/></svg>')
     assert (levels(path, 4) == (*BLUE, 255)).all()
     path.write_bytes((HEIC / "deep.heic").read_bytes())
@@ -184,7 +178,7 @@ def page(browser):
 
 
 @pytest.mark.parametrize("name", PNG_TAGS)
-def test_a_png_tagged_in_numbers_is_what_chromium_shows(page, tmp_path, name):
+def test_a_png_with_colour_chunks_matches_chromium(page, tmp_path, name):
     data = png_with(Image.fromarray(SWATCHES), PNG_TAGS[name])
     (path := tmp_path / "tagged.png").write_bytes(data)
     apart = difference(read_image(path), as_chromium_shows(page, data_url("png", data), (16, 16)))
@@ -192,7 +186,7 @@ def test_a_png_tagged_in_numbers_is_what_chromium_shows(page, tmp_path, name):
     assert np.percentile(apart, 95) <= 2
 
 
-def test_a_grey_png_with_a_gamma_is_what_chromium_shows(page, tmp_path):
+def test_a_grey_png_with_a_gamma_matches_chromium(page, tmp_path):
     data = png_with(Image.fromarray(SWATCHES).convert("L"), {"gAMA": gamma(1)})
     (path := tmp_path / "grey.png").write_bytes(data)
     assert difference(read_image(path), as_chromium_shows(page, data_url("png", data), (16, 16))).max() <= 1
@@ -201,7 +195,7 @@ def test_a_grey_png_with_a_gamma_is_what_chromium_shows(page, tmp_path):
 @pytest.mark.parametrize(
     ("primaries", "transfer"), [(1, 13), (2, 2), (1, 1), (6, 6), (12, 13), (9, 14), (9, 16), (9, 18)]
 )
-def test_an_avif_tagged_by_code_points_is_what_chromium_shows(page, tmp_path, primaries, transfer):
+def test_an_avif_tagged_by_code_points_matches_chromium(page, tmp_path, primaries, transfer):
     Image.fromarray(SWATCHES).save(source := tmp_path / "source.png")
     tags = f"format=yuv444p,setparams=color_primaries={primaries}:color_trc={transfer}:colorspace=6"
     run_ffmpeg(["-i", source, "-vf", tags, "-c:v", "libaom-av1", "-crf", 0, path := tmp_path / "tagged.avif"])
@@ -212,13 +206,13 @@ def test_an_avif_tagged_by_code_points_is_what_chromium_shows(page, tmp_path, pr
 @pytest.mark.parametrize(
     "chunks", [{"cICP": code_points(99, 13)}, {"cICP": code_points(1, 99)}, {"gAMA": gamma(2), "cHRM": bytes(32)}]
 )
-def test_a_senseless_tag_is_passed_over_with_a_notice(tmp_path, caplog, chunks):
+def test_an_invalid_colour_tag_is_ignored_with_a_notice(tmp_path, caplog, chunks):
     (path := tmp_path / "odd.png").write_bytes(png_with(Image.fromarray(SWATCHES), chunks))
     assert (levels(path)[..., :3] == SWATCHES).all()
     assert "read as sRGB" in caplog.text
 
 
-# libheif made these from one picture, 150 by 90, with four coloured quarters and tiles of 64.
+# libheif encoded these files from one 150x90 picture with four coloured quarters. Tiles are 64 pixels wide.
 HEIC = Path(__file__).parent / "heic"
 CORNERS = np.array([[(200, 40, 30, 255), (40, 180, 60, 255)], [(30, 60, 200, 255), (230, 230, 230, 255)]])
 CLEAR_CORNERS = np.dstack([CORNERS[..., :3], [[128, 255], [128, 0]]])
@@ -255,7 +249,7 @@ def test_a_heic_cut_short_is_refused(tmp_path, kept):
         read_image(path)
 
 
-def test_an_oversized_heic_is_refused_from_its_index(tmp_path):
+def test_an_oversized_heic_is_refused_from_its_header(tmp_path):
     size = b"ispe" + struct.pack(">III", 0, 150, 90)
     data = (HEIC / "tiles-turned.heic").read_bytes().replace(size, b"ispe" + struct.pack(">III", 0, 60000, 60000))
     (path := tmp_path / "huge.heic").write_bytes(data)

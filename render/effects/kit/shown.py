@@ -16,9 +16,9 @@ from .image import ImageTexture, Spot, fitted
 from .inks import ground_for_image, reversed_color
 
 
-def footage_of(params: ImageParams) -> Footage | None:
+def footage_of(params: ImageParams, sequence_rate: float = 30) -> Footage | None:
     """Raises `InputError` for an image that cannot be read."""
-    image = read_still_or_footage(params.image) if params.image else None
+    image = read_still_or_footage(params.image, sequence_rate) if params.image else None
     return image if isinstance(image, Footage) else None
 
 
@@ -32,7 +32,7 @@ def sounds_of(params: ImageParams) -> list[Sound]:
 def repeats_in_loop(layer: Layer) -> bool:
     """A still does, and so does footage that repeats a whole number of times."""
     params = layer.params_of(ImageParams)
-    footage = footage_of(params)
+    footage = footage_of(params, layer.sequence_rate)
     if not footage or layer.reduced_motion:
         return True
     laps = layer.clock.span / footage.seconds
@@ -52,7 +52,7 @@ class ShownImage:
         self._layer = layer
         self._size = size
         self._fit = params.fit
-        image = read_still_or_footage(params.image)
+        image = read_still_or_footage(params.image, layer.sequence_rate)
         self._image = workspace.keep(ImageTexture, self._gpu, image, size, params.fit, params.repeat)
         auto_ground, self._ink = BLACK, None
         if None in layer.signals["ground"].values and not layer.transparent:

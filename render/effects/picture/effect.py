@@ -5,7 +5,7 @@ import math
 from ...gpu.canvas import Canvas
 from ...gpu.target import Box
 from ...gpu.workspace import Workspace
-from ...media.material import Footage, read_still_or_footage
+from ...media.material import read_still_or_footage
 from ...scene.layer import Layer
 from ...scene.sound import Sound
 from ...scene.units import Size
@@ -37,11 +37,8 @@ class Picture(Effect[PictureParams, float]):
     @classmethod
     def native_scale(cls, layer: Layer) -> float:
         params = layer.params_of(PictureParams)
-        image = read_still_or_footage(params.image)
-        if not isinstance(image, Footage) and image.is_vector:
-            return math.inf
-        width, height = image.size if isinstance(image, Footage) else image.pixels().shape[1::-1]
-        return float(height / fitted(width / height, layer.size, params.fit).height)
+        size = read_still_or_footage(params.image, layer.sequence_rate).file.size
+        return size.height / fitted(size.aspect, layer.size, params.fit).height if size else math.inf
 
     @classmethod
     def sounds(cls, layer: Layer) -> list[Sound]:

@@ -31,7 +31,7 @@ class LabelTextures(NamedTuple):
 
 def image_of(layer: Layer) -> Picture | Footage | None:
     path = layer.params_of(RelayParams).image
-    return read_still_or_footage(path) if path else None
+    return read_still_or_footage(path, layer.sequence_rate) if path else None
 
 
 def aspect_of(image: Picture | Footage | None) -> float | None:

@@ -1,7 +1,5 @@
-"""Users' videos and animated images, frame by frame and in any order."""
+"""Decodes videos, animated images and frame sequences. Open a file with `identify(path).footage`."""
 
-from .clip import Footage
-from .kinds import is_footage
-from .reader import Reader
+from .base import Footage
 
-__all__ = ["Footage", "Reader", "is_footage"]
+__all__ = ["Footage"]

@@ -1,115 +1,95 @@
-"""The ffmpeg filters that turn a video's frames into premultiplied sRGB, as a browser shows them.
+"""Converts decoded video frames to RGBA in sRGB, with the colours that Chromium shows."""
 
-zscale does the work: it is within half a level, and swscale's paths of the same speed are 3 levels off.
-"""
+import struct
+from typing import Any, NamedTuple, Self
 
-import re
-from typing import NamedTuple
+import numpy as np
+from av import VideoFrame
+from av.video.reformatter import ColorRange, Interpolation, VideoReformatter
 
-from .probe import Picture
-from .source import Size
+from ...scene.units import Size
+from ..color_tags import GAMUTS, HLG, PQ, UNSPECIFIED, ColorTag
+from .reader import Pixels
 
-SRGB = "iec61966-2-1"
-HLG, PQ = "arib-std-b67", "smpte2084"
-# Browsers show the values of these as if they were sRGB's, so only other curves are converted.
-CONVERTED_TRANSFERS = ("bt470m", "bt470bg", "linear", HLG, PQ)
-MATRICES = ("bt709", "fcc", "bt470bg", "smpte170m", "smpte240m", "ycgco", "bt2020nc")
-PRIMARIES = ("bt709", "bt470m", "bt470bg", "smpte170m", "smpte240m", "film", "bt2020", "smpte431", "smpte432")
-LEAST_HD_HEIGHT = 720
+# Codes of ITU-T H.273. These two have the same number as a matrix and as primaries.
+BT709, BT601 = 1, 6
+YCGCO = 8
+MATRICES = (BT709, 4, 5, BT601, 7, YCGCO, 9)
+# Browsers convert only gamma 2.2, gamma 2.8, linear light and HDR. They treat any other curve as sRGB's.
+CONVERTED_TRANSFERS = (4, 5, 8, PQ, HLG)
+MIN_HD_HEIGHT = 720
 
-# As in Chromium, HDR's reference white becomes half of sRGB's light, and the other half is left for highlights.
-REFERENCE_NITS, PEAK_NITS, REFERENCE_LIGHT = 203, 1000, 0.5
-WHITE_NITS = REFERENCE_NITS / REFERENCE_LIGHT
-
-# The flag picks swscale's newer code, which interleaves the planes in a third of the time.
-INTERLEAVE = ["scale=flags=unstable", "format=rgba"]
-EXACTLY = "flags=bicubic+accurate_rnd+full_chroma_int"
+# Without these flags, swscale's colours are 3 levels off and it ignores where the chroma samples are sited.
+ACCURATE = Interpolation.BICUBIC | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
+DEEP_WHITE = 255 << 8  # in swscale's 16-bit RGB
 
 
-class Tags(NamedTuple):
-    matrix: str
-    primaries: str
-    transfer: str
-    range: str
+class VideoColors(NamedTuple):
+    """How a video encodes its colours: the file's own tags, with Chromium's guesses for those that are missing."""
+
+    matrix: int
+    is_full_range: bool
+    tag: ColorTag
+
+    @classmethod
+    def of(cls, frame: VideoFrame, codec: str) -> Self:
+        is_full_range = frame.color_range == ColorRange.JPEG or frame.format.name.startswith("yuvj")
+        has_primaries = frame.color_primaries in GAMUTS and frame.color_primaries != UNSPECIFIED
+        matrix, primaries = BT709, BT709
+        if frame.format.is_rgb or frame.format.has_palette or len(frame.format.components) < 3:
+            is_full_range = not (frame.format.name.startswith("gray") and frame.color_range == ColorRange.MPEG)
+        elif frame.colorspace in MATRICES and (codec != "vp8" or has_primaries):  # VP8's decoder always names a matrix
+            matrix = frame.colorspace
+        elif is_full_range:
+            matrix = BT601  # as in JPEG
+        elif frame.height < MIN_HD_HEIGHT and codec not in ("vp9", "av1"):
+            matrix = BT601
+            if codec in ("h264", "vp8"):
+                primaries = BT601
+        if has_primaries:
+            primaries = frame.color_primaries
+        transfer = frame.color_trc if frame.color_trc in CONVERTED_TRANSFERS else UNSPECIFIED
+        return cls(matrix, is_full_range, ColorTag.of_code_points(primaries, transfer, _peak_nits(frame)))
 
 
-def filters(picture: Picture, size: Size) -> list[str]:
-    tags = tags_of(picture)
-    resize = f"zscale=w={size[0]}:h={size[1]}"
-    chain = [_label(tags), *_planar(picture)]
-    if not picture.has_alpha:
-        return [*chain, *_to_srgb(tags, f"{resize}:f=bicubic", "gbrp"), *INTERLEAVE]
-    return [
-        *chain,
-        "setparams=alpha_mode=premultiplied",  # untrue, but zscale then leaves alpha alone, in half the time
-        *_to_srgb(tags, "zscale=f=bicubic", "gbrap16"),
-        "setparams=alpha_mode=straight",
-        "premultiply=inplace=1",
-        f"{resize}:f=bilinear",  # bicubic overshoots, which beside a clear pixel is a bright fringe
-        "format=gbrap",
-        "setparams=alpha_mode=straight",  # untrue, but ffmpeg would divide by alpha again
-        *INTERLEAVE,
-    ]
+def _peak_nits(frame: VideoFrame) -> float:
+    """The brightest pixel that a PQ video declares, or 0."""
+    light_level = frame.side_data.get("CONTENT_LIGHT_LEVEL")
+    return struct.unpack_from("I", bytes(light_level))[0] if light_level and frame.color_trc == PQ else 0
 
 
-def tags_of(picture: Picture) -> Tags:
-    """The file's own, with Chromium's guesses for those that it lacks."""
-    is_full = picture.range == "pc" or picture.pixel_format.startswith("yuvj")
-    # The decoder of VP8 names a matrix, whatever the file says.
-    is_tagged = picture.matrix in MATRICES and (picture.codec != "vp8" or picture.primaries in PRIMARIES)
-    matrix, primaries = "bt709", "bt709"
-    if _is_rgb(picture):
-        matrix = "gbr"
-        is_full = not (picture.pixel_format.startswith("gray") and picture.range == "tv")
-    elif is_tagged:
-        matrix = picture.matrix
-    elif is_full:
-        matrix = "smpte170m"  # as in JPEG
-    elif picture.stored_height < LEAST_HD_HEIGHT and picture.codec not in ("vp9", "av1"):
-        matrix = "smpte170m"
-        if picture.codec in ("h264", "vp8"):
-            primaries = "smpte170m"
-    if picture.primaries in PRIMARIES:
-        primaries = picture.primaries
-    transfer = picture.transfer if picture.transfer in CONVERTED_TRANSFERS else SRGB
-    return Tags(matrix, primaries, transfer, "pc" if is_full else "tv")
+class ColorConverter:
+    """Scales and converts the frames of one decoder. It uses one thread, so the pixels do not depend on the machine."""
 
+    def __init__(self, colors: VideoColors) -> None:
+        self._colors = colors
+        self._scaler, self._interleaver = VideoReformatter(), VideoReformatter()
 
-def _is_rgb(picture: Picture) -> bool:
-    """Or grey: neither has a matrix."""
-    return bool(re.search("rgb|bgr|gbr|pal8|gray|mono|^ya", picture.pixel_format))
+    def to_rgba(self, frame: VideoFrame, size: Size, with_alpha: bool) -> Pixels:
+        """Returns (height, width, 4) with straight alpha."""
+        if self._colors.matrix == YCGCO:
+            return self._colors.tag.convert(self._rgb_of_ycgco(frame, size), white=255)
+        frame.colorspace = self._colors.matrix
+        frame.color_range = ColorRange.JPEG if self._colors.is_full_range else ColorRange.MPEG
+        # Scaling to planar RGB and then interleaving takes swscale less than half the time of doing both at once.
+        # Its "unstable" code interleaves faster still, but crashes on some odd sizes.
+        planar = "gbrap" if with_alpha else "gbrp"
+        if self._colors.tag.is_srgb():
+            scaled = self._scale(frame, size, planar)
+            return np.asarray(self._interleaver.reformat(scaled, format="rgba", threads=1).to_ndarray(), np.uint8)
+        levels = np.asarray(self._scale(frame, size, f"{planar}16le").to_ndarray(), np.uint16)
+        pixels = self._colors.tag.convert(levels, DEEP_WHITE)
+        if with_alpha:
+            pixels[..., 3] = levels[..., 3] >> 8
+        return pixels
 
+    def _scale(self, frame: VideoFrame, size: Size, pixel_format: str) -> VideoFrame:
+        return self._scaler.reformat(frame, *size, pixel_format, interpolation=ACCURATE, threads=1)
 
-def _label(tags: Tags) -> str:
-    return (
-        f"setparams=colorspace={tags.matrix}:color_primaries={tags.primaries}"
-        f":color_trc={tags.transfer}:range={tags.range}"
-    )
-
-
-def _planar(picture: Picture) -> list[str]:
-    """zscale takes only planes, and halved chroma only with even sides."""
-    alpha = "a" if picture.has_alpha else ""
-    if _is_rgb(picture):
-        is_deep = re.search(r"[lb]e$", picture.pixel_format)
-        return [f"scale=out_range=pc:{EXACTLY}", f"format=gbr{alpha}p{'16' if is_deep else ''}"]
-    if any(side % 2 for side in picture.size):
-        return [f"scale={EXACTLY}", f"format=yuv{alpha}444p16"]
-    # Does nothing, unless the size changes midway, as in the recording of a window.
-    return [f"scale=ceil(iw/2)*2:ceil(ih/2)*2:{EXACTLY}"]
-
-
-def _to_srgb(tags: Tags, zscale: str, pixel_format: str) -> list[str]:
-    """`zscale` is the first filter, with its size."""
-    srgb = f"m=gbr:r=pc:p=bt709:t={SRGB}"
-    if tags.transfer not in (HLG, PQ):
-        return [f"{zscale}:{srgb}", f"format={pixel_format}"]
-    floats = "gbrapf32" if pixel_format.startswith("gbrap") else "gbrpf32"
-    return [
-        # The approximate curve of HLG treats each channel alone, and shifts hues.
-        f"{zscale}:m=gbr:r=pc:t=linear:npl={WHITE_NITS}:agamma={'false' if tags.transfer == HLG else 'true'}",
-        f"format={floats}",
-        f"tonemap=mobius:param={REFERENCE_LIGHT}:peak={PEAK_NITS / WHITE_NITS}:desat=0",
-        f"zscale={srgb}",
-        f"format={pixel_format}",
-    ]
+    def _rgb_of_ycgco(self, frame: VideoFrame, size: Size) -> Pixels:
+        """swscale lacks this matrix, so it only scales the planes and expands their range."""
+        frame.colorspace = BT709
+        options: dict[str, Any] = {"interpolation": ACCURATE, "dst_color_range": ColorRange.JPEG, "threads": 1}
+        luma, green, orange = self._scaler.reformat(frame, *size, "yuv444p", **options).to_ndarray().astype(int)
+        rgb = np.dstack([luma - green + orange, luma + green - 128, luma - green - orange + 256])
+        return rgb.clip(0, 255).astype(np.uint8)

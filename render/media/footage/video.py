@@ -1,131 +1,178 @@
-"""An MP4, MOV or WebM file. Frames are known by their timestamps, never by counting, so a seek cannot slip."""
+"""Footage that av decodes. Frames are identified by their timestamps, never by counting, so a seek cannot slip."""
 
-import contextlib
-import os
-from collections.abc import Generator
-from pathlib import Path
+import struct
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from fractions import Fraction
 
+import av
 import numpy as np
+from av.container import InputContainer
+from av.video.stream import VideoStream
+from PIL import Image
 
-from ...errors import RenderError
-from ..ffmpeg import Ffmpeg
-from .color import filters
-from .probe import PICTURE, Picture, Probe, opening, probe
-from .source import FLOAT_SLACK, Frames, Pixels, Size, Timing, damaged
+from ...errors import InputError
+from ...scene.units import Size
+from ..container import open_container
+from ..identify import MediaFile, damaged
+from .base import TIME_TOLERANCE, Footage
+from .color import ColorConverter, VideoColors
+from .decoding import DecodedFrame, decode, deinterlace, has_webm_alpha, packets_from
+from .packets import index_packets
+from .reader import Frames, Pixels
 
-Stamped = Generator[tuple[int, Pixels], None, None]
-
-# Each frame is written straight to the pipe, after a line with its timestamp.
-STAMPED_FRAMES = (
-    "-fps_mode passthrough -enc_time_base demux -threads 1 -stats_mux_pre pipe:1 -stats_mux_pre_fmt {pts} "
-    "-flush_packets 1 -f rawvideo pipe:1"
-)
-MOST_ROUNDING = 0.002  # seconds: WebM counts milliseconds, and QuickTime 600ths
-# A picture that starts this little after its sound is late only by the sound encoder's delay.
-MOST_ENCODER_DELAY = 0.1
-MOST_THREADS = 16  # as ffmpeg advises
-HIDDEN_FRAMES = 8  # the most packets in a row that are taken to have no picture of their own
+MAX_TIMESTAMP_ROUNDING = 0.002  # seconds; WebM counts in milliseconds, and QuickTime in 600ths of a second
+# If the picture starts less than this many seconds after the sound, the gap is only the sound encoder's delay.
+MAX_ENCODER_DELAY = 0.1
 
 
-class Video:
-    def __init__(self, path: Path, container: str) -> None:
-        found = probe(path, container)
-        self._path = path
-        self._opening = opening(path, container)
-        self._picture = found.picture
-        self._packets = found.packets
-        self.size = _square_size(found.picture)
-        self.has_alpha = found.picture.has_alpha
-        self.has_sound = found.has_sound
-        self.timing = _timing(found)
+class Video(Footage):
+    def __init__(self, file: MediaFile) -> None:
+        """Decodes the first frame, and reads all the packets."""
+        self.file = file
+        with self._open() as (container, stream):
+            first = next(decode(stream, container.demux(stream)), None)
+            if first is None:
+                raise damaged(file.path, "no frame can be decoded")
+            self._read_format(stream, first.frame)
+        with self._open() as (container, stream):
+            packets = index_packets(file.path, container, stream)
+            assert stream.time_base
+            time_base, rate = Fraction(stream.time_base), Fraction(stream.guessed_rate or 0)
+            file_start = (container.start_time or 0) / av.time_base
 
-    def key_before(self, index: int) -> int:
-        key = self._key_stamp(index)
-        return 0 if key is None else int(np.searchsorted(self._packets.stamps, key))
+        # Packets before the first decodable frame refer to frames that were cut off.
+        edges = np.union1d(packets.frames[packets.frames > first.timestamp], [first.timestamp, packets.end])
+        self._key_timestamps = packets.key_frames[packets.key_frames > first.timestamp]
+        self._key_indices = np.searchsorted(edges, self._key_timestamps)
+        if self._is_interlaced:
+            edges = np.union1d(2 * edges, edges[:-1] + edges[1:])  # each second field is halfway to the next frame
+            # The deinterlacer also reads the previous frame, so a key frame serves only the frames after it.
+            self._key_indices = 2 * self._key_indices + 4
+            time_base, rate = time_base / 2, rate * 2
+        self._timestamps = edges[:-1]
+        self._set_times(edges, time_base, rate, file_start)
+
+    def key_frame_before(self, index: int) -> int:
+        count = self._count_keys_before(index)
+        return int(self._key_indices[count - 1]) if count else 0
 
     def frames(self, first: int, size: Size) -> Frames:
-        stamps = self._packets.stamps
-        index = first
-        previous = None
-        with contextlib.closing(self._reaching(first, size)) as decoded:
-            for stamp, pixels in decoded:
-                while index < len(stamps) and stamps[index] <= stamp:
-                    is_hidden = stamps[index] < stamp  # a packet with no picture, so the one before stays
-                    yield previous if is_hidden and previous is not None else pixels
-                    index += 1
-                previous = pixels
-        if index < len(stamps):
-            raise damaged(self._path, f"frame {index} of {len(stamps)} cannot be decoded")
+        converter = ColorConverter(self._colors)
+        with closing(self._decode_from(first)) as decoded:
+            current, upcoming = next(decoded), None
+            for index, timestamp in enumerate(self._timestamps[first:], first):
+                # A packet may have no picture of its own. Then the previous picture stays.
+                while current.timestamp < timestamp and (upcoming := upcoming or next(decoded, None)):
+                    if upcoming.timestamp > timestamp:
+                        break
+                    current, upcoming = upcoming, None
+                # The timestamp of the very last field is only an estimate.
+                is_last_field = self._is_interlaced and index >= len(self._timestamps) - 3
+                if current.frame.is_corrupt or (current.timestamp < timestamp and not upcoming and not is_last_field):
+                    raise damaged(self.file.path, f"frame {index} of {len(self._timestamps)} cannot be decoded")
+                self.file.check_unchanged()
+                yield self._to_pixels(current, size, converter)
 
-    def _key_stamp(self, index: int) -> int | None:
-        """None where the start of the file is as near."""
-        stamps, keys = self._packets.stamps, self._packets.keys
-        count = np.searchsorted(keys, stamps[index], side="right")
-        return int(keys[count - 1]) if count and keys[count - 1] > stamps[0] else None
+    @contextmanager
+    def _open(self) -> Iterator[tuple[InputContainer, VideoStream]]:
+        try:
+            with open_container(self.file.path) as container:
+                self.file.check_unchanged()
+                stream = container.streams[self.file.video_stream or 0]
+                if not isinstance(stream, VideoStream) or not stream.codec_context:
+                    raise InputError(f"{self.file.path}: its video codec is not supported. Export it again as H.264")
+                yield container, stream
+        except (av.FFmpegError, OSError) as error:
+            self.file.check_unchanged()  # a file that is being overwritten looks damaged
+            raise damaged(self.file.path, error) from error
 
-    def _reaching(self, index: int, size: Size) -> Stamped:
-        """Frames from this one on, or from a little before it."""
-        stamps = self._packets.stamps
-        with contextlib.closing(self._decode(self._key_stamp(index), stamps[index], size)) as decoded:
-            head = next(decoded, None)
-            if head and head[0] <= stamps[index]:
-                yield head
-                del head
-                yield from decoded
-                return
-        # The file's index misled the seek, or this packet has no picture.
-        yield from self._decode(None, stamps[max(index - HIDDEN_FRAMES, 0)], size)
+    def _read_format(self, stream: VideoStream, frame: av.VideoFrame) -> None:
+        self._colors = VideoColors.of(frame, stream.codec_context.codec.canonical_name)
+        has_alpha_plane = frame.format.has_palette or any(component.is_alpha for component in frame.format.components)
+        self.has_alpha = has_alpha_plane or has_webm_alpha(stream)
+        self._is_interlaced = frame.interlaced_frame and not has_webm_alpha(stream)
 
-    def _decode(self, key_stamp: int | None, first_stamp: int, size: Size) -> Stamped:
-        # Threads add to a decoder's work, which repays only on cores that drawing and encoding leave free.
-        threads = min(max((os.cpu_count() or 1) // 2, 1), MOST_THREADS)
-        options: list[object] = ["-xerror", "-threads", threads]
-        if key_stamp is not None:
-            options += ["-noaccurate_seek", "-seek_timestamp", 1, "-ss", f"{float(key_stamp * self._packets.tick):.6f}"]
-        if self._picture.alpha_decoder:
-            options += ["-c:v", self._picture.alpha_decoder]
-        graph = ",".join([f"trim=start_pts={first_stamp}", *filters(self._picture, size)])
-        # With one thread, the pixels do not depend on the number of cores.
-        converting = [*PICTURE, "-filter_threads", 1, "-vf", graph, *STAMPED_FRAMES.split()]
-        width, height = size
-        with Ffmpeg([*options, *self._opening, *converting], drain=True) as ffmpeg:
-            while line := _read_line(ffmpeg):
-                data = ffmpeg.read(width * height * 4)
-                if len(data) < width * height * 4:
-                    break
-                yield int(line), np.frombuffer(data, np.uint8).reshape(height, width, 4)
-            try:
-                ffmpeg.wait()
-            except RenderError as error:
-                raise damaged(self._path, error) from error
+        # The display matrix maps a stored pixel (x, y) to (a x + c y, b x + d y).
+        matrix = frame.side_data.get("DISPLAYMATRIX")
+        a, b, _, c, d = struct.unpack_from("5i", bytes(matrix)) if matrix else (1, 0, 0, 0, 1)
+        self._is_transposed = abs(b) > abs(a)
+        across, down = (c, b) if self._is_transposed else (a, d)
+        self._flipped_axes = tuple(axis for axis, direction in enumerate((down, across)) if direction < 0)
+        self._pixel_aspect = float(stream.sample_aspect_ratio or 1)
+        self.size = self._display_size(frame)
 
+    def _display_size(self, frame: av.VideoFrame) -> Size:
+        """The upright size in square pixels. As in a browser, one side grows and neither shrinks."""
+        width, height = frame.width * max(self._pixel_aspect, 1), frame.height / min(self._pixel_aspect, 1)
+        return self._transposed(Size(round(width), round(height)))
 
-def _read_line(ffmpeg: Ffmpeg) -> bytes:
-    line = b""
-    while (byte := ffmpeg.read(1)) not in (b"\n", b""):
-        line += byte
-    return line
+    def _transposed(self, size: Size) -> Size:
+        return Size(size.height, size.width) if self._is_transposed else size
 
+    def _set_times(self, timestamps: np.ndarray, time_base: Fraction, rate: Fraction, file_start: float) -> None:
+        """`timestamps` holds the start of each frame, followed by the end of the last one."""
+        edges = (timestamps - timestamps[0]) * float(time_base)
+        rounding = min(float(time_base), MAX_TIMESTAMP_ROUNDING)
+        if rate:
+            # If the timestamps are those of a steady rate, rounded, use the exact times. Otherwise repeats would drift.
+            exact = np.round(edges * float(rate)) / float(rate)
+            if np.abs(exact - edges).max() <= rounding + TIME_TOLERANCE and exact[-1] > 0:
+                edges, rounding = exact, 0
+        picture_start = float(int(timestamps[0]) * time_base)
+        self.origin = picture_start if picture_start - file_start < MAX_ENCODER_DELAY else file_start
+        edges += picture_start - self.origin
+        self.starts, self.seconds = edges[:-1], float(edges[-1])
+        self.tolerance = rounding / 2 + TIME_TOLERANCE
 
-def _square_size(picture: Picture) -> Size:
-    """As in a browser, one side grows."""
-    width, height = picture.size
-    if picture.pixel_aspect >= 1:
-        return round(width * picture.pixel_aspect), height
-    return width, round(height / picture.pixel_aspect)
+    def _count_keys_before(self, index: int) -> int:
+        return int(np.searchsorted(self._key_indices, index, side="right"))
 
+    def _decode_from(self, index: int) -> Generator[DecodedFrame, None, None]:
+        """Yields at least one frame, starting at frame `index` or before it.
 
-def _timing(found: Probe) -> Timing:
-    packets = found.packets
-    tick = float(packets.tick)
-    first = float(packets.stamps[0] * packets.tick)
-    edges = (np.append(packets.stamps, packets.end) - packets.stamps[0]) * tick
-    rounding = min(tick, MOST_ROUNDING)
-    if found.rate:
-        # Where the timestamps are a steady rate's, rounded, use the exact ones: repeats would add the error up.
-        exact = np.round(edges * float(found.rate)) / float(found.rate)
-        if np.abs(exact - edges).max() <= rounding + FLOAT_SLACK and exact[-1] > 0:
-            edges, rounding = exact, 0
-    origin = first if first - found.start < MOST_ENCODER_DELAY else found.start
-    edges += first - origin
-    return Timing(edges[:-1], float(edges[-1]), rounding / 2 + FLOAT_SLACK, origin)
+        A key frame is not always enough: the file's index may mislead the seek, an intra-refresh stream needs time to
+        recover, and WebM's alpha has key frames of its own. Then the previous key frame is tried, and then the start.
+        """
+        count = self._count_keys_before(index)
+        for key in range(count - 1, max(count - 3, -1), -1):
+            with closing(self._decode(key)) as decoded:
+                try:
+                    frame = next(decoded, None)
+                except InputError:
+                    continue
+                if frame and frame.timestamp <= self._timestamps[index] and not frame.frame.is_corrupt:
+                    yield frame
+                    yield from decoded
+                    return
+        yield from self._decode(None)
+
+    def _decode(self, key: int | None) -> Generator[DecodedFrame, None, None]:
+        """Decodes from the key frame with this position in `_key_timestamps`, or from the start of the file."""
+        with self._open() as (container, stream):
+            start = None if key is None else int(self._key_timestamps[key])
+            if key:
+                # Some formats seek by decoding time, or land after the target. Aim one key frame earlier, and skip on.
+                container.seek(int(self._key_timestamps[key - 1]), stream=stream)
+            frames = decode(stream, packets_from(container, stream, start))
+            # In an open group of pictures, the frames just before a key frame depend on the previous group.
+            frames = (frame for frame in frames if start is None or frame.timestamp >= start)
+            yield from deinterlace(frames) if self._is_interlaced else frames
+
+    def _to_pixels(self, decoded: DecodedFrame, size: Size, converter: ColorConverter) -> Pixels:
+        frame = decoded.frame
+        stored_size = self._transposed(self.inner_size(self._display_size(frame).aspect, size))
+        if self.has_alpha:
+            # Colour is multiplied by alpha before scaling, so that transparent pixels do not tint their neighbours.
+            pixels = converter.to_rgba(frame, Size(frame.width, frame.height), with_alpha=True)
+            if decoded.alpha:
+                plane = decoded.alpha.planes[0]
+                pixels[..., 3] = np.frombuffer(bytes(plane), np.uint8).reshape(-1, plane.line_size)[
+                    : plane.height, : plane.width
+                ]
+            pixels = self.premultiply_and_resize(Image.fromarray(pixels), stored_size)
+        else:
+            pixels = converter.to_rgba(frame, stored_size, with_alpha=False)
+        whole_pixels = pixels.view(np.uint32)  # which are four times as quick to move as their bytes
+        upright = np.flip(whole_pixels.swapaxes(0, 1) if self._is_transposed else whole_pixels, self._flipped_axes)
+        return self.letterbox(np.ascontiguousarray(upright).view(np.uint8), size)

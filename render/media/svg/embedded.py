@@ -42,24 +42,26 @@ class Pictures:
             self._meter.earn(Allowance(seconds=0.5))  # to load Pillow and numpy, which few files need
         from PIL import Image
 
-        from ..raster import DAMAGE, FORMATS, Raster
+        from ..raster import DECODE_ERRORS, Raster, is_animated, open_raster
 
         try:
-            with Image.open(io.BytesIO(data), formats=FORMATS) as header:
-                self._count(header.width * header.height)
-                kind = str(header.format).replace("MPO", "JPEG")
-                is_plain = kind in RESVG_FORMATS and header.mode != "CMYK" and header.getexif().get(ORIENTATION, 1) == 1
-                if getattr(header, "is_animated", False) and kind != "JPEG":
-                    self._findings.leave_out("the animation of an embedded picture")
-            raster = Raster.of_file(io.BytesIO(data), None)
+            header = open_raster(io.BytesIO(data))
+            if header is None:
+                raise ValueError("not an image")
+            self._count(header.width * header.height)
+            kind = str(header.format).replace("MPO", "JPEG")
+            is_plain = kind in RESVG_FORMATS and header.mode != "CMYK" and header.getexif().get(ORIENTATION, 1) == 1
+            if is_animated(header):
+                self._findings.leave_out("the animation of an embedded picture")
+            raster = Raster.decode(io.BytesIO(data))
             if is_plain and raster.is_srgb():
                 return _url(kind.lower(), data)
-            shown = raster.in_srgb(None, lambda _: self._findings.leave_out("an embedded picture's colour profile"))
+            shown = raster.to_srgb(None, lambda _: self._findings.leave_out("an embedded picture's colour profile"))
         except InputError:
             raise
         except Image.DecompressionBombError:
             self._count(MOST_EMBEDDED_PIXELS + 1)
-        except DAMAGE:
+        except DECODE_ERRORS:
             self._findings.leave_out("an embedded picture that cannot be read")
             return NOTHING
         png = io.BytesIO()

@@ -3,8 +3,7 @@ import io
 
 import numpy as np
 import pytest
-from clips import VP9, encode, ffmpeg
-from lightrender.media.footage import Footage
+from clips import VP9, encode, ffmpeg, footage_of
 from PIL import Image
 
 # Y, Cb and Cr: colours, then greys.
@@ -20,7 +19,7 @@ def tagged(matrix, primaries, transfer="bt709", levels="tv"):
     return f"-vf setparams=colorspace={matrix}:color_primaries={primaries}:color_trc={transfer}:range={levels}"
 
 
-# The height and options of each, and how many levels it may be from Chromium.
+# Each clip's height, its encoding options, and the allowed difference from Chromium in levels.
 CLIPS = {
     "709.mp4": (16, f"{tagged('bt709', 'bt709')} {X264}", 2),
     "full.mp4": (16, f"{tagged('bt709', 'bt709', levels='pc')} {X264}", 2),
@@ -36,7 +35,7 @@ CLIPS = {
     "untagged-vp8.webm": (16, "-c:v libvpx -qmin 0 -qmax 4 -crf 4", 2),
     "untagged-large-vp8.webm": (720, "-c:v libvpx -qmin 0 -qmax 4 -crf 4", 2),
     "untagged-av1.mp4": (16, "-c:v libaom-av1 -cpu-used 8 -crf 1", 2),
-    # No standard fixes the curve of the highlights.
+    # No standard prescribes the tone curve for highlights.
     "hlg.webm": (16, f"{tagged('bt2020nc', 'bt2020', 'arib-std-b67')} {DEEP}", 6),
     "pq.webm": (16, f"{tagged('bt2020nc', 'bt2020', 'smpte2084')} {DEEP}", 6),
 }
@@ -68,10 +67,10 @@ def in_chromium(page, path):
 
 
 @pytest.mark.parametrize("name", CLIPS)
-def test_colours_are_those_that_chromium_shows(page, tmp_path, name):
+def test_colours_match_chromium(page, tmp_path, name):
     height, options, levels = CLIPS[name]
     path = bars(tmp_path / name, height, options)
-    ours = Footage(path).reader((WIDTH, 16)).frame(0)
+    ours = footage_of(path).reader((WIDTH, 16)).frame(0)
     np.testing.assert_allclose(ours[8, 8::16], in_chromium(page, path)[8, 8::16], atol=levels)
 
 
@@ -79,10 +78,10 @@ def test_colours_are_those_that_chromium_shows(page, tmp_path, name):
 @pytest.mark.parametrize(
     "options", ["-c:v libx264 -qp 0 -pix_fmt yuv420p", "-c:v prores_ks", "-c:v png", "-c:v mjpeg -q 1"]
 )
-def test_a_known_colour_comes_back(tmp_path, options, size):
+def test_a_known_colour_survives_encoding_and_decoding(tmp_path, options, size):
     picture = np.empty((32, 64, 3), np.uint8)
     picture[:16], picture[16:] = (255, 212, 0), (61, 123, 255)
-    pixels = Footage(encode(tmp_path / "a.mov", [picture], f"{AS_601} {options}")).reader(size).frame(0)
+    pixels = footage_of(encode(tmp_path / "a.mov", [picture], f"{AS_601} {options}")).reader(size).frame(0)
     np.testing.assert_allclose(pixels[[0, -1], 0], [(255, 212, 0, 255), (61, 123, 255, 255)], atol=2)
 
 
@@ -90,6 +89,7 @@ def test_a_known_colour_comes_back(tmp_path, options, size):
     ("name", "options"),
     [
         ("vp9.webm", f"{VP9} -lossless 1 -pix_fmt yuva420p"),
+        ("vp8.webm", "-c:v libvpx -qmin 0 -qmax 4 -crf 4 -auto-alt-ref 0 -pix_fmt yuva420p"),
         ("prores.mov", "-c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le"),
         ("animation.mov", "-c:v qtrle"),
     ],
@@ -99,7 +99,7 @@ def test_alpha_is_premultiplied_and_scaled_without_fringes(tmp_path, name, optio
     picture[:, :16] = (255, 255, 255, 0)
     picture[:, 16:48] = (160, 160, 160, 255)
     picture[:, 64:] = (255, 128, 0, 128)
-    footage = Footage(encode(tmp_path / name, [picture] * 2, f"{AS_601} {options}"))
+    footage = footage_of(encode(tmp_path / name, [picture] * 2, f"{AS_601} {options}"))
     assert footage.has_alpha
     for width in (96, 35, 201):
         row = footage.reader((width, 7)).frame(1)[3].astype(int)
@@ -114,4 +114,33 @@ def test_alpha_is_premultiplied_and_scaled_without_fringes(tmp_path, name, optio
 def test_grey_video_keeps_its_range(tmp_path, levels):
     options = f"-vf scale=out_range={levels},format=gray -c:v libx265 -x265-params lossless=1:log-level=none"
     path = encode(tmp_path / "a.mp4", [np.full((32, 64, 3), 40)], options)
-    np.testing.assert_allclose(Footage(path).reader((8, 8)).frame(0)[4, 4], (40, 40, 40, 255), atol=1)
+    np.testing.assert_allclose(footage_of(path).reader((8, 8)).frame(0)[4, 4], (40, 40, 40, 255), atol=1)
+
+
+@pytest.mark.parametrize(("siting", "expected_centre"), [("left", 16.0), ("center", 16.5)])
+@pytest.mark.parametrize(("name", "options"), [("a.mp4", X264), ("a.webm", f"{VP9} -lossless 1")])
+def test_chroma_is_placed_where_the_file_says(tmp_path, name, options, siting, expected_centre):
+    """One column of chroma samples is red. It is sited on pixel 16, or between pixels 16 and 17."""
+    luma, blue, red = np.full((16, 32), 126, np.uint8), np.full((8, 16), 128, np.uint8), np.full((8, 16), 128, np.uint8)
+    red[:, 8] = 180
+    source = f"-f rawvideo -pix_fmt yuv420p -s 32x16 -i - -vf setparams=chroma_location={siting}"
+    ffmpeg(source, options, tmp_path / name, feed=luma.tobytes() + blue.tobytes() + red.tobytes())
+    row = footage_of(tmp_path / name).reader((32, 16)).frame(0)[8, :, 0].astype(int)
+    assert np.average(np.arange(32), weights=row - row[0]) == pytest.approx(expected_centre, abs=0.1)
+
+
+def test_a_ycgco_video_has_the_right_colour(tmp_path):
+    planes = np.array([100, 128 - 40, 128 + 60], np.uint8).repeat(256)
+    options = f"{tagged('ycgco', 'bt709', levels='pc')} {X264}"
+    ffmpeg("-f rawvideo -pix_fmt yuv444p -s 16x16 -i -", options, tmp_path / "a.mp4", feed=planes.tobytes())
+    pixel = footage_of(tmp_path / "a.mp4").reader((8, 8)).frame(0)[4, 4]
+    np.testing.assert_allclose(pixel, (200, 60, 80, 255), atol=1)
+
+
+def test_a_pq_video_is_tone_mapped_for_the_peak_that_it_declares(tmp_path):
+    """A video that peaks at reference white needs no room for highlights, so it is not dimmed."""
+    hevc = f"{tagged('bt2020nc', 'bt2020', 'smpte2084')} -c:v libx265 -x265-params log-level=none:lossless=1"
+    paths = bars(tmp_path / "a.mp4", 16, hevc), bars(tmp_path / "b.mp4", 16, f"{hevc}:max-cll=203,100")
+    undeclared, declared = (footage_of(path).reader((WIDTH, 16)).frame(0)[8, 7 * 16 + 8, 1] for path in paths)
+    # The signal 126 is 94 nits: 0.46 of reference white, and half of that when dimmed.
+    np.testing.assert_allclose((undeclared, declared), (132, 181), atol=2)

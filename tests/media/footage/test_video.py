@@ -1,17 +1,14 @@
 import gc
 import random
-import subprocess
-import sys
-import time
-import tracemalloc
+import shutil
+import threading
 
 import numpy as np
 import psutil
 import pytest
-from clips import H264, SIZE, VP9, encode, ffmpeg, number_of, numbered
+from clips import H264, SIZE, VP9, encode, ffmpeg, footage_of, number_of, numbered
 from lightrender import Renderer, build_scene
 from lightrender.errors import InputError
-from lightrender.media.footage import Footage, is_footage
 from support import FILM
 
 COUNT = 60
@@ -31,6 +28,14 @@ STEADY = {
     "no-index.webm": (f"{VP9} -pix_fmt yuv420p -g 12 -live 1", 60),
     "with-opus.webm": (f"-f lavfi -i sine=d=2 {VP9} -pix_fmt yuv420p -g 12", 30),
     "b-frames.mkv": (f"-f lavfi -i sine=d=2 {B_FRAMES} -c:a aac", 30),
+    "camcorder.mts": (f"-f lavfi -i sine=d=2:r=48000 {B_FRAMES} -c:a ac3", 25),
+    "open-gop.ts": (OPEN_HEVC, 25),
+    "h264.avi": (B_FRAMES, 25),
+    "mpeg4.avi": ("-c:v mpeg4 -g 12 -bf 2 -q 2", 25),
+    "h264.flv": (B_FRAMES, 30),
+    "sorenson.flv": ("-g 12 -q 2", 30),
+    "mpeg1.mpg": ("-g 12 -q 2", 25),
+    "mpeg2.mpg": ("-c:v mpeg2video -g 12 -bf 2 -q 2", 25),
     "prores.mov": ("-c:v prores_ks", 24),
     "10-bit-hlg.mov": (f"{HLG} {OPEN_HEVC.replace('yuv420p', 'yuv420p10le')}", 30),
 }
@@ -47,13 +52,24 @@ def shown(footage, times, repeat=False):
 
 
 def decoders():
-    return {child.pid for child in psutil.Process().children() if "ffmpeg" in child.name()}
+    return {thread for thread in threading.enumerate() if thread.name.startswith("footage")}
+
+
+def is_open(path):
+    return any(file.path == str(path) for file in psutil.Process().open_files())
+
+
+@pytest.fixture(autouse=True)
+def _without_readers_of_other_tests():
+    gc.collect()
+    for thread in decoders():
+        thread.join(5)
 
 
 @pytest.mark.parametrize("name", STEADY)
 def test_every_frame_shows_at_its_time_in_any_order(tmp_path, name):
     options, rate = STEADY[name]
-    footage = Footage(encode(tmp_path / name, numbered(COUNT), options, rate))
+    footage = footage_of(encode(tmp_path / name, numbered(COUNT), options, rate))
     order = [*range(COUNT), 35, 36, 23, 12, 11, 59, 47, 0]
     assert shown(footage, [index / rate for index in order]) == order
     assert [footage.index_at((index + 0.9) / rate) for index in range(COUNT)] == list(range(COUNT))
@@ -63,9 +79,9 @@ def test_every_frame_shows_at_its_time_in_any_order(tmp_path, name):
 
 
 @pytest.mark.parametrize(("name", "options"), [("a.mp4", B_FRAMES), ("a.webm", f"{VP9} -pix_fmt yuv420p -g 12")])
-def test_a_variable_rate_goes_by_the_timestamps(tmp_path, name, options):
+def test_a_variable_frame_rate_follows_the_timestamps(tmp_path, name, options):
     uneven = "-vf settb=1/1000,setpts=N*N+7*N -fps_mode passthrough -enc_time_base 1/1000"
-    footage = Footage(encode(tmp_path / name, numbered(40), f"{uneven} {options}"))
+    footage = footage_of(encode(tmp_path / name, numbered(40), f"{uneven} {options}"))
     starts = [(index * index + 7 * index) / 1000 for index in range(40)]
     order = random.Random(1).sample(range(1, 40), 12)
     assert shown(footage, [starts[index] for index in order]) == order
@@ -74,7 +90,7 @@ def test_a_variable_rate_goes_by_the_timestamps(tmp_path, name, options):
 
 def test_an_edit_list_hides_the_frames_that_were_trimmed(clip, tmp_path):
     ffmpeg("-ss 0.5 -i", clip, "-c copy", tmp_path / "trimmed.mp4")  # between two key frames
-    footage = Footage(tmp_path / "trimmed.mp4")
+    footage = footage_of(tmp_path / "trimmed.mp4")
     order = [0, 1, 100, 8, 9, 224, 3]
     assert shown(footage, [index / 30 for index in order]) == [15 + index for index in order]
     assert footage.seconds == pytest.approx(7.5)
@@ -82,33 +98,42 @@ def test_an_edit_list_hides_the_frames_that_were_trimmed(clip, tmp_path):
 
 def test_a_picture_that_starts_after_its_sound_waits_for_it(clip, tmp_path):
     ffmpeg("-itsoffset 0.5 -i", clip, "-f lavfi -i sine=d=1 -c:v copy", tmp_path / "late.mp4")
-    assert shown(Footage(tmp_path / "late.mp4"), [0, 0.5, 1]) == [0, 0, 15]
+    assert shown(footage_of(tmp_path / "late.mp4"), [0, 0.5, 1]) == [0, 0, 15]
 
 
-def test_it_holds_or_repeats_after_its_end(tmp_path):
-    footage = Footage(encode(tmp_path / "a.webm", numbered(20), VP9))  # 666.7 ms, which WebM rounds
+def test_footage_holds_its_last_frame_or_repeats(tmp_path):
+    footage = footage_of(encode(tmp_path / "a.webm", numbered(20), VP9))  # 666.7 ms, which WebM rounds
     assert shown(footage, [-1, 20 / 30, 1000]) == [0, 19, 19]
     frames = range(-40, 18000, 7)
     assert [footage.index_at(frame / 30, repeat=True) for frame in frames] == [frame % 20 for frame in frames]
 
 
 @pytest.mark.parametrize("turns", [1, 2, 3])
-def test_it_is_upright_and_has_square_pixels(tmp_path, turns):
+def test_a_rotated_anamorphic_video_is_upright_with_square_pixels(tmp_path, turns):
     picture = np.zeros((32, 32, 3), np.uint8)
     picture[:16, :16] = 255
     encode(tmp_path / "wide.mp4", [picture], f"-vf setsar=2 {H264}")
     ffmpeg(f"-display_rotation {90 * turns} -i", tmp_path / "wide.mp4", "-c copy", tmp_path / "turned.mp4")
     expected = np.rot90(picture.repeat(2, axis=1), turns)[..., 0]
-    footage = Footage(tmp_path / "turned.mp4")
+    footage = footage_of(tmp_path / "turned.mp4")
     assert footage.size == expected.shape[::-1]
     assert np.array_equal(footage.reader(footage.size).frame(0)[..., 0] > 127, expected > 127)
+
+
+@pytest.mark.parametrize(("options", "axis"), [("-display_hflip", 1), ("-display_vflip", 0)])
+def test_a_mirrored_video_is_flipped(tmp_path, options, axis):
+    picture = np.zeros((32, 64, 3), np.uint8)
+    picture[:16, :16] = 255
+    ffmpeg(options, "-i", encode(tmp_path / "a.mp4", [picture]), "-c copy", tmp_path / "flipped.mp4")
+    pixels = footage_of(tmp_path / "flipped.mp4").reader(SIZE).frame(0)
+    assert np.array_equal(pixels[..., :3] > 127, np.flip(picture, axis) > 127)
 
 
 @pytest.mark.parametrize("size", [(33, 17), (101, 50)])
 def test_odd_sides_keep_their_last_row_and_column(tmp_path, size):
     picture = np.full((17, 33, 3), 40, np.uint8)
     picture[-1], picture[:, -1] = 200, 200
-    footage = Footage(encode(tmp_path / "odd.webm", [picture], f"{VP9} -pix_fmt yuv420p -lossless 1"))
+    footage = footage_of(encode(tmp_path / "odd.webm", [picture], f"{VP9} -pix_fmt yuv420p -lossless 1"))
     pixels = footage.reader(size).frame(0)
     assert footage.size == (33, 17)
     assert footage.reader((1, 1)).frame(0).shape == (1, 1, 4)
@@ -123,13 +148,26 @@ def test_a_recording_may_change_its_size_midway(tmp_path):
     encode(tmp_path / "b.webm", numbered(20, (97, 41))[10:], f"{VP9} -pix_fmt yuv420p")
     (tmp_path / "list").write_text("file a.webm\nfile b.webm\n")
     ffmpeg("-f concat -i", tmp_path / "list", "-c copy", tmp_path / "both.webm")
-    with Footage(tmp_path / "both.webm").reader(SIZE) as reader:
+    with footage_of(tmp_path / "both.webm").reader(SIZE) as reader:
         order = [*range(20), 2]
         assert [number_of(reader.frame(index)) for index in order] == order
 
 
-def test_going_on_and_small_steps_back_use_one_decoder_and_a_jump_seeks(clip):
-    with Footage(clip).reader((640, 320)) as reader:
+@pytest.mark.parametrize(("later", "expected"), [((32, 64), (16, 32)), ((128, 32), (64, 16)), ((32, 16), (64, 32))])
+def test_a_frame_of_another_shape_is_letterboxed_instead_of_stretched(tmp_path, later, expected):
+    for name, (width, height) in (("a", SIZE), ("b", later)):
+        encode(tmp_path / f"{name}.webm", np.full((2, height, width, 3), 255), f"{VP9} -pix_fmt yuv420p")
+    (tmp_path / "list").write_text("file a.webm\nfile b.webm\n")
+    ffmpeg("-f concat -i", tmp_path / "list", "-c copy", tmp_path / "both.webm")
+    pixels = footage_of(tmp_path / "both.webm").reader(SIZE).frame(3)
+    is_white = pixels[..., 0] > 127
+    assert (is_white.any(axis=0).sum(), is_white.any(axis=1).sum()) == expected
+    assert np.array_equal(is_white, is_white[::-1, ::-1])
+    assert (pixels[..., 3] == 255).all()
+
+
+def test_reading_on_and_small_steps_back_reuse_the_decoder_and_a_jump_seeks(clip):
+    with footage_of(clip).reader((640, 320)) as reader:
         assert not decoders()
         reader.frame(0)
         first = decoders()
@@ -141,54 +179,43 @@ def test_going_on_and_small_steps_back_use_one_decoder_and_a_jump_seeks(clip):
     assert not decoders()
 
 
-def test_no_decoder_outlives_its_reader_or_the_program(clip):
-    reader = Footage(clip).reader((640, 320))
+def test_a_reader_that_is_dropped_closes_its_file(clip):
+    reader = footage_of(clip).reader((640, 320))
     reader.frame(0)
+    (thread,) = decoders()
+    assert is_open(clip)
     del reader
-    gc.collect()
-    assert not decoders()
-    program = (
-        "import sys, pathlib, psutil; from lightrender.media.footage import Footage;"
-        "reader = Footage(pathlib.Path(sys.argv[1])).reader((640, 320)); reader.frame(0);"
-        "print(psutil.Process().children()[0].pid)"
-    )
-    assert not psutil.pid_exists(int(subprocess.check_output([sys.executable, "-c", program, clip])))
+    thread.join(30)
+    assert not is_open(clip)
 
 
-def settled_memory(process):
-    """A decoder reads ahead, and grows until its queues are full."""
-    earlier = None
-    while (now := process.memory_info().rss) != earlier:
-        earlier = now
-        time.sleep(0.3)
-    return now
-
-
-def test_ten_times_the_length_takes_no_more_memory(tmp_path):
-    def peak(count):
-        path = encode(tmp_path / f"{count}.mp4", numbered(count + 40))
-        tracemalloc.start()
-        with Footage(path).reader((640, 360)) as reader:
-            for index in range(count):
-                reader.frame(index)
-            ours = tracemalloc.get_traced_memory()[1]
-            tracemalloc.stop()
-            return ours + settled_memory(psutil.Process(*decoders()))
-
-    assert peak(300) < 1.1 * peak(30)
+def test_memory_does_not_grow_while_a_long_video_plays(tmp_path):
+    path = encode(tmp_path / "a.mp4", numbered(400))
+    memory = []
+    with footage_of(path).reader((640, 360)) as reader:
+        for index in range(360):
+            reader.frame(index)
+            memory.append(psutil.Process().memory_info().rss)
+    assert max(memory) - memory[30] < 20 * 640 * 360 * 4
 
 
 @pytest.mark.parametrize(
-    ("name", "options"), [("a.mp4", H264), ("fast.mp4", f"{H264} -movflags faststart"), ("a.webm", VP9)]
+    ("name", "options"),
+    [
+        ("a.mp4", H264),
+        ("fast.mp4", f"{H264} -movflags faststart"),
+        ("a.webm", VP9),
+        ("a.mts", H264),
+        ("a.avi", "-c:v mjpeg"),
+    ],
 )
 def test_a_cut_file_is_refused_at_opening(tmp_path, name, options):
     whole = encode(tmp_path / name, numbered(COUNT), options).read_bytes()
     for share in (0.02, 0.8, 0.95):
         path = tmp_path / f"cut-{name}"
         path.write_bytes(whole[: int(share * len(whole))])
-        assert is_footage(path)
         with pytest.raises(InputError, match=rf"cut-{name}: .*cut short"):
-            Footage(path)
+            footage_of(path)
 
 
 def test_damage_inside_a_file_is_an_error_when_it_is_reached(clip, tmp_path):
@@ -196,25 +223,73 @@ def test_damage_inside_a_file_is_an_error_when_it_is_reached(clip, tmp_path):
     data[-900:-600] = bytes([255]) * 300
     (tmp_path / "damaged.mp4").write_bytes(data)
     with pytest.raises(InputError, match=r"damaged\.mp4: is damaged"):
-        shown(Footage(tmp_path / "damaged.mp4"), np.arange(240) / 30)
+        shown(footage_of(tmp_path / "damaged.mp4"), np.arange(240) / 30)
     assert not decoders()
 
 
-def test_other_files_are_refused_by_name(clip, tmp_path):
+def test_a_file_without_a_picture_is_refused_with_the_reason(clip, tmp_path):
     ffmpeg("-f lavfi -i sine=d=0.1", tmp_path / "sound.mp4")
-    (tmp_path / "list.mp4").write_text("ffconcat version 1.0\nfile clip.mp4\n")
-    (tmp_path / "clip.mp4").write_bytes(clip.read_bytes())
-    for name, cause in [("sound.mp4", "has no picture"), ("list.mp4", "is not footage"), ("gone.mp4", "No such file")]:
+    (tmp_path / "notes.mp4").write_text("Not a video")
+    for name, cause in [
+        ("sound.mp4", "has sound but no"),
+        ("notes.mp4", "is not an image"),
+        ("gone.mp4", "No such file"),
+    ]:
         with pytest.raises(InputError, match=f"{name}: {cause}"):
-            Footage(tmp_path / name)
+            footage_of(tmp_path / name)
+
+
+@pytest.mark.parametrize("replace", [shutil.copyfile, shutil.move])
+@pytest.mark.parametrize(("name", "options"), [("a.mp4", H264), ("a.gif", "")])
+def test_a_file_that_changes_while_it_plays_is_an_error(tmp_path, name, options, replace):
+    path = encode(tmp_path / name, numbered(COUNT), options)
+    with footage_of(path).reader(SIZE) as reader:
+        reader.frame(0)
+        replace(encode(tmp_path / f"new-{name}", numbered(200)[100:], options), path)
+        with pytest.raises(InputError, match="changed while"):
+            reader.frame(10)
+
+
+def test_the_default_video_track_is_played(tmp_path):
+    first, second = (encode(tmp_path / f"{number}.mp4", [numbered(10)[number]] * 2) for number in (3, 7))
+    both = "-map 0 -map 1 -c copy -disposition:v:0 0 -disposition:v:1 default"
+    for name in ("both.mp4", "both.mkv"):
+        ffmpeg("-i", first, "-i", second, both, tmp_path / name)
+        assert shown(footage_of(tmp_path / name), [0]) == [7]
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.mp4", "libx264 -qp 1"), ("a.mpg", "mpeg2video -q 1 -bf 2")])
+@pytest.mark.parametrize("order", ["tff", "bff"])
+def test_each_field_of_interlaced_video_becomes_a_whole_frame(tmp_path, name, codec, order):
+    fields = np.zeros((48, 32, 256, 3), np.uint8)
+    for index, field in enumerate(fields):
+        field[:, 4 * index + 8 : 4 * index + 32] = 255
+    options = f"-vf interlace=scan={order}:lowpass=off -flags +ildct+ilme -c:v {codec} -g 6 -pix_fmt yuv420p"
+    footage = footage_of(encode(tmp_path / name, fields, options, rate=50))
+    assert footage.seconds == pytest.approx(48 / 50)
+    with footage.reader(footage.size) as reader:
+        frames = [reader.frame(footage.index_at(index / 50)) for index in range(48)]
+    # The first and last frames lack a neighbour.
+    assert np.array_equal(np.array(frames)[2:-2, ..., :3] > 127, fields[2:-2] > 127)
+    for index in (12, 13, 14, 25, 26, 36, 41, 47):
+        with footage.reader(footage.size) as reader:
+            assert np.array_equal(reader.frame(index), frames[index])
+
+
+def test_a_transparent_webm_can_be_read_in_any_order(tmp_path):
+    frames = np.full((40, 32, 64, 4), 255, np.uint8)
+    frames[..., 3] = numbered(40)[..., 0]
+    footage = footage_of(encode(tmp_path / "a.webm", frames, f"{VP9} -pix_fmt yuva420p -g 8"))
+    for index in (39, 0, 17, 24):
+        with footage.reader(SIZE) as reader:
+            assert number_of(reader.frame(index)[..., [3, 3]]) == index
 
 
 def test_a_changed_file_is_opened_again_whatever_its_name(tmp_path):
     path = tmp_path / "-a: b%d é.png"
     for count in (10, 20):
         encode(tmp_path / "new.mp4", numbered(count)).replace(path)
-        assert is_footage(path)
-        assert shown(Footage(path), [99]) == [count - 1]
+        assert shown(footage_of(path), [99]) == [count - 1]
 
 
 def test_closing_a_films_renderer_ends_its_decoders():

@@ -6,6 +6,7 @@ The readers of pictures and sounds take a while to load and most shaders need no
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ....scene.fields import files_in
 from ....scene.layer import Layer
 from ....scene.paths import file_version
 from ..bindings import MARK, SOUND_KINDS, VOLUME_SUFFIX, Binding, StandIn, is_mark
@@ -34,7 +35,7 @@ def files_of(binding: Binding) -> list[Path]:
         return []
     if binding.kind == "cube" and not binding.other_faces:
         return face_files(binding.source)
-    return [binding.source, *binding.other_faces]
+    return list(files_in([binding.source, *binding.other_faces]))
 
 
 def material_for(binding: Binding, layer: Layer) -> Material:
@@ -49,7 +50,7 @@ def material_for(binding: Binding, layer: Layer) -> Material:
     if binding.kind in SOUND_KINDS:
         return _sound(source, params.repeat)
     if binding.kind == "picture":
-        return _still_or_footage(source, params.repeat)
+        return _still_or_footage(source, params.repeat, layer.sequence_rate)
     return _cube_or_volume(binding, source)
 
 
@@ -69,10 +70,10 @@ def _sound(path: Path, repeat: bool) -> Material:
     return Material(sound, moves=True, heard=path, period=period)
 
 
-def _still_or_footage(path: Path, repeat: bool) -> Material:
+def _still_or_footage(path: Path, repeat: bool, sequence_rate: float) -> Material:
     from ....media.material import Footage, read_still_or_footage
 
-    image = read_still_or_footage(path)
+    image = read_still_or_footage(path, sequence_rate)
     if not isinstance(image, Footage):
         return Material(image)
     period = image.seconds if repeat else None

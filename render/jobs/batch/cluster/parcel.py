@@ -10,9 +10,10 @@ from pathlib import Path, PurePath
 from typing import Any, Self, TypeVar
 
 from ....media.type.installed import is_installed
-from ....scene.fields import files_in
+from ....scene.fields import paths_in
 from ....scene.film import Content, LayerSettings
 from ....scene.paths import confined_to, current_root, real
+from ....scene.sequence import sequence_files
 from ....scene.type import TypeParams
 from ..draw import without_folder
 from ..plan import Job
@@ -66,8 +67,8 @@ class Parcel:
 
 def _folder_places(job: Job) -> dict[Path, str]:
     """Of the folders that parameters name, such as a shader's `media`. Only the inputs in them travel."""
-    named = (path for layer in job.scene.tree().walk() for path in files_in(layer.params))
-    return {path: "/".join(real(path).parts[1:]) for path in named if path.is_dir()}
+    named = (path for layer in job.scene.tree().walk() for path in paths_in(layer.params))
+    return {path: "/".join(real(path).parts[1:]) for path in named if path.is_dir() or sequence_files(path)}
 
 
 def _with_fonts(content: C, fonts: tuple[Path, ...]) -> C:
