@@ -32,12 +32,12 @@ def svg(tmp_path, body, head='xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20
     return path
 
 
-def whole(case):
+def as_document(case):
     return case if re.match(r"<\?xml|<(s:)?svg xmlns", case) else f"<svg {HEAD}>{case}</svg>"
 
 
 def saved(folder, case):
-    (path := folder / "case.svg").write_text(whole(case), "utf-8")
+    (path := folder / "case.svg").write_text(as_document(case), "utf-8")
     return path
 
 
@@ -47,7 +47,7 @@ def page(browser):
 
 
 def assert_as_in_chromium(page, path):
-    """The two smooth an edge differently, so a pixel is held only to the range of its neighbours."""
+    """The two renderers antialias differently, so a pixel may match any of its neighbours."""
     ours = read_image(path, 240)
     theirs = as_chromium_shows(page, data_url("svg+xml", path.read_bytes()), (240, 160))
     apart = difference(ours, theirs)
@@ -58,23 +58,36 @@ def assert_as_in_chromium(page, path):
 
 
 @pytest.mark.parametrize("name", DRAWN)
-def test_it_matches_chromium_with_no_notice(page, tmp_path, caplog, name):
+def test_a_supported_feature_matches_chromium_with_no_notice(page, tmp_path, caplog, name):
     assert_as_in_chromium(page, saved(tmp_path, DRAWN[name]))
     assert not caplog.text
 
 
 @pytest.mark.parametrize("name", NOTICED)
-def test_what_is_left_out_is_named(tmp_path, caplog, name):
+def test_an_unsupported_feature_is_named_in_a_notice(tmp_path, caplog, name):
     read_image(saved(tmp_path, NOTICED[name]["svg"]), 16)
     assert NOTICED[name]["names"] in caplog.text
+
+
+@pytest.mark.parametrize("name", ["smil", "css-animation"])
+def test_the_notice_about_animation_does_not_advise_a_still_png(tmp_path, caplog, name):
+    read_image(saved(tmp_path, NOTICED[name]["svg"]), 16)
+    assert "export it as a video" in caplog.text
+    assert "Export it as a PNG" not in caplog.text
+
+
+def test_an_embedded_heic_is_drawn(tmp_path):
+    heic = Path(__file__).parent / "heic/deep.heic"
+    path = svg(tmp_path, f'<image width="20" height="12" href="{data_url("heic", heic.read_bytes())}"/>')
+    np.testing.assert_allclose(levels(path, 100)[5, 5], levels(heic)[5, 5], atol=1)
 
 
 @pytest.mark.parametrize(
     "name",
     ["figma-shadows", "figma-mask", "illustrator-editable", "inkscape", "photoshop", "sketch", "old-colours", "dilate"],
 )
-def test_what_resvg_draws_rightly_keeps_every_pixel(tmp_path, name):
-    png = resvg_py.svg_to_bytes(whole(DRAWN[name]), width=240, height=240, dpi=96, skip_system_fonts=True)
+def test_rewriting_changes_no_pixel_of_a_file_that_resvg_supports(tmp_path, name):
+    png = resvg_py.svg_to_bytes(as_document(DRAWN[name]), width=240, height=240, dpi=96, skip_system_fonts=True)
     assert (levels(saved(tmp_path, DRAWN[name]), 240) == np.asarray(Image.open(io.BytesIO(png)))).all()
 
 
@@ -103,7 +116,7 @@ def embeddable():
 
 @pytest.mark.parametrize("name", embeddable())
 def test_an_embedded_picture_matches_chromium(page, tmp_path, caplog, name):
-    """In a pattern, as Figma places it."""
+    """The image is inside a pattern, which is how Figma exports an image fill."""
     body = f"""<rect width="120" height="80" fill="url(#p)"/><defs>
         <pattern id="p" patternContentUnits="objectBoundingBox" width="1" height="1">
         <use xlink:href="#i" transform="scale(0.00833333 0.0125)"/></pattern>
@@ -121,13 +134,13 @@ def test_each_job_that_asks_for_a_logo_gets_its_notice_once(tmp_path, caplog):
         assert caplog.text.count("clip-path: circle(40%)") == 1
 
 
-def test_a_render_tells_each_notice_once(cli, tmp_path):
+def test_a_render_reports_each_notice_once(cli, tmp_path):
     path = saved(tmp_path, NOTICED["basic-shape"]["svg"])
     ran = cli("box-shadows", "--image", path, "--size", "32x18", "-o", "a.png")
     assert ran.err.count("clip-path: circle(40%)") == 1
 
 
-def test_a_changed_file_is_drawn_anew(tmp_path):
+def test_a_changed_file_is_drawn_again(tmp_path):
     for name, color in (("red", RED), ("blue", BLUE)):
         assert (levels(svg(tmp_path, f'<rect width="20" height="10" fill="{name}"/>'), 20) == (*color, 255)).all()
 
@@ -145,10 +158,10 @@ def test_a_changed_file_is_drawn_anew(tmp_path):
     ],
 )
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
-def test_any_encoding_is_read_packed_or_not(tmp_path, pack, declared, encoding, word):
+def test_any_encoding_is_read_with_or_without_gzip(tmp_path, pack, declared, encoding, word):
     references = word.encode("ascii", "xmlcharrefreplace").decode()
     body = f'<style>.{word}{{fill:blue}}</style><rect class="{references}" width="120" height="80"/>'
-    text = f'<?xml version="1.0" encoding="{declared}"?>{whole(body)}'
+    text = f'<?xml version="1.0" encoding="{declared}"?>{as_document(body)}'
     (path := tmp_path / "logo.svgz").write_bytes(pack(text.encode(encoding)))
     assert (levels(path, 12) == (*BLUE, 255)).all()
 
@@ -157,7 +170,7 @@ def test_any_encoding_is_read_packed_or_not(tmp_path, pack, declared, encoding, 
     ("data", "message"),
     [
         (gzip.compress(b"<svg/>" * 99)[:-9], "is damaged or cut short"),
-        (b'<?xml version="1.0" encoding="runes"?><svg/>', "is not a whole SVG file: unknown encoding"),
+        (b'<?xml version="1.0" encoding="runes"?><svg/>', "is not a whole SVG file: Unknown encoding"),
         (b"<svg><title>caf\xe9</title></svg>", "is not a whole SVG file: .* column 15"),
     ],
     ids=range(3),
@@ -185,7 +198,7 @@ def test_an_svg_is_drawn_sharp_at_the_size_asked_for(tmp_path, head):
     assert not pixels[:, 201:, 3].any()
 
 
-def test_an_svg_as_a_drawing_program_saves_it(tmp_path):
+def test_an_svg_with_a_byte_order_mark_doctype_and_entities_is_drawn(tmp_path):
     (path := tmp_path / "LOGO.SVG").write_text(
         '\ufeff<?xml version="1.0" encoding="utf-8"?>\r\n<!DOCTYPE svg [<!ENTITY ns "http://www.w3.org/2000/svg">]>\r\n'
         '<svg xmlns="&ns;" xmlns:xlink="http://www.w3.org/1999/xlink" viewBox="0 0 2 1"><style>rect.a{fill:#00f}</style>'
@@ -262,8 +275,8 @@ ODD_TEXT = st.sampled_from(
 
 @st.composite
 def damaged_svgs(draw):
-    """Mostly still XML, so that the damage reaches the styles."""
-    text = whole(draw(st.sampled_from([*DRAWN.values(), *(case["svg"] for case in NOTICED.values())])))
+    """Damages only attribute values and style sheets, so that most results are still well-formed XML."""
+    text = as_document(draw(st.sampled_from([*DRAWN.values(), *(case["svg"] for case in NOTICED.values())])))
     for _ in range(draw(st.integers(1, 3))):
         values = [match.span(1) for match in re.finditer(r'="([^"]*)', text)][2:] or [(0, 0)]
         sheets = [match.span(1) for match in re.finditer(r"<style>([^<]*)", text)]
@@ -276,7 +289,7 @@ def damaged_svgs(draw):
 
 @settings(derandomize=True, deadline=None, max_examples=200, database=None)
 @given(damaged_svgs())
-def test_a_damaged_svg_gives_a_picture_or_a_refusal_that_is_no_crash(tmp_path_factory, text):
+def test_a_damaged_svg_gives_a_picture_or_a_refusal_but_never_crashes(tmp_path_factory, text):
     (path := tmp_path_factory.getbasetemp() / "damaged.svg").write_text(text, "utf-8")
     try:
         assert np.isfinite(read_image(path, 16)).all()

@@ -27,7 +27,7 @@ def filtered(primitives, region=""):
     return svg(f'<filter id="f" {region}>{primitives}</filter><g filter="url(#f)">{DISC}</g>')
 
 
-def levels_of(step, count=30):
+def chain_of(step, count=30):
     return "".join(step(level, level + 1) for level in range(count))
 
 
@@ -37,13 +37,13 @@ def png_header(side):
     return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
 
 
-ENTITIES = levels_of(lambda this, other: f'<!ENTITY e{this} "&e{other};&e{other};">')
-VARIABLES = levels_of(lambda this, other: f"--v{this}:var(--v{other}) var(--v{other});")
-MASKS = levels_of(lambda this, other: f'<mask id="m{this}">' + 2 * f'<circle r="9" mask="url(#m{other})"/>' + "</mask>")
-USES = levels_of(lambda this, other: f'<g id="u{this}"><use href="#u{other}"/><use href="#u{other}"/></g>')
-KEPT_RESULTS = levels_of(lambda this, _: f'<feFlood result="r{this}"/>', 400)
+ENTITIES = chain_of(lambda this, other: f'<!ENTITY e{this} "&e{other};&e{other};">')
+VARIABLES = chain_of(lambda this, other: f"--v{this}:var(--v{other}) var(--v{other});")
+MASKS = chain_of(lambda this, other: f'<mask id="m{this}">' + 2 * f'<circle r="9" mask="url(#m{other})"/>' + "</mask>")
+USES = chain_of(lambda this, other: f'<g id="u{this}"><use href="#u{other}"/><use href="#u{other}"/></g>')
+KEPT_RESULTS = chain_of(lambda this, _: f'<feFlood result="r{this}"/>', 400)
 HUGE_REGION = 'x="-99" y="-99" width="199" height="199"'
-RUNAWAYS = {
+OVER_LIMIT = {
     "deep": (svg("<g>" * 250 + DISC + "</g>" * 250), "nested more than 200 deep"),
     "entities": (f'<!DOCTYPE svg [{ENTITIES}<!ENTITY e30 "ha">]>'.encode() + svg("<desc>&e0;</desc>"), "entities"),
     "uses": (svg(USES), "more than 1,000,000 elements"),
@@ -68,17 +68,17 @@ def disc(tmp_path):
     return path
 
 
-@pytest.mark.parametrize("name", RUNAWAYS)
-def test_a_runaway_is_refused_at_its_limit(tmp_path, name):
-    data, limit = RUNAWAYS[name]
+@pytest.mark.parametrize("name", OVER_LIMIT)
+def test_a_file_that_exceeds_a_limit_is_refused(tmp_path, name):
+    data, limit = OVER_LIMIT[name]
     (path := tmp_path / "runaway.svg").write_bytes(data)
     with pytest.raises(InputError, match=f"runaway.svg: .*{limit}"):
         read_image(path, 4096)
 
 
 def test_a_crash_is_a_refusal_and_the_next_file_is_drawn(tmp_path, disc):
-    """Each mask is shallow, but resvg follows the chain on its stack."""
-    chain = levels_of(lambda this, other: f'<mask id="m{this}"><circle r="9" mask="url(#m{other})"/></mask>', 600)
+    """No element is deeply nested, but resvg follows the chain of masks recursively and overflows its stack."""
+    chain = chain_of(lambda this, other: f'<mask id="m{this}"><circle r="9" mask="url(#m{other})"/></mask>', 600)
     (path := tmp_path / "chain.svg").write_bytes(svg(f'{chain}<circle r="9" mask="url(#m0)"/>'))
     with pytest.raises(InputError, match=r"chain\.svg: .*crashed"):
         read_image(path, 16)
@@ -90,7 +90,7 @@ def test_the_deepest_file_that_is_allowed_is_drawn(tmp_path, disc):
     assert (read_image(path, 16) == read_image(disc, 16)).all()
 
 
-def test_a_use_that_leads_back_to_itself_is_passed_over(tmp_path, disc):
+def test_a_circular_use_is_ignored(tmp_path, disc):
     (path := tmp_path / "ring.svg").write_bytes(svg(f'<g id="a" fill="var(--a, black)"><use href="#a"/></g>{DISC}'))
     assert (read_image(path, 16) == read_image(disc, 16)).all()
 

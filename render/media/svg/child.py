@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 import resvg_py
 
 from ...errors import InputError
-from .embedded import Pictures
-from .findings import Findings
-from .limits import TRIAL_SIDE, Allowance, Meter
-from .morphology import with_quick_morphology
+from .embedded import EmbeddedImages
+from .limits import TRIAL_SIDE, Allowance, ResourceLimiter
+from .morphology import with_fast_morphology
+from .omissions import Omissions
 from .plain import plain_svg
 
 CSS_DPI = 96
@@ -23,18 +23,18 @@ class PreparedSvg:
     def __init__(self, data: bytes, fonts: list[str]) -> None:
         self.data = data
         self._fonts = fonts
-        self._meter = Meter(Allowance.for_rewriting(len(data)))
-        findings = Findings()
+        self._limiter = ResourceLimiter(Allowance.for_rewriting(len(data)))
+        omissions = Omissions()
         try:
-            self._root = plain_svg(data, Pictures(findings, self._meter), findings, self._meter)
+            self._root = plain_svg(data, EmbeddedImages(omissions, self._limiter), omissions, self._limiter)
         finally:
-            self._meter.stop()
-        self.notices = findings.notices()
+            self._limiter.stop()
+        self.notices = omissions.notices()
         self.draw(TRIAL_SIDE)
 
     def draw(self, side: int) -> bytes:
-        self._meter.restart(Allowance.for_side(side))
-        text = ElementTree.tostring(with_quick_morphology(self._root, side), encoding="unicode")
+        self._limiter.restart(Allowance.for_side(side))
+        text = ElementTree.tostring(with_fast_morphology(self._root, side), encoding="unicode")
         try:
             return resvg_py.svg_to_bytes(
                 text,
@@ -49,7 +49,7 @@ class PreparedSvg:
         except ValueError as error:
             raise InputError(f"cannot be drawn as an SVG: {error}") from error
         finally:
-            self._meter.stop()
+            self._limiter.stop()
 
 
 # The most recent file stays ready, because it is usually drawn again at another size.

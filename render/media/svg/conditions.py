@@ -1,4 +1,7 @@
-"""Whether @media and @supports hold: on an ordinary sRGB screen, in a light theme. ValueError means "cannot tell"."""
+"""Evaluates the conditions of @media and @supports rules, for an ordinary sRGB screen with a light theme.
+
+The functions raise ValueError for a condition that cannot be decided.
+"""
 
 from collections.abc import Callable
 
@@ -47,12 +50,12 @@ def _term(token: Token, test: Callable[[str, list[Token]], bool]) -> bool:
     if len(content) > 1 and content[1] == ":":
         return test(word_of(content[0]), token.content[token.content.index(":") + 1 :])
     if not any(part.type == "() block" for part in content):
-        raise ValueError("a range")
+        raise ValueError("range queries are not supported")
     return _holds(content, test)
 
 
 def _screen_has(feature: str, value: list[Token]) -> bool:
-    """A picture has no one width, so a query about its size cannot be answered."""
+    """An SVG may be drawn at any size, so a query about the width or height cannot be answered."""
     if feature not in SCREEN:
         raise ValueError("unknown feature")
     if words := [word_of(token) for token in significant(value)]:
@@ -63,4 +66,4 @@ def _screen_has(feature: str, value: list[Token]) -> bool:
 def _is_supported(name: str, value: list[Token]) -> bool:
     if name.startswith("--") or is_drawn(name, tinycss2.serialize(value)):
         return True
-    raise ValueError("a browser may know it")
+    raise ValueError("a browser may support this although we do not")

@@ -1,4 +1,4 @@
-"""<foreignObject> holds HTML, which resvg cannot draw. One kind is drawn here: the conic gradient that Figma exports."""
+"""Draws Figma's angular gradient, which it exports as HTML in a <foreignObject>. No other HTML can be drawn."""
 
 import math
 from bisect import bisect_right
@@ -16,14 +16,14 @@ WEDGES = 720
 ANGLES = DEGREES | {"%": 3.6}
 
 
-class Conic(NamedTuple):
+class ConicGradient(NamedTuple):
     start: float  # degrees, clockwise from the top
     angles: list[float]
     colors: list[Rgba]
     opacity: float
 
     def color_at(self, angle: float) -> Rgba:
-        """Colours are mixed premultiplied."""
+        """Interpolates with premultiplied alpha, as CSS does."""
         after = bisect_right(self.angles, angle)
         if after in (0, len(self.angles)):
             return self.colors[-1 if after else 0]
@@ -34,10 +34,10 @@ class Conic(NamedTuple):
         return *(a + (b - a) * weighted_amount for a, b in zip(first, second, strict=True)), alpha
 
 
-def name_of_foreign(foreign: Element) -> str:
-    """For a notice. Empty if it can be drawn."""
+def describe_unsupported(foreign: Element) -> str:
+    """Describes a <foreignObject> for a notice, or returns "" if it can be drawn."""
     try:
-        _conic(foreign)
+        _parse_gradient(foreign)
         _box(foreign)
     except (ValueError, LookupError):
         styles = " ".join(element.get("style", "") for element in foreign.iter())
@@ -48,18 +48,18 @@ def name_of_foreign(foreign: Element) -> str:
 
 def draw_conic_gradient(foreign: Element, group: Element) -> None:
     """Turns `group` into a fan of thin wedges, which stays sharp at any size."""
-    conic = _conic(foreign)
+    conic = _parse_gradient(foreign)
     x, y, width, height = _box(foreign)
     group.tag = "g"
     window = {"x": x, "y": y, "width": width, "height": height, "opacity": conic.opacity}
     fan = SubElement(group, "svg", {name: str(value) for name, value in window.items()})
-    # Smoothed edges would let the ground through between the wedges.
+    # Antialiased edges would let the background show between the wedges.
     fan.attrib |= {"shape-rendering": "crispEdges", "stroke": "none", "fill-opacity": "1"}
 
     def corner(wedge: int) -> str:
         angle = math.radians(conic.start + 360 * wedge / WEDGES)
-        reach = width + height
-        return f"{width / 2 + reach * math.sin(angle):.4f} {height / 2 - reach * math.cos(angle):.4f}"
+        radius = width + height
+        return f"{width / 2 + radius * math.sin(angle):.4f} {height / 2 - radius * math.cos(angle):.4f}"
 
     for wedge in range(WEDGES):
         outline = f"M{width / 2} {height / 2} {corner(wedge)} {corner(wedge + 1)}Z"
@@ -70,23 +70,23 @@ def _box(foreign: Element) -> list[float]:
     return [float(foreign.get(name, "0")) for name in ("x", "y", "width", "height")]
 
 
-def _conic(foreign: Element) -> Conic:
+def _parse_gradient(foreign: Element) -> ConicGradient:
     (div,) = foreign
     is_bare = div.tag == f"{{{XHTML}}}div" and div.keys() == ["style"] and not len(div)
     if not is_bare or "".join(foreign.itertext()).strip():
-        raise ValueError("more than a box")
+        raise ValueError("the HTML is more than one empty <div>")
     style = {declaration.name: declaration.value for declaration in inline_style(div.attrib["style"])}
-    (gradient,) = tokens_of(style.pop("background-color"))  # where `background` lands
+    (gradient,) = tokens_of(style.pop("background-color"))  # `longhands` renames `background` to this
     opacity = float(style.pop("opacity", 1))
     if style != {"width": "100%", "height": "100%"} or getattr(gradient, "lower_name", "") != "conic-gradient":
-        raise ValueError("more than a gradient")
+        raise ValueError("the <div> has styles besides the gradient")
 
     stops = split_at_commas(gradient.arguments)
     start = 0.0
     if word_of(stops[0][0]) == "from":
         _, angle = stops.pop(0)
         start = number_of(angle, DEGREES)
-    return Conic(start, *_stops(stops), opacity)
+    return ConicGradient(start, *_stops(stops), opacity)
 
 
 def _stops(stops: list[list[Token]]) -> tuple[list[float], list[Rgba]]:
@@ -94,7 +94,7 @@ def _stops(stops: list[list[Token]]) -> tuple[list[float], list[Rgba]]:
     placed: dict[int, float] = {}
     for color, *positions in stops:
         if not is_legacy(color):
-            raise ValueError("newer colours are mixed in Oklab")
+            raise ValueError("a gradient with non-legacy colours would have to be interpolated in Oklab")
         for position in positions or [None]:
             if position:
                 placed[len(colors)] = max([number_of(position, ANGLES), *placed.values()])

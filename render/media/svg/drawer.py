@@ -12,7 +12,7 @@ from pathlib import Path
 from ...errors import InputError, RenderError
 from ...processes.worker import Died, Worker, stop_workers
 from ...scene.type import BUNDLED_FONTS
-from .limits import LARGEST_BYTES
+from .limits import MAX_BYTES
 
 FONTS = resources.files("lightrender.media") / "fonts"
 SIMPLIFY = "Simplify its filters, masks and patterns, or export it as a PNG"
@@ -21,7 +21,7 @@ SIMPLIFY = "Simplify its filters, masks and patterns, or export it as a PNG"
 def draw_svg(path: Path, longest_side: int) -> tuple[bytes, list[str]]:
     """Returns a PNG and a list of notices. Text is set in the bundled sans, so that every machine draws the same."""
     with path.open("rb") as file:
-        data = file.read(LARGEST_BYTES + 1)
+        data = file.read(MAX_BYTES + 1)
     fonts = [str(FONTS / BUNDLED_FONTS[name]) for name in ("sans", "sans-bold")]
     try:
         return _svg_worker(os.getpid()).draw(data, longest_side, fonts)
@@ -63,7 +63,7 @@ class _SvgWorker:
     def _explain(self, error: RenderError) -> str:
         self._log.seek(0)
         log = f"{self._log.read().decode(errors='replace')}\n{error}"
-        # See `limits.Meter` for how the process is ended when it uses up its time.
+        # See `limits.ResourceLimiter` for how the process is ended when it uses up its time.
         if (isinstance(error, Died) and -error.status == getattr(signal, "SIGPROF", None)) or "Timeout (" in log:
             return f"is over the limit of processor time for an SVG. {SIMPLIFY}"
         if "memory allocation" in log or "MemoryError" in log:

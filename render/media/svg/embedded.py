@@ -1,4 +1,4 @@
-"""Pictures inside an SVG. resvg reads four formats, and neither turns them upright nor applies their profiles."""
+"""Prepares the raster images inside an SVG. resvg reads only four formats, and ignores orientation and colour profiles."""
 
 import base64
 import binascii
@@ -8,23 +8,25 @@ from collections.abc import Iterator
 from urllib.parse import unquote_to_bytes
 
 from ...errors import InputError
-from .findings import Findings
-from .limits import MOST_EMBEDDED_PIXELS, Allowance, Meter
+from .limits import MAX_EMBEDDED_PIXELS, Allowance, ResourceLimiter
+from .omissions import Omissions
 
 RESVG_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
-NOTHING = "data:,"
+EMPTY_URL = "data:,"
 ORIENTATION = 0x0112  # the tag in Exif
 
 
-class Pictures:
-    def __init__(self, findings: Findings, meter: Meter) -> None:
-        self._findings = findings
-        self._meter = meter
+class EmbeddedImages:
+    """Converts the embedded images of one file, and counts their pixels against the limit."""
+
+    def __init__(self, omissions: Omissions, limiter: ResourceLimiter) -> None:
+        self._omissions = omissions
+        self._limiter = limiter
         self._pixels = 0
         self._depth = 0
 
     @contextlib.contextmanager
-    def inside_a_picture(self) -> Iterator[None]:
+    def inside_embedded_svg(self) -> Iterator[None]:
         self._depth += 1
         try:
             yield
@@ -32,14 +34,15 @@ class Pictures:
             self._depth -= 1
 
     def refuse_link(self, link: str) -> None:
+        """A link to another file is an error. In an embedded SVG it gets only a notice, since browsers ignore it there."""
         if not self._depth:
-            raise InputError(f"links to {link[:80]!r}, outside itself. Export it with its images embedded")
-        self._findings.leave_out(f"what it links to as {link}")
+            raise InputError(f"links to {link[:80]!r}, which is outside the file. Export it with its images embedded")
+        self._omissions.add(f"the linked file {link}")
 
     def raster(self, data: bytes) -> str:
-        """A data URL that resvg shows as a browser shows these bytes."""
+        """Returns a data URL that resvg draws in the way that a browser would draw the image in `data`."""
         if not self._pixels:
-            self._meter.earn(Allowance(seconds=0.5))  # to load Pillow and numpy, which few files need
+            self._limiter.extend(Allowance(seconds=0.5))  # for importing Pillow and numpy, which few files need
         from PIL import Image
 
         from ..raster import DECODE_ERRORS, Raster, is_animated, open_raster
@@ -50,38 +53,40 @@ class Pictures:
                 raise ValueError("not an image")
             self._count(header.width * header.height)
             kind = str(header.format).replace("MPO", "JPEG")
-            is_plain = kind in RESVG_FORMATS and header.mode != "CMYK" and header.getexif().get(ORIENTATION, 1) == 1
+            resvg_can_read = (
+                kind in RESVG_FORMATS and header.mode != "CMYK" and header.getexif().get(ORIENTATION, 1) == 1
+            )
             if is_animated(header):
-                self._findings.leave_out("the animation of an embedded picture")
+                self._omissions.has_animation = True
             raster = Raster.decode(io.BytesIO(data))
-            if is_plain and raster.is_srgb():
+            if resvg_can_read and raster.is_srgb():
                 return _url(kind.lower(), data)
-            shown = raster.to_srgb(None, lambda _: self._findings.leave_out("an embedded picture's colour profile"))
+            converted = raster.to_srgb(None, lambda _: self._omissions.add("an embedded picture's colour profile"))
         except InputError:
             raise
         except Image.DecompressionBombError:
-            self._count(MOST_EMBEDDED_PIXELS + 1)
+            self._count(MAX_EMBEDDED_PIXELS + 1)
         except DECODE_ERRORS:
-            self._findings.leave_out("an embedded picture that cannot be read")
-            return NOTHING
+            self._omissions.add("an embedded picture that cannot be read")
+            return EMPTY_URL
         png = io.BytesIO()
-        shown.save(png, "PNG", compress_level=1, icc_profile=None)
+        converted.save(png, "PNG", compress_level=1, icc_profile=None)
         return _url("png", png.getvalue())
 
     def _count(self, pixels: int) -> None:
         self._pixels += pixels
-        if self._pixels > MOST_EMBEDDED_PIXELS:
-            raise InputError(f"its pictures are over the limit of {MOST_EMBEDDED_PIXELS // 10**6} megapixels in all")
-        self._meter.earn(Allowance.for_picture(pixels))
+        if self._pixels > MAX_EMBEDDED_PIXELS:
+            raise InputError(f"its pictures are over the limit of {MAX_EMBEDDED_PIXELS // 10**6} megapixels in all")
+        self._limiter.extend(Allowance.for_picture(pixels))
 
 
-def bytes_of_url(url: str) -> tuple[str, bytes]:
-    """A data URL's media type and content."""
+def parse_data_url(url: str) -> tuple[str, bytes]:
+    """Splits a data URL into its media type and its decoded content."""
     kind, _, content = url.partition(",")
     data = unquote_to_bytes(content)
     if kind.rstrip().lower().endswith("base64"):
         try:
-            data = base64.b64decode(data + b"==")  # browsers do without the padding
+            data = base64.b64decode(data + b"==")  # browsers accept missing padding
         except binascii.Error:
             data = b""
     return kind.lower(), data

@@ -1,4 +1,7 @@
-"""resvg 0.48's faults in filters. What makes up for one would itself be a fault in a resvg without it."""
+"""Works around the bugs in the filters of resvg 0.48.
+
+A workaround would give wrong results with a resvg that lacks the bug, which is why pyproject.toml pins the version.
+"""
 
 import math
 import re
@@ -6,8 +9,8 @@ from xml.etree.ElementTree import Element, SubElement
 
 from ...scene.color import Color
 from ...scene.css_color import rgba_of
-from .findings import Findings
 from .geometry import bounds_of
+from .omissions import Omissions
 from .values import hex_of, tokens_of
 
 FUNCTION = re.compile(r"([\w-]+)\(([^)]*)\)")
@@ -15,106 +18,106 @@ SPREADING_FUNCTION = re.compile(r"blur\(|drop-shadow\(")
 UNDRAWN_INPUTS = ("BackgroundImage", "BackgroundAlpha", "FillPaint", "StrokePaint")
 LIGHTING = ("feDiffuseLighting", "feSpecularLighting")
 SPREADING = ("feOffset", "feGaussianBlur", "feMorphology")
-DIRECTED = ("feDropShadow", "feTurbulence", "feDisplacementMap", "feConvolveMatrix", "feTile", "feImage")
-# The share of an element's box by which resvg lets a filter function spread past it.
+DIRECTIONAL = ("feDropShadow", "feTurbulence", "feDisplacementMap", "feConvolveMatrix", "feTile", "feImage")
+# resvg clips a CSS filter function at this distance outside the element, as a fraction of the element's size.
 BLUR_MARGIN, COLOR_MARGIN = 0.5, 0.1
 BLUR_REACH = 3  # standard deviations
 
 
-def mend_filter(chain: Element, space: str, findings: Findings) -> None:
-    """`space` is its color-interpolation-filters."""
+def correct_filter(filter_element: Element, space: str, omissions: Omissions) -> None:
+    """Corrects the primitives of a <filter>. `space` is its value of color-interpolation-filters."""
     was_cropped = False
-    for primitive in chain:
+    for primitive in filter_element:
         for name in ("in", "in2"):
             if primitive.get(name) in UNDRAWN_INPUTS:
-                findings.leave_out(f"the filter input {primitive.get(name)}")
+                omissions.add(f"the filter input {primitive.get(name)}")
         is_cropped = "x" in primitive.attrib or "y" in primitive.attrib
         if was_cropped and not is_cropped and primitive.tag in SPREADING and "in" not in primitive.attrib:
-            findings.leave_out(f"the crop that <{primitive.tag}> takes from its input")
+            omissions.add(f"the crop that <{primitive.tag}> takes from its input")
         was_cropped = is_cropped
 
         if primitive.tag in LIGHTING:
-            findings.leave_out(f"the exact shading of <{primitive.tag}>")
+            omissions.add(f"the exact shading of <{primitive.tag}>")
         elif primitive.tag == "feTurbulence" and primitive.get("stitchTiles") == "stitch":
-            findings.leave_out("the exact grain of <feTurbulence>")
+            omissions.add("the exact grain of <feTurbulence>")
         elif primitive.tag == "feComposite" and primitive.get("operator") == "lighter":
             primitive.attrib |= {"operator": "arithmetic", "k1": "0", "k2": "1", "k3": "1", "k4": "0"}
         elif primitive.tag == "feDisplacementMap":
-            _mend_displacement(primitive)
-            findings.leave_out("the exact shape of <feDisplacementMap>")  # resvg reads its map premultiplied
+            _correct_displacement(primitive)
+            omissions.add("the exact shape of <feDisplacementMap>")  # resvg reads its map premultiplied
         elif primitive.tag == "feColorMatrix" and primitive.get("type") == "saturate":
-            _mend_saturation(primitive)
+            _correct_saturation(primitive)
         elif primitive.tag == "feDropShadow" and primitive.get("color-interpolation-filters", space) == "sRGB":
             color = primitive.get("flood-color", "inherit")
             if color != "inherit":
                 primitive.set("flood-color", _shadow_color(color))
 
 
-def has_direction(chain: Element) -> bool:
-    """resvg runs a filter along the picture's axes, and not along its element's."""
-    for primitive in chain:
-        is_moved = any(primitive.get(name, "0").strip("0.") for name in ("dx", "dy"))
-        is_streaked = len(set(primitive.get("stdDeviation", "").replace(",", " ").split())) > 1
-        if is_moved or is_streaked or primitive.tag in DIRECTED:
+def is_directional(filter_element: Element) -> bool:
+    """Whether rotation would change the filter's result. resvg applies filters along the picture's axes, not the element's."""
+    for primitive in filter_element:
+        is_offset = any(primitive.get(name, "0").strip("0.") for name in ("dx", "dy"))
+        is_anisotropic = len(set(primitive.get("stdDeviation", "").replace(",", " ").split())) > 1
+        if is_offset or is_anisotropic or primitive.tag in DIRECTIONAL:
             return True
     return False
 
 
-def widened_filter(element: Element, stroke_width: float, findings: Findings) -> Element | None:
-    """A <filter> to stand for the element's filter functions, if resvg would cut them short and one can.
+def widened_filter(element: Element, stroke_width: float, omissions: Omissions) -> Element | None:
+    """Returns a <filter> with a large enough region to replace CSS filter functions that resvg would clip.
 
-    `stroke_width` is the most that the element may have.
+    Returns None if no replacement is needed or possible. `stroke_width` is an upper bound for the element's stroke.
     """
     functions = [(name, arguments.split()) for name, arguments in FUNCTION.findall(element.attrib["filter"])]
     if all(name == "url" for name, _ in functions):
         return None
-    chain = Element("filter", {"filterUnits": "userSpaceOnUse", "color-interpolation-filters": "sRGB"})
+    filter_element = Element("filter", {"filterUnits": "userSpaceOnUse", "color-interpolation-filters": "sRGB"})
     reach = 0.0
     for name, arguments in functions:
         if name == "blur":
-            SubElement(chain, "feGaussianBlur", stdDeviation=arguments[0])
+            SubElement(filter_element, "feGaussianBlur", stdDeviation=arguments[0])
             reach += BLUR_REACH * float(arguments[0])
         elif name == "drop-shadow":
             dx, dy, blur, color = arguments
             arguments[3] = _shadow_color(color)
-            SubElement(chain, "feDropShadow", {"flood-color": arguments[3]}, dx=dx, dy=dy, stdDeviation=blur)
+            SubElement(filter_element, "feDropShadow", {"flood-color": arguments[3]}, dx=dx, dy=dy, stdDeviation=blur)
             reach += BLUR_REACH * float(blur) + max(abs(float(dx)), abs(float(dy)))
     element.set("filter", " ".join(f"{name}({' '.join(arguments)})" for name, arguments in functions))
 
-    only_spreads = len(chain) == len(functions)
+    only_spreads = len(filter_element) == len(functions)
     try:
         box = bounds_of(element)
     except ValueError:
-        if len(chain):
-            findings.leave_out("the far edge of a CSS blur() or drop-shadow()")
+        if len(filter_element):
+            omissions.add("the far edge of a CSS blur() or drop-shadow()")
         return None
     margin = BLUR_MARGIN if only_spreads else COLOR_MARGIN
     if reach + stroke_width / 2 <= margin * min(box.width, box.height):
         return None
     if not only_spreads:
-        findings.leave_out(f"the far edge of filter: {element.get('filter')}")
+        omissions.add(f"the far edge of filter: {element.get('filter')}")
         return None
-    reach += 2 * stroke_width  # as far as a mitre usually reaches
+    reach += 2 * stroke_width  # room for a typical mitred corner
     region = {"x": box.x - reach, "y": box.y - reach, "width": box.width + 2 * reach, "height": box.height + 2 * reach}
-    chain.attrib |= {name: str(value) for name, value in region.items()}
-    return chain
+    filter_element.attrib |= {name: str(value) for name, value in region.items()}
+    return filter_element
 
 
 def _shadow_color(css: str) -> str:
-    """In sRGB, resvg takes a shadow's colour for linear light."""
+    """In an sRGB filter, resvg mistakes a shadow's colour for linear light, so the colour is linearised to compensate."""
     *channels, alpha = rgba_of(tokens_of(css)[0])
     if all(channel in (0, 1) for channel in channels):
         return css
     return hex_of((*Color(*channels).linear, alpha))
 
 
-def _mend_displacement(primitive: Element) -> None:
-    """resvg applies the scale twice."""
+def _correct_displacement(primitive: Element) -> None:
+    """resvg multiplies by the scale twice, so it is given the square root."""
     primitive.set("scale", str(math.sqrt(max(_number(primitive.get("scale", "")), 0))))
 
 
-def _mend_saturation(primitive: Element) -> None:
-    """resvg can only take saturation away. The matrix is the one in Filter Effects 1."""
+def _correct_saturation(primitive: Element) -> None:
+    """resvg clamps saturation to 1, so a higher value is replaced by its matrix from Filter Effects Level 1."""
     saturation = _number(primitive.get("values", ""))
     if saturation <= 1:
         return

@@ -1,4 +1,4 @@
-"""Browsers blend a gradient in Oklab once one of its stops is a newer colour, as in Figma's Display P3 export."""
+"""Interpolates a gradient in Oklab, as browsers do when a stop has a non-legacy colour such as Figma's Display P3."""
 
 from collections.abc import Mapping
 from itertools import pairwise
@@ -6,48 +6,50 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from ...scene.css_color import is_legacy, rgba_of
-from .values import Setting, hex_of, number, tokens_of
+from .values import ValueReferences, hex_of, number, tokens_of
 
-STEPS = 32  # between two stops, each of which resvg blends in sRGB
+STEPS = 32  # the number of stops that approximate each segment; resvg interpolates between them in sRGB
 
 
-class Stop(NamedTuple):
+class GradientStop(NamedTuple):
     offset: float
-    color: str  # in CSS, so that a wide colour is clipped only after the blend
+    color: str  # kept as CSS text, so that a wide-gamut colour is clipped only after interpolation
     opacity: float
 
 
-def blend_in_oklab(gradient: Element, colors: Mapping[Element, str], setting: Setting) -> None:
-    """`colors` are the stops' own, as written."""
+def blend_in_oklab(gradient: Element, colors: Mapping[Element, str], references: ValueReferences) -> None:
+    """Replaces the gradient's stops if any has a non-legacy colour. `colors` holds each stop's colour as CSS text."""
     elements = gradient.findall("stop")
     if len(elements) < 2 or all(is_legacy(tokens_of(colors[element])[0]) for element in elements):
         return
-    stops: list[Stop] = []
+    stops: list[GradientStop] = []
     for element in elements:
-        least = stops[-1].offset if stops else 0.0
-        offset = max(_share(element.get("offset", "0"), 0.0), least)
-        alpha = rgba_of(tokens_of(colors[element])[0], setting.color)[3]
-        stops.append(Stop(offset, colors[element], alpha * _share(element.get("stop-opacity", "1"), 1.0)))
+        previous_offset = stops[-1].offset if stops else 0.0
+        offset = max(_fraction(element.get("offset", "0"), 0.0), previous_offset)
+        alpha = rgba_of(tokens_of(colors[element])[0], references.color)[3]
+        stops.append(GradientStop(offset, colors[element], alpha * _fraction(element.get("stop-opacity", "1"), 1.0)))
 
-    gradient[:] = [_between(stops[0], stops[1], 0, setting)]
+    gradient[:] = [_interpolated_stop(stops[0], stops[1], 0, references)]
     for first, second in pairwise(stops):
         steps = STEPS if second.offset > first.offset else 1
-        gradient.extend([_between(first, second, step / steps, setting) for step in range(1, steps + 1)])
+        gradient.extend([_interpolated_stop(first, second, step / steps, references) for step in range(1, steps + 1)])
 
 
-def _between(first: Stop, second: Stop, amount: float, setting: Setting) -> Element:
-    """Unlike CSS's gradients, SVG's are not premultiplied."""
+def _interpolated_stop(
+    first: GradientStop, second: GradientStop, amount: float, references: ValueReferences
+) -> Element:
+    """A stop between two others. Unlike CSS gradients, SVG gradients do not premultiply alpha."""
     mix = f"color-mix(in oklab, alpha(from {first.color} / 1), alpha(from {second.color} / 1) {amount:%})"
     attributes = {
         "offset": str(first.offset + (second.offset - first.offset) * amount),
-        "stop-color": hex_of(rgba_of(tokens_of(mix)[0], setting.color)),
+        "stop-color": hex_of(rgba_of(tokens_of(mix)[0], references.color)),
         "stop-opacity": str(first.opacity + (second.opacity - first.opacity) * amount),
     }
     return Element("stop", attributes)
 
 
-def _share(text: str, otherwise: float) -> float:
+def _fraction(text: str, default: float) -> float:
     try:
-        return min(max(float(number(tokens_of(text), Setting())), 0.0), 1.0)
+        return min(max(float(number(tokens_of(text), ValueReferences())), 0.0), 1.0)
     except ValueError:
-        return otherwise
+        return default

@@ -1,4 +1,4 @@
-"""Rewrites a file as plain SVG: known elements only, with no style sheets, and with every value as resvg reads it."""
+"""Rewrites a file as plain SVG: only supported elements, no style sheets, and every value in a form that resvg reads."""
 
 import base64
 import re
@@ -6,18 +6,18 @@ from xml.etree.ElementTree import Element, tostring
 
 from ...errors import InputError
 from .cascade import Cascade
-from .conic import draw_conic_gradient, name_of_foreign
-from .document import SVG, XHTML, XLINK_HREF, Document
-from .embedded import Pictures, bytes_of_url
-from .findings import Findings
+from .conic import describe_unsupported, draw_conic_gradient
+from .document import SVG, XHTML, XLINK_HREF, SvgDocument
+from .embedded import EmbeddedImages, parse_data_url
 from .geometry import viewport_of
 from .gradients import blend_in_oklab
-from .limits import Meter
-from .properties import GEOMETRY, PRESENTATION_ATTRIBUTES, Property, spelled
-from .quirks import mend_quirks
-from .style import Context, Style
-from .values import Setting, lengths, safe_id
-from .variables import Variables
+from .limits import ResourceLimiter
+from .omissions import Omissions
+from .properties import GEOMETRY, PRESENTATION_ATTRIBUTES, CssProperty, converted_value
+from .quirks import correct_quirks
+from .style import ElementStyle, StyleContext
+from .values import ValueReferences, lengths, safe_id
+from .variables import CssVariables
 
 DRAWN_ELEMENTS = frozenset(
     """svg g a defs symbol use switch path rect circle ellipse line polyline polygon image text tspan textPath
@@ -26,15 +26,16 @@ DRAWN_ELEMENTS = frozenset(
     fePointLight feSpotLight feDisplacementMap feDropShadow feFlood feGaussianBlur feImage feMerge feMergeNode
     feMorphology feOffset feTile feTurbulence""".split()  # noqa: SIM905
 )
-IDLE_ELEMENTS = ("title", "desc", "metadata", "style", "view", "font", "font-face", "color-profile", "cursor")
+IGNORED_ELEMENTS = ("title", "desc", "metadata", "style", "view", "font", "font-face", "color-profile", "cursor")
 ANIMATIONS = ("animate", "animateTransform", "animateMotion", "animateColor", "set")
-# In these, a percentage may be of the painted shape, and not of the viewport.
-OWN_UNITS = ("linearGradient", "radialGradient", "pattern", "mask", "clipPath", "filter")
+# Inside these elements, a percentage may refer to the painted shape instead of the viewport.
+ELEMENTS_WITH_OWN_UNITS = ("linearGradient", "radialGradient", "pattern", "mask", "clipPath", "filter")
 LENGTH_ATTRIBUTES = frozenset(
     "x y width height cx cy r rx ry x1 y1 x2 y2 fx fy fr dx dy refX refY markerWidth markerHeight".split()  # noqa: SIM905
 )
 PLAIN_LENGTHS = re.compile(r"(?:[-+\d.eE\s,%]|px|in|cm|mm|pt|pc|m|x)*+")
-SPENT_ATTRIBUTES = (
+# The rewriting handles these attributes itself, so they are not copied.
+HANDLED_ATTRIBUTES = (
     "id",
     "style",
     "class",
@@ -47,47 +48,51 @@ SPENT_ATTRIBUTES = (
 DEPENDS_ON_CONTEXT = re.compile(r"var\(|\(.*currentcolor", re.IGNORECASE | re.DOTALL)
 
 
-def plain_svg(data: bytes, pictures: Pictures, findings: Findings, meter: Meter) -> Element:
-    root = Rewriter(Document(data, meter), pictures, findings, meter).root
-    mend_quirks(root, findings)
+def plain_svg(data: bytes, images: EmbeddedImages, omissions: Omissions, limiter: ResourceLimiter) -> Element:
+    root = _Rewriter(SvgDocument(data, limiter), images, omissions, limiter).root
+    correct_quirks(root, omissions)
     return root
 
 
-class Rewriter:
-    def __init__(self, document: Document, pictures: Pictures, findings: Findings, meter: Meter) -> None:
+class _Rewriter:
+    """Builds the plain copy of a document, which is then in `root`."""
+
+    def __init__(
+        self, document: SvgDocument, images: EmbeddedImages, omissions: Omissions, limiter: ResourceLimiter
+    ) -> None:
         self._document = document
-        self._pictures = pictures
-        self._findings = findings
-        self._meter = meter
-        self._cascade = Cascade(document, findings)
+        self._images = images
+        self._omissions = omissions
+        self._limiter = limiter
+        self._cascade = Cascade(document, omissions)
         self._copies = Element("defs")
-        self._copy_names: dict[tuple[Element, Context], str] = {}
+        self._copy_names: dict[tuple[Element, StyleContext], str] = {}
         self._being_copied: list[Element] = []
         self._stop_colors: dict[Element, str] = {}
         self._needs_copy: dict[Element, bool] = {}
         self._depends: dict[Element, bool] = {}
 
-        context = Context(Variables(self._cascade.initial_variables), Setting())
-        self.root = self._element(document.root, context)
+        context = StyleContext(CssVariables(self._cascade.initial_variables), ValueReferences())
+        self.root = self._rewrite(document.root, context)
         self.root.set("xmlns", SVG)
         self.root.append(self._copies)
 
-    def _element(self, source: Element, parent: Context) -> Element:
-        if source.tag in OWN_UNITS:
-            parent = parent.with_setting(viewport=None)
+    def _rewrite(self, source: Element, parent: StyleContext) -> Element:
+        if source.tag in ELEMENTS_WITH_OWN_UNITS:
+            parent = parent.with_references(viewport=None)
         is_root = source is self._document.root
         used = self._being_copied[-1] if self._being_copied else None
-        style = Style(source, self._cascade.declarations(source, used), parent, is_root, self._findings)
-        element = Element(source.tag, self._own_attributes(source, style.context))
+        style = ElementStyle(source, self._cascade.declarations(source, used), parent, is_root, self._omissions)
+        element = Element(source.tag, self._non_style_attributes(source, style.context))
         element.text = source.text
         style.apply(element)
 
         context = style.context
         if source.tag in ("svg", "symbol"):
             viewport = viewport_of(element)
-            context = context.with_setting(viewport=viewport and (viewport.width, viewport.height))
+            context = context.with_references(viewport=viewport and (viewport.width, viewport.height))
         if is_root and "font-size" in element.attrib:
-            context = context.with_setting(rem=None)
+            context = context.with_references(rem=None)
         self._follow_link(source, element, context)
         if source.tag == "foreignObject":
             draw_conic_gradient(source, element)
@@ -97,15 +102,15 @@ class Rewriter:
         if source.tag == "stop":
             self._stop_colors[element] = style.as_written.get("stop-color", "black")
         elif source.tag in ("linearGradient", "radialGradient"):
-            blend_in_oklab(element, self._stop_colors, context.setting)
+            blend_in_oklab(element, self._stop_colors, context.references)
         return element
 
-    def _add_children(self, source: Element, element: Element, context: Context) -> None:
+    def _add_children(self, source: Element, element: Element, context: StyleContext) -> None:
         has_chosen = False
         for child in source:
             is_wanted = not has_chosen and _passes_conditions(child)
             if is_wanted and self._is_drawn(child):
-                element.append(self._element(child, context))
+                element.append(self._rewrite(child, context))
                 has_chosen = source.tag == "switch"
             _append_text(element, child.tail)
 
@@ -113,70 +118,70 @@ class Rewriter:
         if element.tag in DRAWN_ELEMENTS:
             return True
         if element.tag == "foreignObject":
-            if name := name_of_foreign(element):
-                self._findings.leave_out(name)
+            if name := describe_unsupported(element):
+                self._omissions.add(name)
             return not name
         if element.tag in ANIMATIONS:
-            self._findings.leave_out(f"its animation (<{element.tag}>)")
-        elif element.tag not in IDLE_ELEMENTS and not element.tag.startswith("{"):
-            self._findings.leave_out(f"<{element.tag}>")
+            self._omissions.has_animation = True
+        elif element.tag not in IGNORED_ELEMENTS and not element.tag.startswith("{"):
+            self._omissions.add(f"<{element.tag}>")
         return False
 
-    def _own_attributes(self, source: Element, context: Context) -> dict[str, str]:
-        """Those that are no style."""
+    def _non_style_attributes(self, source: Element, context: StyleContext) -> dict[str, str]:
+        """The attributes that are not CSS properties."""
         attributes = {}
         for name, value in source.items():
-            if name in PRESENTATION_ATTRIBUTES or name in SPENT_ATTRIBUTES or name.startswith("data-"):
+            if name in PRESENTATION_ATTRIBUTES or name in HANDLED_ATTRIBUTES or name.startswith("data-"):
                 continue
             if name not in LENGTH_ATTRIBUTES or PLAIN_LENGTHS.fullmatch(value):
                 attributes[name] = value
             elif length := self._length(name, value, source, context):
                 attributes[name] = length
-        # Of several elements with one id, links lead to the first.
+        # If several elements have the same id, links point to the first.
         if not self._being_copied and self._document.ids.get(source.get("id", "")) is source:
             attributes["id"] = safe_id(source.attrib["id"])
         return attributes
 
-    def _length(self, name: str, value: str, source: Element, context: Context) -> str:
-        known = GEOMETRY[name][0] if name in GEOMETRY else Property(lengths)
+    def _length(self, name: str, value: str, source: Element, context: StyleContext) -> str:
+        known = GEOMETRY[name][0] if name in GEOMETRY else CssProperty(lengths)
         try:
-            return spelled(known, context.variables.replaced(value), context.setting).replace("auto", "")
+            return converted_value(known, context.variables.substitute(value), context.references).replace("auto", "")
         except (KeyError, ValueError):
             if source is not self._document.root or "viewBox" not in source.attrib:
-                self._findings.leave_out(f'{name}="{value}"')
+                self._omissions.add(f'{name}="{value}"')
             return ""
 
-    def _follow_link(self, source: Element, element: Element, context: Context) -> None:
-        """resvg has no network code, but it would open the files that pictures link to."""
+    def _follow_link(self, source: Element, element: Element, context: StyleContext) -> None:
+        """Copies a safe form of the element's `href`. resvg cannot use the network, but it would open linked local files."""
         link = source.get("href", "").strip()
         target = self._document.target(source)
         if source.tag in ("image", "feImage") and link[:5].lower() == "data:":
-            element.set("href", self._picture(link))
+            element.set("href", self._embedded_url(link))
         elif source.tag == "use" and target is not None:
-            element.set("href", "#" + safe_id(self._name_for_use(target, context)))
+            element.set("href", "#" + safe_id(self._id_for_use(target, context)))
         elif source.tag != "image" and target is not None:
             element.set("href", "#" + safe_id(target.attrib["id"]))
         elif not link or link.startswith("#") or source.tag == "a":
-            pass  # browsers too draw nothing for a link that leads nowhere
+            pass  # browsers also draw nothing for a broken link
         elif source.tag in ("image", "feImage", "use") and not link.startswith("data:"):
-            self._pictures.refuse_link(link)
+            self._images.refuse_link(link)
         else:
-            self._findings.leave_out(f"what it links to as {link}")
+            self._omissions.add(f"the linked file {link}")
 
-    def _picture(self, url: str) -> str:
-        kind, data = bytes_of_url(url)
+    def _embedded_url(self, url: str) -> str:
+        kind, data = parse_data_url(url)
         if "svg" not in kind:
-            return self._pictures.raster(data)
+            return self._images.raster(data)
         try:
-            with self._pictures.inside_a_picture():
-                root = plain_svg(data, self._pictures, self._findings, self._meter)
+            with self._images.inside_embedded_svg():
+                root = plain_svg(data, self._images, self._omissions, self._limiter)
         except InputError as error:
-            self._findings.leave_out(f"an embedded SVG that {error}")
+            self._omissions.add(f"an embedded SVG that {error}")
             return "data:,"
         return "data:image/svg+xml;base64," + base64.b64encode(tostring(root)).decode()
 
-    def _name_for_use(self, target: Element, context: Context) -> str:
-        """What <use> shows inherits its variables and its colour, so it may need a copy of its own."""
+    def _id_for_use(self, target: Element, context: StyleContext) -> str:
+        """The id that a <use> should point to. Its target inherits variables and `color` from it, so may need its own copy."""
         if target not in self._needs_copy:
             self._needs_copy[target] = self._depends_on_context(target) or self._cascade.differs_in_a_copy(target)
         if target in self._being_copied or not self._needs_copy[target]:
@@ -185,7 +190,7 @@ class Rewriter:
             name = self._copy_names[target, context] = f"copy-{len(self._copy_names)}-of-{target.attrib['id']}"
             self._being_copied.append(target)
             if self._is_drawn(target):
-                copy = self._element(target, context)
+                copy = self._rewrite(target, context)
                 copy.set("id", safe_id(name))
                 self._copies.append(copy)
             self._being_copied.pop()
@@ -193,7 +198,7 @@ class Rewriter:
 
     def _depends_on_context(self, element: Element) -> bool:
         if element not in self._depends:
-            self._depends[element] = False  # for a <use> that leads back here
+            self._depends[element] = False  # ends the recursion if a <use> points back here
             values = [declaration.value for declaration in self._cascade.declarations(element)]
             values += [value for name, value in element.items() if name in LENGTH_ATTRIBUTES]
             parts = list(element)
@@ -205,7 +210,7 @@ class Rewriter:
 
 
 def _passes_conditions(element: Element) -> bool:
-    """As in a browser that is set to English."""
+    """Evaluates requiredExtensions and systemLanguage as a browser that is set to English would."""
     extensions = element.get("requiredExtensions", XHTML).split()
     languages = [language.strip().partition("-")[0] for language in element.get("systemLanguage", "en").split(",")]
     return extensions == [XHTML] and "en" in languages

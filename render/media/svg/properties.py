@@ -1,4 +1,4 @@
-"""The CSS properties that are drawn, and those that change nothing. Any other gets a notice."""
+"""Lists the CSS properties that are drawn and those that can be ignored. Any other property gets a notice."""
 
 import re
 from functools import lru_cache
@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from ...scene.css_math import word_of
 from . import values
-from .values import Setting, Speller, either, keyword, keywords, tokens_of
+from .values import ValueConverter, ValueReferences, either, keyword, keywords, tokens_of
 
 
-class Property(NamedTuple):
-    spell: Speller
-    initial: str | None = None  # given for those that are inherited
+class CssProperty(NamedTuple):
+    convert: ValueConverter
+    initial: str | None = None  # set only for inherited properties
 
 
 BLEND_MODES = """normal multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference
@@ -19,83 +19,83 @@ BLEND_MODES = """normal multiply screen overlay darken lighten color-dodge color
 FONT_SIZES = "xx-small x-small small medium large x-large xx-large larger smaller"
 BASELINES = """auto baseline before-edge text-before-edge middle central after-edge text-after-edge ideographic
     alphabetic hanging mathematical"""
-FILL_RULE = Property(keyword("nonzero", "evenodd"), "nonzero")
-MARKER = Property(values.link, "none")
-SPACING = Property(either(keyword("normal"), values.length), "normal")
-RADIUS = Property(either(keyword("auto"), values.thickness))
+FILL_RULE = CssProperty(keyword("nonzero", "evenodd"), "nonzero")
+MARKER = CssProperty(values.link, "none")
+SPACING = CssProperty(either(keyword("normal"), values.length), "normal")
+RADIUS = CssProperty(either(keyword("auto"), values.non_negative_length))
 
 DRAWN = {
-    "background-color": Property(values.color),
-    "clip-path": Property(values.link),
+    "background-color": CssProperty(values.color),
+    "clip-path": CssProperty(values.link),
     "clip-rule": FILL_RULE,
-    "color": Property(values.color, "black"),
-    "color-interpolation": Property(keyword("auto", "sRGB"), "sRGB"),
-    "color-interpolation-filters": Property(keyword("sRGB", "linearRGB", auto="sRGB"), "linearRGB"),
-    "display": Property(lambda tokens, _: "none" if word_of(tokens[0]) == "none" else "inline"),
-    "fill": Property(values.paint, "black"),
-    "fill-opacity": Property(values.number, "1"),
+    "color": CssProperty(values.color, "black"),
+    "color-interpolation": CssProperty(keyword("auto", "sRGB"), "sRGB"),
+    "color-interpolation-filters": CssProperty(keyword("sRGB", "linearRGB", auto="sRGB"), "linearRGB"),
+    "display": CssProperty(lambda tokens, _: "none" if word_of(tokens[0]) == "none" else "inline"),
+    "fill": CssProperty(values.paint, "black"),
+    "fill-opacity": CssProperty(values.number, "1"),
     "fill-rule": FILL_RULE,
-    "filter": Property(values.filters),
-    "flood-color": Property(values.color),
-    "flood-opacity": Property(values.number),
-    "image-rendering": Property(
+    "filter": CssProperty(values.filters),
+    "flood-color": CssProperty(values.color),
+    "flood-opacity": CssProperty(values.number),
+    "image-rendering": CssProperty(
         keyword("auto", "optimizeSpeed", "optimizeQuality", "pixelated", "crisp-edges"), "auto"
     ),
-    "isolation": Property(keyword("auto", "isolate")),
-    "lighting-color": Property(values.color),
+    "isolation": CssProperty(keyword("auto", "isolate")),
+    "lighting-color": CssProperty(values.color),
     "marker-end": MARKER,
     "marker-mid": MARKER,
     "marker-start": MARKER,
-    "mask": Property(values.link),
-    "mask-type": Property(keyword("luminance", "alpha")),
-    "mix-blend-mode": Property(keyword(*BLEND_MODES.split())),
-    "opacity": Property(values.number),
-    "overflow": Property(keyword("visible", "hidden", "scroll", "auto", clip="hidden")),
-    "paint-order": Property(keywords("normal", "fill", "stroke", "markers"), "normal"),
-    "shape-rendering": Property(keyword("auto", "optimizeSpeed", "crispEdges", "geometricPrecision"), "auto"),
-    "stop-color": Property(values.color),
-    "stop-opacity": Property(values.number),
-    "stroke": Property(values.paint, "none"),
-    "stroke-dasharray": Property(either(keyword("none"), values.lengths), "none"),
-    "stroke-dashoffset": Property(values.length, "0"),
-    "stroke-linecap": Property(keyword("butt", "round", "square"), "butt"),
-    "stroke-linejoin": Property(keyword("miter", "round", "bevel"), "miter"),
-    "stroke-miterlimit": Property(values.number, "4"),
-    "stroke-opacity": Property(values.number, "1"),
-    "stroke-width": Property(values.thickness, "1"),
-    "visibility": Property(keyword("visible", "hidden", "collapse"), "visible"),
+    "mask": CssProperty(values.link),
+    "mask-type": CssProperty(keyword("luminance", "alpha")),
+    "mix-blend-mode": CssProperty(keyword(*BLEND_MODES.split())),
+    "opacity": CssProperty(values.number),
+    "overflow": CssProperty(keyword("visible", "hidden", "scroll", "auto", clip="hidden")),
+    "paint-order": CssProperty(keywords("normal", "fill", "stroke", "markers"), "normal"),
+    "shape-rendering": CssProperty(keyword("auto", "optimizeSpeed", "crispEdges", "geometricPrecision"), "auto"),
+    "stop-color": CssProperty(values.color),
+    "stop-opacity": CssProperty(values.number),
+    "stroke": CssProperty(values.paint, "none"),
+    "stroke-dasharray": CssProperty(either(keyword("none"), values.lengths), "none"),
+    "stroke-dashoffset": CssProperty(values.length, "0"),
+    "stroke-linecap": CssProperty(keyword("butt", "round", "square"), "butt"),
+    "stroke-linejoin": CssProperty(keyword("miter", "round", "bevel"), "miter"),
+    "stroke-miterlimit": CssProperty(values.number, "4"),
+    "stroke-opacity": CssProperty(values.number, "1"),
+    "stroke-width": CssProperty(values.non_negative_length, "1"),
+    "visibility": CssProperty(keyword("visible", "hidden", "collapse"), "visible"),
     # Text
-    "alignment-baseline": Property(keyword(*BASELINES.split())),
-    "baseline-shift": Property(either(keyword("baseline", "sub", "super"), values.length)),
-    "dominant-baseline": Property(keyword(*BASELINES.split()), "auto"),
-    "font-kerning": Property(keyword("auto", "normal", "none"), "auto"),
-    "font-size": Property(either(keyword(*FONT_SIZES.split()), values.length), "16"),
-    "font-weight": Property(either(keyword("normal", "bold", "bolder", "lighter"), values.number), "normal"),
+    "alignment-baseline": CssProperty(keyword(*BASELINES.split())),
+    "baseline-shift": CssProperty(either(keyword("baseline", "sub", "super"), values.length)),
+    "dominant-baseline": CssProperty(keyword(*BASELINES.split()), "auto"),
+    "font-kerning": CssProperty(keyword("auto", "normal", "none"), "auto"),
+    "font-size": CssProperty(either(keyword(*FONT_SIZES.split()), values.length), "16"),
+    "font-weight": CssProperty(either(keyword("normal", "bold", "bolder", "lighter"), values.number), "normal"),
     "letter-spacing": SPACING,
-    "text-anchor": Property(keyword("start", "middle", "end"), "start"),
-    "text-decoration": Property(keywords("none", "underline", "overline", "line-through")),
-    "text-rendering": Property(keyword("auto", "optimizeSpeed", "optimizeLegibility", "geometricPrecision"), "auto"),
+    "text-anchor": CssProperty(keyword("start", "middle", "end"), "start"),
+    "text-decoration": CssProperty(keywords("none", "underline", "overline", "line-through")),
+    "text-rendering": CssProperty(keyword("auto", "optimizeSpeed", "optimizeLegibility", "geometricPrecision"), "auto"),
     "word-spacing": SPACING,
-    "writing-mode": Property(
+    "writing-mode": CssProperty(
         keyword("lr-tb", "lr", "rl-tb", "rl", "tb", "tb-rl", "horizontal-tb", "vertical-rl", "vertical-lr"), "lr-tb"
     ),
 }
-# resvg reads these only from `style`. So do browsers, but for image-rendering.
+# resvg reads these only from the `style` attribute. So do browsers, except for image-rendering.
 STYLE_ONLY = ("mix-blend-mode", "isolation", "font-kerning", "image-rendering")
 
-# Attributes that CSS can set too, with the elements on which it can.
+# The geometry attributes that CSS can also set, each with the elements that it applies to.
 BOXES = ("rect", "image", "svg", "foreignObject")
 GEOMETRY = {
-    "x": (Property(values.length_across), (*BOXES, "use")),
-    "y": (Property(values.length_down), (*BOXES, "use")),
-    "width": (Property(either(keyword("auto"), values.length_across)), BOXES),
-    "height": (Property(either(keyword("auto"), values.length_down)), BOXES),
-    "cx": (Property(values.length_across), ("circle", "ellipse")),
-    "cy": (Property(values.length_down), ("circle", "ellipse")),
-    "r": (Property(values.thickness), ("circle",)),
+    "x": (CssProperty(values.horizontal_length), (*BOXES, "use")),
+    "y": (CssProperty(values.vertical_length), (*BOXES, "use")),
+    "width": (CssProperty(either(keyword("auto"), values.horizontal_length)), BOXES),
+    "height": (CssProperty(either(keyword("auto"), values.vertical_length)), BOXES),
+    "cx": (CssProperty(values.horizontal_length), ("circle", "ellipse")),
+    "cy": (CssProperty(values.vertical_length), ("circle", "ellipse")),
+    "r": (CssProperty(values.non_negative_length), ("circle",)),
     "rx": (RADIUS, ("rect", "ellipse")),
     "ry": (RADIUS, ("rect", "ellipse")),
-    "d": (Property(values.path), ("path",)),
+    "d": (CssProperty(values.path), ("path",)),
 }
 TRANSFORMS = ("transform", "transform-origin", "transform-box", "translate", "rotate", "scale")
 
@@ -116,13 +116,13 @@ ALIASES = {"mask-image": "mask", "text-decoration-line": "text-decoration", "bac
 
 HEX = re.compile(r"#[0-9a-fA-F]{6}")
 
-# With one of these values, a property that is not drawn asks for nothing.
+# With one of these values, an unsupported property has no effect, so it needs no notice.
 NEUTRAL = re.compile(
     r"none|normal|auto|initial|inherit|unset|revert|0(px)?|visible|transparent|ltr|(only )?light( dark)?|",
     re.IGNORECASE,
 )
-# They are for layout, for interaction or for other programs, or Chromium does not draw them either.
-IDLE = re.compile(
+# These properties are for page layout, interaction or other programs, or Chromium does not draw them either.
+IGNORED = re.compile(
     r"""-.* | tap-highlight-color | (transition|margin|max|min|flex|grid|align|justify|inset|scroll|shape|solid)(-.*)?
       | cursor | pointer-events | user-select | touch-action | will-change | position | top | right | bottom | left
       | z-index | float | clear | box-sizing | vertical-align | aspect-ratio | contain | content | overflow-.*
@@ -138,25 +138,28 @@ ONLY_FOR_TEXT = re.compile(r"(font|text|white|word|letter)-.*|direction|unicode-
 
 
 @lru_cache(maxsize=4096)
-def spelled(known: Property, value: str, setting: Setting) -> str:
-    """Raises ValueError if it cannot be drawn."""
-    if known.spell in (values.paint, values.color) and HEX.fullmatch(value):  # a large file may have thousands
+def converted_value(known: CssProperty, value: str, references: ValueReferences) -> str:
+    """Converts a property's CSS value to a form that resvg reads. Raises ValueError if there is none."""
+    if known.convert in (values.paint, values.color) and HEX.fullmatch(
+        value
+    ):  # a shortcut, as a large file has thousands
         return value
     tokens = tokens_of(value)
     if not tokens:
         raise ValueError("no value")
-    return known.spell(tokens, setting)
+    return known.convert(tokens, references)
 
 
 def is_drawn(name: str, value: str) -> bool:
     try:
-        spelled(DRAWN[name], value, Setting())
+        converted_value(DRAWN[name], value, ValueReferences())
     except (KeyError, ValueError):
         return False
     return True
 
 
 def longhands(name: str, value: str) -> list[tuple[str, str]]:
+    """Expands a shorthand or an alias into the properties that are listed here."""
     name = name.removeprefix("-webkit-")
     if name == "marker":
         return [(f"marker-{place}", value) for place in ("start", "mid", "end")]
@@ -166,7 +169,7 @@ def longhands(name: str, value: str) -> list[tuple[str, str]]:
 
 
 def _font(value: str) -> list[tuple[str, str]]:
-    """What comes before the size is a style or a weight. What comes after it does not matter: there is one family."""
+    """Expands the `font` shorthand. Everything after the size is ignored, because all text uses one font family."""
     parts = {"font-style": "normal", "font-weight": "normal"}
     for token in tokens_of(value):
         if token.type in ("dimension", "percentage") or word_of(token) in FONT_SIZES.split():

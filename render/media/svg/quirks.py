@@ -1,16 +1,16 @@
-"""Where resvg and Chromium draw the same plain SVG differently, it is rewritten, or it gets a notice."""
+"""Finds plain SVG that resvg draws differently from Chromium, and either corrects it or reports it in a notice."""
 
 import math
 import re
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from .filters import SPREADING_FUNCTION, has_direction, mend_filter, widened_filter
-from .findings import Findings
+from .filters import SPREADING_FUNCTION, correct_filter, is_directional, widened_filter
 from .geometry import is_letterboxed, size_of, viewport_of
-from .morphology import note_scale
+from .morphology import record_scale
+from .omissions import Omissions
 
-Step = tuple[str, list[float]]  # of a transform
+TransformStep = tuple[str, list[float]]  # one function of a transform list, and its arguments
 
 LINK = re.compile(r"url\(#([^)]*)\)")
 LINKED_TAGS = {"filter": "filter", "mask": "mask", "clip-path": "clipPath"}
@@ -19,105 +19,105 @@ TRANSFORM_STEP = re.compile(r"(\w+)\s*\(([^)]*)\)")
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?", re.IGNORECASE)
 
 
-class Inherited(NamedTuple):
+class InheritedState(NamedTuple):
     is_dashed: bool = False
-    is_turned: bool = False
+    is_rotated: bool = False
     filter_space: str = "linearRGB"
-    scale: float | None = None  # against the outer <svg>'s units, where it is needed and known
+    scale: float | None = None  # relative to the outer <svg>; None if it is unknown or not needed
 
-    def through(self, element: Element) -> "Inherited":
-        steps = _steps(element.get("transform", ""))
+    def passed_to(self, element: Element) -> "InheritedState":
+        steps = _parse_transform(element.get("transform", ""))
         dashes = element.get("stroke-dasharray")
         own_scale = None if element.tag in OWN_SPACES else _scale(steps)
-        return Inherited(
+        return InheritedState(
             is_dashed=self.is_dashed if dashes is None else dashes != "none",
-            is_turned=self.is_turned or _turns(steps),
+            is_rotated=self.is_rotated or _rotates_or_mirrors(steps),
             filter_space=element.get("color-interpolation-filters", self.filter_space),
             scale=self.scale * own_scale if self.scale and own_scale else None,
         )
 
 
-def mend_quirks(root: Element, findings: Findings) -> None:
+def correct_quirks(root: Element, omissions: Omissions) -> None:
     _fill_background(root)
-    Mender(root, findings)
+    _QuirkCorrector(root, omissions)
 
 
-class Mender:
-    def __init__(self, root: Element, findings: Findings) -> None:
+class _QuirkCorrector:
+    def __init__(self, root: Element, omissions: Omissions) -> None:
         self._root = root
-        self._findings = findings
+        self._omissions = omissions
         self._ids = {element.attrib["id"]: element for element in root.iter() if "id" in element.attrib}
-        self._visited: set[tuple[Element, Inherited]] = set()
-        self._mended: set[Element] = set()
-        self._thickest = max(_stroke_width(element) for element in root.iter())
+        self._visited: set[tuple[Element, InheritedState]] = set()
+        self._corrected: set[Element] = set()
+        self._max_stroke_width = max(_stroke_width(element) for element in root.iter())
 
         needs_scale = root.find(".//feMorphology") is not None
-        self._visit(root, Inherited().through(root)._replace(scale=1.0 if needs_scale else None))
+        self._visit(root, InheritedState().passed_to(root)._replace(scale=1.0 if needs_scale else None))
 
-    def _visit(self, element: Element, inherited: Inherited) -> None:
-        """Through <use>, an element may be reached in several ways."""
+    def _visit(self, element: Element, inherited: InheritedState) -> None:
+        """<use> can reach one element with several inherited states. Each state is checked, but corrections are made once."""
         if (element, inherited) in self._visited:
             return
         self._visited.add((element, inherited))
-        if element not in self._mended:
-            self._mended.add(element)
-            self._mend(element, inherited.filter_space)
+        if element not in self._corrected:
+            self._corrected.add(element)
+            self._correct(element, inherited.filter_space)
 
         if inherited.is_dashed and "pathLength" in element.attrib:
-            self._findings.leave_out("pathLength")
-        if inherited.is_turned and self._has_directed_filter(element):
-            self._findings.leave_out("the turn or mirroring of a filter's offset")
-        for chain in self._linked(element, "filter"):
-            if chain is not None:
-                note_scale(chain, inherited.scale)
+            self._omissions.add("pathLength")
+        if inherited.is_rotated and self._has_directional_filter(element):
+            self._omissions.add("the rotation or mirroring of a filter's offset")
+        for filter_element in self._linked(element, "filter"):
+            if filter_element is not None:
+                record_scale(filter_element, inherited.scale)
 
         for child in list(element):
-            self._visit(child, inherited.through(child))
+            self._visit(child, inherited.passed_to(child))
         if (used := self._used_by(element)) is not None:
-            self._visit(used, inherited.through(used))
+            self._visit(used, inherited.passed_to(used))
 
-    def _mend(self, element: Element, filter_space: str) -> None:
+    def _correct(self, element: Element, filter_space: str) -> None:
         for name, tag in LINKED_TAGS.items():
-            # Browsers pass over a link that leads nowhere, where resvg may hide the element.
+            # Browsers ignore a broken link, whereas resvg may hide the element.
             if any(target is None or target.tag != tag for target in self._linked(element, name)):
                 del element.attrib[name]
         if element is self._root:
             self._check_root()
         if element.tag == "text" and "".join(element.itertext()).strip():
-            self._findings.has_text = True
+            self._omissions.has_text = True
         elif element.tag == "filter":
-            mend_filter(element, filter_space, self._findings)
+            correct_filter(element, filter_space, self._omissions)
         elif (used := self._used_by(element)) is not None and used.tag == "symbol":
             for name in ("width", "height"):
                 if name in used.attrib:
                     element.attrib.setdefault(name, used.attrib[name])
             if any(float(number) for name in ("x", "y") for number in NUMBER.findall(used.get(name, ""))):
-                self._findings.leave_out("the x and y of a <symbol>")
+                self._omissions.add("the x and y of a <symbol>")
         if "filter" in element.attrib:
             self._widen_filter(element)
 
     def _check_root(self) -> None:
-        """On the outer <svg>, lengths are the page's pixels, which resvg takes for the picture's units."""
+        """Lengths on the outer <svg> are in the page's pixels, but resvg reads them in the units of the viewBox."""
         if size_of(self._root) == viewport_of(self._root):
             return
         for name in LINKED_TAGS:
             value = self._root.get(name, "")
             if LINK.search(value) or SPREADING_FUNCTION.search(value):
-                self._findings.leave_out(f"the true size of the {name} on the outer <svg>")
+                self._omissions.add(f"the true size of the {name} on the outer <svg>")
 
     def _widen_filter(self, element: Element) -> None:
-        chain = widened_filter(element, self._thickest, self._findings)
-        if chain is not None:
-            name = f"widened:{len(self._ids)}"  # no other id has a colon left in it
-            chain.set("id", name)
+        filter_element = widened_filter(element, self._max_stroke_width, self._omissions)
+        if filter_element is not None:
+            name = f"widened:{len(self._ids)}"  # unique, because `safe_id` escapes the colons in all other ids
+            filter_element.set("id", name)
             element.set("filter", f"url(#{name})")
-            self._ids[name] = chain
-            self._mended.add(chain)
-            self._root.append(chain)
+            self._ids[name] = filter_element
+            self._corrected.add(filter_element)
+            self._root.append(filter_element)
 
-    def _has_directed_filter(self, element: Element) -> bool:
-        chains = [chain for chain in self._linked(element, "filter") if chain is not None]
-        return "drop-shadow" in element.get("filter", "") or any(map(has_direction, chains))
+    def _has_directional_filter(self, element: Element) -> bool:
+        filters = [filter_element for filter_element in self._linked(element, "filter") if filter_element is not None]
+        return "drop-shadow" in element.get("filter", "") or any(map(is_directional, filters))
 
     def _linked(self, element: Element, name: str) -> list[Element | None]:
         return [self._ids.get(link) for link in LINK.findall(element.get(name, ""))]
@@ -131,13 +131,13 @@ def _stroke_width(element: Element) -> float:
     return float(width[0]) if width else 1.0
 
 
-def _steps(transform: str) -> list[Step]:
+def _parse_transform(transform: str) -> list[TransformStep]:
     steps = TRANSFORM_STEP.findall(transform)
     return [(name, [float(number) for number in NUMBER.findall(arguments)]) for name, arguments in steps]
 
 
-def _scale(steps: list[Step]) -> float | None:
-    """None unless it is the same in all directions."""
+def _scale(steps: list[TransformStep]) -> float | None:
+    """The scale factor of a transform, or None if it is not uniform."""
     scale = 1.0
     for step in steps:
         match step:
@@ -152,7 +152,7 @@ def _scale(steps: list[Step]) -> float | None:
     return scale
 
 
-def _turns(steps: list[Step]) -> bool:
+def _rotates_or_mirrors(steps: list[TransformStep]) -> bool:
     for step in steps:
         match step:
             case "rotate" | "skewX" | "skewY", [angle, *_] if angle % 360:
@@ -165,7 +165,7 @@ def _turns(steps: list[Step]) -> bool:
 
 
 def _fill_background(root: Element) -> None:
-    """resvg fills only the viewBox, which may be of another shape than the picture."""
+    """Extends the background colour over the whole picture. resvg fills only the viewBox, whose shape may differ."""
     size, view = size_of(root), viewport_of(root)
     if "background-color" not in root.attrib or not size or not view or not is_letterboxed(root):
         return

@@ -1,4 +1,4 @@
-"""One element's declarations, as plain attributes."""
+"""Resolves one element's CSS declarations into plain attributes."""
 
 import re
 from collections.abc import Callable
@@ -9,11 +9,11 @@ from xml.etree.ElementTree import Element
 from ...scene.css_color import rgba_of
 from . import properties
 from .cascade import Declaration
-from .findings import Findings
-from .properties import DRAWN, GEOMETRY, NEUTRAL, STYLE_ONLY, TRANSFORMS, Property, spelled
-from .transforms import Transformer
-from .values import Setting, tokens_of
-from .variables import Variables
+from .omissions import Omissions
+from .properties import DRAWN, GEOMETRY, NEUTRAL, STYLE_ONLY, TRANSFORMS, CssProperty, converted_value
+from .transforms import TransformConverter
+from .values import ValueReferences, tokens_of
+from .variables import CssVariables
 
 UNSET = ("unset", "revert", "revert-layer")
 SVG_TRANSFORM = re.compile(r"([\s,]*(matrix|translate|scale|rotate|skewX|skewY)\s*\([-+\d.eE\s,]*\))*")
@@ -24,23 +24,28 @@ TRANSFORM_ATTRIBUTES = {
 }
 
 
-class Context(NamedTuple):
-    """What an element hands down that resvg does not."""
+class StyleContext(NamedTuple):
+    """The inherited state that we have to track ourselves, because resvg does not."""
 
-    variables: Variables
-    setting: Setting
+    variables: CssVariables
+    references: ValueReferences
 
-    def with_setting(self, **changes: Any) -> "Context":
-        return Context(self.variables, self.setting._replace(**changes))
+    def with_references(self, **changes: Any) -> "StyleContext":
+        return StyleContext(self.variables, self.references._replace(**changes))
 
 
-class Style:
+class ElementStyle:
     def __init__(
-        self, source: Element, declarations: list[Declaration], parent: Context, is_root: bool, findings: Findings
+        self,
+        source: Element,
+        declarations: list[Declaration],
+        parent: StyleContext,
+        is_root: bool,
+        omissions: Omissions,
     ) -> None:
         self._source = source
         self._is_root = is_root
-        self._findings = findings
+        self._omissions = omissions
         self._declared: dict[str, list[Declaration]] = {}
         variables = {}
         for declaration in declarations:
@@ -49,14 +54,14 @@ class Style:
             elif declaration.value:
                 self._declared.setdefault(declaration.name, []).append(declaration)
 
-        self.context = parent._replace(variables=Variables(variables, parent.variables)) if variables else parent
+        self.context = parent._replace(variables=CssVariables(variables, parent.variables)) if variables else parent
         self._attributes: dict[str, str] = {}
-        self.as_written: dict[str, str] = {}  # the same values in CSS, with no var() left
-        # First, since the others may refer to it.
+        self.as_written: dict[str, str] = {}  # the same values as CSS text, with var() replaced
+        # `color` comes first, because other properties may refer to it as currentColor.
         self._resolve("color", DRAWN["color"])
         if "color" in self._attributes:
             color = rgba_of(tokens_of(self._attributes["color"])[0])
-            self.context = self.context.with_setting(color=color)
+            self.context = self.context.with_references(color=color)
         for name in self._declared:
             if name != "color" and name not in TRANSFORMS:
                 self._add(name)
@@ -71,36 +76,36 @@ class Style:
                 element.set(name, value)
 
     def apply_transform(self, element: Element) -> None:
-        """Once it has its children, on whose box the transform may depend."""
+        """Call this after adding the children, because the transform may depend on their bounding box."""
         if self._declared.keys().isdisjoint(TRANSFORMS):
             return
-        box = self._strongest("transform-box", lambda value, _: value.lower()) or "view-box"
-        transformer = Transformer(element, box, self.context.setting)
+        box = self._winning_value("transform-box", lambda value, _: value.lower()) or "view-box"
+        converter = TransformConverter(element, box, self.context.references)
         attribute = TRANSFORM_ATTRIBUTES.get(element.tag, "transform")
 
         def single(name: str, value: str, is_attribute: bool) -> str:
-            return "" if value.lower() in ("initial", *UNSET) else transformer.single(name, value)
+            return "" if value.lower() in ("initial", *UNSET) else converter.single(name, value)
 
         def functions(value: str, is_attribute: bool) -> str:
             if is_attribute and not SVG_TRANSFORM.fullmatch(value):
-                raise ValueError("an attribute takes no units")
+                raise ValueError("the transform attribute does not allow units")
             if is_attribute:
                 return value
-            return "" if value.lower() in ("initial", *UNSET) else transformer.functions(value)
+            return "" if value.lower() in ("initial", *UNSET) else converter.functions(value)
 
-        steps = [self._strongest(name, partial(single, name)) for name in ("translate", "rotate", "scale")]
-        listed = self._strongest("transform", functions)
+        steps = [self._winning_value(name, partial(single, name)) for name in ("translate", "rotate", "scale")]
+        listed = self._winning_value("transform", functions)
         steps.append(element.get(attribute) if listed is None else listed)
         transform = " ".join(step for step in steps if step)
         element.attrib.pop(attribute, None)
         if not transform:
             return
         if self._is_root:
-            self._findings.leave_out("the transform of the outer <svg>")
+            self._omissions.add("the transform of the outer <svg>")
             return
         if box != "view-box":
             self._declared.setdefault("transform-origin", [Declaration("transform-origin", "0 0")])
-        moved = self._strongest("transform-origin", lambda origin, _: transformer.about_origin(transform, origin))
+        moved = self._winning_value("transform-origin", lambda origin, _: converter.about_origin(transform, origin))
         element.set(attribute, moved or transform)
 
     def _add(self, name: str) -> None:
@@ -110,17 +115,17 @@ class Style:
             self._resolve(name, DRAWN[name])
         elif name in GEOMETRY:
             known, tags = GEOMETRY[name]
-            # With a viewBox, the outer <svg>'s size in CSS is only for the page around it.
+            # If the outer <svg> has a viewBox, its size in CSS only affects the layout of the page around it.
             is_for_the_page = self._is_root and "viewBox" in self._source.attrib
             if self._source.tag in tags and not is_for_the_page:
                 self._resolve(name, known)
-        elif not properties.IDLE.fullmatch(name):
+        elif not properties.IGNORED.fullmatch(name):
             value = self._declared[name][-1].value
             if not NEUTRAL.fullmatch(value):
-                self._leave_out(name, value)
+                self._report_omitted(name, value)
 
-    def _resolve(self, name: str, known: Property) -> None:
-        def spell(value: str, is_attribute: bool) -> str | None:
+    def _resolve(self, name: str, known: CssProperty) -> None:
+        def convert(value: str, is_attribute: bool) -> str | None:
             word = value.lower()
             if word == "initial":
                 return known.initial
@@ -128,32 +133,36 @@ class Style:
                 return None if known.initial else "inherit"
             if word in UNSET:
                 return None
-            text = spelled(known, value, self.context.setting)
+            text = converted_value(known, value, self.context.references)
             self.as_written[name] = value
             return text
 
-        if (value := self._strongest(name, spell)) is not None:
+        if (value := self._winning_value(name, convert)) is not None:
             self._attributes[name] = value
 
-    def _strongest(self, name: str, spell: Callable[[str, bool], str | None]) -> str | None:
-        """Of the declarations that can be drawn: an earlier one is the fallback for a later."""
+    def _winning_value(self, name: str, convert: Callable[[str, bool], str | None]) -> str | None:
+        """The value of the highest-priority declaration that can be drawn. Earlier declarations serve as fallbacks."""
         for declaration in reversed(self._declared.get(name, [])):
             try:
-                value = self.context.variables.replaced(declaration.value).strip()
-            except KeyError:  # a variable that is not set here, but may be on the page that the file was made for
-                self._leave_out(name, declaration.value)
+                value = self.context.variables.substitute(declaration.value).strip()
+            except (
+                KeyError
+            ):  # the variable is not set in the file, though it may be on the page that the file was made for
+                self._report_omitted(name, declaration.value)
                 return None
             try:
-                return spell(value, declaration.is_attribute)
+                return convert(value, declaration.is_attribute)
             except ValueError:
-                if value != declaration.value:  # after var(), CSS has no fallback
-                    self._leave_out(name, value)
+                if value != declaration.value:  # CSS does not fall back from a value that used var()
+                    self._report_omitted(name, value)
                     return None
                 if not NEUTRAL.fullmatch(value):
-                    self._leave_out(name, value)
+                    self._report_omitted(name, value)
         return None
 
-    def _leave_out(self, name: str, value: str) -> None:
+    def _report_omitted(self, name: str, value: str) -> None:
         has_text = self._source.tag in ("text", "tspan", "textPath") or self._source.find(".//text") is not None
-        if has_text or not properties.ONLY_FOR_TEXT.fullmatch(name):
-            self._findings.leave_out(f"{name}: {value}")
+        if name in ("animation", "animation-name"):
+            self._omissions.has_animation = True
+        elif has_text or not properties.ONLY_FOR_TEXT.fullmatch(name):
+            self._omissions.add(f"{name}: {value}")

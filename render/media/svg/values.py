@@ -1,6 +1,6 @@
-"""CSS values, spelled as resvg reads them. Each function raises ValueError for what has no such spelling.
+"""Converts CSS values to forms that resvg reads. Each converter raises ValueError for a value that has no such form.
 
-A value that resvg reads already keeps its text, so that no rounding comes between the file and the picture.
+A value that resvg can already read keeps its original text, so that it is not rounded.
 """
 
 import re
@@ -23,15 +23,15 @@ RESVG_COLOR = re.compile(
 COLOR_FILTERS = ("brightness", "contrast", "grayscale", "invert", "opacity", "saturate", "sepia")
 
 
-class Setting(NamedTuple):
-    """What a value may refer to."""
+class ValueReferences(NamedTuple):
+    """The things that a value may be relative to: currentColor, the viewport and the root font size."""
 
     color: Rgba = (0.0, 0.0, 0.0, 1.0)
     viewport: tuple[float, float] | None = None
     rem: float | None = 16.0
 
     def units(self, whole: float | None = None) -> dict[str, float]:
-        """`whole` is what 100% is."""
+        """The size of each unit in pixels. `whole` is the length of 100%, if it is known."""
         units = dict(PIXELS)
         if self.rem is not None:
             units["rem"] = self.rem
@@ -40,96 +40,96 @@ class Setting(NamedTuple):
         return units
 
 
-Speller = Callable[[list[Token], Setting], str]
+ValueConverter = Callable[[list[Token], ValueReferences], str]
 
 
 def tokens_of(text: str) -> list[Token]:
     return significant(tinycss2.parse_component_value_list(text))
 
 
-def keyword(*names: str, **aliases: str) -> Speller:
+def keyword(*names: str, **aliases: str) -> ValueConverter:
     known = {name.lower(): name for name in names} | aliases
 
-    def spell(tokens: list[Token], setting: Setting) -> str:
+    def convert(tokens: list[Token], references: ValueReferences) -> str:
         (token,) = tokens
         if word_of(token) not in known:
             raise ValueError("unknown keyword")
         return known[word_of(token)]
 
-    return spell
+    return convert
 
 
-def keywords(*names: str) -> Speller:
-    """Any number of them."""
-    spell = keyword(*names)
-    return lambda tokens, setting: " ".join(spell([token], setting) for token in tokens)
+def keywords(*names: str) -> ValueConverter:
+    """A converter for a space-separated list of these keywords."""
+    convert = keyword(*names)
+    return lambda tokens, references: " ".join(convert([token], references) for token in tokens)
 
 
-def either(first: Speller, second: Speller) -> Speller:
-    def spell(tokens: list[Token], setting: Setting) -> str:
+def either(first: ValueConverter, second: ValueConverter) -> ValueConverter:
+    def convert(tokens: list[Token], references: ValueReferences) -> str:
         try:
-            return first(tokens, setting)
+            return first(tokens, references)
         except ValueError:
-            return second(tokens, setting)
+            return second(tokens, references)
 
-    return spell
+    return convert
 
 
-def number(tokens: list[Token], setting: Setting) -> str:
+def number(tokens: list[Token], references: ValueReferences) -> str:
     (token,) = tokens
     return str(token.representation) if token.type == "number" else repr(number_of(token, {"%": 0.01}))
 
 
-def length(tokens: list[Token], setting: Setting, whole: float | None = None) -> str:
+def length(tokens: list[Token], references: ValueReferences, whole: float | None = None) -> str:
     (token,) = tokens
     if token.type in ("number", "percentage"):
         return str(token.serialize())
     if token.type == "dimension" and token.lower_unit in RESVG_UNITS:
         return f"{token.representation}{token.lower_unit}"
-    return repr(number_of(token, setting.units(whole)))
+    return repr(number_of(token, references.units(whole)))
 
 
-def length_across(tokens: list[Token], setting: Setting) -> str:
-    return length(tokens, setting, setting.viewport[0] if setting.viewport else None)
+def horizontal_length(tokens: list[Token], references: ValueReferences) -> str:
+    return length(tokens, references, references.viewport[0] if references.viewport else None)
 
 
-def length_down(tokens: list[Token], setting: Setting) -> str:
-    return length(tokens, setting, setting.viewport[1] if setting.viewport else None)
+def vertical_length(tokens: list[Token], references: ValueReferences) -> str:
+    return length(tokens, references, references.viewport[1] if references.viewport else None)
 
 
-def lengths(tokens: list[Token], setting: Setting) -> str:
-    return " ".join(length([token], setting) for token in tokens if token != ",")
+def lengths(tokens: list[Token], references: ValueReferences) -> str:
+    return " ".join(length([token], references) for token in tokens if token != ",")
 
 
-def thickness(tokens: list[Token], setting: Setting) -> str:
-    spelled = length(tokens, setting)
-    if spelled.startswith("-"):
-        raise ValueError("negative")
-    return spelled
+def non_negative_length(tokens: list[Token], references: ValueReferences) -> str:
+    converted = length(tokens, references)
+    if converted.startswith("-"):
+        raise ValueError("must not be negative")
+    return converted
 
 
 def hex_of(rgba: Rgba) -> str:
     return "#" + bytes(int(channel * 255 + 0.5) for channel in rgba).hex()
 
 
-def color(tokens: list[Token], setting: Setting) -> str:
+def color(tokens: list[Token], references: ValueReferences) -> str:
     (token,) = tokens
-    rgba = rgba_of(token, setting.color)
+    rgba = rgba_of(token, references.color)
     text = str(token.serialize())
     return text if RESVG_COLOR.fullmatch(text) else hex_of(rgba)
 
 
-def paint(tokens: list[Token], setting: Setting) -> str:
-    """A colour, or a link with a colour to fall back on. currentColor is that of the element that is painted."""
+def paint(tokens: list[Token], references: ValueReferences) -> str:
+    """A colour, or a link with a fallback colour. currentColor is left for resvg to resolve on the painted element."""
     plain = either(keyword("none", "currentColor", "context-fill", "context-stroke"), color)
     if not _is_url(tokens[0]):
-        return plain(tokens, setting)
-    fallback = f" {plain(tokens[1:], setting)}" if tokens[1:] else ""
-    return link(tokens[:1], setting) + fallback
+        return plain(tokens, references)
+    fallback = f" {plain(tokens[1:], references)}" if tokens[1:] else ""
+    return link(tokens[:1], references) + fallback
 
 
-def link(tokens: list[Token], setting: Setting) -> str:
-    """To an element of this file."""
+def link(tokens: list[Token], references: ValueReferences) -> str:
+    """A url() that points to an element of this file, or `none`."""
     (token,) = tokens
     if word_of(token) == "none":
         return "none"
@@ -142,15 +142,15 @@ def link(tokens: list[Token], setting: Setting) -> str:
 
 
 def safe_id(name: str) -> str:
-    """resvg cannot follow a link with a space or a bracket in it."""
+    """Escapes an id, because resvg cannot follow a link that contains a space or a bracket."""
     return quote(name, safe="")
 
 
-def filters(tokens: list[Token], setting: Setting) -> str:
-    return " ".join(_filter(token, setting) for token in tokens)
+def filters(tokens: list[Token], references: ValueReferences) -> str:
+    return " ".join(_filter(token, references) for token in tokens)
 
 
-def path(tokens: list[Token], setting: Setting) -> str:
+def path(tokens: list[Token], references: ValueReferences) -> str:
     (token,) = tokens
     if word_of(token) == "none":
         return ""
@@ -166,31 +166,31 @@ def _is_url(token: Token) -> bool:
     return bool(token.type == "url" or (token.type == "function" and token.lower_name == "url"))
 
 
-def _filter(token: Token, setting: Setting) -> str:
+def _filter(token: Token, references: ValueReferences) -> str:
     if token.type != "function" or _is_url(token):
-        return link([token], setting)
+        return link([token], references)
     name, arguments = token.lower_name, significant(token.arguments)
     if name == "drop-shadow":
-        spelled = _shadow(arguments, setting)
+        converted = _shadow(arguments, references)
     elif name == "blur":
-        spelled = " ".join(str(number_of(argument, setting.units())) for argument in arguments) or "0"
+        converted = " ".join(str(number_of(argument, references.units())) for argument in arguments) or "0"
     elif name == "hue-rotate":
-        spelled = "".join(f"{number_of(argument, DEGREES)}deg" for argument in arguments)
+        converted = "".join(f"{number_of(argument, DEGREES)}deg" for argument in arguments)
     elif name in COLOR_FILTERS:
-        spelled = number(arguments, setting) if arguments else ""
+        converted = number(arguments, references) if arguments else ""
     else:
         raise ValueError("unknown filter")
-    return f"{name}({spelled})"
+    return f"{name}({converted})"
 
 
-def _shadow(arguments: list[Token], setting: Setting) -> str:
-    """Always in full: across, down, blur and a hex colour."""
+def _shadow(arguments: list[Token], references: ValueReferences) -> str:
+    """The arguments of drop-shadow() with all four written out: x, y, blur and a hex colour."""
     sizes = []
-    rgba = setting.color
+    rgba = references.color
     for argument in arguments:
         try:
-            sizes.append(number_of(argument, setting.units()))
+            sizes.append(number_of(argument, references.units()))
         except ValueError:
-            rgba = rgba_of(argument, setting.color)
+            rgba = rgba_of(argument, references.color)
     across, down, blur = sizes if len(sizes) == 3 else (*sizes, 0.0)
     return f"{across} {down} {blur} {hex_of(rgba)}"

@@ -1,4 +1,4 @@
-"""CSS custom properties."""
+"""Resolves CSS custom properties and var()."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -8,22 +8,22 @@ import tinycss2
 
 from ...errors import InputError
 from ...scene.css_math import Token
-from .limits import LONGEST_VALUE
+from .limits import MAX_VALUE_LENGTH
 
 BRACKETS = {"() block": ("(", ")"), "[] block": ("[", "]"), "{} block": ("{", "}")}
 VAR = re.compile(r"var\(", re.IGNORECASE)
 
 
-class Variables:
-    """Those of one element. A lookup raises KeyError where CSS calls the value invalid."""
+class CssVariables:
+    """The custom properties of one element. A lookup raises KeyError if the variable is unset or circular."""
 
-    def __init__(self, own: Mapping[str, str], inherited: "Variables | None" = None) -> None:
+    def __init__(self, own: Mapping[str, str], inherited: "CssVariables | None" = None) -> None:
         self._own = own
         self._inherited = inherited
         self._values: dict[str, str | None] = {}
 
-    def replaced(self, text: str) -> str:
-        """With each var() replaced by its value."""
+    def substitute(self, text: str) -> str:
+        """Returns the text with each var() replaced by its value."""
         return self._joined(_tokens(text)) if VAR.search(text) else text
 
     def _value(self, name: str) -> str:
@@ -33,9 +33,9 @@ class Variables:
                 raise KeyError(name)
             return self._inherited._value(name)
         if name not in self._values:
-            self._values[name] = None  # for a value that refers to itself
+            self._values[name] = None  # makes a circular reference fail
             if declared != "initial":
-                self._values[name] = self.replaced(declared)
+                self._values[name] = self.substitute(declared)
         value = self._values[name]
         if value is None:
             raise KeyError(name)
@@ -43,8 +43,8 @@ class Variables:
 
     def _joined(self, tokens: Iterable[Token]) -> str:
         text = "".join([self._text(token) for token in tokens])
-        if len(text) > LONGEST_VALUE:
-            raise InputError(f"its CSS variables grow past {LONGEST_VALUE:,} characters, which is the limit")
+        if len(text) > MAX_VALUE_LENGTH:
+            raise InputError(f"its CSS variables grow past {MAX_VALUE_LENGTH:,} characters, which is the limit")
         return text
 
     def _text(self, token: Token) -> str:
@@ -64,7 +64,7 @@ class Variables:
             if comma == len(arguments):
                 raise
             value = self._joined(arguments[comma + 1 :])
-        return f" {value} "  # so that it cannot fuse with its neighbours
+        return f" {value} "  # the spaces keep it from merging with the neighbouring tokens
 
 
 @lru_cache(maxsize=1024)
