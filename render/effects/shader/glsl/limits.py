@@ -8,7 +8,6 @@ a program that uses the Python API, because the driver runs in that program's ow
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from ....errors import InputError
 from ....gpu.source import Line
@@ -20,21 +19,19 @@ MAX_MACRO_DEPTH = 100
 MAX_INLINED_TOKENS = 3_000_000  # in all functions together
 TOKEN = re.compile(r"\w+|##|\S")
 DIRECTIVE = re.compile(r"\s*#\s*(\w*)\s*(\w*)")
+NO_MACROS: frozenset[str] = frozenset()
 CONTROL_KEYWORDS = {"if", "for", "while", "switch"}
 
 Signature = tuple[str, int]  # a function's name, and the number of commas between its arguments
+# A token's text, the line where it appears after expansion, and the macros that produced it and so cannot apply again.
+# It is a plain tuple because a million may be made.
+MacroToken = tuple[str, Line, frozenset[str]]
 
 
 def check_expanded_size(lines: Sequence[Line]) -> None:
     """Raises `InputError` if expanding the macros or inlining the calls would pass a limit."""
     if lines:
         _check_inlining(_MacroExpander().run(lines), lines[-1].file)
-
-
-class _MacroToken(NamedTuple):
-    text: str
-    line: Line  # for a token that came from a macro, the line where the macro is used
-    inside: frozenset[str] = frozenset()  # the macros that produced it, which must not be expanded again
 
 
 class _MacroExpander:
@@ -45,11 +42,11 @@ class _MacroExpander:
         self._count = 0
 
     def run(self, lines: Sequence[Line]) -> list[str]:
-        result: list[_MacroToken] = []
-        pending: list[_MacroToken] = []
+        result: list[MacroToken] = []
+        pending: list[MacroToken] = []
         open_conditions = 0
         for line in lines:
-            tokens = [_MacroToken(text, line) for text in TOKEN.findall(line.code)]
+            tokens = [(text, line, NO_MACROS) for text in TOKEN.findall(line.code)]
             if not (directive := DIRECTIVE.match(line.code)):
                 pending += tokens
                 continue
@@ -64,9 +61,9 @@ class _MacroExpander:
             elif keyword in ("if", "elif"):
                 self._expand(tokens, 0)
             open_conditions += keyword.startswith("if") - (keyword == "endif")
-        return [token.text for token in result + self._expand(pending, 0)]
+        return [text for text, _, _ in result + self._expand(pending, 0)]
 
-    def _expand(self, tokens: list[_MacroToken], depth: int) -> list[_MacroToken]:
+    def _expand(self, tokens: list[MacroToken], depth: int) -> list[MacroToken]:
         result, stack = [], tokens[::-1]
         while stack:
             name, line, inside = token = stack.pop()
@@ -74,10 +71,10 @@ class _MacroExpander:
                 result.append(token)
                 continue
             has_parameters = [parameters is not None for parameters, _ in self._macros[name]]
-            arguments: list[list[_MacroToken]] = []
-            if any(has_parameters) and stack and stack[-1].text == "(":
-                arguments, closing = _pop_arguments(stack)
-                inside &= closing.inside
+            arguments: list[list[MacroToken]] = []
+            if any(has_parameters) and stack and stack[-1][0] == "(":
+                arguments, (_, _, inside_at_end) = _pop_arguments(stack)
+                inside &= inside_at_end
                 self._charge(sum(map(len, arguments)) // 4, line)  # reading is quicker than expanding
             elif all(has_parameters):
                 result.append(token)
@@ -87,12 +84,10 @@ class _MacroExpander:
                 raise InputError(f"{line.file}:{line.number}: macros are nested over {MAX_MACRO_DEPTH} deep")
             for parameters, body in reversed(self._macros[name]):
                 texts = self._substitute(body, dict(zip(parameters or (), arguments, strict=False)), line, depth)
-                stack += [_MacroToken(text, line, inside) for text in reversed(texts)]
+                stack += [(text, line, inside) for text in reversed(texts)]
         return result
 
-    def _substitute(
-        self, body: list[str], arguments: dict[str, list[_MacroToken]], line: Line, depth: int
-    ) -> list[str]:
+    def _substitute(self, body: list[str], arguments: dict[str, list[MacroToken]], line: Line, depth: int) -> list[str]:
         self._charge(len(body) + TOKENS_PER_MACRO_USE, line)
         result: list[str] = []
         for before, text, after in zip(["", *body], body, [*body[1:], ""], strict=False):
@@ -100,7 +95,7 @@ class _MacroExpander:
             if (argument := arguments.get(text)) is not None:
                 self._charge(len(argument), line)
                 is_pasted = "##" in (before, after)
-                texts = [token.text for token in (argument if is_pasted else self._expand(argument, depth + 1))]
+                texts = [token[0] for token in (argument if is_pasted else self._expand(argument, depth + 1))]
             if before == "##" and result and texts:
                 texts[0] = result.pop() + texts[0]
                 self._charge(len(texts[0]), line)  # a pasted name can double in length too
@@ -114,16 +109,16 @@ class _MacroExpander:
             raise InputError(f"{where}: macros expand to over {MAX_EXPANDED_TOKENS:,} tokens, which is the limit")
 
 
-def _pop_arguments(stack: list[_MacroToken]) -> tuple[list[list[_MacroToken]], _MacroToken]:
+def _pop_arguments(stack: list[MacroToken]) -> tuple[list[list[MacroToken]], MacroToken]:
     """Removes a macro's argument list from the top of the stack. Returns the arguments and the closing bracket."""
-    arguments: list[list[_MacroToken]] = [[]]
+    arguments: list[list[MacroToken]] = [[]]
     token, open_brackets = stack.pop(), 1
     while stack:
-        token = stack.pop()
-        open_brackets += (token.text == "(") - (token.text == ")")
+        text, _, _ = token = stack.pop()
+        open_brackets += (text == "(") - (text == ")")
         if open_brackets == 0:
             break
-        if token.text == "," and open_brackets == 1:
+        if text == "," and open_brackets == 1:
             arguments.append([])
         else:
             arguments[-1].append(token)
