@@ -29,7 +29,7 @@ from .traits import is_filter
 RENDERED_SIDE = 128  # pixels along the longer side of the parent's frame
 GRID = 64  # the result has this many points across and down the layer's box
 EVEN_TIMES, MAX_TIMES = 6, 16
-MIN_OPEN_SECONDS = 5  # a layer with no end of its own is measured for at least this long
+MIN_OPEN_SECONDS = 10  # a layer with no end of its own is measured for at least this long
 SETTLING_SECONDS = 0.5  # and until this long after the last change beneath it
 # These blend modes can only darken, so a layer needs the colours that it would have on white. The others need light ones.
 DARKENING_BLENDS = ("multiply", "darken", "color-burn")

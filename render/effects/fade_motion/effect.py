@@ -18,7 +18,7 @@ from ..kit.effect import Effect
 from ..kit.inks import lost_color
 from .copies import Bounds, copies_of
 from .ground import GroundCache, bands_over_disc
-from .layout import Composition, Placing, mark_of
+from .layout import Composition, WordPlacement, mark_of
 from .looks import LookSettings, look_uniforms
 from .masks import Art, core_mask, soft_masks
 from .motion import Motion, Pose
@@ -112,22 +112,18 @@ class FadeMotion(Effect[FadeMotionParams, FadeMotionState]):
     def _state_in(self, area: Box, summer: TrailSummer, time: float) -> FadeMotionState:
         """The state for drawing an area, which may extend into a print's bleed. The trail is summed only inside it."""
         params = self.params_at(time)
-        placing = self._placing(time, params)
-        centre = np.multiply(placing.centre, self.size)
-        pose = self._motion.at(time, placing.centre)
+        placement = self._placement(time, params)
+        centre = np.multiply(placement.centre, self.size)
+        pose = self._motion.at(time, placement.centre)
         frame_from_word = _facing_pointer(pose)
         word_from_frame = np.linalg.inv(frame_from_word).astype(np.float64)
         soft_shift = -pose.lean * SOFT_SHIFT * self._layout.word_scale
         settings = LookSettings(
-            params.hue_shift,
-            params.alpha,
-            params.grain,
-            self._layout.exposure,
-            self.layer.transparent,
+            params.hue_shift, params.alpha, params.grain, self._layout.exposure, self.layer.transparent
         )
         uniforms = {
             **self._baked,
-            **self._pool(placing, pose),
+            **self._pool(placement, pose),
             "fringe": params.fringe,
             "centre_pixel": centre,
             "word_from_frame": word_from_frame.T,
@@ -138,14 +134,14 @@ class FadeMotion(Effect[FadeMotionParams, FadeMotionState]):
             low, high = (centre + side * self.size.height for side in bounds.mapped(frame_from_word))
             return Box.around(*low - 2, *high + 2)
 
-        copies = copies_of(self._layout.calmed(params), pose, placing.trail_scale, self._layout.exposure)
+        copies = copies_of(self._layout.calmed(params), pose, placement.trail_scale, self._layout.exposure)
         if params.exact:
             uniforms |= summer.exact(copies)
             trail = area
         else:
             frame = Bounds((area[:2] - centre) / self.size.height, (area[2:] - centre) / self.size.height)
             window = copies.bounds(self._layout.bounds).within(frame.mapped(word_from_frame))
-            uniforms |= summer.summed(params, copies, placing.trail_scale, window)
+            uniforms |= summer.summed(params, copies, placement.trail_scale, window)
             trail = box_of(window.grown(TRAIL_MARGIN))
 
         glow_reach = self._glow_reach + np.abs(soft_shift)
@@ -218,28 +214,28 @@ class FadeMotion(Effect[FadeMotionParams, FadeMotionState]):
 
     def _word_region(self) -> tuple[float, float, float, float]:
         """The part of the frame that the word starts in, as fractions of the frame."""
-        x, y = self._placing(0, self.params).centre
+        x, y = self._placement(0, self.params).centre
         half_width, half_height = self._layout.half_size / (self.size.aspect, 1)
         return x - half_width, y - half_height, x + half_width, y + half_height
 
-    def _placing(self, time: float, params: FadeMotionParams) -> Placing:
-        composed = self._layout.placing(params.angle)
+    def _placement(self, time: float, params: FadeMotionParams) -> WordPlacement:
+        composed = self._layout.placement(params.angle)
         x = self._coordinate("x", time, composed.centre[0])
         y = self._coordinate("y", time, composed.centre[1])
         # If the user sets x, assume that the trail fits, and do not shorten it.
         is_placed = any(value is not None for value in self.signal("x").values)
-        return Placing((x, y), self._layout.scale if is_placed else composed.trail_scale)
+        return WordPlacement((x, y), self._layout.scale if is_placed else composed.trail_scale)
 
     def _coordinate(self, name: str, time: float, composed: float) -> float:
         """If the coordinate is auto, its keyframes start from the automatic position."""
         return float(self.signal(name).with_fallback(composed).at(self.clock.wrap(time)))
 
-    def _pool(self, placing: Placing, pose: Pose) -> dict[str, Any]:
+    def _pool(self, placement: WordPlacement, pose: Pose) -> dict[str, Any]:
         # To blend into the user's page, the pool must end inside the frame.
         radius = INNER_POOL_RADIUS * min(1, self.size.aspect) if self.params.ground else POOL_RADIUS
         radius *= math.sqrt(self._layout.scale)
         # The pool lies on the trail's side of the word, towards the frame's middle.
-        drop = np.clip((0.5 - placing.centre[1]) / 2, -POOL_DROP, POOL_DROP)
+        drop = np.clip((0.5 - placement.centre[1]) / 2, -POOL_DROP, POOL_DROP)
         return {"pool_centre": pose.lean * 3 * SHIFT + (0, drop), "per_pool_radius": 1 / radius}
 
 

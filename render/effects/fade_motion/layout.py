@@ -28,7 +28,7 @@ SEEN_LENGTH, SEEN_DEPTH, SEEN_SPREAD = 0.45, 0.67, 0.2
 WORD_MARGIN, TRAIL_MARGIN = 0.07, 0.03  # as fractions of the frame's width
 
 
-class Placing(NamedTuple):
+class WordPlacement(NamedTuple):
     centre: tuple[float, float]  # as fractions of the frame
     trail_scale: float
 
@@ -41,6 +41,8 @@ class InkWidths(NamedTuple):
 
 
 class Composition:
+    """`em` is the font size that fits. `scale` shrinks the trail of a small mark, and `exposure` multiplies its density."""
+
     def __init__(self, layer: Layer, aspect: float) -> None:
         params = layer.params_of(FadeMotionParams)
         self.mark = mark_of(layer)
@@ -79,7 +81,7 @@ class Composition:
         }
         return params.model_copy(update=changes)
 
-    def placing(self, angle: float) -> Placing:
+    def placement(self, angle: float) -> WordPlacement:
         """Moves the word away from a trail that rises or runs sideways, and shortens the trail if it still does not fit."""
         across, down = math.cos(math.radians(angle)), math.sin(math.radians(angle))
         rising = max(0, -down) ** 2
@@ -91,12 +93,12 @@ class Composition:
         tail_half_width = half_width * widening / (1 + SEEN_DEPTH * self.word_scale)
         space = 0.5 * self._aspect - tail_half_width
         if trail_reach <= space:
-            return Placing((0.5, y), self.scale)
+            return WordPlacement((0.5, y), self.scale)
         space -= min(trail_reach - space, TRAIL_MARGIN * self._aspect)
         word_space = (0.5 - WORD_MARGIN) * self._aspect - half_width
         shift = min(trail_reach - space, word_space)
         x = 0.5 - math.copysign(shift, across) / self._aspect
-        return Placing((x, y), self.scale * (space + shift) / trail_reach)
+        return WordPlacement((x, y), self.scale * (space + shift) / trail_reach)
 
     def _max_height(self, params: FadeMotionParams) -> float:
         logo = self.mark.layout.logo

@@ -24,10 +24,10 @@ from ..kit.contrast import (
 
 OUTLINE_CONTRAST = 3  # text with less contrast than this anywhere gets an outline
 IGNORED_PERCENT = 3  # of the backdrop: a few specks do not make text unreadable
-# The outline is a firm rim inside a soft shadow. Each has a blur in ems, a gain that widens it, and an opacity.
-OUTLINE_PARTS = ((0.025, 7.0, 0.8), (0.09, 2.0, 0.4))
-OUTLINE_REACH_EMS = 0.25
-MAX_OUTLINE_EM_TEXELS = 128  # the outline is soft, so large text needs no finer one
+# The outline is the text, blurred and then multiplied by a gain. It is thin, so that it fits the box's usual margin.
+OUTLINE_BLUR_EMS, OUTLINE_GAIN, OUTLINE_OPACITY = 0.018, 12, 0.85
+OUTLINE_REACH_EMS = 0.06
+MAX_OUTLINE_EM_TEXELS = 256  # the outline is slightly soft, so larger text needs no finer one
 
 
 def with_readable_colors(layer: Layer, ink: Region) -> tuple[Layer, Color | None]:
@@ -54,8 +54,6 @@ def _is_always_readable(color: Color, samples: Sequence[Floats]) -> bool:
 
 def outline_of(coverage: NDArray[np.uint8], em_texels: float) -> NDArray[np.uint8]:
     """The opacity of the outline around text whose coverage has an empty margin of OUTLINE_REACH_EMS."""
-    clear = np.ones(coverage.shape, np.float32)
-    for blur, gain, opacity in OUTLINE_PARTS:
-        blurred = Image.fromarray(coverage).filter(ImageFilter.GaussianBlur(max(blur * em_texels, 0.6)))
-        clear *= 1 - opacity * np.tanh(gain / 255 * np.asarray(blurred, np.float32))
-    return np.rint(255 * (1 - clear)).astype(np.uint8)
+    blurred = Image.fromarray(coverage).filter(ImageFilter.GaussianBlur(max(OUTLINE_BLUR_EMS * em_texels, 0.6)))
+    opacity = OUTLINE_OPACITY * np.tanh(OUTLINE_GAIN / 255 * np.asarray(blurred, np.float32))
+    return np.asarray(np.rint(255 * opacity), np.uint8)
