@@ -1,4 +1,4 @@
-"""How a setting is declared. Flags, help, checks, the schema and the docs' tables all read these declarations."""
+"""The functions that declare a setting. Flags, help, validation, the schema and the docs all use these declarations."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ AUTO = Auto.AUTO
 
 
 class Model(BaseModel):
-    """An immutable table in which a key that nobody reads is an error."""
+    """An immutable table of settings, in which an unknown key is an error."""
 
     model_config = ConfigDict(
         frozen=True,
@@ -66,7 +66,7 @@ class Model(BaseModel):
 
 
 class Params(Model):
-    """The base of every effect's parameters."""
+    """Base class for every effect's parameters."""
 
     staggers: ClassVar[bool] = False  # whether the effect can enter word by word, or letter by letter
     played: ClassVar[tuple[str, ...]] = ()  # the parameters whose footage or sound sets the default length of a clip
@@ -74,20 +74,20 @@ class Params(Model):
 
 @dataclass(frozen=True)
 class Use:
-    """What a declaration says beyond type, default and range."""
+    """The parts of a setting's declaration other than its type, default and range."""
 
     unit: str = ""
     metavar: str = ""
     auto: bool = False  # the default is AUTO
-    keyframes: bool = False
-    flag: bool = True
-    repeatable: bool = False
-    positional: bool = False
-    # For the lab's controls.
-    main: bool = False  # among the few that matter most
+    keyframes: bool = False  # it can change over time
+    flag: bool = True  # it has a command-line flag
+    repeatable: bool = False  # the flag can be given several times
+    positional: bool = False  # it can be given as an argument, without the flag
+    # The rest is for the lab's controls.
+    main: bool = False  # one of the few settings that are shown first
     useful: tuple[float, float] | None = None  # the part of the range that a slider spans
-    examples: tuple[str, ...] = ()  # names to offer, where any text is allowed
-    part: bool = False  # the strength of one part of the picture, which 0 switches off
+    examples: tuple[str, ...] = ()  # values to suggest for a setting that accepts any text
+    part: bool = False  # it is the strength of one part of the picture, and 0 turns that part off
 
 
 def use_of(field: FieldInfo) -> Use:
@@ -109,9 +109,12 @@ def number(
     fixed: bool = False,
     **use: Any,
 ) -> Any:
-    """A number in a range. It can be keyframed unless it is `fixed`, which is for what an effect bakes at the start."""
+    """Declares a number in a range. It can be keyframed unless it is `fixed`. `use` takes the fields of `Use`.
 
-    # A number from 0 to 1 with no unit is a share, which people also type as 50%.
+    Make a number `fixed` if the effect reads it only once, for example to bake a texture.
+    """
+
+    # A number from 0 to 1 with no unit is a fraction, which users may also type as a percentage.
     is_share = not unit and least >= -1 and most <= 1
     typed_unit = "%" if is_share else unit
 
@@ -140,13 +143,13 @@ def _is_number_between(value: Any, least: float, most: float) -> bool:
         return False
 
 
-def color(default: str | None, help: str, *, fixed: bool = False, **use: Any) -> Any:
-    """A CSS colour, for a field of type `Color`."""
+def color(default: str | Auto | None, help: str, *, fixed: bool = False, **use: Any) -> Any:
+    """Declares a CSS colour, for a field of type `Color`. It can be keyframed unless it is `fixed`."""
     return setting(default, help, metavar="COLOR", keyframes=not fixed, **use)
 
 
 def setting(default: Any, help: str, **use: Any) -> Any:
-    """Anything else: a switch, a choice, text, a file or a table. `use` takes the fields of `Use`."""
+    """Declares any other setting: a switch, a choice, text, a file or a table. `use` takes the fields of `Use`."""
     return _declare(default, help, [], use)
 
 
@@ -169,7 +172,7 @@ def _declare(default: Any, help: str, spellings: list[dict[str, Any]], use: dict
 
 
 def find_file(path: Path, info: ValidationInfo) -> Path:
-    """A path in a preset counts from the preset's folder; one from a flag or a program, from the working folder."""
+    """Resolves a path in a preset against the preset's folder, and one from a flag or Python against the working folder."""
     context = info.context or {}
     folder = Path() if info.field_name in context.get("overridden", ()) else context.get("folder", Path())
     found: Path = (folder / user_path(path)).absolute()

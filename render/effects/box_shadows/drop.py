@@ -8,13 +8,16 @@ from ...errors import InputError
 from ...gpu.workspace import Workspace
 from ...media import material
 from ...scene.color import Color
+from ...scene.defaults import with_defaults
 from ...scene.ghost import Ghost, Sine, Wave, WavePath
 from ...scene.input import InputSource
 from ...scene.layer import Layer
+from ...scene.signal import Signal
 from ...scene.units import Size
+from ..kit.contrast import contrasting, visible_ground
 from ..kit.inks import lost_color
 from .filter_chain import cast_chain
-from .mode import ShadowMode
+from .mode import PAGE_COLOR, ShadowMode
 from .params import BoxShadowsParams
 from .parts import Drawing, Parts
 from .silhouette import Silhouette
@@ -22,8 +25,9 @@ from .silhouette import Silhouette
 LAMP_RATE = math.tau / 5  # radians a second
 # Distances from the frame's centre, as fractions of its short side. At LAMP_DISTANCE the offsets have their CSS length.
 LAMP_DISTANCE, MAX_LAMP_DISTANCE = 0.35, 0.5
-# The default grounds. The light one is for a dark picture, which would not show on the dark one.
+# The default grounds. The light one is for a dark picture or fill, which would not show on the dark one.
 DARK_GROUND, LIGHT_GROUND = Color.parse("#21164a"), Color.parse("#f7efe2")
+LIGHT_FILL = Color.parse("#fff6e3")
 
 
 def subject_of(layer: Layer) -> material.Mark | material.Picture:
@@ -42,10 +46,16 @@ class Drop(ShadowMode):
         super().__init__(layer, workspace, size)
         self._lamp = lru_cache(maxsize=2)(self._make_lamp)
         subject = subject_of(layer)
-        self.ground_signal = layer.signals["ground"].with_fallback(DARK_GROUND)
-        lost = None
-        if isinstance(subject, material.Mark) and not layer.transparent:
-            lost = lost_color(subject, self.ground(0).rgb)
+        backdrop = visible_ground(layer, None)
+        self.ground_signal = ground = with_defaults(
+            layer, ground=contrasting(layer.signals["fill"], DARK_GROUND, LIGHT_GROUND)
+        ).signals["ground"]
+        seen = Signal(backdrop) if backdrop else ground
+        self._fill = with_defaults(layer, fill=contrasting(seen, LIGHT_FILL, DARK_GROUND, over=PAGE_COLOR)).signals[
+            "fill"
+        ]
+        behind = (backdrop or self.params.ground) if layer.transparent else self.ground(0)
+        lost = lost_color(subject, behind.rgb) if behind and isinstance(subject, material.Mark) else None
         self._silhouette = workspace.bake(Silhouette, workspace.gpu, subject, lost, size, self.params.scale)
         if self._silhouette.is_dark_picture:
             self.ground_signal = layer.signals["ground"].with_fallback(LIGHT_GROUND)
@@ -54,7 +64,6 @@ class Drop(ShadowMode):
         return tuple(self._lamp(_heading(self.params)).pointer(time)[0].tolist())
 
     def drawing(self, time: float, params: BoxShadowsParams) -> Drawing:
-        assert params.fill
         pixel_scale = self.size.height / self.layer.size.height
         px = params.pixels_per_css_px(self.layer.size) * pixel_scale
         # Offsets are complex numbers, so multiplying by `turn` both rotates and scales them.
@@ -65,7 +74,7 @@ class Drop(ShadowMode):
         turn = away / cmath.rect(1, heading)
         subject: Parts = []
         if plain := self._silhouette.plain:
-            subject.append(plain._replace(tint=params.fill.premultiplied))
+            subject.append(plain._replace(tint=self._fill.at(self.layer.clock.wrap(time)).premultiplied))
         if colored := self._silhouette.colored:
             subject.append(colored)
         shadows = []

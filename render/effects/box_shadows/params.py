@@ -38,10 +38,10 @@ DROP_CSS = (
     "7px 9px #ffc233, 14px 18px #ff7a2e, 21px 27px #f0366b, 28px 36px #9c2a9e, 35px 45px #3d1d7a, "
     "54px 70px 44px #05021ab0"
 )
-# The drop mode leaves `ground` as None, because its default depends on the subject.
+# The drop mode leaves `ground` and `fill` as None, because their defaults depend on the subject and on each other.
 MODE_DEFAULTS: dict[str, dict[str, Any]] = {
     "css": {"ground": "#eef0f6", "fill": "white", "css": CARD_CSS, "box": "320x200"},
-    "drop": {"fill": "#fff6e3", "css": DROP_CSS, "viewport": "1280x720"},
+    "drop": {"css": DROP_CSS, "viewport": "1280x720"},
     "mixer": {"ground": "#2e2d54", "fill": "#4a4985", "palette": PASTELS, "count": 60},
     "blocks": {"ground": "#efe8da", "blocks": BLOCKS},
     "grid": {"ground": "#0a0912", "count": 100},

@@ -1,4 +1,4 @@
-"""relay: the fronts and the memory strip by known answers, then the pixels."""
+"""Tests relay's fronts and memory strip against known answers, and then its pixels."""
 
 import math
 
@@ -33,7 +33,7 @@ def laid_over(light, below):
     return (light[..., :3] * alpha + below * (1 - alpha)).round()
 
 
-def test_a_slot_holds_the_true_moment_of_crossing():
+def test_a_slot_holds_the_exact_time_at_which_the_front_crossed_it():
     ages = fronts_of(relay(message=[{"at": 1, "duration": 2}])).at(3.5).strip
     assert [eased("ease-in-out", (3.5 - age - 1) / 2) for age in ages] == pytest.approx(SLOT_PLACES, abs=1e-6)
     leftward = fronts_of(relay(message=[{"at": 1, "duration": 2, "direction": "left"}])).at(3.5).strip
@@ -46,7 +46,7 @@ def test_slots_ahead_of_the_first_front_were_never_crossed():
     assert (crossings.strip < OLDEST_SECONDS).tolist() == [True] * 128 + [False] * 128
 
 
-def test_a_fifth_front_retires_the_oldest_whose_trail_stays():
+def test_a_fifth_front_retires_the_oldest_but_keeps_its_trail():
     later = [{"at": at, "duration": 60, "direction": "left"} for at in (0.1, 0.2, 0.3, 1)]
     fronts = fronts_of(relay(message=[{"at": 0, "duration": 2}, *later]))
     assert fronts.at(1.09).on_card.direction.tolist() == [1, -1, -1, -1]
@@ -66,7 +66,7 @@ def test_a_fifth_front_retires_the_oldest_whose_trail_stays():
     st.integers(0, 600),
     st.sampled_from([118, 239, 80_000]),
 )
-def test_fronts_are_the_same_whenever_and_in_whatever_order_they_are_sent(sent, hundredths, delay):
+def test_fronts_do_not_depend_on_a_common_delay_or_on_the_order_of_messages(sent, hundredths, delay):
     def at(delay, order):
         messages = [
             {"at": delay + at / 8, "duration": tenths / 8, "direction": way} for at, tenths, way in sent[::order]
@@ -113,7 +113,7 @@ def test_a_burst_is_the_same_at_every_rate_from_any_start_and_as_stills():
     assert min(map(mean_difference, clip[2:], clip[3:])) > 1
 
 
-def test_with_every_layer_off_the_card_is_as_if_nothing_was_sent():
+def test_with_every_layer_off_a_message_changes_nothing():
     off = relay(**dict.fromkeys(LAYERS, 0), look="siri")
     assert most_difference(frame(off, 0.6), frame(relay(message=[]), 0.6)) == 0
 
@@ -124,7 +124,7 @@ def test_each_layer_shows(layer):
 
 
 @pytest.mark.parametrize(("direction", "time"), [("right", 0.4), ("left", 0.4), ("right", 0.9)])
-def test_the_line_is_a_hairline_where_the_easing_puts_it(direction, time):
+def test_the_line_is_thin_and_at_the_eased_position(direction, time):
     row = frame(only("line", size="1280x720", message=[{"at": 0, "direction": direction}]), time)[360, :, 0]
     way = eased("ease-in-out", time / 1.2)
     (bright,) = np.nonzero(row > 200)
@@ -132,7 +132,7 @@ def test_the_line_is_a_hairline_where_the_easing_puts_it(direction, time):
     assert len(bright) <= 4
 
 
-def test_the_trail_is_plain_at_half_a_second_and_black_by_five():
+def test_the_trail_is_visible_after_half_a_second_and_gone_after_five():
     with Renderer(only("trail")) as renderer:
         early, half, late = (int(renderer.frame(0.6 + age, bits=16)[90, 160, 0]) / 257 for age in (0.1, 0.5, 5))
     assert half / early == pytest.approx(math.exp(-1.2 * 0.4), rel=0.01)
@@ -147,7 +147,7 @@ def test_no_column_steps_show_at_4k():
     rises = np.diff(row[100:2300])
     assert rises.min() >= 0
     assert rises.max() < 0.05
-    # Nor in time: the trail's edge glides across two slots.
+    # There are no steps in time either: the trail's edge moves evenly across two slots.
     assert np.diff(edges) == pytest.approx(np.diff(edges).mean(), rel=0.25)
 
 
@@ -160,19 +160,19 @@ def test_a_resting_card_is_drawn_once():
     assert most_difference(coming, rested) > 100
 
 
-def test_a_slow_trail_is_not_cut_short_by_resting():
+def test_frame_reuse_does_not_cut_a_slow_trail_short():
     with Renderer(only("trail", cooling=0.2)) as renderer:
         assert renderer.frame(8)[90, 160, 0] > renderer.frame(12)[90, 160, 0] > 0
 
 
-def test_siri_runs_through_its_ring_and_its_line_goes_white():
+def test_siri_cycles_through_its_colours_and_has_a_white_line():
     glow = frame(only("glow", look="siri", bands=1), 0.6)[:, 158]
     assert set(glow.argmax(axis=1)) >= {0, 2}
     assert np.ptp(glow, axis=1).mean() > 60
     assert frame(only("line", look="siri", size="640x360"), 0.6)[180].min(axis=1).max() > 245
 
 
-def test_colors_come_from_a_list_or_a_flag_and_one_colour_tints():
+def test_colors_can_be_a_list_or_a_string_and_one_colour_tints_the_light():
     assert relay(colors="rgb(255, 0, 0), 00ff00").params.ring == relay(colors=["red", "lime"]).params.ring
     tinted = frame(only(*LAYERS, colors="lime"), 0.7)
     assert tinted[..., 1].max() > 240
@@ -181,7 +181,7 @@ def test_colors_come_from_a_list_or_a_flag_and_one_colour_tints():
 
 @pytest.mark.parametrize("look", ["warm", "siri"])
 @pytest.mark.parametrize(("quality", "size"), [("draft", "320x180"), ("standard", "320x180"), ("standard", "720p")])
-def test_the_bare_light_laid_over_its_card_is_the_opaque_render(look, quality, size):
+def test_the_transparent_light_over_its_card_equals_the_opaque_render(look, quality, size):
     scene = relay(card_width=1, card_height=1, radius=0, look=look, quality=quality, size=size, card_color="#102030")
     card = frame(scene.replace(quality="draft", **dict.fromkeys(LAYERS, 0)), 0.7)
     lights = {time: frame(scene.replace(card=False, transparent=True), time) for time in (0.7, 0.9)}
@@ -198,7 +198,7 @@ def test_a_transparent_deep_colour_is_dithered_in_its_weakest_channel():
     assert noise.mean() == pytest.approx(0, abs=0.1)
 
 
-def test_a_transparent_card_laid_over_its_ground_is_the_opaque_render():
+def test_a_transparent_card_over_its_ground_equals_the_opaque_render():
     scene = relay(ground="#405060", quality="standard")
     card = frame(scene.replace(transparent=True), 0.7)
     assert (card[0, 0, 3], card[90, 160, 3]) == (0, 255)
@@ -230,21 +230,21 @@ def test_reduced_motion_is_one_front_and_its_trail():
     assert still[:, 260:].max() == 0
 
 
-def test_a_keyframed_drift_changes_the_speed_of_the_smoke_and_not_its_place():
+def test_a_keyframed_drift_changes_the_smokes_speed_without_a_jump():
     steady = only("smoke", message=[{"at": 50}])
     stopped = only("smoke", message=[{"at": 50}], keyframe=[{"at": 51, "ease": "hold", "params": {"drift": 0}}])
     assert most_difference(frame(stopped, 51.001), frame(steady, 51.001)) <= 1
     assert most_difference(frame(stopped, 51.5), frame(steady, 51.5)) > 10
 
 
-def test_a_keyframed_card_is_the_card_of_that_size():
+def test_a_keyframed_card_ends_equal_to_a_card_with_those_settings():
     sized = {"card_width": 0.4, "card_height": 0.3, "font_size": 0.4, "radius": 0.5, "card_color": "navy"}
     with Renderer(relay(keyframe=[{"at": 0.6, "params": sized}])) as renderer:
         renderer.frame(0.1)
         assert most_difference(renderer.frame(0.7), frame(relay(**sized), 0.7)) == 0
 
 
-def test_a_patch_is_that_part_of_the_frame():
+def test_a_region_equals_the_same_part_of_the_whole_frame():
     with Renderer(relay(wires=True, strip=True, quality="standard")) as renderer:
         assert (
             most_difference(renderer.region(0.6, Box(151, 33, 171, 160))[..., :3], renderer.frame(0.6)[33:160, 151:171])
@@ -275,5 +275,5 @@ def test_bad_parameters_are_refused(settings, message):
 
 
 @pytest.mark.parametrize("look", ["warm", "siri"])
-def test_the_picture(golden, look):
+def test_golden(golden, look):
     golden(f"relay-{look}", frame(relay(look=look, device="cpu", wires=True, strip=True)))
