@@ -16,7 +16,7 @@ from ..scene.scene import Scene
 
 C = TypeVar("C", bound=Content)
 
-SECONDS_BETWEEN_CHECKS = 0.25
+MAX_SHARE_OF_TIME_CHECKING = 0.01
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,26 @@ class SceneInputs:
         return [*self.versions, *self.others]
 
     def check_unchanged(self, *, allow_deleted: bool = False) -> None:
-        """Raises `RenderError` if a file that is drawn has changed, since the result could mix two versions of it."""
+        """Raises `RenderError` if a file that is drawn has changed, since the result could mix two versions of it.
+
+        `allow_deleted` is for programs that delete their temporary files once a renderer has loaded them.
+        """
         for path, version in self.versions.items():
             current = file_version_or_none(path)
             if current != version and not (current is None and allow_deleted):
                 raise RenderError(f"{path}: changed while it was being rendered. Render the scene again")
+
+    def frequent_check(self, *, allow_deleted: bool = False) -> Callable[[], None]:
+        """A `check_unchanged` to call for every frame. It skips calls if there are many files, as in a frame sequence."""
+        due = 0.0
+
+        def check() -> None:
+            nonlocal due
+            if (began := time.perf_counter()) >= due:
+                self.check_unchanged(allow_deleted=allow_deleted)
+                due = began + (time.perf_counter() - began) / MAX_SHARE_OF_TIME_CHECKING
+
+        return check
 
     @contextmanager
     def watching(self, progress: Callable[[str, float], None] | None) -> Iterator[Callable[[str, float], None]]:
@@ -57,15 +72,12 @@ class SceneInputs:
 
         If the block fails after a file has changed, the change is reported as the cause.
         """
-        last_check = time.monotonic()
+        check = self.frequent_check()
 
         def report_and_check(stage: str, done: float) -> None:
-            nonlocal last_check
             if progress:
                 progress(stage, done)
-            if time.monotonic() - last_check > SECONDS_BETWEEN_CHECKS:
-                self.check_unchanged()
-                last_check = time.monotonic()
+            check()
 
         try:
             yield report_and_check

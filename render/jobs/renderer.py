@@ -1,4 +1,4 @@
-"""Frames from a scene."""
+"""`Renderer`, which draws the frames of a scene as arrays."""
 
 import threading
 import weakref
@@ -31,8 +31,8 @@ from .inputs import SceneInputs
 from .outputs import check_places
 
 
-class _Studio(NamedTuple):
-    """All that is made for a scene. The next scene takes over the workspace."""
+class _LoadedScene(NamedTuple):
+    """The GL objects of one scene. The next scene reuses the workspace, with the resources that it has cached."""
 
     workspace: Workspace
     graph: RenderGraph
@@ -40,10 +40,11 @@ class _Studio(NamedTuple):
 
 
 class Renderer:
-    """Draws a scene at any time, in any order. It owns a GL context: close it, or use it in a `with` block.
+    """Draws a scene at any time, in any order. It owns a GL context, so close it or use it in a `with` block.
 
-    Calls from several threads take turns. With `still`, it draws as for a still file, which some effects refine further.
-    With `pixels`, it draws a draft: the same picture at that size, even where the scene counts in pixels.
+    Calls from several threads take turns. With `still`, it draws at the quality of a still file, which some effects
+    refine further. With `pixels`, it draws a draft: the same picture at that size, even if the scene has lengths in
+    pixels.
     """
 
     def __init__(
@@ -52,10 +53,10 @@ class Renderer:
         self.scene = scene
         self.seconds_spent = Stopwatch()
         self._tile = tile
-        self._turn = threading.RLock()
-        # In a list, which a finalizer can empty without keeping this renderer alive.
-        self._studios: list[_Studio] = []
-        self._close = weakref.finalize(self, _close_all, self._studios)
+        self._lock = threading.RLock()
+        # Holds at most one item. The finalizer can empty a list without keeping this renderer alive.
+        self._loaded_scenes: list[_LoadedScene] = []
+        self._close = weakref.finalize(self, _close_all, self._loaded_scenes)
         self._close.atexit = False
         self.update(scene, still=still, pixels=pixels)
 
@@ -66,20 +67,20 @@ class Renderer:
         self.close()
 
     def close(self) -> None:
-        with self._turn:
+        with self._lock:
             self._close()
 
     def update(self, scene: Scene, *, still: bool = False, pixels: Size | None = None) -> None:
-        """Draws this scene from now on, and redoes only what the change touches. If it fails, the old scene stays."""
-        with self._turn:
+        """Switches to this scene, and recomputes only what the change affects. If that fails, the old scene stays."""
+        with self._lock:
             if not self._close.alive:
                 raise RenderError("this renderer is closed")
             tree = scene.tree(still=still)
             frame = replace(scene.frame, size=pixels or scene.size)
             inputs = SceneInputs.of(scene)
             check_layers(tree)
-            same_device = bool(self._studios) and scene.device == self.scene.device
-            workspace = self._studio.workspace if same_device else Workspace(Gpu(scene.device))
+            same_device = bool(self._loaded_scenes) and scene.device == self.scene.device
+            workspace = self._loaded.workspace if same_device else Workspace(Gpu(scene.device))
             try:
                 with workspace.gpu.rebuilding():
                     graph = RenderGraph(tree, frame, workspace, self.seconds_spent)
@@ -88,9 +89,9 @@ class Renderer:
                     _close_workspace(workspace)
                 raise
             if not same_device:
-                _close_all(self._studios)
-            self._studios[:] = [
-                _Studio(workspace, graph, FrameRenderer(graph, self._tile, workspace, self.seconds_spent))
+                _close_all(self._loaded_scenes)
+            self._loaded_scenes[:] = [
+                _LoadedScene(workspace, graph, FrameRenderer(graph, self._tile, workspace, self.seconds_spent))
             ]
             self.scene = scene
             self._inputs = inputs
@@ -100,22 +101,22 @@ class Renderer:
 
     @property
     def still_time(self) -> float:
-        """The scene's `at`, or the effect's best moment."""
-        with self._drawing() as studio:
-            return studio.graph.still_time
+        """The time of a still: the scene's `at`, or else the effect's best moment."""
+        with self._drawing() as loaded:
+            return loaded.graph.still_time
 
     @property
     def makes_nv12(self) -> bool:
-        """Whether `clip_pictures` should be asked for that layout, where an encoder takes it."""
-        return self._studio.frames.makes_nv12
+        """Whether it is faster to ask `clip_pictures` for NV12 than for RGBA, if the encoder accepts NV12."""
+        return self._loaded.frames.makes_nv12
 
     @property
     def effect(self) -> Effect[Any, Any] | None:
-        """The scene's own. A film of shots and layers alone has none."""
-        return self._studio.graph.root.effect
+        """The scene's top-level effect, or None for a film that has only shots and layers."""
+        return self._loaded.graph.root.effect
 
     def report(self) -> dict[str, Any]:
-        """That effect's facts, for the JSON result."""
+        """The figures that the top-level effect adds to the JSON result."""
         return self.effect.report() if self.effect else {}
 
     def write_sound(self, path: PathLike) -> bool:
@@ -130,89 +131,99 @@ class Renderer:
             with writing(path):
                 has_sound = self.mix_sound(mixed)
             if has_sound:
-                self._check_inputs()
+                self._inputs.check_unchanged(allow_deleted=True)
                 publish([Move(mixed, real(path), path)])
         return has_sound
 
     def mix_sound(self, path: Path) -> bool:
         """Like `write_sound`, for a temporary file that needs no protection."""
-        with self._drawing() as studio:
-            tracks = studio.graph.tracks()
+        with self._drawing() as loaded:
+            tracks = loaded.graph.tracks()
             if tracks:
                 mix(tracks, float(self.scene.clock.frames / self.scene.fps), path)
         return bool(tracks)
 
     def frame(self, time: float | None = None, *, bits: int = 8) -> Pixels:
-        """A still, with its bleed: (height, width, 3) of sRGB, or 4 with straight alpha if the scene is transparent."""
-        with self._turn:
+        """Draws one frame, including any bleed, as an sRGB array of shape (height, width, 3).
+
+        A transparent scene has a fourth channel of straight alpha. The default time is `still_time`.
+        """
+        with self._lock:
             time = self.still_time if time is None else float(time)
             if not 0 <= time <= 10 * LATEST_SECONDS or bits not in (8, 16):
                 raise InputError(f"a frame needs a time from 0 seconds and 8 or 16 bits, not {time} and {bits}")
-            return self._as_frame(self.pictures(time, [bits], bleed=self.scene.delivery.bleed_pixels)[bits])
+            pictures = self.pictures(time, [bits], bleed=self.scene.delivery.bleed_pixels)
+            self._inputs.check_unchanged(allow_deleted=True)
+            return self._as_frame(pictures[bits])
 
     def frames(self) -> Iterator[Pixels]:
-        """Each frame of the clip in turn."""
-        return (self._as_frame(pictures[8]) for pictures in self.clip_pictures(range(self.scene.clock.frames), [8]))
+        """Yields each frame of the clip, in the same form as `frame`."""
+        inputs = self._inputs
+        check = inputs.frequent_check(allow_deleted=True)
+        for pictures in self.clip_pictures(range(self.scene.clock.frames), [8]):
+            if inputs is self._inputs:  # otherwise the caller has loaded new versions on purpose, with `update`
+                check()
+            yield self._as_frame(pictures[8])
+        self._inputs.check_unchanged(allow_deleted=True)
 
     def clip_pictures(
         self, frames: range, depths: Collection[Layout], progress: Progress = no_progress
     ) -> Iterator[Pictures]:
-        """As `pictures`, for a stretch of the clip. Each frame is begun before the one before it is handed out."""
+        """Like `pictures`, for a range of the clip's frames.
+
+        Drawing of each frame starts before the previous one is yielded.
+        """
         clock = self.scene.clock
         for done, frame in enumerate(frames):
-            then = clock.time_of(frames[done + 1]) if done + 1 < len(frames) else None
-            with self._drawing() as studio:
-                pictures = studio.frames.pictures(
-                    clock.time_of(frame), depths, sub_progress(progress, done, len(frames)), then
+            next_time = clock.time_of(frames[done + 1]) if done + 1 < len(frames) else None
+            with self._drawing() as loaded:
+                pictures = loaded.frames.pictures(
+                    clock.time_of(frame), depths, sub_progress(progress, done, len(frames)), next_time
                 )
             yield pictures
 
     def pictures(
         self, time: float, depths: Collection[Layout], progress: Progress = no_progress, bleed: int = 0
     ) -> Pictures:
-        """One drawing as RGBA at each bit depth. The arrays may be handed out again, so they must not be changed.
+        """Draws one frame, and returns it as RGBA at each of the bit depths.
 
-        `bleed` is how many pixels it runs on past each edge of the frame.
+        The arrays may be returned again, so the caller must not change them. `bleed` is the number of extra pixels
+        beyond each edge of the frame.
         """
-        with self._drawing() as studio:
+        with self._drawing() as loaded:
             if bleed:
-                return studio.frames.with_bleed(time, depths, progress, bleed)
-            return studio.frames.pictures(time, depths, progress)
+                return loaded.frames.with_bleed(time, depths, progress, bleed)
+            return loaded.frames.pictures(time, depths, progress)
 
     def region(self, time: float, box: Box) -> Pixels:
-        """A small part of the frame as 8-bit RGBA, without drawing the rest."""
-        with self._drawing() as studio:
-            return studio.frames.region(time, box)
+        """Draws only a part of the frame, as 8-bit RGBA."""
+        with self._drawing() as loaded:
+            return loaded.frames.region(time, box)
 
     def stack(self, time: float) -> Stack:
-        """The picture as box shadows: the effect's own, or else a grid of dots."""
-        with self._drawing() as studio:
-            return studio.graph.stack(time)
+        """The picture as CSS box shadows: the effect's own if it has any, or else a grid of dots."""
+        with self._drawing() as loaded:
+            return loaded.graph.stack(time)
 
     def _as_frame(self, rgba: Pixels) -> Pixels:
         """A copy that the caller may change."""
-        self._check_inputs()
         return rgba.copy() if self.scene.transparent else without_alpha(rgba)
 
-    def _check_inputs(self) -> None:
-        # A program may delete its temporary files once they are loaded. That cannot mix two versions of a file.
-        self._inputs.check_unchanged(allow_deleted=True)
-
     @property
-    def _studio(self) -> _Studio:
-        if not self._studios:
+    def _loaded(self) -> _LoadedScene:
+        if not self._loaded_scenes:
             raise RenderError("this renderer is closed")
-        return self._studios[0]
+        return self._loaded_scenes[0]
 
     @contextmanager
-    def _drawing(self) -> Iterator[_Studio]:
-        with self._turn, self._studio.workspace.gpu:
-            yield self._studio
+    def _drawing(self) -> Iterator[_LoadedScene]:
+        with self._lock, self._loaded.workspace.gpu:
+            yield self._loaded
 
 
-def _close_all(studios: list[_Studio]) -> None:
-    while studios:
-        _close_workspace(studios.pop().workspace)
+def _close_all(loaded_scenes: list[_LoadedScene]) -> None:
+    while loaded_scenes:
+        _close_workspace(loaded_scenes.pop().workspace)
 
 
 def _close_workspace(workspace: Workspace) -> None:

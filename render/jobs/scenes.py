@@ -1,4 +1,4 @@
-"""Making scenes: from an effect's name, or from a preset."""
+"""Builds scenes from an effect's name or from a preset."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -18,24 +18,28 @@ from ..scene.scene import Scene
 
 
 def build_scene(effect: str = FILM, **settings: Any) -> Scene:
-    """A scene of an effect. Options, parameters, timeline lists, `shot` and `layer` are keywords, named as in a preset."""
+    """Builds a scene of an effect.
+
+    Options, parameters, timeline lists, `shot` and `layer` are keywords, as in a preset.
+    """
     return scene_from({} if effect == FILM else {"effect": effect}, settings, Origin())
 
 
 def load_scene(preset: str | Path, **settings: Any) -> Scene:
-    """The scene of a preset file, or of a built-in preset such as `fade-motion/amber`. Keywords win over the file."""
+    """Loads a preset file, or a built-in preset such as `fade-motion/amber`. Keywords override the preset's keys."""
     path = find_preset(preset)
     return scene_from(read_table(path), settings, Origin(path))
 
 
 def scene_from(table: Mapping[str, Any], overrides: Mapping[str, Any], origin: Origin) -> Scene:
+    """Builds a scene from a preset's table. `overrides` holds the options and parameters from flags or keywords."""
     if "effect" in overrides:
-        raise InputError("effect: cannot be overridden, since the parameters are that effect's own")
+        raise InputError("effect: cannot be overridden, because the preset's parameters belong to its effect")
     return _builder().scene(table, overrides, origin)
 
 
 def effect_of(table: Mapping[str, Any], origin: Origin) -> str:
-    """Its own, that of the preset that it starts from, or `FILM`."""
+    """The name of a table's effect: its own, or that of the preset that it starts from, or else `FILM`."""
     return _builder().effect_of(table, origin)
 
 
@@ -44,6 +48,7 @@ def _builder() -> SceneBuilder:
 
 
 def _media_length(fps: Fraction, path: Path) -> MediaLength | None:
+    """The length of a video or sound file, or None for any other file. `fps` is the rate of a frame sequence."""
     from ..media.identify import identify
 
     try:

@@ -12,7 +12,7 @@ from ..errors import InputError, suggestion
 from .clock import exact
 from .duration import DEFAULT_SECONDS, MeasureAtRate, natural_seconds
 from .entrance import STAGGERED
-from .fields import Params
+from .fields import Params, files_in
 from .files import read_table
 from .film import (
     MAX_DEPTH,
@@ -160,7 +160,7 @@ class SceneBuilder:
                 raise InputError(f"is of the effect {base.effect}, not {table['effect']}. Leave out effect")
         except InputError as error:
             raise InputError(f"{origin.name((), ('preset',))}: {error}") from None
-        self._included += [path, *([base.timeline] if base.timeline else [])]
+        self._included += files_in(base)  # even those that the table overrides, so that no output overwrites them
         return base
 
     def _with_lengths(self, shots: Sequence[LayerSettings], origin: Origin) -> list[LayerSettings]:

@@ -51,7 +51,7 @@ class Scene(Preset):
 
     params: SerializeAsAny[Params]
     preset_file: Path | None = None  # `outputs` are relative to its folder
-    included: tuple[Path, ...] = ()  # the nested presets and timelines that its shots and layers were read from
+    included: tuple[Path, ...] = ()  # the timelines of its shots and layers, its nested presets and their files
     film_end: float | None = None  # the scene time at which a film ends, even if only a part of it is rendered
 
     if TYPE_CHECKING:  # `create` has resolved these

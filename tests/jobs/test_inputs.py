@@ -24,6 +24,7 @@ UNDRAWN = {
     "child of a hidden layer": {"layer": [{"hidden": True, "layer": [FILL | {"mask": FOOTAGE}]}]},
     "sound": {"layer": [FILL | {"hidden": True, "sound": "take.mp4"}]},
     "nested preset": {"layer": [{"preset": "parts/footage.toml", "hidden": True}]},
+    "overridden in a nested preset": {"layer": [{"preset": "parts/footage.toml", "params": {"image": str(SWIRL)}}]},
     "include": {"layer": [INCLUDING | {"hidden": True}]},
     "include of a broken shader": {
         "layer": [{"effect": "shader", "hidden": True, "params": {"source": "broken.frag"}}]
@@ -55,6 +56,18 @@ def test_a_file_that_is_named_but_not_drawn_is_never_overwritten(cli, kind):
         render(load_scene("a.toml"), "take.mp4")
     assert files_under(".") == before
     assert cli("run", "a.toml", "-o", "other.png").status == 0
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_no_frame_of_an_input_sequence_is_overwritten(hidden):
+    for number in (1, 2):
+        Image.new("RGB", (8, 8)).save(f"{number}.png")
+    scene = build_scene(
+        "fill", size="8x8", layer=[{"effect": "picture", "hidden": hidden, "params": {"image": "%d.png"}}]
+    )
+    for output in ("%d.png", "2.png"):
+        with pytest.raises(InputError, match="is an input"):
+            render(scene, output)
 
 
 def test_write_sound_takes_a_string_and_never_overwrites_an_input():

@@ -101,7 +101,7 @@ def test_a_nested_preset_gives_its_picture_and_its_keys_can_be_overridden(tmp_pa
     assert (str(scene.size), scene.fps, scene.seconds, scene.outputs) == ("1280x720", 30, 2, ())
     assert (layer.params.source, layer.params.uniform) == (tmp_path / "parts/a.frag", {"a": 1, "b": 0})
     assert (layer.seed, layer.timing.speed) == (4, 1)
-    assert scene.included == (tmp_path / "parts/a.json",)
+    assert set(scene.included) == {tmp_path / "parts/a.json", tmp_path / "parts/a.frag"}
 
 
 def test_a_preset_may_start_from_another_and_takes_its_flags(cli):

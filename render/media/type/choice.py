@@ -1,11 +1,10 @@
 """Picks the font for each grapheme: the first listed font that has the grapheme, or else an installed font."""
 
-import difflib
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...errors import InputError
+from ...errors import InputError, nearest_name
 from ...scene.type import BUNDLED_FONTS, TypeStyle
 from .face import BUNDLED_FOLDER, Face, font_file, read_faces
 from .font import REGULAR, FontInstance, best_face, font_of
@@ -113,9 +112,8 @@ def _installed_family(name: str, style: TypeStyle) -> list[Face]:
     family = family or [face for face in faces if wanted in map(_normalize_name, face.specific_names)]
     if family:
         return family
-    known = {known.lower(): known for known in (*BUNDLED_FONTS, *(face.family for face in faces))}
-    nearest = difflib.get_close_matches(name.lower(), known, n=1)
-    advice = f"Did you mean {known[nearest[0]]!r}?" if nearest else f"The bundled fonts are {', '.join(BUNDLED_FONTS)}"
+    nearest = nearest_name(name, [*BUNDLED_FONTS, *(face.family for face in faces)])
+    advice = f"Did you mean {nearest!r}?" if nearest else f"The bundled fonts are {', '.join(BUNDLED_FONTS)}"
     raise InputError(f"font: {name!r} is neither a file nor an installed family. {advice}")
 
 

@@ -1,4 +1,4 @@
-"""A job together with the files that it reads, in a form that any system can open."""
+"""Packs a job together with the files that it reads, so that it can be sent to a worker on any operating system."""
 
 import io
 import pickle
@@ -23,18 +23,21 @@ C = TypeVar("C", bound=Content)
 
 @dataclass(frozen=True)
 class Parcel:
-    """Holds no `Path`: one from Windows cannot be unpickled on Linux, nor the other way round."""
+    """A packed job.
+
+    It contains no `Path`, because a Windows path cannot be unpickled on Linux, or the other way round.
+    """
 
     job: bytes
-    files: dict[str, bytes]
-    names: dict[str, str]  # of those files, on the caller's system
-    installed_fonts: list[str]  # among those files. They stand in for the worker's own, which may be others
+    files: dict[str, bytes]  # by place, which is a relative path inside the parcel
+    names: dict[str, str]  # each file's path on the caller's machine, by place
+    installed_fonts: list[str]  # the places of the fonts that replace the worker's own, which may differ
     confined: bool  # whether the caller has a root
-    key: str
+    key: str  # identifies the parcel, so that a worker can reuse its renderer
 
     @classmethod
     def pack(cls, job: Job) -> Self:
-        """The files keep their places among each other, so that a shader still finds what it includes."""
+        """The files keep their relative positions, so that a shader still finds its includes."""
         inputs = [path for path in (*job.inputs.drawn, job.scene.timeline) if path]
         places = {path: "/".join([*real(path.parent).parts[1:], path.name]) for path in inputs}
         packed = io.BytesIO()
@@ -45,6 +48,7 @@ class Parcel:
         return cls(packed.getvalue(), files, names, fonts, current_root() is not None, uuid.uuid4().hex)
 
     def unpack(self, folder: Path) -> Job:
+        """Writes the files into `folder`, and returns the job with its paths pointing there."""
         for place, content in self.files.items():
             (folder / place).parent.mkdir(parents=True, exist_ok=True)
             (folder / place).write_bytes(content)
@@ -53,26 +57,29 @@ class Parcel:
         return replace(job, scene=_with_fonts(job.scene, fonts))
 
     def with_callers_paths(self, text: str, folder: Path) -> str:
-        """A message about the files that were unpacked into `folder`, as the caller would have told it."""
+        """Replaces the paths of the files that were unpacked into `folder` with their paths on the caller's machine."""
         for place, name in self.names.items():
             text = text.replace(str(folder / place), name)
         return without_folder(folder, text)
 
     @contextmanager
     def inside(self, folder: Path) -> Iterator[None]:
-        """On a worker, this folder stands in for the caller's root."""
+        """If the caller has a root, confines the worker to `folder` for this block."""
         with confined_to(folder if self.confined else None):
             yield
 
 
 def _folder_places(job: Job) -> dict[Path, str]:
-    """Of the folders that parameters name, such as a shader's `media`. Only the inputs in them travel."""
+    """The place in the parcel of each folder and sequence pattern that a parameter names, such as a shader's `media`.
+
+    Only the files in them that the job reads are packed.
+    """
     named = (path for layer in job.scene.tree().walk() for path in paths_in(layer.params))
     return {path: "/".join(real(path).parts[1:]) for path in named if path.is_dir() or sequence_files(path)}
 
 
 def _with_fonts(content: C, fonts: tuple[Path, ...]) -> C:
-    """With these files in place of the installed fonts, in each of its shots and layers too."""
+    """A copy in which the content and all its descendants use these font files instead of the installed fonts."""
     changes: dict[str, Any] = {
         "shot": tuple(_with_fonts(shot, fonts) for shot in content.shot),
         "layer": tuple(_with_fonts(layer, fonts) for layer in content.layer),
@@ -85,7 +92,7 @@ def _with_fonts(content: C, fonts: tuple[Path, ...]) -> C:
 
 
 class _Packer(pickle.Pickler):
-    """Writes each path as text: an input's place in the parcel, or any other's own name."""
+    """Pickles each path as text: an input as its place in the parcel, and any other path as it is."""
 
     def __init__(self, file: io.BytesIO, places: dict[Path, str]) -> None:
         super().__init__(file)
