@@ -75,7 +75,8 @@ class RenderGraph:
     def _soundtrack(self, layer: Layer) -> Path | None:
         assert layer.effect
         with errors_named(layer):
-            effect = effect_class(layer.effect)(layer, Workspace(self._workspace.gpu), layer.size)
+            workspace = self._workspace.part(("soundtrack", len(self._sounding)), layer.effect)
+            effect = effect_class(layer.effect)(layer, workspace, layer.size)
             self._sounding.append(effect)
             return effect.soundtrack()
 
