@@ -27,8 +27,11 @@ def test_no_undefined_result_reaches_the_picture(monkeypatch, effect, settings):
     scene = build_scene(effect, size="65x37", device="cpu", **NEEDED.get(effect, {}), **settings)
     plain = frame(scene)
     compile_plainly = Gpu.compile
-    monkeypatch.setattr(
-        Gpu, "compile", lambda gpu, fragment, *rest, **more: compile_plainly(gpu, [*CHECKS, *fragment], *rest, **more)
-    )
+
+    def compile_with_checks(gpu, fragment, *rest, **more):
+        start = max((index + 1 for index, line in enumerate(fragment) if "#extension" in line.code), default=0)
+        return compile_plainly(gpu, [*fragment[:start], *CHECKS, *fragment[start:]], *rest, **more)
+
+    monkeypatch.setattr(Gpu, "compile", compile_with_checks)
     assert np.ptp(plain) > 100
     assert most_difference(frame(scene), plain) <= 1
