@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats
 from ..gpu.canvas import Canvas
+from ..gpu.recorder import not_recording
 from ..gpu.workspace import Workspace
 from ..media.identify import identify
 from ..scene.fields import files_in
@@ -86,7 +87,7 @@ class MeasuredBackdrop:
         inputs = [level._inputs() for level in self._levels()]
         kept = self._workspace.part(self._layer.name).keep(_empty_list, inputs)
         if not kept:
-            with closing(Workspace(self._workspace.gpu)) as scratch:
+            with not_recording(self._workspace.gpu.context), closing(Workspace(self._workspace.gpu)) as scratch:
                 kept.append(self._measure(scratch))
         return kept[0]
 

@@ -99,6 +99,10 @@ class FrameRenderer:
         pixels = self._read(self._begin(tile, self._graph.moments(time), [8], no_progress))[8]
         return pixels[box.top - tile.top :, box.left - tile.left :]
 
+    def draw_whole(self, time: float) -> Target:
+        """Draws an 8-bit frame as one tile, and does not read it back."""
+        return self._expose(Box(0, 0, *self._graph.frame.size), self._graph.moments(time), {8}, no_progress)[8].target
+
     def _draw_tiles(
         self, tiles: list[Box], moments: list[Moment], layouts: Collection[Layout], progress: Progress
     ) -> Pictures:

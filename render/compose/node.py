@@ -10,6 +10,7 @@ from ..effects.kit.effect import Effect
 from ..effects.kit.feed import Feed
 from ..effects.kit.shadows import MadeOfShadows
 from ..gpu.canvas import Canvas
+from ..gpu.recorder import recorded_frame
 from ..gpu.target import Box
 from ..gpu.workspace import Workspace
 from ..media.stack import Stack
@@ -72,7 +73,7 @@ class EffectNode(Node):
     def __init__(self, effect: Effect[Any, Any], stopwatch: Stopwatch) -> None:
         self._effect = effect
         self._stopwatch = stopwatch
-        self._latest_state: tuple[float, Any] | None = None
+        self._latest_state: tuple[object, Any] | None = None
         self._prepared_key: object = None
 
     @property
@@ -108,10 +109,11 @@ class EffectNode(Node):
         return None
 
     def _state(self, time: float) -> Any:
-        if self._latest_state is None or self._latest_state[0] != time:
+        key = time, recorded_frame(self._effect.gpu.context)
+        if self._latest_state is None or self._latest_state[0] != key:
             self._latest_state = None  # the effect is about to overwrite the targets that the old state refers to
             with self._stopwatch.timing("state"):
-                self._latest_state = time, self._effect.state(time)
+                self._latest_state = key, self._effect.state(time)
         return self._latest_state[1]
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import moderngl
 
 from ..gpu.canvas import Canvas
+from ..gpu.recorder import recorded_frame
 from ..gpu.target import Box
 from ..gpu.workspace import Workspace
 from ..scene.units import Size
@@ -49,7 +50,7 @@ class Snapshot:
 
     def canvas(self, time: float, box: Box, progress: Progress = no_progress) -> Canvas:
         """A canvas that contains at least `box`."""
-        key = self.node.key(time)
+        key = self.node.key(time), recorded_frame(self._workspace.gpu.context)
         if self._latest is None or self._latest[0] != key or not self._latest[1].tile.holds(box):
             self._latest = None
             canvas = self._canvas_over(box.aligned(2), self._name)  # every tile begins on even samples
@@ -79,7 +80,13 @@ class ReplayCache:
 
     def draw(self, time: float, canvas: Canvas, progress: Progress) -> None:
         dtype = canvas.target.texture.dtype
-        key = self._node.key(time), canvas.tile, canvas.dither_levels, dtype
+        key = (
+            self._node.key(time),
+            canvas.tile,
+            canvas.dither_levels,
+            dtype,
+            recorded_frame(self._workspace.gpu.context),
+        )
         if key != self._key:
             self._key, self._kept = key, None
             self._node.draw(time, canvas, progress)

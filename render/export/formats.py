@@ -23,7 +23,7 @@ MAX_VIDEO_SIDE = 8192
 @dataclass(frozen=True)
 class Format:
     name: str
-    encoder: type[Encoder] | None  # None for HTML, which is not made from pixels
+    encoder: type[Encoder] | None  # None for HTML and live scripts, which are not made from pixels
     animated: bool
     alpha: bool
 
@@ -46,6 +46,7 @@ FORMATS = {
     ".tif": Format("tiff", TiffEncoder, animated=False, alpha=True),
     ".pdf": Format("pdf", PdfEncoder, animated=False, alpha=True),
     ".html": Format("html", None, animated=False, alpha=True),
+    ".js": Format("js", None, animated=False, alpha=True),
 }
 HEVC_MOV = Format("hevc", HevcMovEncoder, animated=True, alpha=True)  # a .mov, with the codec h265
 
@@ -68,6 +69,11 @@ class Output:
     @property
     def still(self) -> bool:
         return not self.animated and self.format.encoder is not None
+
+    @property
+    def is_live(self) -> bool:
+        """Whether this output is a script that draws the scene in a browser."""
+        return self.format.name == "js"
 
     @property
     def takes_profile(self) -> bool:

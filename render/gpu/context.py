@@ -20,7 +20,7 @@ from . import source
 from .devices import function_address, open_device
 from .program import CompileError, Program
 from .target import NUMPY_TYPES, Target
-from .uniforms import declared_uniforms, uniforms_to_varyings
+from .uniforms import declared_uniforms
 
 FULL_SCREEN_VERTEX_SHADER = "lib/cover.vert"
 
@@ -189,7 +189,7 @@ class Gpu:
             if self.software:
                 # The rewrite fails if it needs too many varyings. A real error is then reported for the original source.
                 with suppress(CompileError):
-                    return self.own(Program(self.context, *uniforms_to_varyings(vertex, fragment), declared))
+                    return self.own(Program(self.context, vertex, fragment, declared, as_varyings=True))
         return self.own(Program(self.context, vertex, fragment, declared))
 
     def texture(self, pixels: NDArray[Any], *, smooth: bool = True) -> moderngl.Texture:

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import RenderError
+from .recorder import Draw, is_intercepted
 from .source import Line, explain, generated, text_of
 from .target import Box, Target
-from .uniforms import PREFIX
+from .uniforms import PREFIX, uniforms_to_varyings
 
 VERSION = generated(["#version 330 core"])
 # Colours are premultiplied, so one pair of factors serves colour and alpha alike.
@@ -52,8 +53,15 @@ class Program:
         vertex: Sequence[Line],
         fragment: Sequence[Line],
         declared: Collection[str] | None,
+        as_varyings: bool = False,
     ) -> None:
-        """`declared` names the uniforms that every draw must give. It is None for users' shaders, where they are optional."""
+        """`declared` names the uniforms that every draw must give. It is None for users' shaders, where they are optional.
+
+        With `as_varyings`, the uniforms reach the fragment stage as varyings, which a software renderer reads faster.
+        """
+        self.stages = vertex, fragment
+        if as_varyings:
+            vertex, fragment = uniforms_to_varyings(vertex, fragment)
         self._context = context
         self._declared = None if declared is None else frozenset(declared)
         self._file = next((line.file for line in reversed(fragment) if line.number), "a shader")
@@ -94,6 +102,8 @@ class Program:
         if not boxes:
             return
 
+        if is_intercepted(self._context, Draw(self, target, boxes, blend, geometry, values)):
+            return
         self._set(values)
         target.framebuffer.use()
         if blend:

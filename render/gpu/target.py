@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..scene.units import Size
+from .recorder import Clear, Copy, is_intercepted
 
 NUMPY_TYPES = {"f1": np.uint8, "nu2": np.uint16, "u4": np.uint32, "f2": np.float16, "f4": np.float32}
 
@@ -92,11 +93,15 @@ class Target:
         self.framebuffer = texture.ctx.framebuffer(texture)
 
     def clear(self, color: tuple[float, ...] = (0, 0, 0, 0)) -> None:
+        if is_intercepted(self.texture.ctx, Clear(self, color)):
+            return
         self.framebuffer.scissor = (0, 0, *self.size)
         self.framebuffer.clear(color[0], color[1], color[2], color[3])
 
     def copy_from(self, texture: moderngl.Texture) -> None:
         """Copies a whole texture of the same size. No shader runs, so this is very cheap on a software renderer."""
+        if is_intercepted(texture.ctx, Copy(self, texture)):
+            return
         source = texture.ctx.framebuffer(texture)
         self.framebuffer.use()
         self.framebuffer.scissor = (0, 0, *self.size)

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from ..scene.units import Size
 from .context import Gpu
+from .recorder import Upload, baking, is_intercepted
 from .target import Target
 
 T = TypeVar("T")
@@ -73,6 +74,7 @@ class Workspace:
         else:
             textures.reverse()
             textures[-1].write(np.ascontiguousarray(pixels))
+            is_intercepted(gpu.context, Upload(textures[-1]))
         return textures[-1]
 
     def part(self, name: Hashable, effect: str | None = None) -> "Workspace":
@@ -102,7 +104,8 @@ class Workspace:
     ) -> _CacheEntry:
         # The entry gets a `Gpu` of its own, so that it also owns the objects that the value creates later.
         owner = self.gpu.new_owner()
-        value = make(*(owner if isinstance(one, Gpu) else one for one in inputs))
+        with baking(owner.context):
+            value = make(*(owner if isinstance(one, Gpu) else one for one in inputs))
         return _CacheEntry(key, value, owner, is_shared)
 
     def _hold(self, slot: Hashable, entry: _CacheEntry) -> None:

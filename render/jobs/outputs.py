@@ -44,6 +44,10 @@ def plan_formats(scene: Scene, paths: Sequence[Path]) -> list[Output]:
         planned.append(plan_output(path, replace(scene.delivery, codec=None) if is_master else scene.delivery))
     if scene.sheet and not any(output.still for output in planned):
         raise InputError("a contact sheet is a still: add an output such as sheet.png")
+    if any(output.is_live for output in planned):
+        from ..live.script import check_live
+
+        check_live(scene)
     _check_codec(scene, planned)
     _check_profile(scene, planned)
     return planned

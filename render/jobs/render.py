@@ -109,13 +109,18 @@ def render(
         clip_details = renderer.report() | workers_report
         if clips and clips != staged:
             renderer.update(scene, still=fine_stills)
-        if not clips:
+        if not clips and not all(output.is_live for output in planned):
             note_early_still(scene, renderer.still_time)
         if stills := [file for file in staged if file.output.still]:
             writer.write_stills(stills)
         for page in (file for file in staged if not file.output.format.encoder):
             with writing(page.output.path):
-                write_page(page.path, renderer.stack(renderer.still_time), page.output.path.stem)
+                if page.output.is_live:
+                    from ..live.script import write_script
+
+                    write_script(page.path, page.output.path.stem, scene)
+                else:
+                    write_page(page.path, renderer.stack(renderer.still_time), page.output.path.stem)
 
         inputs.check_unchanged()
         count = scene.clock.frames if clips else 1

@@ -8,7 +8,7 @@ Positions are fractions of the frame from its top left, and times are seconds of
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -105,12 +105,12 @@ class GhostTrack:
 
     def __init__(self, ghost: Ghost, clock: LayerClock) -> None:
         self._ghost, self._clock = ghost, clock
-        self.path: _WaveTrack | _StrokeTrack | None = None
+        self.path: WaveTrack | _StrokeTrack | None = None
         if isinstance(ghost.path, WavePath):
-            self.path = _WaveTrack(ghost.path, clock)
+            self.path = WaveTrack(ghost.path, clock)
         elif ghost.path:
             self.path = _StrokeTrack(ghost.path, clock, ghost.seed)
-        self.wanderers = [_WaveTrack(path, clock) for path in ghost.wanderers]
+        self.wanderers = [WaveTrack(path, clock) for path in ghost.wanderers]
 
     def presses(self) -> Floats:
         """Returns a row of press time and release time for each drag, up to the end of the loop or the horizon."""
@@ -143,7 +143,7 @@ def _origin(clock: LayerClock) -> float:
     return clock.start if clock.loop else 0.0
 
 
-class _WaveTrack:
+class WaveTrack:
     def __init__(self, path: WavePath, clock: LayerClock) -> None:
         self._path = path
         # A wave with fewer sines than the others is padded with factors of 1.
@@ -164,6 +164,14 @@ class _WaveTrack:
         positions: Floats = waves @ self._amplitudes + self._path.centre
         positions[:, 0] += self._drift * times
         return positions
+
+    def as_json(self) -> dict[str, Any]:
+        """The path as a live page's player evaluates it."""
+        if self._drift or self._step_seconds:
+            raise NotImplementedError("the player knows only plain waves")
+        sines = np.dstack([self._rates, self._phases]).tolist()
+        waves = [{"amplitude": one, "sines": own} for one, own in zip(self._amplitudes.tolist(), sines, strict=True)]
+        return {"centre": self._path.centre, "waves": waves}
 
 
 class _StrokeTrack:

@@ -12,6 +12,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -127,6 +128,12 @@ class Events:
         """Returns the events after `since`, up to and including `until`."""
         return self.numbered(self.count(since), self.count(until))
 
+    def as_json(self) -> dict[str, Any]:
+        """The whole sequence, for a live page's player. None stands for infinity."""
+        rows, period = self._pattern
+        period_or_none, count = (None if value == math.inf else value for value in (period, self._pattern_count))
+        return {"pattern": rows.tolist(), "period": period_or_none, "count": count, "once": self._once.tolist()}
+
     def _count_in_pattern(self, time: float) -> int:
         rows, period = self._pattern
         if not len(rows):
@@ -143,22 +150,22 @@ class InputSource:
     def __init__(self, script: Input, ghost: Ghost) -> None:
         self._script, self._ghost = script, ghost
         self._path, self._clock = script.path, script.clock
-        self._track = GhostTrack(ghost, script.clock)
+        self.ghost = GhostTrack(ghost, script.clock)
 
     @cached_property
     def taps(self) -> Events:
         """Rows of time, x and y."""
-        return Events(self._script.tap_table, self._clock, self._track.taps())
+        return Events(self._script.tap_table, self._clock, self.ghost.taps())
 
     @cached_property
     def clicks(self) -> Events:
         """The same as `taps`, for effects in which the start of a press also counts as a tap."""
-        return Events(self._script.clicks, self._clock, self._track.taps())
+        return Events(self._script.clicks, self._clock, self.ghost.taps())
 
     @cached_property
     def messages(self) -> Events:
         """Rows as `ghost.message_rows` describes them."""
-        return Events(message_rows(self._script.messages), self._clock, self._track.messages())
+        return Events(message_rows(self._script.messages), self._clock, self.ghost.messages())
 
     @cached_property
     def presses(self) -> Floats:
@@ -166,7 +173,7 @@ class InputSource:
 
         The ghost starts no drag while the script's pointer is present, and releases when that pointer arrives.
         """
-        drags, visits = self._track.presses(), self._path.visits
+        drags, visits = self.ghost.presses(), self._path.visits
         changes = visits.searchsorted(drags[:, 0], side="right")
         drags[:, 1] = np.minimum(drags[:, 1], np.append(visits, np.inf)[changes])
         presses = np.concatenate([self._script.holds, drags[changes % 2 == 0]])
@@ -184,7 +191,7 @@ class InputSource:
 
     def wanderers(self, times: Floats) -> list[Floats]:
         """Returns rows of x and y for each of the ghost's additional pointers."""
-        return [wanderer.at(times) for wanderer in self._track.wanderers]
+        return [wanderer.at(times) for wanderer in self.ghost.wanderers]
 
     def dragged(self, time: float) -> Floats:
         """Returns the sum of the script's movement while pressed and of the ghost's movement, from time 0 on."""
@@ -194,8 +201,8 @@ class InputSource:
         if latest >= 0:
             last_moment = min(time, math.nextafter(self._script.holds[latest, 1], -math.inf))
             distance += totals[latest] + self._path.at(last_moment).place[0] - start_positions[latest]
-        if self._track.path:
-            first, current = self._track.path.at(np.append(0.0, self.ghost_time(np.array([time]))))
+        if self.ghost.path:
+            first, current = self.ghost.path.at(np.append(0.0, self.ghost_time(np.array([time]))))
             distance += current - first
         return distance
 
@@ -241,8 +248,8 @@ class InputSource:
 
     def _unblended(self, times: Floats) -> Floats:
         rows = np.zeros((len(times), 3))
-        if self._track.path:
-            rows[:, :2], rows[:, 2] = self._track.path.at(self.ghost_time(times)), 1
+        if self.ghost.path:
+            rows[:, :2], rows[:, 2] = self.ghost.path.at(self.ghost_time(times)), 1
         else:
             rows[:, :2] = self._ghost.rest or self._path.at(times).place
         if len(self._path.visits):

@@ -32,6 +32,7 @@ class BoxShadowsState(NamedTuple):
 
 
 class BoxShadows(Effect[BoxShadowsParams, BoxShadowsState], MadeOfShadows):
+    runs_live = False
     bleeds = True
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:

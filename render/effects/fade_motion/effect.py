@@ -51,6 +51,7 @@ class FadeMotionState(NamedTuple):
 
 
 class FadeMotion(Effect[FadeMotionParams, FadeMotionState]):
+    runs_live = False
     bleeds = True
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:

@@ -4,6 +4,7 @@ import math
 
 from ...gpu.blur import Patch
 from ...gpu.canvas import Canvas
+from ...gpu.recorder import ramp
 from ...gpu.target import Box
 from ..kit.filter import Filter
 from .params import GrainParams
@@ -32,4 +33,8 @@ class Grain(Filter[GrainParams]):
         )
 
     def _pattern(self, time: float) -> int:
-        return 0 if self.layer.reduced_motion else math.floor(self.clock.wrap(time) * self.params.rate + EPSILON)
+        return (
+            0
+            if self.layer.reduced_motion
+            else ramp(self.clock.wrap(time) * self.params.rate + EPSILON, 2**24, whole=True)
+        )

@@ -38,6 +38,9 @@ class Effect(ABC, Generic[P, S]):
     # Whether it can draw a tile that lies past its frame, in a print's bleed. Otherwise the frame is mirrored there.
     bleeds = False
 
+    # Whether the effect reads its input only in shaders, so that a web page can run it. See docs/new-effect.md.
+    runs_live: ClassVar[bool] = True
+
     # The keys of its report that count work, and so add up where several processes draw a clip.
     totals: ClassVar[tuple[str, ...]] = ()
 

@@ -39,6 +39,7 @@ def _mode_of(layer: Layer) -> type[Mode]:
 
 
 class Particles(Effect[ParticlesParams, Picture], MadeOfShadows):
+    runs_live = False
     bleeds = True
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:

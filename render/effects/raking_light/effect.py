@@ -41,6 +41,7 @@ class RakingLightState(NamedTuple):
 
 
 class RakingLight(Effect[RakingLightParams, RakingLightState]):
+    runs_live = False
     bleeds = True
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:

@@ -47,6 +47,7 @@ class TraceState(NamedTuple):
 
 
 class RayTrace(Effect[RayTraceParams, TraceState]):
+    runs_live = False
     bleeds = True
 
     reads = ("pointer",)

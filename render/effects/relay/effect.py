@@ -34,6 +34,7 @@ PLAIN_UNIFORMS = ("bands", "glow", "glow_width", "line_width", "noise_scale", "s
 
 
 class Relay(Effect[RelayParams, RelayState]):
+    runs_live = False
     reads = ("tap", "message")
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:

@@ -11,6 +11,7 @@ from ...errors import InputError, notice
 from ...gpu.canvas import Canvas
 from ...gpu.context import Gpu
 from ...gpu.program import COVER, CompileError, Geometry, Program
+from ...gpu.recorder import recorder_of
 from .glsl.dialect import LOOP_CHECK_EXTENSION, PREFIX, USER_PREFIX, Finish, UserSource
 from .glsl.zeroing import Zeroing
 
@@ -25,6 +26,7 @@ class CompiledPass:
         check_loops = (
             "llvmpipe" in gpu.name
             and LOOP_CHECK_EXTENSION in gpu.context.extensions
+            and not recorder_of(gpu.context)  # a browser has no such limit, and no storage buffers
             and any(stage.has_loops for stage in stages)
         )
         self._gpu = gpu

@@ -35,6 +35,7 @@ MAX_BUFFER_BYTES = 2_000_000_000
 class Shader(Effect[ShaderParams, float]):
     """The state is the time to draw. `state` has already advanced the buffers to that time."""
 
+    runs_live = False
     reads = ("pointer", "tap", "message")
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
