@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import NV12, Layout, Pixels
-from ..gpu.accumulator import Accumulator
 from ..gpu.canvas import Canvas
+from ..gpu.finishing import FinishingPass
 from ..gpu.readback import Direct, Fetched, PixelRing
 from ..gpu.target import Box, Target
 from ..gpu.workspace import Workspace
@@ -163,11 +163,11 @@ class FrameRenderer:
             moments[0].node.draw(moments[0].time, output, progress)
             finished[8] = output
         if missing := depths - finished.keys():
-            accumulator = Accumulator(self._workspace, output, frame.supersample)
+            finishing = FinishingPass(self._workspace, output, frame.supersample)
             for index, moment in enumerate(moments):
-                moment.node.draw(moment.time, accumulator.samples, sub_progress(progress, index, len(moments)))
-                accumulator.add(moment.weight)
-            finished |= {bits: accumulator.resolve(bits) for bits in missing}
+                moment.node.draw(moment.time, finishing.samples, sub_progress(progress, index, len(moments)))
+                finishing.add(moment.weight)
+            finished |= {bits: finishing.resolve(bits) for bits in missing}
         return finished
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from ..scene.units import Size
-from .palette import INVISIBLE_ERROR, Packed, squared_distance
+from .palette import INVISIBLE_ERROR, PackedColors, squared_distance
 
 MAX_DRIFT_LEVELS = 6.3  # allowed in a smooth, bright area at a loss of 1
 # Detail masks errors. The allowance is multiplied by 1 + detail / DETAIL_LEVELS, up to MAX_DETAIL_FACTOR.
@@ -24,14 +24,14 @@ BLOCK = 4  # brightness and detail are measured over squares of this many pixels
 class DriftTracker:
     def __init__(self, size: Size, loss: float) -> None:
         self.stored = np.zeros(size[::-1], np.uint32)  # each pixel's true colour when it was last stored
-        self._previous: Packed | None = None
+        self._previous: PackedColors | None = None
         # Each row of blocks gets a slightly different allowance. As the loss grows, the rows then cross a whole level
         # one at a time, so the file's size changes smoothly and can be fitted to a budget.
         rows = np.arange(math.ceil(size.height / BLOCK), dtype=np.float32)[:, None]
         offsets = rows * 0.618034 % 1  # the golden ratio spreads them evenly
         self._levels = MAX_DRIFT_LEVELS * loss * (0.95 + 0.1 * offsets)
 
-    def needs_update(self, colors: Packed) -> NDArray[np.bool_]:
+    def needs_update(self, colors: PackedColors) -> NDArray[np.bool_]:
         """Takes the next frame, and returns a mask of the pixels that must be stored."""
         previous, self._previous = self._previous, colors
         if previous is None:

@@ -17,7 +17,7 @@ from ..arrays import Pixels
 from ..scene.delivery import Delivery
 from .drift import DriftTracker
 from .encoder import Encoder, EncoderSettings
-from .palette import INVISIBLE_ERROR, GifPalette, Packed, squared_distance
+from .palette import INVISIBLE_ERROR, GifPalette, PackedColors, squared_distance
 
 LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 LEAVE_IN_PLACE, CLEAR_AFTER = 1, 2
@@ -80,7 +80,7 @@ class GifEncoder(Encoder):
         """The time at which a frame starts. Rounding timestamps instead of delays keeps the clip's duration exact."""
         return max(math.floor(100 * index / self.delivery.fps + 0.5), 2 * index)
 
-    def _palette_for(self, pixels: Packed) -> GifPalette:
+    def _palette_for(self, pixels: PackedColors) -> GifPalette:
         palette = self._palette
         if palette is None or (pixels.size and not palette.fits(pixels)):
             palette = GifPalette(pixels if pixels.size else np.zeros(1, np.uint32), self._max_colors)
@@ -98,7 +98,7 @@ class GifEncoder(Encoder):
             self._file.seek(0, os.SEEK_END)
         return palette
 
-    def _store_opaque(self, colors: Packed, opaque: NDArray[np.bool_], centiseconds: int) -> None:
+    def _store_opaque(self, colors: PackedColors, opaque: NDArray[np.bool_], centiseconds: int) -> None:
         """Stores a whole frame of a transparent clip."""
         positions = np.flatnonzero(opaque)
         pixels = colors.ravel()[positions]
@@ -107,7 +107,7 @@ class GifEncoder(Encoder):
         indices.ravel()[positions] = palette.indices(pixels, self._thresholds.ravel()[positions])
         self._store(indices, (0, 0), palette, centiseconds)
 
-    def _store_changed(self, colors: Packed, changed: NDArray[np.bool_], centiseconds: int) -> None:
+    def _store_changed(self, colors: PackedColors, changed: NDArray[np.bool_], centiseconds: int) -> None:
         """Stores the changed pixels of an opaque clip. The others are transparent, so the previous frame shows."""
         positions = np.flatnonzero(changed)
         pixels = colors.ravel()[positions]

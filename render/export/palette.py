@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-Packed = NDArray[np.uint32]  # 0x00BBGGRR
-Rgb = NDArray[np.float32]  # one row for each colour
+PackedColors = NDArray[np.uint32]  # 0x00BBGGRR
+ColorRows = NDArray[np.float32]  # one row of red, green and blue for each colour
 
 MAX_SAMPLES = 6000
 FLAT_SHARE = 0.02  # a colour with this fraction of the pixels is a flat area, and is kept exactly
@@ -17,11 +17,11 @@ INVISIBLE_ERROR = 3  # the squared distance of one level in each channel, which 
 CACHED = np.uint32(1 << 24)  # marks an entry of the table of mixes as filled
 
 
-def unpacked(colors: Packed) -> Rgb:
+def unpacked(colors: PackedColors) -> ColorRows:
     return np.ascontiguousarray(colors).view(np.uint8).reshape(-1, 4)[:, :3].astype(np.float32)
 
 
-def squared_distance(a: Packed, b: Packed) -> NDArray[np.uint16]:
+def squared_distance(a: PackedColors, b: PackedColors) -> NDArray[np.uint16]:
     """The squared distance between colours. Each channel's difference is capped at 100, so that the sum fits."""
     first, second = a.view(np.uint8), b.view(np.uint8)
     apart = (np.maximum(first, second) - np.minimum(first, second)).view(np.uint32)
@@ -32,20 +32,20 @@ def squared_distance(a: Packed, b: Packed) -> NDArray[np.uint16]:
     return distances
 
 
-def _distances(colors: Rgb, palette: Rgb) -> Rgb:
+def _distances(colors: ColorRows, palette: ColorRows) -> ColorRows:
     """The squared distance from each colour to each palette entry, minus the colour's own squared length."""
-    distances: Rgb = colors @ (-2 * palette.T)
+    distances: ColorRows = colors @ (-2 * palette.T)
     distances += (palette**2).sum(axis=1)
     return distances
 
 
-def _sensitivity(colors: Rgb) -> Rgb:
+def _sensitivity(colors: ColorRows) -> ColorRows:
     """How visible an error of one level is in each colour. It is most visible near black."""
-    sensitivity: Rgb = 1 + 60 / (3 + colors.max(axis=1) ** 2)
+    sensitivity: ColorRows = 1 + 60 / (3 + colors.max(axis=1) ** 2)
     return sensitivity
 
 
-def _sample(colors: Packed, count: int) -> Packed:
+def _sample(colors: PackedColors, count: int) -> PackedColors:
     # The sample is random, because a regular stride could line up with the picture's columns.
     return colors if len(colors) <= count else colors[np.random.default_rng(0).integers(len(colors), size=count)]
 
@@ -53,26 +53,26 @@ def _sample(colors: Packed, count: int) -> Packed:
 class GifPalette:
     """Up to `max_colors` colours that are chosen for the given pixels, and one transparent entry."""
 
-    def __init__(self, pixels: Packed, max_colors: int) -> None:
+    def __init__(self, pixels: PackedColors, max_colors: int) -> None:
         colors, counts = np.unique(_sample(pixels, 20 * MAX_SAMPLES), return_counts=True)
         self._colors = unpacked(colors) if len(colors) <= max_colors else _cluster(colors, counts, max_colors)
         self.rgb = self._colors.astype(np.uint8)
         self.table = self.rgb.tobytes() + bytes(3)  # the GIF colour table, whose last entry is transparent
         self.transparent_index = len(self.rgb)
-        self.packed: Packed = np.pad(self.rgb, ((0, 0), (0, 1))).view(np.uint32).ravel()
+        self.packed: PackedColors = np.pad(self.rgb, ((0, 0), (0, 1))).view(np.uint32).ravel()
         self._neighbours = np.argsort(_distances(self._colors, self._colors), axis=1)[:, : NEIGHBOURS + 1]
         # For each 24-bit colour: two palette indices and the share of the second. Only touched pages take memory.
         self._mixes = np.zeros(1 << 24, np.uint32)
         self._first_error = self._error(pixels)
 
-    def fits(self, pixels: Packed) -> bool:
+    def fits(self, pixels: PackedColors) -> bool:
         """Whether the palette represents these pixels nearly as well as the ones it was made for."""
         return self._error(pixels) <= 1.25 * self._first_error + 0.25
 
-    def is_clearly_better(self, other: "GifPalette", pixels: Packed) -> bool:
+    def is_clearly_better(self, other: "GifPalette", pixels: PackedColors) -> bool:
         return 1.25 * self._error(pixels) + 0.03 < other._error(pixels)
 
-    def indices(self, pixels: Packed, thresholds: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    def indices(self, pixels: PackedColors, thresholds: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """Dithers pixels. A pixel gets its second colour if its threshold is below that colour's share, out of 255."""
         mixes = self._mixes[pixels]
         if (new := np.unique(pixels[mixes == 0])).size:
@@ -82,7 +82,7 @@ class GifPalette:
         first, second, share, _ = mixes.view(np.uint8).reshape(-1, 4).T
         return np.where(thresholds < share, second, first)
 
-    def _find_mixes(self, packed: Packed) -> None:
+    def _find_mixes(self, packed: PackedColors) -> None:
         colors = unpacked(packed)
         first = _distances(colors, self._colors).argmin(axis=1)
         others = self._neighbours[first]
@@ -99,13 +99,13 @@ class GifPalette:
         second = others[best].astype(np.uint32)
         self._mixes[packed] = CACHED | share << 16 | second << 8 | first.astype(np.uint32)
 
-    def _error(self, pixels: Packed) -> float:
+    def _error(self, pixels: PackedColors) -> float:
         colors = unpacked(_sample(pixels, 1500))
         errors = np.maximum(_distances(colors, self._colors).min(axis=1) + (colors**2).sum(axis=1), 0)
         return float(np.sqrt(np.average(errors, weights=_sensitivity(colors))))
 
 
-def _cluster(packed: Packed, counts: NDArray[np.intp], max_colors: int) -> Rgb:
+def _cluster(packed: PackedColors, counts: NDArray[np.intp], max_colors: int) -> ColorRows:
     """Median cut, refined by Lloyd's k-means."""
     flat = unpacked(packed[counts > FLAT_SHARE * counts.sum()])[: max_colors // 8]
     weights = counts**AREA_POWER * _sensitivity(unpacked(packed))
@@ -127,7 +127,7 @@ def _cluster(packed: Packed, counts: NDArray[np.intp], max_colors: int) -> Rgb:
     return _fill_free_entries(np.unique(used.round(), axis=0), colors, weights, max_colors)
 
 
-def _fill_free_entries(palette: Rgb, colors: Rgb, weights: NDArray[Any], max_colors: int) -> Rgb:
+def _fill_free_entries(palette: ColorRows, colors: ColorRows, weights: NDArray[Any], max_colors: int) -> ColorRows:
     """Rounding merges some palette colours. This gives each free entry to the colour with the largest error."""
     errors = _distances(colors, palette).min(axis=1) + (colors**2).sum(axis=1)
     while len(palette) < max_colors and errors.max() > 0:

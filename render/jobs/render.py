@@ -8,7 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..arrays import NV12, Layout, Pixels
+from ..arrays import NV12, Layout
+from ..compose.frame_renderer import Pictures
 from ..export.encoder import Encoder, EncoderSettings
 from ..export.html import write_page
 from ..export.staging import Staged, publish, writing
@@ -21,11 +22,10 @@ from .seam import Seam, SeamMeter
 from .unused import note_early_still, note_unused_settings
 from .workers import Jobs, workers_for
 
-__all__ = ["Progress", "Result", "Written", "plan_outputs", "render"]
+__all__ = ["Pictures", "Result", "StageProgress", "Written", "plan_outputs", "render"]
 
 # Called with the name of the current stage and its progress, from 0 to 1.
-Progress = Callable[[str, float], None]
-Pictures = Mapping[Layout, Pixels]  # one frame, in each layout that an output needs
+StageProgress = Callable[[str, float], None]
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def render(
     scene: Scene,
     outputs: Paths = (),
     *,
-    progress: Progress | None = None,
+    progress: StageProgress | None = None,
     frames: Iterable[Pictures] | None = None,
     jobs: Jobs = 1,
 ) -> Result:
@@ -151,7 +151,7 @@ def shot_times(scene: Scene) -> list[ShotTimes]:
 class _OutputWriter:
     """Feeds a renderer's frames to the encoders, and publishes the finished files."""
 
-    def __init__(self, renderer: Renderer, progress: Progress) -> None:
+    def __init__(self, renderer: Renderer, progress: StageProgress) -> None:
         self._renderer = renderer
         self._scene = renderer.scene
         self._delivery = renderer.scene.delivery

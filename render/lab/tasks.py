@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from PIL import Image
 
 from ..arrays import Pixels
-from ..jobs.render import Progress, render
+from ..jobs.render import StageProgress, render
 from ..jobs.renderer import Renderer
 from ..jobs.timing import check_timing
 from ..scene.scene import Scene
@@ -78,7 +78,7 @@ def within(size: Size, most_pixels: int) -> Size:
     return size.scaled(min(1, math.sqrt(most_pixels / (size.width * size.height))))
 
 
-def draw(subject: Subject, at: float | None, pixels: Size | None, tell: Progress) -> EncodedFrame:
+def draw(subject: Subject, at: float | None, pixels: Size | None, tell: StageProgress) -> EncodedFrame:
     """A draft of that many pixels, or else the exact picture. With no time, the best moment."""
     with subject.folder.confined():
         renderer = _easel().renderer_of(subject, pixels)
@@ -101,7 +101,7 @@ def _encoded(rgba: Pixels, *, transparent: bool, exact: bool) -> bytes:
     return file.getvalue()
 
 
-def measure(subject: Subject, probe: tuple[float, float], tell: Progress) -> dict[str, Any]:
+def measure(subject: Subject, probe: tuple[float, float], tell: StageProgress) -> dict[str, Any]:
     """As `lightrender timing` does, at the scene's own rate."""
     _easel()
     scene = subject.scene.model_copy(update={"expect": ()})
@@ -112,13 +112,13 @@ def measure(subject: Subject, probe: tuple[float, float], tell: Progress) -> dic
     return {"times": signal.times.tolist(), "levels": signal.levels.tolist(), "figures": figures._asdict()}
 
 
-def mix_sound(subject: Subject, path: Path, _: Progress) -> bool:
+def mix_sound(subject: Subject, path: Path, _: StageProgress) -> bool:
     """Gives whether there is any."""
     with subject.folder.confined():
         return _easel().renderer_of(subject, within(subject.scene.size, FEWEST_PIXELS)).mix_sound(path)
 
 
-def export(subject: Subject, path: Path, tell: Progress) -> dict[str, Any]:
+def export(subject: Subject, path: Path, tell: StageProgress) -> dict[str, Any]:
     easel = _easel()
     easel.notices = []
     with subject.folder.confined():

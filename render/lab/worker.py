@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from ..errors import RenderError
-from ..jobs.render import Progress
+from ..jobs.render import StageProgress
 from ..processes.worker import Died, Reply, TaskProgress, TaskResult, Worker, stop_workers
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ class AsyncWorker:
         self._lock = asyncio.Lock()
         self._cancelling: asyncio.Task[None] | None = None
 
-    async def call(self, task: Callable[..., T], *arguments: Any, progress: Progress = lambda *_: None) -> T:
+    async def call(self, task: Callable[..., T], *arguments: Any, progress: StageProgress = lambda *_: None) -> T:
         """Returns the task's result or raises its error. `progress` first gets ("began", 0), once the process is ready."""
         async with self._lock:
             if self._cancelling:
@@ -62,7 +62,7 @@ class AsyncWorker:
             )
         return self._worker
 
-    async def _last_reply(self, progress: Progress) -> TaskResult | Exception:
+    async def _last_reply(self, progress: StageProgress) -> TaskResult | Exception:
         while isinstance(reply := await self._replies.get(), TaskProgress):
             progress(*reply.values)
         return reply
@@ -79,6 +79,6 @@ class AsyncWorker:
             await asyncio.to_thread(stop_workers, [self._worker])
 
 
-def _announce_and_run(task: Callable[..., T], arguments: tuple[Any, ...], progress: Progress) -> T:
+def _announce_and_run(task: Callable[..., T], arguments: tuple[Any, ...], progress: StageProgress) -> T:
     progress("began", 0)
     return task(*arguments, progress)

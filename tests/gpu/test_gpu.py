@@ -8,9 +8,9 @@ import pytest
 from film_support import film
 from lightrender import InputError, Renderer, RenderError, build_scene
 from lightrender.gpu import source
-from lightrender.gpu.accumulator import Accumulator
 from lightrender.gpu.canvas import Canvas
 from lightrender.gpu.context import Gpu
+from lightrender.gpu.finishing import FinishingPass
 from lightrender.gpu.program import CompileError
 from lightrender.gpu.target import Box
 from lightrender.gpu.workspace import Workspace
@@ -51,10 +51,10 @@ def test_flat_colour_stays_flat_and_a_gradient_keeps_its_mean(canvas, paint):
 
 
 def test_samples_average_in_linear_light(gpu, canvas, paint):
-    accumulator = Accumulator(Workspace(gpu), canvas, 2)
-    paint(accumulator.samples, "vec4(vec3(int(p.x) % 2), 1.0)")
-    accumulator.add(1)
-    assert (accumulator.resolve(8).target.read() == (188, 188, 188, 255)).all()
+    finishing = FinishingPass(Workspace(gpu), canvas, 2)
+    paint(finishing.samples, "vec4(vec3(int(p.x) % 2), 1.0)")
+    finishing.add(1)
+    assert (finishing.resolve(8).target.read() == (188, 188, 188, 255)).all()
 
 
 def test_moments_average_in_linear_light_and_alpha_comes_out_straight(gpu, canvas):
@@ -62,11 +62,11 @@ def test_moments_average_in_linear_light_and_alpha_comes_out_straight(gpu, canva
         (((0, 0, 0, 1), (1, 1, 1, 1)), (188, 188, 188, 255)),
         (((0,) * 4, (1,) * 4), (255, 255, 255, 128)),
     ]:
-        accumulator = Accumulator(Workspace(gpu), canvas, 1)
+        finishing = FinishingPass(Workspace(gpu), canvas, 1)
         for color in colors:
-            accumulator.samples.clear(color)
-            accumulator.add(0.5)
-        assert (accumulator.resolve(8).target.read() == expected).all()
+            finishing.samples.clear(color)
+            finishing.add(0.5)
+        assert (finishing.resolve(8).target.read() == expected).all()
 
 
 def test_blending_does_not_square_alpha(canvas, paint):

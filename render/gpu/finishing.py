@@ -8,7 +8,7 @@ from .target import Box
 from .workspace import Workspace
 
 
-class Accumulator:
+class FinishingPass:
     """A weighted sum of pictures of one tile. Draw each picture on `samples` and `add` it; then `resolve` the sum."""
 
     def __init__(self, workspace: Workspace, output: Canvas, supersample: int) -> None:
