@@ -12,7 +12,7 @@ from ..scene.pointer import PointerPath
 from ..scene.problems import validate
 from ..scene.quantities import in_unit
 from ..scene.scene import Scene
-from ..scene.timeline import Entry, PointerKey, Timeline
+from ..scene.timeline import PointerKey, Timeline, TimelineEntry
 from .tables import KeyPath, Table, changed, value_at
 
 LISTS = ("pointer", "tap", "message")
@@ -34,7 +34,9 @@ class Take:
         self.layer = layer
         self._since = since
         self._events: dict[str, list[Table]] = {name: [] for name in LISTS}
-        self._checked: dict[str, list[Entry]] = {name: [] for name in LISTS}  # the same, with the pointer thinned
+        self._checked: dict[str, list[TimelineEntry]] = {
+            name: [] for name in LISTS
+        }  # the same, with the pointer thinned
         self._thinned_samples = 0
 
     def add(self, events: Events) -> None:
@@ -80,7 +82,7 @@ class Take:
         return changes
 
 
-def _with_entries(content: C, path: KeyPath, lists: Mapping[str, Sequence[Entry]]) -> C:
+def _with_entries(content: C, path: KeyPath, lists: Mapping[str, Sequence[TimelineEntry]]) -> C:
     """With these added to the timeline of the shot, layer or mask at that path."""
     changes: dict[str, Any]
     match path:

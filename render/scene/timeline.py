@@ -1,4 +1,4 @@
-"""Scripted input: what a live visitor would do."""
+"""The format of a timeline, which scripts the input that a live visitor would give, and changes parameters over time."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -9,38 +9,42 @@ from .easing import Ease
 from .fields import REQUIRED, Model, number, setting
 from .quantities import in_unit
 
-# A pointer may be up to a frame's length outside it.
-LEAST_PLACE, MOST_PLACE = -1, 2
+# A pointer may be outside the frame by up to the frame's width or height.
+MIN_POSITION, MAX_POSITION = -1, 2
 
 
-def _check_place(place: float) -> float:
-    if not LEAST_PLACE <= place <= MOST_PLACE:
-        raise ValueError(f"{place:g} looks like pixels. Places are fractions of the frame: 0 to 1 from the top left")
-    return place
+def _check_position(position: float) -> float:
+    if not MIN_POSITION <= position <= MAX_POSITION:
+        raise ValueError(
+            f"{position:g} looks like pixels. Positions are fractions of the frame, from 0 to 1, measured from the top left"
+        )
+    return position
 
 
-def _as_fraction(place: Any) -> Any:
-    if isinstance(place, bool):
-        raise ValueError(f"must be a number, not {place}")
-    return in_unit(place, "%")
+def _as_fraction(position: Any) -> Any:
+    if isinstance(position, bool):
+        raise ValueError(f"must be a number, not {position}")
+    return in_unit(position, "%")
 
 
-Place = Annotated[float, BeforeValidator(_as_fraction), AfterValidator(_check_place)]
+Position = Annotated[float, BeforeValidator(_as_fraction), AfterValidator(_check_position)]
 
 
-class Entry(Model):
-    at: float = number(REQUIRED, 0, LATEST_SECONDS, "Scene time.", unit="s")
+class TimelineEntry(Model):
+    at: float = number(REQUIRED, 0, LATEST_SECONDS, "The time of this entry, in scene time.", unit="s")
 
 
-class PointerKey(Entry):
-    x: Place | None = setting(None, "0 is the left edge, 1 the right.")
-    y: Place | None = setting(None, "0 is the top edge, 1 the bottom.")
-    ease: Ease = setting("linear", "The way into this key: linear, hold, a CSS name, cubic-bezier(...) or spline.")
-    down: bool | None = setting(None, "Pressed from here until a later key says false.")
-    away: bool = setting(False, "The pointer leaves; the ghost, if on, takes over.")
+class PointerKey(TimelineEntry):
+    x: Position | None = setting(None, "The horizontal position: 0 is the left edge, and 1 is the right.")
+    y: Position | None = setting(None, "The vertical position: 0 is the top edge, and 1 is the bottom.")
+    ease: Ease = setting(
+        "linear", "The easing towards this key: linear, hold, a CSS name, cubic-bezier(...) or spline."
+    )
+    down: bool | None = setting(None, "Presses the pointer, until a later key sets this to false.")
+    away: bool = setting(False, "The pointer leaves. The ghost takes over, if it is on.")
 
     @model_validator(mode="after")
-    def _says_something(self) -> Self:
+    def _check_not_empty(self) -> Self:
         if (self.x is None) != (self.y is None):
             raise ValueError("needs both x and y")
         if self.x is None and self.down is None and not self.away:
@@ -48,17 +52,17 @@ class PointerKey(Entry):
         return self
 
 
-class Tap(Entry):
-    x: Place = setting(0.5, "0 is the left edge, 1 the right.")
-    y: Place = setting(0.5, "0 is the top edge, 1 the bottom.")
+class Tap(TimelineEntry):
+    x: Position = setting(0.5, "The horizontal position: 0 is the left edge, and 1 is the right.")
+    y: Position = setting(0.5, "The vertical position: 0 is the top edge, and 1 is the bottom.")
 
 
-class Message(Entry):
-    duration: float = number(1.2, 0.01, 60, "Time to cross.", unit="s")
-    direction: Literal["right", "left", "down", "up"] = setting("right", "The way it travels.")
+class Message(TimelineEntry):
+    duration: float = number(1.2, 0.01, 60, "The time that the message takes to cross the card.", unit="s")
+    direction: Literal["right", "left", "down", "up"] = setting("right", "The direction in which the message travels.")
 
 
-# What places a layer in its parent, and can change over time.
+# The properties that position a layer in its parent and can be keyframed, with their ranges.
 POSE_RANGES = {
     "x": (-10, 10),
     "y": (-10, 10),
@@ -69,33 +73,33 @@ POSE_RANGES = {
 }
 
 
-def _reached(name: str) -> Any:
+def _layer_property(name: str) -> Any:
     return number(None, *POSE_RANGES[name], f"The layer's {name} at this time.")
 
 
-class Keyframe(Entry):
-    ease: Ease = setting("linear", "The way from each parameter's earlier value.")
-    params: dict[str, Any] = setting({}, "The values reached at this time.")
-    x: float | None = _reached("x")
-    y: float | None = _reached("y")
-    scale: float | None = _reached("scale")
-    rotate: float | None = _reached("rotate")
-    opacity: float | None = _reached("opacity")
-    radius: float | None = _reached("radius")
+class Keyframe(TimelineEntry):
+    ease: Ease = setting("linear", "The easing from each parameter's previous value.")
+    params: dict[str, Any] = setting({}, "The values that the parameters reach at this time.")
+    x: float | None = _layer_property("x")
+    y: float | None = _layer_property("y")
+    scale: float | None = _layer_property("scale")
+    rotate: float | None = _layer_property("rotate")
+    opacity: float | None = _layer_property("opacity")
+    radius: float | None = _layer_property("radius")
 
     @property
     def pose(self) -> dict[str, float]:
         return {name: value for name in POSE_RANGES if (value := getattr(self, name)) is not None}
 
     @model_validator(mode="after")
-    def _says_something(self) -> Self:
+    def _check_not_empty(self) -> Self:
         if "params" not in self.model_fields_set and not self.pose:
             raise ValueError(f"needs params or, in a layer, one of {', '.join(POSE_RANGES)}")
         return self
 
 
 class Timeline(Model):
-    # Only the first mistake is told, and a long list may hold a million.
+    # Validation stops at the first mistake, because only that one is reported and a list may have a million entries.
     pointer: Annotated[tuple[PointerKey, ...], FailFast()] = ()
     tap: Annotated[tuple[Tap, ...], FailFast()] = ()
     message: Annotated[tuple[Message, ...], FailFast()] = ()
@@ -104,28 +108,36 @@ class Timeline(Model):
 
 def _check_bounds(bounds: tuple[float, float]) -> tuple[float, float]:
     if not 0 <= bounds[0] <= bounds[1]:
-        raise ValueError(f"must be [least, most] in seconds, not {list(bounds)}")
+        raise ValueError(f"must be [min, max] in seconds, not {list(bounds)}")
     return bounds
 
 
-def _a_pair(bounds: Any) -> Any:
+def _as_seconds_pair(bounds: Any) -> Any:
     if not isinstance(bounds, list | tuple) or len(bounds) != 2:
-        raise ValueError(f"must be [least, most] in seconds, not {bounds!r:.60}")
+        raise ValueError(f"must be [min, max] in seconds, not {bounds!r:.60}")
     return [in_unit(bound, "s") for bound in bounds]
 
 
-Bounds = Annotated[tuple[float, float], BeforeValidator(_a_pair), AfterValidator(_check_bounds)]
+SecondsRange = Annotated[tuple[float, float], BeforeValidator(_as_seconds_pair), AfterValidator(_check_bounds)]
 
 
 class Expect(Model):
-    probe: tuple[Place, Place] = setting((0.5, 0.5), "The place to watch.")
-    peak_at: Bounds | None = setting(None, "When the patch differs most from the first frame: [least, most].")
-    half_life_seconds: Bounds | None = setting(None, "From the peak until it stays under half: [least, most].")
-    fade_seconds: Bounds | None = setting(None, "From the peak until it stays under 5%: [least, most].")
+    """The timing that `lightrender timing` and `batch` require of one patch of the picture."""
+
+    probe: tuple[Position, Position] = setting((0.5, 0.5), "The position of the patch to measure.")
+    peak_at: SecondsRange | None = setting(
+        None, "The time at which the patch differs most from the first frame: [min, max]."
+    )
+    half_life_seconds: SecondsRange | None = setting(
+        None, "The time from the peak until the difference stays below half: [min, max]."
+    )
+    fade_seconds: SecondsRange | None = setting(
+        None, "The time from the peak until the difference stays below 5%: [min, max]."
+    )
 
     @model_validator(mode="after")
-    def _expects_something(self) -> Self:
-        if not all(0 <= place <= 1 for place in self.probe):
+    def _check_expectation(self) -> Self:
+        if not all(0 <= position <= 1 for position in self.probe):
             raise ValueError(f"the probe {list(self.probe)} is outside the frame, which runs from 0 to 1")
         if not (self.peak_at or self.half_life_seconds or self.fade_seconds):
             raise ValueError("needs peak_at, half_life_seconds or fade_seconds")

@@ -68,7 +68,7 @@ def test_an_ease_lies_on_its_bezier(handles, step):
 
 @seeded
 @given(steady_eases)
-def test_a_steady_ease_goes_from_0_to_1_and_never_back(name):
+def test_an_ease_without_overshoot_rises_monotonically_from_0_to_1(name):
     values = [eased(PointerKey(at=0, x=0, y=0, ease=name).ease, share) for share in np.linspace(-0.1, 1.1, 61)]
     assert (values[0], values[-1]) == (0, 1)
     assert np.diff(values).min() >= -1e-12
@@ -106,7 +106,7 @@ def test_the_order_of_entries_does_not_matter(data):
 
 @seeded
 @given(entries(x=shares, y=shares, ease=eases), st.permutations(np.linspace(0, 11, 12).tolist()))
-def test_the_order_of_asking_does_not_matter(keys, times):
+def test_the_pointer_is_the_same_in_whatever_order_times_are_requested(keys, times):
     path = path_of(*keys)
     assert np.array_equal(path.at(times).place, [path.at(time).place[0] for time in times])
 
@@ -186,7 +186,7 @@ def test_a_look_up_in_100000_points_touches_only_its_neighbours(tmp_path):
     _, peak_bytes = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert place[0] == pytest.approx([0.765435, 0.5, 1])
-    assert peak_bytes < 50_000  # any pass over the trace would need a byte a point
+    assert peak_bytes < 50_000  # any pass over the trace would need at least one byte per point
 
 
 CLEAN = """[[pointer]]
@@ -213,7 +213,7 @@ AS_SAVED = {
 
 
 @pytest.mark.parametrize("name", AS_SAVED)
-def test_a_timeline_as_people_save_it_is_the_clean_one(tmp_path, name):
+def test_a_timeline_reads_the_same_however_an_editor_saved_it(tmp_path, name):
     (tmp_path / name).write_bytes(AS_SAVED[name].encode())
     expected = (PointerKey(at=1, x=0, y=0.5), PointerKey(at=2, x=1, y=0.5, ease="ease-in-out"))
     assert build_scene("relay", timeline=tmp_path / name).pointer == expected
@@ -245,7 +245,7 @@ def test_a_timeline_as_people_save_it_is_the_clean_one(tmp_path, name):
         ("[[keyframe]]\nat = 1\nparams = {label = 'a'}", "keyframe entry 1, params.label: cannot change over time"),
     ],
 )
-def test_a_mistake_is_named_with_its_file_and_entry(tmp_path, text, message):
+def test_an_error_names_the_file_and_the_entry(tmp_path, text, message):
     (tmp_path / "script.toml").write_text(text)
     with pytest.raises(InputError, match=f"script.toml: {message}"):
         build_scene("relay", timeline=tmp_path / "script.toml")
@@ -273,7 +273,7 @@ def test_the_cursor_is_drawn_where_and_while_the_pointer_is():
     assert pressed[180, 150:155].max() > 200 > arrow[180, 150:155].max()
 
 
-def test_an_empty_timeline_file_is_named(cli, tmp_path):
+def test_an_empty_timeline_file_gets_a_message(cli, tmp_path):
     (tmp_path / "a.toml").write_text("# nothing yet\n")
     ran = cli("fade-motion", "--timeline", "a.toml")
     assert (ran.status, "a.toml: is empty" in ran.err) == (2, True)
