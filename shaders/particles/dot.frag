@@ -1,4 +1,4 @@
-// One disc, premultiplied. It has no uniforms, which a software renderer would load again for every few pixels.
+// Draws one disc, premultiplied. It avoids uniforms, because a software renderer reloads them every few pixels.
 #include "particles/disc.glsl"
 
 flat in vec4 shape;  // centre in the tile, radius, sigma
@@ -8,7 +8,7 @@ out vec4 result;
 void main() {
     vec2 from_centre = gl_FragCoord.xy - shape.xy;
     float cover = sharp_disc(from_centre, shape.z);
-    // Under this sigma, a pixel's own width is the greater blur.
+    // A smaller sigma blurs less than the antialiasing of a sharp disc does.
     if (SOFT && shape.w > 0.3) cover = soft_disc(from_centre, shape.z, shape.w);
     result = paint * cover;
 }

@@ -1,10 +1,10 @@
-// The ground with its pool of light: one wide blurred disc, drawn apart from the others so that it is dithered.
+// Draws the ground with its pool of light. The pool is one wide, blurred disc, drawn separately so that it is dithered.
 #include "lib/finish.glsl"
 #include "particles/disc.glsl"
 
 uniform vec4 ground;
-uniform vec4 pool;  // centre from the frame's, radius and blur, in pixels
-uniform vec4 pool_color;  // straight
+uniform vec4 pool;  // offset from the frame's centre, radius and blur, all in pixels
+uniform vec4 pool_color;  // with straight alpha
 out vec4 result;
 
 void main() {

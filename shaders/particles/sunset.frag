@@ -1,13 +1,15 @@
-// The default picture: a sunset at sea, with a headland and boats. It is made of large shapes in strong colours, because
-// it is only ever seen as dabs. Places are units from the middle of the horizon, with y up. Opaque sRGB.
+// Draws the default picture: a sunset at sea, with a headland and boats. It uses large shapes in strong colours, because
+// it is only ever shown as splats. Positions are measured from the middle of the horizon, in multiples of unit(), with y
+// pointing up. The result is opaque sRGB.
 uniform vec2 picture_size;
 out vec4 result;
 
-const float HORIZON = 0.62;  // from the top
+const float HORIZON = 0.62;  // as a fraction of the height, from the top
 const float SUN_RADIUS = 0.092;
 const vec3 NIGHT = vec3(0.07, 0.07, 0.27), GOLD = vec3(1.0, 0.8, 0.3), CREAM = vec3(1.0, 0.97, 0.8);
 
-// In pixels: the picture's height, or less in an upright one, which gets more sky and sea and not a crowded middle.
+// The unit of length in pixels. It is the picture's height, or less in a portrait picture, which then gets more sky and
+// sea instead of a crowded middle.
 float unit() {
     return min(picture_size.y, picture_size.x / 1.15);
 }
@@ -25,7 +27,7 @@ vec3 ramp(float along, vec3 a, vec3 b, vec3 c, vec3 d, vec3 e) {
     return mix(mix(mix(mix(a, b, steps.x), c, steps.y), d, steps.z), e, steps.w);
 }
 
-// Waves that bend each other, from about -1 to 1.
+// A cloud-like pattern of sine waves that distort each other. It ranges from about -1 to 1.
 float billow(vec2 p) {
     p += 0.7 * sin(1.3 * p.yx + vec2(1.0, 4.0));
     p += 0.35 * sin(2.9 * p.yx + vec2(2.5, 0.5));
@@ -34,7 +36,7 @@ float billow(vec2 p) {
 
 vec3 sky(vec2 p) {
     float from_sun = length(p - sun());
-    p.y = mix(p.y, sun().y, 1.0 - unit() / picture_size.y);  // a taller sky is the same one, stretched
+    p.y = mix(p.y, sun().y, 1.0 - unit() / picture_size.y);  // stretches the sky to fill a taller picture
     float far = length((p - sun()) * vec2(0.5, 1.25)) / 0.74 + 0.05 * billow(p * vec2(4.0, 13.0));
     far += 0.035 * sin(46.0 * from_sun) * exp(-3.0 * from_sun);
     vec3 color = ramp(far, GOLD, vec3(1.0, 0.5, 0.22), vec3(0.86, 0.27, 0.47), vec3(0.36, 0.25, 0.72), vec3(0.1, 0.24, 0.62));
@@ -48,8 +50,8 @@ vec3 sky(vec2 p) {
     return mix(CREAM, color, smoothstep(SUN_RADIUS - 0.004, SUN_RADIUS + 0.004, from_sun));
 }
 
-// The sky with the land against it.
-vec3 distance_at(vec2 p) {
+// The sky, with the hills, the cliff, the trees and the lighthouse in front of it.
+vec3 sky_and_land(vec2 p) {
     vec3 color = sky(p);
     float across = p.x / half_width();
     float hills = 0.085 * smoothstep(0.42, 0.95, across) * (1.0 + 0.25 * sin(17.0 * p.x));
@@ -63,9 +65,9 @@ vec3 distance_at(vec2 p) {
     for (int tree = 0; tree < 3; tree++) {
         float height = vec3(0.33, 0.23, 0.15)[tree];
         vec2 q = (p - vec2(vec3(-0.82, -0.71, -0.92)[tree] * half_width(), 0.15)) / height;
-        float girth = 0.21 * sqrt(max(q.y, 0.0)) * (1.0 - q.y * q.y);
+        float half_thickness = 0.21 * sqrt(max(q.y, 0.0)) * (1.0 - q.y * q.y);
         q.x += 0.012 * sin(19.0 * q.y);
-        if (abs(q.x) < girth) color = mix(vec3(0.03, 0.13, 0.22), vec3(0.1, 0.42, 0.36), smoothstep(0.0, 0.14, q.x));
+        if (abs(q.x) < half_thickness) color = mix(vec3(0.03, 0.13, 0.22), vec3(0.1, 0.42, 0.36), smoothstep(0.0, 0.14, q.x));
     }
     vec2 q = p - vec2(-0.38 * half_width(), 0.075);
     if (q.y > 0.0 && q.y < 0.14 && abs(q.x) < 0.024 - 0.06 * q.y) color = q.x > -0.005 ? CREAM : vec3(0.72, 0.66, 0.9);
@@ -73,7 +75,7 @@ vec3 distance_at(vec2 p) {
     return color;
 }
 
-// `p` is in mast heights from the middle of its waterline.
+// Draws a sailing boat over `color`. `p` is in mast heights from the middle of the boat's waterline.
 vec3 with_boat(vec3 color, vec2 p) {
     float up = (p.y - 0.15) / 0.85, belly = 0.1 * sin(3.14 * up);
     p.x += 0.05 * p.y;
@@ -88,7 +90,7 @@ void main() {
     float near = max(-p.y, 0.0) * unit() / picture_size.y / (1.0 - HORIZON);
     // Waves are closer together towards the horizon.
     float wave = billow(vec2(p.x * 9.0 / (0.45 + near), 46.0 * sqrt(near + 0.02)));
-    vec3 color = distance_at(vec2(p.x + 0.05 * near * wave, abs(p.y)));
+    vec3 color = sky_and_land(vec2(p.x + 0.05 * near * wave, abs(p.y)));
     if (p.y < 0.0) {
         vec3 water = ramp(near + 0.2 * wave, vec3(0.3, 0.3, 0.72), vec3(0.13, 0.42, 0.72), vec3(0.05, 0.42, 0.6),
                           vec3(0.06, 0.22, 0.52), vec3(0.06, 0.12, 0.38));

@@ -1,4 +1,4 @@
-"""Dots that bounce, collide and gather into pictures and solids."""
+"""Dots that bounce, collide, and form pictures and solids."""
 
 from .. import Group
 

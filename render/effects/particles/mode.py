@@ -1,4 +1,4 @@
-"""What the modes share."""
+"""The base class of the particle modes, with the palette and the projection that they share."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -12,24 +12,28 @@ from ...scene.layer import Layer
 from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from ..kit.cycle import PaletteCycle
-from .discs import Solid, discs
-from .hand import Hand, Touch
+from .discs import IntactMark, discs
 from .params import ParticlesParams
-from .simulation import Bodies, Episode, Simulation
+from .pointer import ParticlePointer, PointerState
+from .simulation import DotState, Episode, Simulation
 from .space import Array, half_frame
 
-SHADES = 512
-WASH_SHARE = 0.6  # of a gradient's time, at its end, in which the next runs along it
-WASH_WIDTH = 0.3  # of its length; a wider blend of two gradients would show as grey
+SHADES = 512  # samples of each gradient
+# With several gradients, the next one sweeps along the current one during this last fraction of its time.
+WASH_SHARE = 0.6
+# The width of that sweep's edge, as a fraction of the gradient. A wider blend of two gradients would look grey.
+WASH_WIDTH = 0.3
 
 
-class Mode(ABC):
+class ParticleMode(ABC):
+    """Defines how one mode's dots start, move and look."""
+
     tick_seconds: ClassVar[float]
-    stroke: ClassVar[StrokePath]
+    stroke: ClassVar[StrokePath]  # the ghost's drag, with its extent in short sides of a wide frame
     best_moment: ClassVar[float]
-    # A dot is scaled by 1 + z / 30, with the short side 30 deep.
+    # A dot is scaled by 1 + perspective * z.
     perspective: ClassVar[float] = 1.0
-    # The pool of light on the ground: where in the gradient its colour is, and its opacity.
+    # The pool of light on the ground: the position of its colour in the gradient, and its opacity.
     pool: ClassVar[tuple[float, float]] = (0, 0)
 
     def __init__(
@@ -43,75 +47,81 @@ class Mode(ABC):
         self.params_at = params_at
         self.half = half_frame(layer.size)
         self.random = np.random.default_rng(layer.seed)
-        self.hand = workspace.keep(Hand, layer.input, layer.size, layer.seed, self.stroke, self.params.return_seconds)
-        self._cycle = PaletteCycle(self.clock, len(self.params.palette), self.params.palette_seconds, evenly=True)
+        self.pointer = workspace.keep(
+            ParticlePointer, layer.input, layer.size, layer.seed, self.stroke, self.params.return_seconds
+        )
+        self.palette = self.params.palette or ()
+        self._cycle = PaletteCycle(self.clock, len(self.palette), self.params.palette_seconds, evenly=True)
         along = np.linspace(0, 1, SHADES)
         self._gradients = np.array(
             [
                 [np.interp(along, np.linspace(0, 1, len(stops)), channel) for channel in np.array(stops).T]
-                for stops in self.params.palette
+                for stops in self.palette
             ],
             np.float32,
         )
-        self.simulation = Simulation(self.arrange(), self.step, self.hand, self.tick_seconds)
+        self.simulation = Simulation(self.initial_state(), self.step, self.pointer, self.tick_seconds)
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
         return True
 
     @abstractmethod
-    def arrange(self) -> Bodies:
-        """Bakes what does not change, and gives the state that every episode begins from."""
+    def initial_state(self) -> DotState:
+        """Prepares the dots' constant properties, and returns the state from which every episode starts."""
 
     @abstractmethod
-    def episode(self, time: float) -> Episode | None: ...
+    def episode(self, time: float) -> Episode | None:
+        """Returns the episode that contains `time`, or None if the dots are at rest."""
 
     @abstractmethod
-    def step(self, bodies: Bodies, time: float, touch: Touch) -> Bodies:
-        """One tick on from `time`."""
+    def step(self, state: DotState, time: float, pointer: PointerState) -> DotState:
+        """Returns the state one tick after `time`."""
 
     @abstractmethod
     def layers(self, time: float, params: ParticlesParams) -> list[Array]:
-        """Tables of discs, from the bottom up."""
+        """Returns tables of discs, from the bottom up."""
 
-    def solid(self, time: float, params: ParticlesParams) -> Solid | None:
-        """What a picture shows in place of the layers."""
+    def intact_mark(self, time: float, params: ParticlesParams) -> IntactMark | None:
+        """Returns the word or logo that images and videos show instead of `layers`, if there is one."""
         return None
 
-    def moved(self, time: float) -> Array:
-        """The bodies' `place` at any time."""
+    def simulated(self, time: float) -> Array:
+        """Returns the simulated `DotState.position` at any time."""
         episode = None if self.layer.reduced_motion else self.episode(time)
-        return self.simulation.places(time, episode)
+        return self.simulation.positions(time, episode)
 
     def colors(self, along: Array, time: float) -> Array:
-        """From 0 to 1 along the gradient of this moment."""
+        """Returns the colours of the current gradient at the positions `along`, which run from 0 to 1."""
         turn = self._cycle.at(time)
-        going, coming = self._gradients[turn.current], self._gradients[turn.following]
+        current, following = self._gradients[turn.current], self._gradients[turn.following]
         remaining = 1 - turn.seconds / self._cycle.hold_seconds
         front = (1 + WASH_WIDTH) * (1 - remaining / WASH_SHARE)
         wash = smoothstep((front - np.linspace(0, 1, SHADES, dtype=np.float32)) / WASH_WIDTH)
-        shades: Array = going + (coming - going) * wash
+        shades: Array = current + (following - current) * wash
         colors: Array = shades.take((np.clip(along, 0, 1) * (SHADES - 1)).astype(np.intp), axis=1)
         return colors
 
-    def scale(self, places: Array) -> Array:
-        scale: Array = 1 + self.perspective * places[2]
+    def scale(self, positions: Array) -> Array:
+        scale: Array = 1 + self.perspective * positions[2]
         return scale
 
-    def seen(self, places: Array, radius: Array | float, colors: Array, nearness: Array | None = None) -> Array:
-        """The dots in perspective, far to near."""
-        scale = self.scale(places)
-        table = discs(places[:2] * scale, radius * scale, np.clip(colors, 0, 1))
-        return table.take(far_to_near(places[2] if nearness is None else nearness), axis=0)
+    def projected(self, positions: Array, radius: Array | float, colors: Array, nearness: Array | None = None) -> Array:
+        """Returns the dots as discs in perspective, sorted from far to near."""
+        scale = self.scale(positions)
+        table = discs(positions[:2] * scale, radius * scale, np.clip(colors, 0, 1))
+        return table.take(far_to_near(positions[2] if nearness is None else nearness), axis=0)
 
 
 def far_to_near(nearness: Array) -> Array:
-    """In 16 bits, numpy's stable sort is a radix sort: linear, and the same on every machine."""
+    """Returns the drawing order. On 16-bit keys numpy uses a radix sort, which is linear and the same everywhere."""
     return np.argsort((np.clip(nearness, -1, 1) * 32767).astype(np.int16), kind="stable")
 
 
-def towards(touch: Touch, seen: Array, params: ParticlesParams, reach: float) -> tuple[Array, Array]:
-    """From each dot's place in the picture to the pointer, and a weight that falls from 1 under it."""
-    way = touch.place / params.zoom - seen
-    exponent = (way[0] ** 2 + way[1] ** 2) * (-1 / (reach * params.reach) ** 2)
-    return way, np.exp(np.maximum(exponent, -30))
+def pointer_influence(
+    pointer: PointerState, projected: Array, params: ParticlesParams, reach: float
+) -> tuple[Array, Array]:
+    """Returns the offset from each projected dot to the pointer, and a weight that is 1 under the pointer and falls off."""
+    offset = pointer.position / params.zoom - projected
+    exponent = (offset[0] ** 2 + offset[1] ** 2) * (-1 / (reach * params.reach) ** 2)
+    return offset, np.exp(np.maximum(exponent, -30))

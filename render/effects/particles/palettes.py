@@ -1,4 +1,4 @@
-"""Gradients, as users name or list them."""
+"""The built-in gradients, and the parser of the `palette` parameter."""
 
 from itertools import groupby
 from typing import Annotated, Any
@@ -21,12 +21,12 @@ BUILT_IN = {
 
 
 def parse_palettes(value: Any) -> tuple[Gradient, ...]:
-    """A name is a gradient; so is a run of colours, and so is a list inside the list."""
+    """Returns the gradients. Each built-in name, each nested list, and each run of consecutive colours is one gradient."""
     items = palette_entries(value, MAX_ENTRIES, noun="colours or palette names")
     gradients: list[Gradient] = []
-    for loose, run in groupby(map(_entry, items), key=lambda entry: isinstance(entry, Color)):
+    for is_color, run in groupby(map(_entry, items), key=lambda entry: isinstance(entry, Color)):
         entries = tuple(run)
-        gradients += [entries] if loose else entries
+        gradients += [entries] if is_color else entries
     return tuple(gradients)
 
 

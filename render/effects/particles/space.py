@@ -1,7 +1,7 @@
-"""The space that dots live in.
+"""The coordinate system of the dots, and helpers for arrays of positions.
 
-Lengths are short sides of the frame, from its centre: x to the right, y down and z towards the viewer. Arrays of places
-are (3, n) and colours (4, n), so that each coordinate lies together in memory.
+Lengths are in short sides of the frame, measured from its centre. x points right, y down, and z towards the viewer.
+Arrays of positions are (3, n) and arrays of colours are (4, n), so that each coordinate is contiguous in memory.
 """
 
 from typing import Any
@@ -29,19 +29,19 @@ def length(vectors: Array) -> Array:
     return lengths
 
 
-def turned(places: Array, yaw: float = 0, pitch: float = 0, roll: float = 0) -> Array:
-    """About the upright axis, then the level one, then the line of sight. Radians; a positive pitch shows the top."""
+def rotated(positions: Array, yaw: float = 0, pitch: float = 0, roll: float = 0) -> Array:
+    """Rotates about the y axis, then x, then z. Angles are in radians, and a positive pitch reveals the top."""
     matrix = np.eye(3)
     for (a, b), angle in (((0, 2), yaw), ((1, 2), pitch), ((1, 0), roll)):
         cos, sin = np.cos(angle), np.sin(angle)
         matrix[[a, b]] = cos * matrix[a] + sin * matrix[b], cos * matrix[b] - sin * matrix[a]
-    # Not `@`, whose threads would spin on the cores that the rasteriser needs.
-    result: Array = np.einsum("ij,jk->ik", matrix.astype(np.float32), places)
+    # A matrix product with `@` would start BLAS threads, which busy-wait on the cores that the rasteriser needs.
+    result: Array = np.einsum("ij,jk->ik", matrix.astype(np.float32), positions)
     return result
 
 
-def rebound(place: Array, velocity: Array, least: Array, most: Array, bounce: float) -> tuple[Array, Array]:
-    """What has passed a wall, mirrored back inside."""
-    passed = place - np.clip(place, least, most)
+def bounce_off_walls(position: Array, velocity: Array, low: Array, high: Array, bounce: float) -> tuple[Array, Array]:
+    """Mirrors the dots that have passed a wall back inside, and returns the new positions and velocities."""
+    passed = position - np.clip(position, low, high)
     velocity = np.where(passed * velocity > 0, -bounce * velocity, velocity)
-    return np.clip(place - (1 + bounce) * passed, least, most), velocity
+    return np.clip(position - (1 + bounce) * passed, low, high), velocity

@@ -23,7 +23,7 @@ STEPS_PER_SWING, STEP_SHARE = 4, 0.24
 WALL_CLEARANCE = (
     0.04  # the camera's minimum distance from an endless plane, as a fraction of its distance from the target
 )
-SUBJECT_CLEARANCE = 0.1  # its minimum distance from a sphere that contains the target, in radii
+SUBJECT_RADII = 1.1  # its minimum distance from the centre of a sphere that contains the target, in that sphere's radii
 INSTANT = 1e-4  # seconds
 NO_SPHERE = (0.0, 0.0, 0.0, 0.0)
 
@@ -100,9 +100,11 @@ def lens_uniforms(world: World, pose: CameraPose, frame_aspect: float = 1) -> di
 
     wanted = back * np.linalg.norm(start) * pose.dolly
     eye = _inside_walls(world, wanted)
-    # A camera that has slid along the floor retreats horizontally, or it would pass through the floor after all.
-    retreat = back if np.array_equal(eye, wanted) else level_back
-    eye = _inside_walls(world, _outside_subject(world, eye, retreat))
+    retreat, radii = back, SUBJECT_RADII
+    if not np.array_equal(eye, wanted):
+        # Sliding along the floor can bring the camera up against its subject. It backs away until the subject fits the view.
+        retreat, radii = level_back, max(radii, 1 / math.sin(math.radians(world.camera.fov) / 2))
+    eye = _inside_walls(world, _outside_subject(world, eye, retreat, radii))
     if not np.array_equal(eye, wanted):
         back = eye / np.linalg.norm(eye) if eye.any() else back
         level = np.cross((0, 1, 0), back)
@@ -149,13 +151,13 @@ def _inside_walls(world: World, eye: Floats) -> Floats:
     return eye
 
 
-def _outside_subject(world: World, eye: Floats, retreat: Floats) -> Floats:
-    """Moves the eye in the direction of `retreat` until it is clear of every sphere that contains the target."""
+def _outside_subject(world: World, eye: Floats, retreat: Floats, radii: float) -> Floats:
+    """Moves the eye in the direction of `retreat` until it is `radii` from each sphere that contains the target."""
     for sphere in world.spheres:
         start_distance = math.dist(sphere.position, world.camera.position)
         if _contains(sphere, world.camera.target) and start_distance > sphere.radius:
             from_centre = eye - np.subtract(sphere.position, world.camera.target)
-            depth = min(sphere.radius * (1 + SUBJECT_CLEARANCE), start_distance) ** 2 - from_centre @ from_centre
+            depth = min(sphere.radius * radii, start_distance) ** 2 - from_centre @ from_centre
             if depth > 0:
                 along = from_centre @ retreat
                 eye = eye + retreat * (math.sqrt(along**2 + depth) - along)

@@ -1,13 +1,13 @@
-"""What particles draws, and what it refuses."""
+"""How particles draws its dots, and which input it refuses."""
 
 import lightrender
 import numpy as np
 import pytest
 from lightrender import InputError, Renderer, build_scene
-from lightrender.effects.particles.dabs import dabs_of
-from lightrender.effects.particles.discs import Picture, discs
+from lightrender.effects.particles.discs import ParticleFrame, discs
 from lightrender.effects.particles.discs import paint as paint_discs
 from lightrender.effects.particles.solids import LIGHT_RANGE, brightness, cube_points, sphere_points
+from lightrender.effects.particles.splats import splats_of
 from lightrender.gpu.canvas import Canvas
 from lightrender.gpu.context import Gpu
 from lightrender.scene.color import Color
@@ -23,12 +23,12 @@ def particles(mode, **settings):
 
 
 def painted(x, y, radius, blur=0.0, side=64):
-    """One white disc, in pixels from the centre, as coverage."""
+    """Returns the coverage of one white disc, whose position is in pixels from the frame's centre."""
     gpu, size = Gpu("cpu"), Size(side, side)
     table = discs(np.array([[x], [y]]) / side, radius / side, np.ones((4, 1)), blur / side)
     with gpu:
         canvas = Canvas.whole(gpu.target(size))
-        paint_discs(gpu, Picture(Color(0, 0, 0), None, [table], 1.0), canvas)
+        paint_discs(gpu, ParticleFrame(Color(0, 0, 0), None, [table], 1.0), canvas)
         cover = canvas.target.read()[..., 0]
     gpu.close()
     return cover
@@ -71,7 +71,7 @@ def test_the_one_div_page_matches_the_png(mode, browser, tmp_path):
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_tiles_join(mode):
+def test_tiles_have_no_seams(mode):
     scene = particles(mode, quality="standard", at=1.1)
     assert most_difference(frame(scene), frame(scene, tile=(50, 34))) <= 1
 
@@ -103,14 +103,14 @@ def test_a_loop_in_which_the_dots_never_rest_is_cross_faded():
 
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize(("size", "count"), [("2x2", 1), ("90x160", 2), ("400x10", 7)])
-def test_few_dots_in_odd_frames(mode, size, count):
+def test_a_few_dots_are_visible_in_frames_of_any_shape(mode, size, count):
     with Renderer(particles(mode, size=size, count=count, transparent=True, dot_size=4)) as renderer:
         assert all(np.isfinite(table).all() for table in renderer.effect.state(2.0).layers)
         assert renderer.frame(2)[..., 3].any()
 
 
 @pytest.mark.parametrize("count", [8, 98, 1000, 2648])
-def test_cube_points_are_a_lattice_on_its_faces_with_none_twice(count):
+def test_cube_points_are_a_lattice_on_its_faces_without_duplicates(count):
     points = cube_points(count)
     assert points.shape[1] == pytest.approx(count, rel=0.05)
     assert np.allclose(np.abs(points).max(axis=0), 1)
@@ -128,14 +128,14 @@ def test_sphere_points_are_evenly_spread():
     assert gaps.max() / gaps.min() < 1.1
 
 
-def test_the_spiral_makes_its_turns():
+def test_the_spiral_has_the_requested_number_of_turns():
     x, _, z = sphere_points(5000, turns=7)[:, 1:-1]
     assert np.ptp(np.unwrap(np.arctan2(z, x))) / (2 * np.pi) == pytest.approx(7, rel=0.02)
 
 
 def test_brightness_is_an_inverse_square_capped_at_two():
-    places = np.array([[0, 0.1, 1, 2, 4]]) * [[LIGHT_RANGE], [0], [0]]
-    assert brightness(places, np.zeros((3, 1))) == pytest.approx([2, 2, 1, 1 / 4, 1 / 16])
+    positions = np.array([[0, 0.1, 1, 2, 4]]) * [[LIGHT_RANGE], [0], [0]]
+    assert brightness(positions, np.zeros((3, 1))) == pytest.approx([2, 2, 1, 1 / 4, 1 / 16])
 
 
 def test_the_cubes_light_follows_the_pointer():
@@ -157,12 +157,51 @@ def test_an_image_keeps_its_colours_and_its_clear_pixels_make_no_dots(tmp_path):
     assert shown[..., 1].max() < 60
 
 
-def test_fine_dabs_go_where_the_detail_is():
+def test_small_splats_go_where_the_detail_is():
     pixels = np.ones((400, 400, 4), np.float32)
     pixels[:, :200, :3] = np.kron(np.random.default_rng(0).random((50, 25, 3)), np.ones((8, 8, 1)))
-    dabs = dabs_of(pixels, 4000, np.random.default_rng(0))
-    assert len(dabs.radius) == 4000
-    assert (dabs.centre[0, dabs.height > 0.5] < 0.02).mean() > 0.95
+    splats = splats_of(pixels, 4000, np.random.default_rng(0))
+    assert len(splats.radius) == 4000
+    assert (splats.centre[0, splats.height > 0.5] < 0.02).mean() > 0.95
+
+
+def test_rounding_differences_in_a_picture_change_only_the_splats_that_they_touch():
+    """Drivers round differently, and so may choose differently between two sites of almost equal priority."""
+    pixels = np.kron(np.random.default_rng(0).random((20, 20, 4), np.float32), np.ones((10, 10, 1), np.float32))
+    pixels[..., 3] = 1
+    rounded = pixels + np.random.default_rng(1).normal(0, 1e-3, pixels.shape).astype(np.float32) * (1, 1, 1, 0)
+
+    def properties_by_position(image):
+        splats = splats_of(image.astype(np.float32), 4000, np.random.default_rng(0))
+        return {
+            tuple(centre): rest for centre, *rest in zip(splats.centre.T, splats.radius, splats.variant, strict=True)
+        }
+
+    first, second = properties_by_position(pixels), properties_by_position(rounded)
+    shared = first.keys() & second.keys()
+    assert 3900 < len(shared) < 4000
+    assert all(first[centre] == second[centre] for centre in shared)
+
+
+@pytest.mark.parametrize("color", ["black", "white", "#0b1b4d", "red"])
+@pytest.mark.parametrize("parameter", ["logo", "image"])
+def test_artwork_of_any_colour_is_visible_on_the_default_ground(tmp_path, parameter, color):
+    artwork = Image.new("RGBA", (64, 64))
+    artwork.paste(color, (8, 24, 56, 40))
+    artwork.paste(color, (24, 8, 40, 56))
+    artwork.save(tmp_path / "cross.png")
+    pixels = frame(particles("image", count=1000, **{parameter: tmp_path / "cross.png"}))
+    assert most_difference(pixels[45, 80], pixels[0, 0]) > 120
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"mode": "cube", "palette": "black"}, {"mode": "collide", "palette": "white"}, {"word": "I", "palette": "black"}],
+    ids=str,
+)
+def test_the_default_ground_contrasts_with_the_users_palette(settings):
+    pixels = frame(particles(**{"mode": "image", "count": 100} | settings))
+    assert most_difference(pixels, pixels[0, 0]) > 120
 
 
 def test_a_million_dots_fit_in_memory(tmp_path):
@@ -180,19 +219,19 @@ def test_a_gradient_drifts_from_palette_to_palette():
     ("typed", "lengths"),
     [("Ember,lagoon", [5, 5]), ("red, rgb(0, 0, 255), ff5500,", [3]), (["iris", "red", "blue"], [5, 2])],
 )
-def test_palettes_as_typed(typed, lengths):
+def test_a_palette_can_be_names_colours_or_both(typed, lengths):
     scene = particles("sphere", palette=typed)
     assert list(map(len, scene.params.palette)) == lengths
     assert scene.replace(count=5).params.palette == scene.params.palette
 
 
-def test_unset_parameters_follow_the_mode():
+def test_auto_parameters_follow_the_mode():
     assert particles("image").replace(mode="balls").params.count == 50
     assert particles("image", count=9).replace(mode="balls").params.count == 9
 
 
 @pytest.mark.parametrize(
-    ("arguments", "said"),
+    ("arguments", "message"),
     [
         ("--mode cube --audio demo", "Set mode to sphere"),
         ("--mode sphere --audio song.mp3", "no such file"),
@@ -200,14 +239,14 @@ def test_unset_parameters_follow_the_mode():
         ("--count 0", "--count: must be a number from 1"),
         ("--mode spere", "Did you mean 'sphere'"),
         ("--palette embr", "Did you mean 'ember'"),
-        ("--image clear.png", "clear.png: is wholly transparent"),
+        ("--image clear.png", "clear.png: is completely transparent"),
     ],
 )
-def test_bad_input_is_named(cli, tmp_path, arguments, said):
+def test_bad_input_gets_an_error_that_names_it(cli, tmp_path, arguments, message):
     Image.new("RGBA", (8, 8)).save(tmp_path / "clear.png")
     ran = cli("particles", *arguments.split(), "-o", "out.png")
     assert ran.status == 2
-    assert said in " ".join(ran.err.split())
+    assert message in " ".join(ran.err.split())
 
 
 def test_a_palette_that_is_not_a_list_is_refused():

@@ -1,4 +1,4 @@
-"""Each thing that particles shows, in its place."""
+"""Checks that each feature of particles appears where it should."""
 
 import numpy as np
 import pytest
@@ -8,14 +8,14 @@ DRAG_RIGHT = [{"at": 0, "x": 0.5, "y": 0.5, "down": True}, {"at": 0.6, "x": 0.85
 
 
 def dots(mode, time=0, **settings):
-    """White on black, with no pool of light."""
+    """Draws white dots on black, with no pool of light."""
     usual = {"palette": "white", "ground": "black", "glow": 0, "count": 600}
     return picture("particles", time, mode=mode, **usual | settings)
 
 
 @pytest.fixture(scope="module")
 def red_ball():
-    """At rest on the floor."""
+    """A picture of one red ball at rest on the floor."""
     return dots("balls", 3, count=1, palette="red", bounce=0, friction=1, dot_size=1.5)
 
 
@@ -31,7 +31,7 @@ def test_a_pool_of_light_lies_behind_the_dots(mode):
     assert at(pool, 0, 0) == 0
 
 
-def test_a_ball_has_a_glint_above_left_of_its_middle_and_is_shaded_opposite(red_ball):
+def test_a_ball_has_a_highlight_at_its_upper_left_and_is_shaded_at_its_lower_right(red_ball):
     ball = redness(red_ball) > 140
     x, y = centre_of(ball)
     glint_x, glint_y = centre_of(red_ball[..., 1] > 200)
@@ -61,7 +61,7 @@ def test_a_colliding_ball_throws_a_shadow_down_and_to_the_right():
     assert shadow_y > ball_y
 
 
-def test_a_press_gathers_the_balls_in_a_ring_round_the_pointer():
+def test_a_press_gathers_the_balls_in_a_ring_around_the_pointer():
     pressed = dots("balls", 2, count=20, palette="red", pointer=resting_at(0.35, 0.4, down=True))
     balls = redness(pressed) > 140
     assert centre_of(balls) == pytest.approx((0.35, 0.4), abs=0.1)
@@ -80,7 +80,7 @@ def test_a_drag_takes_dots_with_it(mode):
     assert centre_of(dragged & ~resting)[0] > centre_of(resting & ~dragged)[0] + 0.05
 
 
-def test_a_tap_bursts_the_picture_there():
+def test_a_tap_scatters_the_picture_at_its_position():
     calm, burst = (dots("image", 0.3, count=3000, tap=taps) for taps in ([], [{"at": 0, "x": 0.3, "y": 0.6}]))
     bared = (lightness(burst) == 0) & (lightness(calm) > 0)
     assert centre_of(bared) == pytest.approx((0.3, 0.6), abs=0.05)
@@ -110,6 +110,6 @@ def test_slow_waves_cross_a_silent_sphere():
     assert change(dots("sphere", 0, spin=0, orbit=0), dots("sphere", 1, spin=0, orbit=0)).max() > 30
 
 
-def test_the_next_gradient_washes_up_the_sphere():
+def test_the_next_gradient_sweeps_up_the_sphere():
     washing = dots("sphere", 1.4, palette=[["red"], ["blue"]], palette_seconds=2)
     assert centre_of(washing[..., 2])[1] > centre_of(washing[..., 0])[1] + 0.1

@@ -5,11 +5,12 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 from lightrender import Renderer, build_scene
-from lightrender.effects.particles.collisions import collide, touching
-from lightrender.effects.particles.hand import Touch
+from lightrender.effects.particles.collisions import collide, overlapping_pairs
+from lightrender.effects.particles.pointer import PointerState
+from support import frame, most_difference
 
 MODES = ["balls", "collide", "sponge", "image", "cube", "sphere"]
-UNTOUCHED = Touch(np.zeros((2, 1)), np.zeros((2, 1)), False, np.inf)
+UNTOUCHED = PointerState(np.zeros((2, 1)), np.zeros((2, 1)), False, np.inf)
 TEAR = [{"at": 0.2, "x": 0.55, "y": 0.5, "down": True}, {"at": 1, "x": 0.85, "y": 0.3, "down": False}]
 
 
@@ -28,12 +29,6 @@ def crowd(count, side=1.0):
     return random.uniform(0, side, (2, count)), random.normal(size=(2, count)), random.uniform(0.01, 0.03, count)
 
 
-def counting_steps(mode):
-    steps, step = [], mode.simulation._step
-    mode.simulation._step = lambda *arguments: steps.append(1) or step(*arguments)
-    return steps
-
-
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("pull", [4, -4])
 def test_nothing_leaves_the_box(mode, pull):
@@ -43,30 +38,30 @@ def test_nothing_leaves_the_box(mode, pull):
         free = mode in ("balls", "collide")
         farthest = 0
         for time in np.arange(0, 2, 0.03):
-            # As simulated, before the last clip that drawing makes.
-            places = moving.moved(time) + (0 if free else moving.homes_at(time, moving.params))
-            outward = (np.abs(places[:2]) + (moving.radius if free else 0)) / moving.half[:, None]
+            # These are the simulated positions, before drawing clamps them to the box.
+            positions = moving.simulated(time) + (0 if free else moving.homes_at(time, moving.params))
+            outward = (np.abs(positions[:2]) + (moving.radius if free else 0)) / moving.half[:, None]
             farthest = max(farthest, outward.max())
-            assert (np.abs(places[2:]) < 0.9).all()
+            assert (np.abs(positions[2:]) < 0.9).all()
     assert 0.85 < farthest <= (1 + 1e-6 if free else 1.01)
 
 
 def test_equal_balls_trade_velocities_head_on():
-    place, velocity = np.array([[0, 0.199], [0, 0]]), np.array([[1.0, -0.5], [0, 0]])
-    assert collide(place, velocity, np.array([0.1, 0.1]), 1, 1 / 120)[1][0] == pytest.approx([-0.5, 1])
-    assert collide(place, velocity, np.array([0.1, 0.1]), 0, 1 / 120)[1][0] == pytest.approx([0.25, 0.25])
+    position, velocity = np.array([[0, 0.199], [0, 0]]), np.array([[1.0, -0.5], [0, 0]])
+    assert collide(position, velocity, np.array([0.1, 0.1]), 1, 1 / 120)[1][0] == pytest.approx([-0.5, 1])
+    assert collide(position, velocity, np.array([0.1, 0.1]), 0, 1 / 120)[1][0] == pytest.approx([0.25, 0.25])
 
 
-def test_balls_on_one_spot_part():
-    place, _ = collide(np.zeros((2, 2)), np.zeros((2, 2)), np.array([0.1, 0.1]), 1, 1 / 120)
-    assert np.ptp(place[0]) > 0.1
+def test_balls_at_the_same_position_separate():
+    position, _ = collide(np.zeros((2, 2)), np.zeros((2, 2)), np.array([0.1, 0.1]), 1, 1 / 120)
+    assert np.ptp(position[0]) > 0.1
 
 
-def test_collisions_in_a_crowd_keep_momentum_and_energy():
-    place, first, radius = crowd(600)
+def test_collisions_in_a_crowd_conserve_momentum_and_energy():
+    position, first, radius = crowd(600)
     velocity = first
     for _ in range(60):
-        place, velocity = collide(place + velocity / 120, velocity, radius, 1, 1 / 120)
+        position, velocity = collide(position + velocity / 120, velocity, radius, 1, 1 / 120)
     assert (velocity != first).any(axis=0).mean() > 0.8
     assert velocity @ radius**2 == pytest.approx(first @ radius**2, abs=1e-12)
     assert (velocity**2 @ radius**2).sum() == pytest.approx((first**2 @ radius**2).sum(), rel=1e-12)
@@ -74,47 +69,51 @@ def test_collisions_in_a_crowd_keep_momentum_and_energy():
 
 def test_collide_keeps_its_energy_in_the_box_with_friction_off():
     with running("collide", friction=0) as moving:
-        first = bodies = moving.arrange()
+        first = state = moving.initial_state()
         for _ in range(600):
-            bodies = moving.step(bodies, 0, UNTOUCHED)
-        before, after = ((one.velocity**2 @ moving.radius**2).sum() for one in (first, bodies))
+            state = moving.step(state, 0, UNTOUCHED)
+        before, after = ((one.velocity**2 @ moving.radius**2).sum() for one in (first, state))
         assert after == pytest.approx(before, rel=1e-9)
-        assert len(touching(bodies.place, 0.9 * moving.radius)[0]) == 0
+        assert len(overlapping_pairs(state.position, 0.9 * moving.radius)[0]) == 0
 
 
-def test_a_heap_of_balls_holds_its_height():
-    with running("collide", gravity=2, bounce=0.5, ghost=False) as moving:
-        height = 2 * np.average(0.5 - moving.moved(3)[1], weights=moving.radius**2)
-        # Discs packed as tightly as can be cover 0.91 of a plane.
+@pytest.mark.parametrize("count", [200, 3000])
+def test_a_heap_of_balls_is_not_squashed(count):
+    with running("collide", count=count, gravity=2, bounce=0.5, ghost=False) as moving:
+        height = 2 * np.average(0.5 - moving.simulated(3)[1], weights=moving.radius**2)
+        # The densest possible packing of discs covers 0.91 of the plane.
         assert np.pi * (moving.radius**2).sum() / (height * 2 * moving.half[0]) < 0.95
 
 
 def test_the_grid_finds_exactly_the_pairs_that_touch():
-    place, _, radius = crowd(700)
-    overlap = np.linalg.norm(place[:, :, None] - place[:, None], axis=0) < radius[:, None] + radius
+    position, _, radius = crowd(700)
+    overlap = np.linalg.norm(position[:, :, None] - position[:, None], axis=0) < radius[:, None] + radius
     assert (
-        sorted(map(sorted, np.transpose(touching(place, radius)).tolist())) == np.argwhere(np.triu(overlap, 1)).tolist()
+        sorted(map(sorted, np.transpose(overlapping_pairs(position, radius)).tolist()))
+        == np.argwhere(np.triu(overlap, 1)).tolist()
     )
 
 
-def test_a_ball_falls_as_galileo_says():
+def test_a_ball_falls_with_the_acceleration_of_gravity():
     with running("balls", count=1, friction=0, gravity=2, ghost=False) as moving:
-        heights = [moving.moved(time)[1, 0] for time in (0, 0.1, 0.2)]
+        heights = [moving.simulated(time)[1, 0] for time in (0, 0.1, 0.2)]
     assert np.diff(heights, 2)[0] / 0.1**2 == pytest.approx(2, rel=1e-3)
 
 
-def test_balls_that_lose_nothing_keep_bouncing_as_high():
+def test_elastic_balls_without_friction_conserve_their_energy():
     with running("balls", count=20, friction=0, bounce=1, ghost=False) as moving:
-        first = bodies = moving.arrange()
+        first = state = moving.initial_state()
         for _ in range(1200):
-            bodies = moving.step(bodies, 0, UNTOUCHED)
-        before, after = ((one.velocity**2).sum(0) / 2 - moving.params.gravity * one.place[1] for one in (first, bodies))
+            state = moving.step(state, 0, UNTOUCHED)
+        before, after = (
+            (one.velocity**2).sum(0) / 2 - moving.params.gravity * one.position[1] for one in (first, state)
+        )
     assert after == pytest.approx(before, abs=1e-3)
 
 
 def test_friction_brings_balls_to_rest_on_the_floor():
     with running("balls", count=20, friction=2, ghost=False) as moving:
-        assert moving.moved(8)[1] + moving.radius == pytest.approx(float(moving.box()[1][1, 0]), abs=1e-3)
+        assert moving.simulated(8)[1] + moving.radius == pytest.approx(float(moving.box()[1][1, 0]), abs=1e-3)
 
 
 @pytest.mark.parametrize("seconds", [1, 2.2])
@@ -122,17 +121,17 @@ def test_friction_brings_balls_to_rest_on_the_floor():
 def test_the_sponge_comes_home_in_the_same_seconds_at_any_rate(fps, seconds):
     with running("sponge", pointer=TEAR, ghost=False, fps=fps, return_seconds=seconds, count=900) as moving:
         times = np.arange(4 * fps) / fps
-        away = np.array([np.linalg.norm(moving.moved(time), axis=0) for time in times])
+        away = np.array([np.linalg.norm(moving.simulated(time), axis=0) for time in times])
     assert times[away.any(axis=1)].max() == pytest.approx(1 + seconds - 0.5 / fps, abs=0.51 / fps)
     # A piece came off, and the rest stayed.
     assert 0.03 < (away[fps] > 0.3).mean() < 0.3
     assert np.median(away[fps]) < 0.01
 
 
-def test_the_cube_wobbles_as_often_as_it_is_told():
+def test_the_cube_oscillates_as_many_times_as_wobble_says():
     with running("cube", pointer=TEAR, ghost=False, wobble=4) as moving:
-        dot = moving.moved(1)[0].argmax()
-        swing = np.array([moving.moved(time)[0, dot] for time in np.arange(1, 3.19, 0.02)])
+        dot = moving.simulated(1)[0].argmax()
+        swing = np.array([moving.simulated(time)[0, dot] for time in np.arange(1, 3.19, 0.02)])
     assert 7 <= np.count_nonzero(np.diff(np.sign(swing))) <= 9
 
 
@@ -149,24 +148,26 @@ def test_frames_agree_across_rates_and_as_stills_in_any_order(mode):
 
 
 @pytest.mark.parametrize("mode", ["collide", "image"])
-def test_only_new_ticks_are_stepped_and_a_late_start_needs_only_its_episode(mode):
-    with running(mode, count=20, round_seconds=5) as moving:
-        steps = counting_steps(moving)
-        for time in 86398 + np.arange(120) / 30:
-            moving.moved(time)
-        assert 0 < len(steps) * moving.tick_seconds <= 4 + 5
+def test_a_late_frame_needs_only_its_own_episode(mode):
+    """Simulating a whole day would take hours, and would not end in the same picture."""
+    late_start = 86000
+    early, late = (
+        particles(mode, count=20, round_seconds=5, ghost=False, orbit=0, tap=[{"at": start + 0.25}])
+        for start in (0, late_start)
+    )
+    assert most_difference(frame(late, late_start + 0.5), frame(early, 0.5)) <= 1
 
 
 def test_a_round_ends_where_the_next_begins():
     with running("collide", round_seconds=3) as moving:
-        assert np.abs(moving.moved(2.999) - moving.moved(0)).max() < 1e-4
-        assert np.abs(moving.moved(1.5) - moving.moved(0)).max() > 0.1
+        assert np.abs(moving.simulated(2.999) - moving.simulated(0)).max() < 1e-4
+        assert np.abs(moving.simulated(1.5) - moving.simulated(0)).max() > 0.1
 
 
 def test_the_ghost_presses_only_when_it_is_on_and_the_script_is_away():
     def presses(**settings):
         with running("sponge", **settings) as moving:
-            return moving.hand.presses[1:3].ravel().tolist()
+            return moving.pointer.presses[1:3].ravel().tolist()
 
     assert presses(ghost=False) == []
     assert presses(pointer=TEAR) == [0.2, 1]
@@ -174,16 +175,16 @@ def test_the_ghost_presses_only_when_it_is_on_and_the_script_is_away():
     assert presses(pointer=[*TEAR, {"at": 1.1, "away": True}])[2] == presses()[2]
 
 
-def test_keyframes_reach_the_forces():
+def test_keyframes_change_the_forces():
     upward = [{"at": 0.1, "params": {"gravity": -3}}]
     with running("balls", keyframe=upward, friction=3, ghost=False) as moving:
-        assert moving.moved(3)[1].max() < -0.3
+        assert moving.simulated(3)[1].max() < -0.3
 
 
-def test_catching_up_with_a_long_press_tells_its_progress():
+def test_catching_up_with_a_long_press_reports_its_progress():
     held = [{"at": 0.5, "x": 0.5, "y": 0.5, "down": True}]
-    told = []
+    reported = []
     with Renderer(build_scene("particles", size="32x18", count=20, pointer=held)) as renderer:
-        renderer.pictures(30, [8], told.append)
-    assert told == sorted(told)
-    assert len({done for done in told if 0 < done < 1}) >= 5
+        renderer.pictures(30, [8], reported.append)
+    assert reported == sorted(reported)
+    assert len({done for done in reported if 0 < done < 1}) >= 5

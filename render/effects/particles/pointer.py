@@ -1,4 +1,4 @@
-"""Who touches the dots: the script's pointer and taps, and a ghost that presses and drags now and then."""
+"""Converts the layer's input, including a ghost that drags now and then, to one pointer state per simulation tick."""
 
 from typing import NamedTuple
 
@@ -9,19 +9,21 @@ from ...scene.input import Input
 from ...scene.units import Size
 from .space import Array, column, half_frame
 
-POKE_SECONDS = 0.18  # how long a tap presses on the dots
-FASTEST = 4.0  # short sides a second; a pointer that jumps throws nothing
+TAP_SECONDS = 0.18  # how long a tap presses on the dots
+MAX_SPEED = 4.0  # in short sides per second, so that a pointer that jumps does not fling the dots
 REST_POSITION = np.array([-0.3, -0.3])  # of the pointer, and so of the solids' light, when the ghost is off
 
 
-class Touch(NamedTuple):
-    place: Array  # (2, 1)
+class PointerState(NamedTuple):
+    position: Array  # (2, 1)
     velocity: Array
     down: bool
-    idle_seconds: float  # since it last let go
+    idle_seconds: float  # since the last release
 
 
-class Hand:
+class ParticlePointer:
+    """The pointer in the dots' space. A tap counts as a short press."""
+
     def __init__(self, input: Input, size: Size, seed: int, stroke: StrokePath, pause_seconds: float) -> None:
         """`stroke.extent` is in short sides of a wide frame. The ghost waits `pause_seconds` between its strokes."""
         self._clock = input.clock
@@ -34,40 +36,41 @@ class Hand:
         self._source = input.with_ghost(Ghost(stroke, rest=tuple(rest), seed=seed))
 
         self._taps = np.r_[[(-np.inf, 0, 0)], input.tap_table]
-        tap_presses = input.tap_table[:, :1] + (0, POKE_SECONDS)
+        tap_presses = input.tap_table[:, :1] + (0, TAP_SECONDS)
+        # Sorted, disjoint rows of press time and release time. The first row is at minus infinity.
         self.presses = self._joined(np.r_[np.minimum(self._source.presses, HORIZON_SECONDS), tap_presses])
 
-    def places(self, times: Array) -> Array:
-        """(n, 2), in the dots' space. It has a place even while it is not pressed."""
-        places: Array = (2 * self._source.pointer(times)[:, :2] - 1) * self._half
-        return places
+    def positions(self, times: Array) -> Array:
+        """Returns the pointer's (n, 2) positions at `times`, whether or not it is pressed."""
+        positions: Array = (2 * self._source.pointer(times)[:, :2] - 1) * self._half
+        return positions
 
-    def touches(self, times: Array, seconds: float) -> list[Touch]:
+    def pointer_states(self, times: Array, seconds: float) -> list[PointerState]:
         """Returns the input for the ticks that begin at `times` and last `seconds`.
 
         A frame is interpolated towards the end of its tick, so each tick uses the input of the interval before it.
         """
-        before, after = np.split(self.places(np.r_[times - seconds, times]), 2)
-        places = (before + after) / 2
+        before, after = np.split(self.positions(np.r_[times - seconds, times]), 2)
+        positions = (before + after) / 2
         velocities = (after - before) / seconds
-        velocities *= FASTEST / np.maximum(np.hypot(*velocities.T), FASTEST)[:, None]
+        velocities *= MAX_SPEED / np.maximum(np.hypot(*velocities.T), MAX_SPEED)[:, None]
 
         middles = times - seconds / 2
         wrapped = self._clock.wrap(middles)
         tapped_at, *tapped_place = latest_begun(self._taps, wrapped).T
-        tapping = wrapped - tapped_at < POKE_SECONDS
-        places[tapping] = (2 * np.column_stack(tapped_place)[tapping] - 1) * self._half
+        tapping = wrapped - tapped_at < TAP_SECONDS
+        positions[tapping] = (2 * np.column_stack(tapped_place)[tapping] - 1) * self._half
         velocities[tapping] = 0
 
         _, released_at = latest_begun(self.presses, middles).T
         idle_seconds = (middles - released_at).tolist()
         return [
-            Touch(column(*place), column(*velocity), down=idle < 0, idle_seconds=max(idle, 0))
-            for place, velocity, idle in zip(places, velocities, idle_seconds, strict=True)
+            PointerState(column(*position), column(*velocity), down=idle < 0, idle_seconds=max(idle, 0))
+            for position, velocity, idle in zip(positions, velocities, idle_seconds, strict=True)
         ]
 
     def _joined(self, presses: Array) -> Array:
-        """Rows of down and up, in order and apart, after one that is infinitely long ago. A loop gets three laps."""
+        """Merges overlapping presses. In a loop, the laps before and after the clip are included too."""
         if self._clock.loop:
             start, span = self._clock.start, self._clock.span
             presses = np.clip(presses, start, start + span)
@@ -78,13 +81,13 @@ class Hand:
 
 
 def latest_begun(rows: Array, times: Array | float) -> Array:
-    """For each time, the last of the rows that has begun by then. A row starts with its time, and they are in order."""
+    """Returns the last row that has begun by each time. The rows must be sorted by their first column, the start time."""
     latest: Array = rows[np.searchsorted(rows[:, 0], times, side="right") - 1]
     return latest
 
 
 def merged(spans: Array, gap: float) -> Array:
-    """Rows of begin and end, in order of their beginning. Those that are at most `gap` apart become one."""
+    """Joins the intervals that are at most `gap` apart. Each is a row of start and end, and they are sorted by start."""
     ends = np.maximum.accumulate(spans[:, 1])
     breaks = spans[1:, 0] > ends[:-1] + gap
     joined: Array = np.c_[spans[np.r_[True, breaks], 0], ends[np.r_[breaks, True]]]
