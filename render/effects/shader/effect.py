@@ -82,8 +82,8 @@ class Shader(Effect[ShaderParams, float]):
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
         plan = _plan_of(layer)
-        uniforms_change = any(not signal.is_constant for signal in uniform_signals(layer, plan).values())
-        if plan.has_feedback or uniforms_change or not layer.signals.is_constant:
+        uniforms_return = all(signal.is_periodic(layer.clock) for signal in uniform_signals(layer, plan).values())
+        if plan.has_feedback or not uniforms_return or not layer.signals.is_periodic(layer.clock):
             return False
         if layer.params_of(ShaderParams).seamless:
             return True

@@ -1,7 +1,6 @@
-"""Timing a finished video or GIF, by the file's own timestamps."""
+"""Times a finished video or animated image, using the file's own timestamps."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
@@ -9,78 +8,68 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...errors import InputError, RenderError
-from ...gpu.target import Box
-from ...media.ffmpeg import Ffmpeg, ffmpeg_path, input_of, run_ffmpeg
+from ...errors import InputError
+from ...media.footage.base import Footage
+from ...media.footage.reader import FrameReader
+from ...media.identify import identify
 from ...scene.paths import is_readable_file, user_path
 from ...scene.problems import validate
+from ...scene.sequence import sequence_files
 from ...scene.timeline import Expect
-from ...scene.units import Size
 from .curve import Probe, ProbeCurve, mean_difference, patch_at
 from .report import TimingReport, probes_to_measure
 
-EVERY_FRAME = ("-map", "0:v:0", "-fps_mode", "passthrough")
-# An encoder makes the curve wander by up to about this many levels, over about this many seconds.
+# An encoder's noise moves the curve by up to about this many levels, over about this many seconds.
 NOISE_LEVELS, NOISE_SECONDS = 1.0, 0.15
+# A frame that lasts this many times as long as usual is a held frame, such as several equal frames merged by a GIF.
+HELD_FRAME_RATIO = 1.75
 
 
 def check_clip_timing(
     clip: str | os.PathLike[str], probe: Probe | None = None, expect: Sequence[Expect | Mapping[str, Any]] = ()
 ) -> TimingReport:
-    expected = [validate(Expect, one, within=("expect", index)) for index, one in enumerate(expect)]
-    path = user_path(clip)
+    """Measures the clip at `probe` and at the probes of `expect`. The report fails if an expectation is not met."""
+    expected = [validate(Expect, entry, within=("expect", index)) for index, entry in enumerate(expect)]
     probes = probes_to_measure(probe, expected)
+    path = user_path(clip)
     if not is_readable_file(path):
-        raise InputError(f"{path}: no such file")
-    ffmpeg_path()  # what is wrong with ffmpeg itself must not be blamed on the clip
-    source = input_of(path)
-    try:
-        _, log = run_ffmpeg([*source, *EVERY_FRAME, "-vf", "showinfo", "-frames:v", 1, "-f", "null", "-"], "info")
-        if not (shown := re.search(r"showinfo.* s:(\d+)x(\d+)", log)):
-            raise RenderError("it has no frames")
-        if "Video: vp9" in log:
-            source = ["-c:v", "libvpx-vp9", *source]  # the default decoder drops alpha
-        size = Size(int(shown[1]), int(shown[2]))
-        curves = {probe: _decode(source, patch_at(probe, size)) for probe in probes}
-    except RenderError as error:
-        raise InputError(f"{path}: is not a video or a GIF that can be read, nor a .toml or .json preset") from error
-    times = curves[probes[0]].times
-    if len(times) < 2 or times[-1] <= 0:
+        problem = "is a frame sequence, which has no timestamps" if sequence_files(path) else "no such file"
+        raise InputError(f"{path}: {problem}")
+    file = identify(path)
+    if file.kind in ("unknown", "sound"):
+        raise InputError(f"{path}: is not a video or a GIF that can be read, nor a .toml or .json preset")
+    if not file.footage or np.ptp(file.footage.starts) <= 0:
         raise InputError(f"{path}: is a still. Timing needs a video, a GIF or a preset")
-    rate = _rate_of(times)
-    cleaned = {}
-    for place, curve in curves.items():
-        curve = _hold_long_frames(curve, 1 / float(rate))
-        curve = _extrapolate_peak(curve)
-        cleaned[place] = {rate: _denoise(curve)}
-    return TimingReport(cleaned, expected)
+
+    times = file.footage.starts - file.footage.starts[0]
+    rate = _frame_rate(times)
+    curves = {}
+    for point, levels in _measure(file.footage, probes).items():
+        curve = _hold_long_frames(ProbeCurve(times, np.array(levels)), 1 / float(rate))
+        curves[point] = {rate: _denoise(_extrapolate_peak(curve))}
+    return TimingReport(curves, expected)
 
 
-def _decode(source: list[str], patch: Box) -> ProbeCurve:
-    width, height = patch.size
-    chain = (
-        "showinfo=checksum=0,scale=flags=accurate_rnd+full_chroma_int,format=rgba,"
-        f"crop={width}:{height}:{patch.left}:{patch.top}"
-    )
-    first, levels = None, []
-    with Ffmpeg([*source, *EVERY_FRAME, "-vf", chain, "-f", "rawvideo", "-"], drain=True, log="info") as ffmpeg:
-        while len(data := ffmpeg.read(width * height * 4)) == width * height * 4:
-            pixels = np.frombuffer(data, np.uint8).reshape(height, width, 4)
-            first = pixels if first is None else first
-            levels.append(mean_difference(first, pixels))
-        times = np.array(re.findall(r"showinfo.* pts_time:(-?[\d.e-]+)", ffmpeg.wait()), np.float64)
-    if not levels or len(times) != len(levels):
-        raise RenderError("its frames have no timestamps")
-    return ProbeCurve(times - times[0], np.array(levels))
+def _measure(footage: Footage, probes: list[Probe]) -> dict[Probe, list[float]]:
+    """The level of each probe in every frame."""
+    boxes = {probe: patch_at(probe, footage.size) for probe in probes}
+    patches = {probe: np.s_[box.top : box.bottom, box.left : box.right] for probe, box in boxes.items()}
+    levels: dict[Probe, list[float]] = {probe: [] for probe in probes}
+    with FrameReader(footage, footage.size) as reader:
+        first = reader.frame(0)
+        for frame in map(reader.frame, range(len(footage.starts))):
+            for probe, patch in patches.items():
+                levels[probe].append(mean_difference(first[patch], frame[patch]))
+    return levels
 
 
-def _rate_of(times: Floats) -> Fraction:
-    """GIF and WebM round each frame's time, and a GIF shows equal frames as one long one, which is left out here."""
+def _frame_rate(times: Floats) -> Fraction:
+    """Estimates the frame rate from timestamps that GIF and WebM have rounded. Held frames are ignored."""
     steps = np.diff(times)
     steps = steps[steps > 0]
-    steps = steps[steps < 1.75 * np.median(steps)]
+    steps = steps[steps < HELD_FRAME_RATIO * np.median(steps)]
     rate = float(1 / steps.mean())
-    # Whole when the clip's length cannot tell the two apart, to the precision of its timestamps.
+    # The rate is a whole number if that explains the clip's length to within the precision of its timestamps.
     precision = 0.01 if np.allclose(times, times.round(2), atol=1e-6, rtol=0) else 0.001
     whole = round(rate)
     if whole > 0 and abs(len(steps) / whole - steps.sum()) <= 2 * precision:
@@ -89,18 +78,18 @@ def _rate_of(times: Floats) -> Fraction:
 
 
 def _hold_long_frames(curve: ProbeCurve, frame_seconds: float) -> ProbeCurve:
-    """A long frame stays as it is until shortly before the next, and must not be read as a slow change."""
-    long = np.flatnonzero(np.diff(curve.times) > 1.75 * frame_seconds)
-    return curve.with_samples((curve.times[long + 1] - frame_seconds).tolist(), curve.levels[long].tolist())
+    """Repeats each held frame just before the next frame, so that it is not interpolated into a slow change."""
+    held = np.flatnonzero(np.diff(curve.times) > HELD_FRAME_RATIO * frame_seconds)
+    return curve.with_samples((curve.times[held + 1] - frame_seconds).tolist(), curve.levels[held].tolist())
 
 
 def _extrapolate_peak(curve: ProbeCurve) -> ProbeCurve:
-    """After a sudden rise the highest frame may still have been rising. The fall after it shows where the top was."""
+    """After a sudden rise, the highest frame may have missed the top. Extending the decay backwards recovers it."""
     peak, levels = curve.highest, curve.levels.copy()
     if 0 < peak < len(levels) - 2 and levels[peak - 1] < levels[peak] / 2:
         now, next_time, time_after = curve.times[peak : peak + 3]
         next_level, level_after = levels[peak + 1 : peak + 3]
-        # Only a gentle fall can be followed back.
+        # Only a gentle decay can be extended reliably.
         if level_after > 0.6 * levels[peak]:
             steps_back = (next_time - now) / (time_after - next_time)
             top = next_level * (next_level / level_after) ** steps_back
@@ -109,13 +98,13 @@ def _extrapolate_peak(curve: ProbeCurve) -> ProbeCurve:
 
 
 def _denoise(curve: ProbeCurve) -> ProbeCurve:
-    """Averages an encoder's noise out of the fall, whose last blip would otherwise count. Real changes are left alone."""
+    """Smooths encoder noise out of the decay, where the last blip would lengthen a figure. Larger changes are kept."""
     times, levels = curve
     since_peak = times - times[curve.highest]
-    reach = np.clip(np.minimum(since_peak / 4, times[-1] - times), 0, NOISE_SECONDS)
-    area = np.r_[0, np.cumsum(np.diff(times) * (levels[:-1] + levels[1:]) / 2)]
-    within = np.interp(times + reach, times, area) - np.interp(times - reach, times, area)
-    means = np.divide(within, 2 * reach, out=levels.copy(), where=reach > 0)
+    radius = np.clip(np.minimum(since_peak / 4, times[-1] - times), 0, NOISE_SECONDS)
+    integral = np.r_[0, np.cumsum(np.diff(times) * (levels[:-1] + levels[1:]) / 2)]
+    window_sums = np.interp(times + radius, times, integral) - np.interp(times - radius, times, integral)
+    means = np.divide(window_sums, 2 * radius, out=levels.copy(), where=radius > 0)
     is_slight = np.abs(means - levels) < min(NOISE_LEVELS, levels.max() / 50)
     is_below_peak = means < levels.max() - NOISE_LEVELS
     return ProbeCurve(times, np.where(is_slight & is_below_peak, means, levels))

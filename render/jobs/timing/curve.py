@@ -102,7 +102,6 @@ def patch_at(probe: Probe, size: Size) -> Box:
 
 
 def mean_difference(first: NDArray[Any], later: NDArray[Any]) -> float:
-    """The mean difference of two RGBA patches. Colour is weighted by alpha, and a change of alpha alone also counts."""
-    first, later = (np.dstack([rgba[..., :3] * (rgba[..., 3:] / 255), rgba[..., 3]]) for rgba in (first, later))
-    change = np.abs(later - first)
+    """The mean difference of two premultiplied RGBA patches. A change of alpha alone also counts."""
+    change = np.abs(later.astype(np.float64) - first)
     return float(np.maximum(change[..., :3].mean(axis=2), change[..., 3]).mean())

@@ -100,18 +100,23 @@ class ProbeSampler:
 
     def levels(self, scene_time: float) -> dict[Probe, float]:
         """The level at each probe. The first call draws the reference picture that later calls are compared with."""
-        pixels, (x, y, *_) = self._renderer.region(scene_time, self._region), self._region
+        pixels = self._renderer.region(scene_time, self._region)
+        x, y = self._region.left, self._region.top
         patches = {
-            probe: pixels[box.top - y : box.bottom - y, box.left - x : box.right - x]
+            probe: _premultiplied(pixels[box.top - y : box.bottom - y, box.left - x : box.right - x])
             for probe, box in self._patches.items()
         }
-        self._first = self._first or {probe: patch.copy() for probe, patch in patches.items()}
+        self._first = self._first or patches
         return {probe: mean_difference(self._first[probe], patch) for probe, patch in patches.items()}
 
     def levels_at(self, probe: Probe, clip_times: list[float]) -> list[float]:
         """One probe's levels at times that count from the clip's first frame."""
         scene = self._renderer.scene
         return [self.levels(scene.start + time * scene.speed)[probe] for time in clip_times]
+
+
+def _premultiplied(rgba: NDArray[Any]) -> NDArray[Any]:
+    return np.dstack([rgba[..., :3] * (rgba[..., 3:] / 255), rgba[..., 3]])
 
 
 def _refined_between_frames(

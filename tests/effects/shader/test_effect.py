@@ -375,6 +375,8 @@ def test_reduced_motion_holds_one_moment():
         ("iMouse", {}, False),
         ("iTime", {"seamless": True}, True),
         ("trail_at(P)", {}, True),
+        ("trail_at(P)", {"keyframe": [{"at": 1, "params": {"trail_brush": 0.3}}]}, False),
+        ("trail_at(P)", {"keyframe": [{"at": n, "params": {"trail_brush": 0.2 / n}} for n in (1, 2)]}, True),
         ("sin(loop_rate(2.0) * iTime)", {}, True),
         ("texture(iChannel0, P)", {"seamless": True, "buffer_a": "a.frag", "channel0": "buffer-a"}, False),
     ],
