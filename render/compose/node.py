@@ -8,7 +8,6 @@ from typing import Any
 
 from ..effects.kit.effect import Effect
 from ..effects.kit.feed import Feed
-from ..effects.kit.shadows import MadeOfShadows
 from ..gpu.canvas import Canvas
 from ..gpu.recorder import recorded_frame
 from ..gpu.target import Box
@@ -104,7 +103,7 @@ class EffectNode(Node):
             self._state(time)
 
     def stack(self, time: float) -> Stack | None:
-        if isinstance(self._effect, MadeOfShadows):
+        if isinstance(self._effect):
             return self._effect.stack(self._state(time))
         return None
 

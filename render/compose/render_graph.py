@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..effects import effect_class
+from ..effects.kit.capabilities import HasSoundtrack
 from ..effects.kit.effect import Effect
 from ..gpu.workspace import Workspace
 from ..media.mix import Track
@@ -78,7 +79,7 @@ class RenderGraph:
             workspace = self._workspace.part(("soundtrack", len(self._sounding)), layer.effect)
             effect = effect_class(layer.effect)(layer, workspace, layer.size)
             self._sounding.append(effect)
-            return effect.soundtrack()
+            return effect.soundtrack() if isinstance(effect, HasSoundtrack) else None
 
     def _best_moment(self) -> float:
         """Late in a film's longest shot. Without shots, the effect's best moment, once the lasting layers have entered."""

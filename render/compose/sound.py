@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..effects import effect_class
+from ..effects.kit.capabilities import HasSoundtrack
 from ..media.mix import RATE, Envelope, Track
 from ..media.sound_file import sound_seconds
 from ..scene.frame import Frame
@@ -42,7 +43,7 @@ def _tracks(layer: Layer, time_map: AudioTimeMap, soundtrack: Callable[[Layer], 
     if layer.effect:
         kind = effect_class(layer.effect)
         sounds = kind.sounds(layer)
-        if kind.makes_soundtrack(layer) and (file := soundtrack(layer)):
+        if issubclass(kind, HasSoundtrack) and kind.makes_soundtrack(layer) and (file := soundtrack(layer)):
             sounds.append(Sound.model_construct(file=file))
         for sound in sounds:
             for lap in _repeats(layer, time_map):

@@ -10,13 +10,12 @@ from collections.abc import Callable, Mapping
 from enum import Enum
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ..errors import InputError, suggestion
 
 if TYPE_CHECKING:
     from ..scene.fields import Params
-    from ..scene.film import EffectTransitionKind
     from .kit.effect import Effect
 
 
@@ -32,7 +31,7 @@ class Group(Enum):
 class TransitionEffect(NamedTuple):
     """An effect's package sets `TRANSITION` to this if the effect can draw a transition between shots."""
 
-    kind: "EffectTransitionKind"
+    kind: Literal["mix", "light"]  # it mixes the two shots itself, or draws light over a wipe between them
     # For a light: the effect's parameters in a transition of this many seconds.
     params_for: Callable[[float], Mapping[str, Any]] = lambda seconds: {}
 
@@ -65,8 +64,7 @@ def transition_effects() -> dict[str, TransitionEffect]:
 
 def params_class(name: str) -> "type[Params]":
     """A film with no effect of its own gets the base class, which has no parameters."""
-    from ..scene.fields import Params
-    from ..scene.film import FILM
+    from ..scene.fields import FILM, Params
 
     if name == FILM:
         return Params

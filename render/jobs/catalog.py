@@ -7,9 +7,9 @@ from typing import Any
 from ..effects import effect_names, effect_summary, params_class
 from ..errors import InputError, suggestion
 from ..scene.describe import Described, as_toml, describe
-from ..scene.fields import files_in
+from ..scene.fields import FILM, files_in
 from ..scene.files import read_text
-from ..scene.film import FILM, LayerSettings, keys_not_for
+from ..scene.film import LayerSettings, keys_not_for
 from ..scene.options import Options
 from ..scene.presets import builtin_presets
 from ..scene.scene import Preset

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..compose.frame_renderer import Pictures
+from ..effects.kit.capabilities import Total
 from ..errors import gathered_notices, notice
 from ..export.staging import Staged, writing
 from ..scene.scene import Scene
@@ -51,7 +52,7 @@ def draw_in_parallel(
             yield from read_chunk(chunk.files, scene.size)
     for chunk in latest.values():
         renderer.seconds_spent.update(chunk.seconds_spent)
-    for key in renderer.effect.totals if renderer.effect else ():
+    for key in [key for key, value in renderer.report().items() if isinstance(value, Total)]:
         report[key] = sum(chunk.report[key] for chunk in latest.values())
 
 

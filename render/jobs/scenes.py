@@ -9,8 +9,8 @@ from ..effects import effect_names, params_class, transition_effects
 from ..errors import InputError
 from ..scene.build import SceneBuilder
 from ..scene.duration import MediaLength
+from ..scene.fields import FILM
 from ..scene.files import read_table
-from ..scene.film import FILM
 from ..scene.presets import find_preset
 from ..scene.problems import Origin
 from ..scene.reading import EffectCatalog

@@ -13,7 +13,7 @@ from ..arrays import Pixels
 from ..effects import effect_names, params_class
 from ..errors import RenderError
 from ..gpu.devices import driver_advice
-from ..scene.film import FILM
+from ..scene.fields import FILM
 from ..scene.presets import builtin_presets
 from ..scene.scene import Scene
 from .doctor import Finding, run_check

@@ -4,7 +4,7 @@ from ..effects import effect_class
 from ..errors import notice
 from ..export.formats import Output
 from ..export.stills import FRAME_NUMBER
-from ..scene.film import FILM
+from ..scene.fields import FILM
 from ..scene.scene import Scene
 from ..scene.trace import TRACE_SUFFIXES
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from ..compose.traits import is_filter
 from ..effects import effect_class
 from ..errors import InputError
-from ..scene.film import FILM, Content, LayerSettings
+from ..scene.fields import FILM
+from ..scene.film import Content, LayerSettings
 from ..scene.layer import Layer
 from ..scene.scene import Scene
 from ..scene.timeline import Timeline

@@ -12,6 +12,7 @@ from typing import Any
 from aiohttp import WSMsgType, web
 
 from ..effects import effect_class
+from ..effects.kit.capabilities import Inspectable
 from ..errors import InputError, LightrenderError, message_of
 from .command_line import command_line
 from .lab import Lab
@@ -157,7 +158,8 @@ class Tab:
         request = self._view.request()
         for one in request.version.outline.listed if request else ():
             if one.path == tuple(layer) and one.layer and one.layer.effect:
-                return effect_class(one.layer.effect).reading(one.layer, one.own(time), x, y)
+                kind = effect_class(one.layer.effect)
+                return kind.reading(one.layer, one.own(time), x, y) if issubclass(kind, Inspectable) else None
         return None
 
     def do_measure(self, probe: tuple[float, float] | None) -> None:

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .clock import exact
-from .fields import paths_in
-from .film import FILM, Content, LayerSettings, shot_spans
+from .fields import FILM, paths_in
+from .film import Content, LayerSettings, shot_spans
 
 DEFAULT_SECONDS = 5
 RESPONSE_SECONDS = 1  # how long a clip runs on after the last scripted input, to show the effect's response

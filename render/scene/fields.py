@@ -16,6 +16,8 @@ from .quantities import SUFFIXES, comma_hint, in_unit
 from .sequence import sequence_files
 
 REQUIRED: Any = ...
+# Stands in for the effect's name in a preset that has only shots and layers.
+FILM = "film"
 
 
 class Auto(StrEnum):

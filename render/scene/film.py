@@ -8,13 +8,11 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from .clock import LATEST_SECONDS, exact
+from .content_options import MAX_SECONDS, ContentOptions
 from .entrance import EntranceKind
-from .fields import number, setting
-from .options import MAX_SECONDS, ContentOptions
+from .fields import FILM, number, setting
 from .timeline import POSE_RANGES, Timeline
 
-# Stands in for the effect's name in a preset that has only shots and layers.
-FILM = "film"
 MAX_LAYERS, MAX_DEPTH = 200, 8
 
 PLAIN_TRANSITIONS = ("cut", "fade", "dip", "wipe", "push")

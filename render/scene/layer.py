@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from .clock import INSTANT, LayerClock
 from .entrance import EntranceState
-from .fields import Params
-from .film import FILM, LayerSettings
+from .fields import FILM, Params
+from .film import LayerSettings
 from .input import Input
 from .signal import ParamSignals, Signal, SignalKey
 from .timeline import POSE_RANGES

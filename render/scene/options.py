@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from .clock import LATEST_SECONDS
+from .content_options import ContentOptions
 from .fields import AUTO, InputFile, Model, number, setting
 from .paper import PRINT_DPI, PaperSize, paper_of
-from .sound import Sounds, sound_setting
 from .units import NAMED_SIZES, SIZE_NAMES, Bytes, Quality, Rate, Size
 
 
@@ -21,48 +21,6 @@ def _check_device(device: str) -> str:
 Device = Annotated[str, BeforeValidator(str, json_schema_input_type=str | int), AfterValidator(_check_device)]
 
 Bits = Annotated[Literal[8, 16], BeforeValidator(lambda bits: int(bits) if bits in ("8", "16") else bits)]
-
-
-MAX_SECONDS = 3600
-
-
-class ContentOptions(Model):
-    """The options that a shot or a layer can have too. `auto` inherits from the parent, if there is one."""
-
-    seconds: float | None = number(
-        AUTO,
-        0.001,
-        MAX_SECONDS,
-        "The length. auto follows the shots, footage, sound or timed layers, or else is 5. "
-        "A layer lasts until its parent ends.",
-        unit="s",
-        fixed=True,
-        main=True,
-        useful=(0.5, 20),
-    )
-    start: float = number(
-        0, 0, LATEST_SECONDS, "Skips this much of the content's own time.", unit="s", fixed=True, useful=(0, 20)
-    )
-    speed: float = number(1, 0.001, 100, "The playback speed: 0.1 is slow motion.", fixed=True, useful=(0.1, 3))
-    seed: int | None = number(
-        AUTO, 0, 2**32 - 1, "Chooses all randomness. auto is 0, or the parent's seed.", fixed=True, main=True
-    )
-    timeline: InputFile | None = setting(None, "Scripted input: TOML, JSON or a recorded CSV trace.", metavar="FILE")
-    trace_size: Size | None = setting(None, "The size of the window in which a trace was recorded.", metavar="WxH")
-    sound: Sounds = sound_setting()
-    ghost: bool | None = setting(
-        AUTO,
-        "Move the pointer and send messages automatically where the timeline does not. auto is on, or as the parent.",
-        main=True,
-    )
-    cursor: bool | None = setting(AUTO, "Draw the pointer, for demos. auto is off, or as the parent.", main=True)
-    reduced_motion: bool = setting(False, "Draw the effect's still version.")
-    transparent: bool | None = setting(
-        AUTO, "Leave out the ground and keep alpha. auto is on only for a layer over other content.", main=True
-    )
-    dots: int | None = number(
-        None, 2, 1000, "Turn the picture into a grid of round dots, N across.", fixed=True, useful=(8, 200)
-    )
 
 
 class _SizeAndRate(Model):

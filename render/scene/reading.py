@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from ..errors import InputError, suggestion
-from .fields import Params, use_of
+from .fields import FILM, Params, use_of
 from .files import read_table
-from .film import FILM, EffectTransitionKind
+from .film import EffectTransitionKind
 from .problems import Origin, validate
 from .scene import given_values
 from .timeline import Keyframe, Timeline

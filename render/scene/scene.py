@@ -9,12 +9,13 @@ from pydantic import FailFast, SerializeAsAny, WithJsonSchema
 
 from ..errors import InputError, notice, suggestion
 from .clock import Clock, exact
+from .content_options import MAX_SECONDS
 from .delivery import Delivery
 from .duration import DEFAULT_SECONDS, MeasureAtRate, natural_end
 from .fields import Params, setting
 from .film import Content
 from .frame import Frame
-from .options import MAX_SECONDS, Options
+from .options import Options
 from .paper import PRINT_DPI, paper_of
 from .problems import Origin, validate
 from .timeline import Expect, Timeline

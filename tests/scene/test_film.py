@@ -112,7 +112,7 @@ def test_a_preset_may_start_from_another_and_takes_its_flags(cli):
 def test_a_film_can_be_pickled_and_replaced():
     scene = load_scene("film/teaser")
     assert scene.clock.frames == 300
-    assert pickle.loads(pickle.dumps(scene.replace(fps=24))).tree() == scene.tree()
+    assert pickle.loads(pickle.dumps(scene.replace(crf=24))).tree() == scene.tree()
     with pytest.raises(TypeError, match="layer"):
         scene.replace(layer=[])
 

@@ -10,7 +10,6 @@ from ...scene.color import Color
 from ...scene.layer import Layer
 from ...scene.units import Size
 from ..kit.effect import Effect
-from ..kit.shadows import MadeOfShadows
 from .blocks import Blocks
 from .card import Card
 from .drop import Drop, subject_of
@@ -31,7 +30,7 @@ class BoxShadowsState(NamedTuple):
     stack: Stack | None
 
 
-class BoxShadows(Effect[BoxShadowsParams, BoxShadowsState], MadeOfShadows):
+class BoxShadows(Effect[BoxShadowsParams, BoxShadowsState]):
     runs_live = False
     bleeds = True
 

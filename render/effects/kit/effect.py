@@ -1,4 +1,4 @@
-"""What every effect provides."""
+"""The base class of all effects. docs/new-effect.md shows how to write one."""
 
 import math
 from abc import ABC, abstractmethod
@@ -23,29 +23,27 @@ S = TypeVar("S")
 
 
 class Effect(ABC, Generic[P, S]):
-    """Turns a time into a state, and a state into pixels. Neither may depend on which times came before.
+    """Turns a time into a state, and a state into pixels. Neither step may depend on which times were drawn before.
 
-    It is made anew whenever its scene changes, so whatever takes time to make goes through its workspace.
-    The GL context is current in every method but the class methods.
+    A subclass must define `state` and `draw`. Everything else has a safe default, and capabilities.py has rarer options.
+    An effect is created again whenever its scene changes, so it caches expensive resources in its `workspace`.
+    The GL context is current in every method except the class methods.
     """
 
-    # The timeline lists that it answers to, besides keyframes.
+    # The timeline lists that the effect responds to, besides keyframes. Users get a notice about any others.
     reads: ClassVar[tuple[str, ...]] = ("pointer", "tap")
 
-    # Whether it is one cheap pass with no soft gradient of its own making, which so needs no floats and no dither.
+    # Whether the effect is one cheap pass that makes no soft gradients, and so needs neither floats nor dither.
     crisp: ClassVar[bool] = False
 
-    # Whether it can draw a tile that lies past its frame, in a print's bleed. Otherwise the frame is mirrored there.
+    # Whether `draw` can fill a tile outside the frame, for a print's bleed. Otherwise the frame is mirrored there.
     bleeds = False
 
-    # Whether the effect reads its input only in shaders, so that a web page can run it. See docs/new-effect.md.
+    # Whether a web page can run the effect. Set it to False if the effect computes its response to input in Python.
     runs_live: ClassVar[bool] = True
 
-    # The keys of its report that count work, and so add up where several processes draw a clip.
-    totals: ClassVar[tuple[str, ...]] = ()
-
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
-        """`size` is the whole frame in samples, which need not be `layer.size`."""
+        """`size` is the whole frame in samples. It differs from `layer.size` in drafts and when supersampling."""
         self.layer = layer
         self.params = cast(P, layer.params)
         self.input = layer.input
@@ -54,9 +52,9 @@ class Effect(ABC, Generic[P, S]):
         self.gpu = workspace.gpu
         self.size = size
         self.pixel_scale = size.height / layer.size.height
-        # A slow draw may say how far it is, from 0 to 1.
+        # A slow draw may call this with its progress, from 0 to 1.
         self.progress: Callable[[float], None] = lambda _: None
-        # The stage fills these in once the effect is made: BELOW for a filter, FROM and TO for a transition.
+        # The compositor sets these after creating the effect: BELOW for a filter, and FROM and TO for a transition.
         self.feeds: Mapping[str, Feed] = {}
 
     def params_at(self, time: float) -> P:
@@ -64,89 +62,79 @@ class Effect(ABC, Generic[P, S]):
         return cast(P, self.layer.signals.at(self.clock.wrap(time)))
 
     def signal(self, name: str) -> Signal:
-        """One parameter over time, as a value that the workspace can compare."""
+        """One parameter as a function of time. Signals can be compared, so one can be an input of a bake."""
         return self.layer.signals[name]
 
     def ground(self, color: Color) -> tuple[float, ...]:
-        """Premultiplied: nothing in a transparent layer, and otherwise this colour over black."""
+        """The premultiplied background: this colour over black, or transparent if the layer is."""
         return (0.0, 0.0, 0.0, 0.0) if self.layer.transparent else (*color.premultiplied[:3], 1.0)
+
+    # Drawing
 
     @abstractmethod
     def state(self, time: float) -> S:
-        """Everything about this moment that all tiles share. Only the latest state is ever drawn."""
+        """Computes everything about this moment that all the tiles share. Only the latest state is ever drawn."""
 
     @abstractmethod
     def draw(self, state: S, canvas: Canvas) -> None:
-        """Covers the whole tile. Opaque, unless `layer.transparent`, which leaves out the ground."""
+        """Replaces every sample of the canvas's tile. The result is opaque, unless `layer.transparent` is set."""
+
+    def bounds(self, time: float) -> Box:
+        """The picture is transparent outside this box. Sides that reach the frame's edge continue into a bleed."""
+        return Box(0, 0, *self.size)
+
+    def picture_key(self, time: float) -> object:
+        """The cache key. A frame is not drawn again if its key and its parameters equal the previous frame's."""
+        return time
+
+    def best_moment(self) -> float:
+        """The time that a still shows if the user does not choose one."""
+        return 1.5
+
+    def report(self) -> dict[str, Any]:
+        """The effect's own fields in the JSON result."""
+        return {}
+
+    # Questions about a layer, which are asked before any OpenGL work
 
     @classmethod
     def check(cls, layer: Layer) -> None:
-        """Raises `InputError` for what only opening the user's files shows. Runs before any GL."""
+        """Opens the user's files, and raises `InputError` if one of them cannot be used."""
 
     @classmethod
     def input_files(cls, layer: Layer) -> list[Path]:
-        """Every file of the user's that the pixels depend on, with the installed fonts that draw its text."""
+        """All the user's files that the pixels depend on, including the installed fonts that draw the text."""
         files = list(files_in(layer.params))
         if isinstance(layer.params, TypeParams) and layer.params.drawn_text:
-            from ...media.text import users_font_files  # the type engine loads only for text
+            from ...media.text import users_font_files  # the type engine is slow to import
 
             files += users_font_files(layer.params.drawn_text, layer.params.type_style)
         return list(dict.fromkeys(files))
 
     @classmethod
+    def sounds(cls, layer: Layer) -> list[Sound]:
+        """The sounds that belong to the picture, such as the sound of footage, in the layer's own time."""
+        return []
+
+    @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
-        """Whether in a loop it repeats exactly, by `clock.wrap` and `clock.fit`. Otherwise it is cross-faded."""
+        """Whether the effect repeats exactly in a loop, by using `clock.wrap` and `clock.fit`. If not, it is cross-faded."""
         return False
 
     @classmethod
     def splits_well(cls, layer: Layer) -> bool:
-        """Whether a clip is likely to be done sooner by several processes, each of which jumps to its own stretches.
+        """Whether several processes, each drawing its own chunks, would finish a clip sooner than one.
 
-        It is not if each would have to step through all that came before, or if one alone keeps every core busy.
+        They would not if each had to step through all the earlier frames, or if one alone keeps every core busy.
         """
         return True
 
     @classmethod
     def is_filter(cls, layer: Layer) -> bool:
-        """Whether it redraws what lies beneath it, which it reads from `feeds[BELOW]`."""
+        """Whether the effect redraws the layers beneath it, which it reads from `feeds[BELOW]`."""
         return False
-
-    @classmethod
-    def reading(cls, layer: Layer, time: float, x: float, y: float) -> str | None:
-        """What there is to know of a place, in a few words. The lab shows it beside the pointer."""
-        return None
 
     @classmethod
     def native_scale(cls, layer: Layer) -> float:
         """The scale past which enlarging the layer shows no more detail. Only a bitmap has such a limit."""
         return math.inf
-
-    @classmethod
-    def sounds(cls, layer: Layer) -> list[Sound]:
-        """Those that belong to its picture, in its own time."""
-        return []
-
-    @classmethod
-    def makes_soundtrack(cls, layer: Layer) -> bool:
-        """Whether it has a sound that only `soundtrack` can give."""
-        return False
-
-    def bounds(self, time: float) -> Box:
-        """It draws nothing outside these samples, but for a bleed past the sides that reach the frame's."""
-        return Box(0, 0, *self.size)
-
-    def best_moment(self) -> float:
-        """The time of a still when the user names none."""
-        return 1.5
-
-    def picture_key(self, time: float) -> object:
-        """Times with equal keys and equal parameters show the same picture, which is then not drawn again."""
-        return time
-
-    def soundtrack(self) -> Path | None:
-        """A sound file of its own making, which starts at time 0. The file need not outlive the effect."""
-        return None
-
-    def report(self) -> dict[str, Any]:
-        """Facts for the JSON result."""
-        return {}

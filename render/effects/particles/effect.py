@@ -16,7 +16,6 @@ from ...scene.units import Size
 from ..kit.contrast import contrast_ratio, is_dark, visible_ground
 from ..kit.effect import Effect
 from ..kit.inks import ground_for_image
-from ..kit.shadows import MadeOfShadows
 from .balls import BallsMode, CollideMode
 from .discs import ParticleFrame, as_stack, paint
 from .image import ImageMode, picture_of
@@ -84,7 +83,7 @@ def _letters_palette(params: ParticlesParams, ground: Color | None) -> tuple[Gra
     return parse_palettes("#15141c" if params.logo else "#4a1fd6, #c2188f, #f0401f")
 
 
-class Particles(Effect[ParticlesParams, ParticleFrame], MadeOfShadows):
+class Particles(Effect[ParticlesParams, ParticleFrame]):
     runs_live = False
     bleeds = True
 

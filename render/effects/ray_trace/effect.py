@@ -13,6 +13,7 @@ from ...gpu.target import Box
 from ...gpu.workspace import Workspace
 from ...scene.layer import Layer
 from ...scene.units import Size
+from ..kit.capabilities import Total
 from ..kit.effect import Effect
 from .accumulator import DENOISE_RADIUS, UNCLAMPED, Accumulator, Tracer, TraceView
 from .camera import CameraPose, Orbit
@@ -51,7 +52,6 @@ class RayTrace(Effect[RayTraceParams, TraceState]):
     bleeds = True
 
     reads = ("pointer",)
-    totals = ("rays",)
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
         super().__init__(layer, workspace, size)
@@ -144,7 +144,7 @@ class RayTrace(Effect[RayTraceParams, TraceState]):
 
     def report(self) -> dict[str, Any]:
         rays = self._accumulator.total_rays - self._earlier_rays
-        return {"samples": self._accumulator.samples, "rays": rays, "traced_size": str(self.size)}
+        return {"samples": self._accumulator.samples, "rays": Total(rays), "traced_size": str(self.size)}
 
     def _samples_at(self, time: float) -> int:
         if not self.params.progressive or self.layer.reduced_motion:

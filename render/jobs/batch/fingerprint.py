@@ -17,7 +17,7 @@ from pydantic import BaseModel
 from ...effects import effect_names
 from ...gpu.context import Gpu
 from ...gpu.source import shader_folder
-from ...scene.film import FILM
+from ...scene.fields import FILM
 from ...scene.scene import Scene
 from .plan import Job
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ...effects import effect_names
 from ...errors import InputError
-from ...scene.film import FILM
+from ...scene.fields import FILM
 from ...scene.paths import is_readable_file, is_readable_folder, user_path
 from ...scene.presets import builtin_presets, find_preset
 
