@@ -61,31 +61,29 @@ def _fragments(mark: Mark, lost: Rgb | None, count: int, seed: int) -> Fragments
         raise InputError(f"count: {count} dots are too few for the thin strokes of this word or logo. Raise the count")
 
     aspect = mask.shape[1] / mask.shape[0]
-    where = splats.centre / column(aspect, 1) + 0.5
+    sites = splats.centre / column(aspect, 1) + 0.5
     # Each dot takes the colour of the pixel under it, because a mean over its area would mix the logo's colours.
-    splats.color[:3] = [read_at(own[..., channel], where) for channel in range(3)]
-    splats.color[3] = read_at(dilate(mask, 1), where)
-    count = len(splats.radius)
+    splats.color[:3] = [read_at(own[..., channel], sites) for channel in range(3)]
+    splats.color[3] = read_at(dilate(mask, 1), sites)
+    mean_radius = SPRAY_RADIUS / math.sqrt(max(len(splats.radius), 100))
     return Fragments(
         image=splat_image(splats, aspect, random),
-        plain=1 - read_at(own[..., 3], where),
-        owners=_owners(where, aspect, float(splats.radius.max())),
-        spray_radius=SPRAY_RADIUS
-        / math.sqrt(max(count, 100))
-        * random.lognormal(0, SPRAY_SPREAD, VARIANTS)[splats.variant],
+        plain=1 - read_at(own[..., 3], sites),
+        owners=_owners(sites, aspect, float(splats.radius.max())),
+        spray_radius=mean_radius * random.lognormal(0, SPRAY_SPREAD, VARIANTS)[splats.variant],
         value=1 + VALUE_JITTER * random.standard_normal(VARIANTS, np.float32)[splats.variant],
     )
 
 
-def _owners(where: Array, aspect: float, dot_radius: float) -> Array:
+def _owners(sites: Array, aspect: float, dot_radius: float) -> Array:
     rows = math.ceil(min(1 / dot_radius, MAX_CELLS / max(aspect, 1)))
     columns = math.ceil(rows * aspect)
     owners = np.full((rows, columns), -1)
-    owners[(where[1] * rows).astype(int), (where[0] * columns).astype(int)] = np.arange(where.shape[1])
+    owners[(sites[1] * rows).astype(int), (sites[0] * columns).astype(int)] = np.arange(sites.shape[1])
     # Empty cells copy their neighbours until the grid is full.
     while (owners < 0).any():
         for lines in (owners, owners.T, owners[::-1], owners.T[::-1]):
-            lines[1:] = np.where(lines[1:] < 0, lines[:-1], lines[1:])
+            lines[1:] = np.sites(lines[1:] < 0, lines[:-1], lines[1:])
     return owners
 
 

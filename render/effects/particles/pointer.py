@@ -11,7 +11,7 @@ from .space import Array, column, half_frame
 
 TAP_SECONDS = 0.18  # how long a tap presses on the dots
 MAX_SPEED = 4.0  # in short sides per second, so that a pointer that jumps does not fling the dots
-REST_POSITION = np.array([-0.3, -0.3])  # of the pointer, and so of the solids' light, when the ghost is off
+REST_POSITION = np.array([-0.3, -0.3])  # the pointer, and with it the solids' light, stays here when the ghost is off
 
 
 class PointerState(NamedTuple):
@@ -35,8 +35,10 @@ class ParticlePointer:
         rest = 0.5 + REST_POSITION / (2 * self._half)
         self._source = input.with_ghost(Ghost(stroke, rest=tuple(rest), seed=seed))
 
-        self._taps = np.r_[[(-np.inf, 0, 0)], input.tap_table]
-        tap_presses = input.tap_table[:, :1] + (0, TAP_SECONDS)
+        since, until = (self._clock.start, self._clock.end) if self._clock.loop else (-HORIZON_SECONDS, HORIZON_SECONDS)
+        taps = self._source.taps.between(since - TAP_SECONDS, until)
+        self._taps = np.r_[[(-np.inf, 0, 0)], taps]
+        tap_presses = taps[:, :1] + (0, TAP_SECONDS)
         # Sorted, disjoint rows of press time and release time. The first row is at minus infinity.
         self.presses = self._joined(np.r_[np.minimum(self._source.presses, HORIZON_SECONDS), tap_presses])
 
@@ -57,9 +59,9 @@ class ParticlePointer:
 
         middles = times - seconds / 2
         wrapped = self._clock.wrap(middles)
-        tapped_at, *tapped_place = latest_begun(self._taps, wrapped).T
+        tapped_at, *tapped_position = latest_begun(self._taps, wrapped).T
         tapping = wrapped - tapped_at < TAP_SECONDS
-        positions[tapping] = (2 * np.column_stack(tapped_place)[tapping] - 1) * self._half
+        positions[tapping] = (2 * np.column_stack(tapped_position)[tapping] - 1) * self._half
         velocities[tapping] = 0
 
         _, released_at = latest_begun(self.presses, middles).T
