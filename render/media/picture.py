@@ -1,5 +1,6 @@
 """A user's still image, as effects see it."""
 
+import io
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -9,8 +10,10 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from ..errors import notice
+from ..scene.units import Size
 from .identify import MediaFile
 from .image import read_image, read_rgba
+from .svg.drawer import Region, draw_svg_region
 
 PREVIEW_SIDE = 512
 
@@ -56,6 +59,18 @@ class Picture:
         image = read_rgba(self.path, longest_side, report=lambda _: None)
         self.file.check_unchanged()
         return image
+
+    @property
+    def can_draw_regions(self) -> bool:
+        """Whether this is an SVG for which `region` works."""
+        return self.is_vector and draw_svg_region(self.path, Size(1, 1), (0, 0, 1, 1)) is not None
+
+    def region(self, size: Size, region: Region) -> Image.Image:
+        """Draws one part of an SVG, as if it were cropped from a drawing of `size` pixels."""
+        png = draw_svg_region(self.path, size, region)
+        self.file.check_unchanged()
+        assert png
+        return Image.open(io.BytesIO(png))
 
 
 @lru_cache(maxsize=8)

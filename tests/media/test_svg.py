@@ -9,9 +9,9 @@ import pytest
 import resvg_py
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lightrender import InputError
+from lightrender import InputError, Renderer, build_scene
 from lightrender.media.image import read_image
-from lightrender.media.material import read_logo
+from lightrender.media.material import read_logo, read_picture
 from pictures import as_chromium_shows, data_url, difference, png_with, swapped_profile
 from PIL import Image, ImageOps
 
@@ -84,7 +84,7 @@ def test_an_embedded_heic_is_drawn(tmp_path):
 
 @pytest.mark.parametrize(
     "name",
-    ["figma-shadows", "figma-mask", "illustrator-editable", "inkscape", "photoshop", "sketch", "old-colours", "dilate"],
+    ["figma-shadows", "figma-mask", "illustrator-editable", "photoshop", "sketch", "old-colours", "dilate"],
 )
 def test_rewriting_changes_no_pixel_of_a_file_that_resvg_supports(tmp_path, name):
     png = resvg_py.svg_to_bytes(as_document(DRAWN[name]), width=240, height=240, dpi=96, skip_system_fonts=True)
@@ -198,6 +198,23 @@ def test_an_svg_is_drawn_sharp_at_the_size_asked_for(tmp_path, head):
     assert not pixels[:, 201:, 3].any()
 
 
+@pytest.mark.parametrize(
+    "head",
+    [
+        'viewBox="0 0 2.4 1"',
+        'viewBox="0 0 0.24 0.1"',
+        'width="13.2" height="5.5"',
+        'viewBox="0 0 24 10" width="2.4mm" height="1mm"',
+    ],
+)
+def test_an_svg_with_a_fractional_size_is_neither_cropped_nor_padded(tmp_path, head):
+    body = '<rect width="100%" height="100%" fill="red"/><rect x="90%" width="10%" height="100%" fill="blue"/>'
+    pixels = levels(svg(tmp_path, body, head), 240)
+    assert pixels.shape == (100, 240, 4)
+    assert (pixels[:, :215] == (*RED, 255)).all()
+    assert (pixels[:, 217:] == (*BLUE, 255)).all()
+
+
 def test_an_svg_with_a_byte_order_mark_doctype_and_entities_is_drawn(tmp_path):
     (path := tmp_path / "LOGO.SVG").write_text(
         '\ufeff<?xml version="1.0" encoding="utf-8"?>\r\n<!DOCTYPE svg [<!ENTITY ns "http://www.w3.org/2000/svg">]>\r\n'
@@ -295,3 +312,29 @@ def test_a_damaged_svg_gives_a_picture_or_a_refusal_but_never_crashes(tmp_path_f
         assert np.isfinite(read_image(path, 16)).all()
     except InputError as error:
         assert "crashed" not in str(error)  # noqa: PT017
+
+
+@pytest.mark.parametrize("name", ["inkscape", "figma-mask", "no-view-box", "background"])
+def test_a_region_matches_the_same_part_of_the_whole_drawing(tmp_path, name):
+    disc = '<circle cx="50%" cy="30" r="25" fill="blue" opacity="0.5"/>'
+    head = 'xmlns="http://www.w3.org/2000/svg" width="120" height="80"'
+    cases = DRAWN | {
+        "no-view-box": f"<svg {head}>{disc}</svg>",
+        "background": f'<svg {head} viewBox="10 0 120 80" style="background:red">{disc}</svg>',
+    }
+    picture = read_picture(saved(tmp_path, cases[name]))
+    assert picture.can_draw_regions
+    region = np.asarray(picture.region((600, 400), (130, 70, 430, 270))) / 255
+    assert difference(region, read_image(picture.path, 600)[70:270, 130:430]).mean() < 0.1
+
+
+@pytest.mark.parametrize("body", ["", '<filter id="f"><feOffset/></filter><g filter="url(#f)"/>'])
+def test_a_greatly_enlarged_svg_stays_sharp_and_in_place(tmp_path, body):
+    """The corner of the square is 0.1 units from the centre, which is 16 pixels at this scale."""
+    path = svg(tmp_path, f'<rect x="10.1" y="5.1" width="5" height="4" fill="white"/>{body}')
+    layer = {"effect": "picture", "params": {"image": path}, "scale": 25}
+    with Renderer(build_scene("fill", color="black", size="128x64", layer=[layer])) as renderer:
+        pixels = renderer.frame(0)[..., 0]
+    expected = np.zeros((64, 128))
+    expected[48:, 80:] = 255
+    assert np.abs(pixels - expected).max() <= 8

@@ -15,7 +15,7 @@ from ...scene.units import Size
 from .contrast import WHITE
 from .effect import Effect
 from .feed import BELOW
-from .shown import ShownImage, footage_of, repeats_in_loop, sounds_of
+from .shown import FittedImage, image_of, repeats_in_loop, sounds_of
 
 P = TypeVar("P", bound=ImageParams)
 
@@ -29,7 +29,7 @@ class Filter(Effect[P, float]):
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
         super().__init__(layer, workspace, size)
-        self._image = ShownImage(layer, workspace, size, self.ground_for_dark_logo) if self.params.image else None
+        self._image = FittedImage(layer, workspace, size, self.ground_for_dark_logo) if self.params.image else None
 
     @abstractmethod
     def reach(self, params: P, tile: Box) -> Box:
@@ -45,7 +45,7 @@ class Filter(Effect[P, float]):
 
     @classmethod
     def check(cls, layer: Layer) -> None:
-        footage_of(layer.params_of(ImageParams))
+        image_of(layer)
 
     @classmethod
     def sounds(cls, layer: Layer) -> list[Sound]:

@@ -1,4 +1,4 @@
-"""A user's `image`, still or footage, fitted to a room and held in a texture."""
+"""Fits a user's still image or footage into an area, and holds it in a texture."""
 
 from typing import NamedTuple
 
@@ -12,13 +12,11 @@ from ...media.material import Footage, Picture
 from ...scene.image import Fit
 from ...scene.units import Size
 
-__all__ = ["Fit", "ImageTexture", "Spot", "fitted"]
-
-LARGEST_SIDE = 8192  # of a texture, which bounds its memory
+MAX_TEXTURE_SIDE = 8192  # limits the memory that one image can take
 
 
-class Spot(NamedTuple):
-    """Where an image lies, in samples from its room's top left. It may reach outside the room."""
+class ImageRect(NamedTuple):
+    """Where an image lies, in samples from the top left of its area. It may extend outside the area."""
 
     left: float
     top: float
@@ -26,67 +24,72 @@ class Spot(NamedTuple):
     height: float
 
 
-def fitted(aspect: float, room: tuple[float, float], fit: Fit, focus: float = 0.5) -> Spot:
-    """As CSS's `object-fit`. `focus` moves the crop of `cover` from the left or top to the right or bottom."""
-    room_width, room_height = room
+def fit_image(aspect: float, area: tuple[float, float], fit: Fit, focus: float = 0.5) -> ImageRect:
+    """Works like CSS's `object-fit`. `focus` moves the crop of `cover` from the left or top to the right or bottom."""
+    area_width, area_height = area
     choose = max if fit == "cover" else min
-    height = choose(room_height, room_width / aspect)
+    height = choose(area_height, area_width / aspect)
     width = height * aspect
-    share = focus if fit == "cover" else 0.5
-    return Spot((room_width - width) * share, (room_height - height) * share, width, height)
+    position = focus if fit == "cover" else 0.5
+    return ImageRect((area_width - width) * position, (area_height - height) * position, width, height)
+
+
+def fitted_size(aspect: float, area: Size, fit: Fit, snap: float = 0) -> Size:
+    """The fitted size in whole samples. Within `snap` samples of the area's size, it fills the area exactly."""
+    _, _, width, height = fit_image(aspect, area, fit)
+    if abs(width - area.width) <= snap and abs(height - area.height) <= snap:
+        return area
+    return Size(max(1, round(width)), max(1, round(height)))
 
 
 class ImageTexture:
-    """Premultiplied and top row first. It has as many texels as it fills samples of `room`, unless the image has fewer.
+    """A premultiplied texture with the top row first. It has the size of `fitted_size`, unless the image is smaller.
 
-    Footage steps through time, so a workspace `keep`s this.
+    For footage it changes with time, so create it with `Workspace.keep`, not `bake`.
     """
 
-    def __init__(self, gpu: Gpu, image: Picture | Footage, room: Size, fit: Fit, repeat: bool = False) -> None:
-        self._gpu = gpu
+    def __init__(
+        self, gpu: Gpu, image: Picture | Footage, area: Size, fit: Fit, repeat: bool = False, snap: float = 0
+    ) -> None:
         self._image = image
         self._repeat = repeat
-        self._shown: int | None = None
-        self.inked = Spot(0, 0, 1, 1)  # the part that is not clear, as shares of the image
-        self._largest = min(LARGEST_SIDE, gpu.largest_texture)
+        self._loaded_index: int | None = None
+        self.visible = ImageRect(0, 0, 1, 1)  # the part that is not transparent, in fractions of the image
+        max_side = min(MAX_TEXTURE_SIDE, gpu.largest_texture)
+
+        def texture_size(natural: Size) -> Size:
+            size = min(fitted_size(self.aspect, area, fit, snap), natural, key=lambda one: one.width * one.height)
+            return size.scaled(min(1, max_side / max(size)))
+
         if isinstance(image, Footage):
-            self.aspect = Size(*image.size).aspect
+            self.aspect = image.size.aspect
             self.opaque = not image.has_alpha
-            size = self._size_for(Size(*image.size), room, fit)
+            size = texture_size(image.size)
             self._reader = gpu.own(image.reader(size))
             self._texture = gpu.target(size, dtype="f1", smooth=True).texture
-        else:
-            self._load_still(image, room, fit)
+            return
+        # A raster is decoded at up to twice the size, so that the last step can reduce it to the exact size.
+        longest = max(fitted_size(image.size[0] / image.size[1], area, fit)) * (1 if image.is_vector else 2)
+        decoded = image.rgba(min(longest, max_side)).convert("RGBa")
+        self.aspect = (image.file.size or Size(*decoded.size)).aspect
+        self._load_still(gpu, decoded.resize(texture_size(Size(*decoded.size)), Image.Resampling.HAMMING))
 
     def key(self, time: float) -> int:
-        """Times with equal keys show the same."""
+        """Times with equal keys show the same frame."""
         return self._image.index_at(time, self._repeat) if isinstance(self._image, Footage) else 0
 
     def at(self, time: float) -> moderngl.Texture:
-        """Valid until the next call."""
+        """The frame for this time. The next call may overwrite it."""
         index = self.key(time)
-        if isinstance(self._image, Footage) and index != self._shown:
+        if isinstance(self._image, Footage) and index != self._loaded_index:
             self._texture.write(self._reader.frame(index))
-            self._shown = index
+            self._loaded_index = index
         return self._texture
 
-    def _load_still(self, picture: Picture, room: Size, fit: Fit) -> None:
-        spot = fitted(picture.size[0] / picture.size[1], room, fit)
-        longest = round(max(spot.width, spot.height))
-        # A raster is read larger, so that its exact shape is known before it is reduced to whole samples.
-        pixels = picture.pixels(min(max(longest if picture.is_vector else 2 * longest, 1), self._largest))
-        self.opaque = bool(pixels[..., 3].min() == 1)
-        pixels[..., :3] *= pixels[..., 3:]
-        pixels *= 255
-        image = Image.frombytes("RGBa", pixels.shape[1::-1], np.rint(pixels, out=pixels).astype(np.uint8).tobytes())
-        self.aspect = image.width / image.height
-        reduced = image.resize(self._size_for(Size(*image.size), room, fit), Image.Resampling.HAMMING)
-        self._texture = self._gpu.texture(np.asarray(reduced))
-        if box := reduced.getchannel(3).getbbox():
-            # A smooth read reaches a texel further.
-            ink = Box(*box).grown(1).within(Box(0, 0, *reduced.size))
-            self.inked = Spot(*np.divide((ink.left, ink.top, *ink.size), reduced.size * 2).tolist())
-
-    def _size_for(self, natural: Size, room: Size, fit: Fit) -> Size:
-        shown = fitted(natural.aspect, room, fit).height / natural.height
-        return natural.scaled(min(shown, 1, self._largest / max(natural)))
+    def _load_still(self, gpu: Gpu, premultiplied: Image.Image) -> None:
+        self._texture = gpu.texture(np.asarray(premultiplied))
+        alpha = premultiplied.getchannel(3)
+        self.opaque = alpha.getextrema()[0] == 255
+        if bounds := alpha.getbbox():
+            box = Box(*bounds).grown(1).within(Box(0, 0, *alpha.size))  # linear filtering spreads it by a texel
+            self.visible = ImageRect(*np.divide((box.left, box.top, *box.size), alpha.size * 2).tolist())

@@ -5,13 +5,13 @@ import math
 from ...gpu.canvas import Canvas
 from ...gpu.target import Box
 from ...gpu.workspace import Workspace
-from ...media.material import read_still_or_footage
+from ...media.identify import identify
 from ...scene.layer import Layer
 from ...scene.sound import Sound
 from ...scene.units import Size
 from ..kit.effect import Effect
-from ..kit.image import fitted
-from ..kit.shown import ShownImage, footage_of, repeats_in_loop, sounds_of
+from ..kit.image import fit_image
+from ..kit.shown import FittedImage, image_of, repeats_in_loop, sounds_of
 from .params import PictureParams
 
 
@@ -24,11 +24,11 @@ class Picture(Effect[PictureParams, float]):
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
         super().__init__(layer, workspace, size)
-        self._image = ShownImage(layer, workspace, size)
+        self._image = FittedImage(layer, workspace, size)
 
     @classmethod
     def check(cls, layer: Layer) -> None:
-        footage_of(layer.params_of(PictureParams))
+        image_of(layer)
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
@@ -37,8 +37,8 @@ class Picture(Effect[PictureParams, float]):
     @classmethod
     def native_scale(cls, layer: Layer) -> float:
         params = layer.params_of(PictureParams)
-        size = read_still_or_footage(params.image, layer.sequence_rate).file.size
-        return size.height / fitted(size.aspect, layer.size, params.fit).height if size else math.inf
+        size = identify(params.image, layer.sequence_rate).size
+        return size.height / fit_image(size.aspect, layer.size, params.fit).height if size else math.inf
 
     @classmethod
     def sounds(cls, layer: Layer) -> list[Sound]:

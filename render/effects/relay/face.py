@@ -12,9 +12,9 @@ from ...media.material import Footage, Mark, Picture, read_mark, read_still_or_f
 from ...scene.color import Color
 from ...scene.layer import Layer
 from ...scene.units import Size
-from ..kit.image import ImageTexture, Spot, fitted
+from ..kit.image import ImageRect, ImageTexture, fit_image
 from ..kit.inks import Rgb, inks_of, lost_color
-from ..kit.shown import shown_time
+from ..kit.shown import footage_time
 from .layout import CardLayout
 from .params import RelayParams
 
@@ -86,12 +86,12 @@ class CardImage:
         self._texture = workspace.keep(ImageTexture, workspace.gpu, image, card_size, params.fit, params.repeat)
 
     def key(self, time: float) -> int:
-        return self._texture.key(shown_time(self._layer, time))
+        return self._texture.key(footage_time(self._layer, time))
 
     def uniforms(self, time: float, params: RelayParams, layout: CardLayout) -> dict[str, Any]:
-        texture = self._texture.at(shown_time(self._layer, time))
+        texture = self._texture.at(footage_time(self._layer, time))
         width, height = layout.card_pixels
-        spot = fitted(self._texture.aspect, (width, height), params.fit, params.focus)
+        spot = fit_image(self._texture.aspect, (width, height), params.fit, params.focus)
         left = layout.centre_pixel[0] - width / 2 + spot.left
         top = layout.centre_pixel[1] - height / 2 + spot.top
         spot = spot._replace(left=left, top=top)
@@ -107,9 +107,9 @@ class CardImage:
         }
 
 
-def _on_whole_samples(spot: Spot, texels: Size) -> Spot:
+def _on_whole_samples(spot: ImageRect, texels: Size) -> ImageRect:
     if max(abs(spot.width - texels.width), abs(spot.height - texels.height)) > SNAP_PIXELS:
         return spot
     left = round(spot.left + (spot.width - texels.width) / 2)
     top = round(spot.top + (spot.height - texels.height) / 2)
-    return Spot(left, top, *texels)
+    return ImageRect(left, top, *texels)

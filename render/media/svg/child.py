@@ -7,11 +7,16 @@ from xml.etree import ElementTree
 import resvg_py
 
 from ...errors import InputError
+from ...scene.units import Size
+from .document import SVG
+from .drawer import Drawing, Region, View
 from .embedded import EmbeddedImages
+from .geometry import viewport_of
 from .limits import TRIAL_SIDE, Allowance, ResourceLimiter
 from .morphology import with_fast_morphology
 from .omissions import Omissions
 from .plain import plain_svg
+from .quirks import with_whole_size
 
 CSS_DPI = 96
 FAMILIES = ("font_family", "serif_family", "sans_serif_family", "cursive_family", "fantasy_family", "monospace_family")
@@ -33,8 +38,32 @@ class PreparedSvg:
         self.draw(TRIAL_SIDE)
 
     def draw(self, side: int) -> bytes:
-        self._limiter.restart(Allowance.for_side(side))
-        text = ElementTree.tostring(with_fast_morphology(self._root, side), encoding="unicode")
+        return self._render(
+            with_whole_size(with_fast_morphology(self._root, side), side), side, Allowance.for_side(side)
+        )
+
+    def draw_region(self, size: Size, region: Region) -> bytes | None:
+        """Returns None for a file with filters or patterns, whose cost and result depend on the whole drawing."""
+        viewport = viewport_of(self._root)
+        if not viewport or any(one.tag == "pattern" or "filter" in one.attrib for one in self._root.iter()):
+            return None
+        left, top, right, bottom = region
+        width, height = right - left, bottom - top
+        # The file becomes a nested <svg> of the full size, inside one whose viewBox is the region.
+        inner = ElementTree.Element("svg", self._root.attrib, x="0", y="0", width=str(size[0]), height=str(size[1]))
+        inner.attrib.setdefault("viewBox", " ".join(map(str, viewport)))
+        inner.set("overflow", "visible")
+        inner.extend(self._root)
+        outer = ElementTree.Element("svg", xmlns=SVG, viewBox=f"{left} {top} {width} {height}")
+        if background := inner.get("background-color"):
+            outer.set("background-color", background)
+        outer.append(inner)
+        # resvg's layers for groups and masks reach up to twice the picture's size beyond each of its edges.
+        return self._render(outer, max(width, height), Allowance.for_side(min(max(size), 5 * max(width, height))))
+
+    def _render(self, root: ElementTree.Element, side: int, allowance: Allowance) -> bytes:
+        self._limiter.restart(allowance)
+        text = ElementTree.tostring(root, encoding="unicode")
         try:
             return resvg_py.svg_to_bytes(
                 text,
@@ -56,8 +85,7 @@ class PreparedSvg:
 _latest: list[PreparedSvg] = []
 
 
-def draw(data: bytes, side: int, fonts: list[str]) -> tuple[bytes, list[str]]:
-    """Returns a PNG and a list of notices."""
+def draw(data: bytes, view: View, fonts: list[str]) -> Drawing:
     if sys.platform != "win32":
         import resource
 
@@ -67,6 +95,7 @@ def draw(data: bytes, side: int, fonts: list[str]) -> tuple[bytes, list[str]]:
         if not _latest or _latest[0].data != data:
             _latest.clear()  # frees its memory before the next file is read
             _latest.append(PreparedSvg(data, fonts))
-        return _latest[0].draw(side), _latest[0].notices
+        svg = _latest[0]
+        return svg.draw(view) if isinstance(view, int) else svg.draw_region(*view), svg.notices
     except RecursionError:
         raise InputError("is nested too deeply to be drawn") from None

@@ -12,7 +12,12 @@ from pathlib import Path
 from ...errors import InputError, RenderError
 from ...processes.worker import Died, Worker, stop_workers
 from ...scene.type import BUNDLED_FONTS
+from ...scene.units import Size
 from .limits import MAX_BYTES
+
+Region = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
+View = int | tuple[Size, Region]  # the longest side of a whole drawing, or a region of a drawing of some size
+Drawing = tuple[bytes | None, list[str]]  # a PNG and notices
 
 FONTS = resources.files("lightrender.media") / "fonts"
 SIMPLIFY = "Simplify its filters, masks and patterns, or export it as a PNG"
@@ -20,11 +25,22 @@ SIMPLIFY = "Simplify its filters, masks and patterns, or export it as a PNG"
 
 def draw_svg(path: Path, longest_side: int) -> tuple[bytes, list[str]]:
     """Returns a PNG and a list of notices. Text is set in the bundled sans, so that every machine draws the same."""
+    png, notices = _draw(path, longest_side)
+    assert png
+    return png, notices
+
+
+def draw_svg_region(path: Path, size: Size, region: Region) -> bytes | None:
+    """Returns a PNG of one region of a drawing of `size` pixels, or None if the file can only be drawn whole."""
+    return _draw(path, (size, region))[0]
+
+
+def _draw(path: Path, view: View) -> Drawing:
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     fonts = [str(FONTS / BUNDLED_FONTS[name]) for name in ("sans", "sans-bold")]
     try:
-        return _svg_worker(os.getpid()).draw(data, longest_side, fonts)
+        return _svg_worker(os.getpid()).draw(data, view, fonts)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -37,14 +53,14 @@ class _SvgWorker:
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._worker: Worker | None = None
 
-    def draw(self, data: bytes, side: int, fonts: list[str]) -> tuple[bytes, list[str]]:
+    def draw(self, data: bytes, view: View, fonts: list[str]) -> Drawing:
         with self._lock:
             if not (self._worker and self._worker.is_alive):
                 self._log.seek(0)
                 self._log.truncate()
                 self._worker = Worker(log=self._log)
             try:
-                self._worker.submit(_draw_in_worker, data, side, fonts)
+                self._worker.submit(_draw_in_worker, data, view, fonts)
                 return self._result(self._worker)
             except InputError:
                 raise
@@ -52,9 +68,9 @@ class _SvgWorker:
                 stop_workers([self._worker])
                 raise
 
-    def _result(self, worker: Worker) -> tuple[bytes, list[str]]:
+    def _result(self, worker: Worker) -> Drawing:
         try:
-            drawn: tuple[bytes, list[str]] = worker.result()
+            drawn: Drawing = worker.result()
         except RenderError as error:
             stop_workers([worker])
             raise InputError(self._explain(error)) from None
@@ -78,7 +94,7 @@ def _svg_worker(pid: int) -> _SvgWorker:
     return _SvgWorker()
 
 
-def _draw_in_worker(data: bytes, side: int, fonts: list[str], _: Callable[..., None]) -> tuple[bytes, list[str]]:
+def _draw_in_worker(data: bytes, view: View, fonts: list[str], _: Callable[..., None]) -> Drawing:
     from .child import draw  # only the worker loads resvg and the style engine
 
-    return draw(data, side, fonts)
+    return draw(data, view, fonts)

@@ -42,7 +42,28 @@ def correct_quirks(root: Element, omissions: Omissions) -> None:
     _QuirkCorrector(root, omissions)
 
 
+def with_whole_size(root: Element, side: int) -> Element:
+    """Replaces a fractional size, such as 2.4 by 1, with the size of the drawing in pixels.
+
+    resvg rounds a file's own size to whole pixels before it scales it up, which would crop or pad the picture.
+    """
+    viewport = viewport_of(root)
+    size = size_of(root) or viewport
+    if not size or not viewport or size.width % 1 == size.height % 1 == 0:
+        return root
+    width, height = (
+        max(round(side * length / max(size.width, size.height)), 1) for length in (size.width, size.height)
+    )
+    resized = Element("svg", root.attrib, width=str(width), height=str(height), viewBox=" ".join(map(str, viewport)))
+    if not is_letterboxed(root):
+        resized.set("preserveAspectRatio", "none")  # or the rounding would leave a translucent line along two edges
+    resized.extend(root)
+    return resized
+
+
 class _QuirkCorrector:
+    """Walks the plain tree when it is constructed, and corrects the elements in place."""
+
     def __init__(self, root: Element, omissions: Omissions) -> None:
         self._root = root
         self._omissions = omissions

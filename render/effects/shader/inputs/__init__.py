@@ -1,1 +1,1 @@
-"""What samplers read: pictures, cube maps, volumes and sound, and what stands in for them."""
+"""The textures that a user's shader reads: pictures, footage, cube maps, volumes and sound."""

@@ -1,4 +1,4 @@
-"""The texture of every binding of a plan that is no buffer."""
+"""Provides the texture for each of a shader's inputs, except its own buffers."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -16,8 +16,8 @@ from ...kit.feed import BELOW, FROM, TO, Feed
 from ..bindings import CLEAR, SAMPLER_KINDS, Binding, Kind
 from ..params import KEYBOARD, ShaderParams
 from ..plan import Plan
-from .material import Material, material_for
-from .players import Converted, Converter, Framing, Player, Still
+from .material import InputContent, material_for
+from .players import ConvertingPlayer, Framing, PictureConverter, StillPlayer, TexturePlayer
 from .textures import Texture, upload
 
 FEEDS = (BELOW, FROM, TO)
@@ -25,14 +25,17 @@ KEYBOARD_SHAPE = (3, 256, 1)  # held, just pressed and toggled, for each key cod
 
 
 class Channels:
+    """The inputs of one shader layer: files, stand-ins, and feeds such as the layers beneath a filter."""
+
     def __init__(
         self, plan: Plan, layer: Layer, workspace: Workspace, samples: Size, feeds: Callable[[], Mapping[str, Feed]]
     ) -> None:
         self._gpu = gpu = workspace.gpu
-        self.feed_time: float | None = None  # where it is not the shader's own
+        self.feed_time: float | None = None  # the time at which feeds are read, if it differs from the shader's time
         self._is_opaque = not layer.transparent
         params = layer.params_of(ShaderParams)
-        # Alpha is straight only if it will be multiplied in again. In an opaque picture, soft edges lie over black.
+        # Inputs have straight alpha only if the shader's result is premultiplied afterwards. On an opaque layer they
+        # stay premultiplied, so that their soft edges lie over black.
         straight = layer.transparent and not plan.premultiplied
         size = samples if plan.premultiplied else layer.size
         framing = Framing(size, straight, params.fit, params.focus, params.mark_size, params.logo_colors)
@@ -43,10 +46,10 @@ class Channels:
         self._players = dict(workspace.keep(_players, gpu, self._material, framing))
         fed = frozenset(bindings - self._material.keys())
         for binding, converter in workspace.keep(_converters, gpu, fed, framing).items():
-            reel = _FeedReel(feeds, str(binding.source), samples)
-            self._players[binding] = Converted(reel, converter)
+            source = _FeedSource(feeds, str(binding.source), samples)
+            self._players[binding] = ConvertingPlayer(source, converter)
         self._blacks = workspace.keep(_blacks, gpu)
-        # Equal where all textures are. Nothing tells whether a feed has changed.
+        # Equal identities mean equal textures. A feed cannot be compared, so it always counts as changed.
         self.identity = object() if fed else (self._material, framing)
 
     def texture(self, binding: Binding, time: float) -> Texture:
@@ -55,23 +58,23 @@ class Channels:
         return self._players[binding].at(time)
 
     def black(self, sampler_type: str) -> Texture:
-        """As in WebGL, a sampler with nothing in it reads as opaque black."""
+        """The texture for a sampler that has no input. As in WebGL, it reads as opaque black."""
         return self._blacks[SAMPLER_KINDS.get(sampler_type, "picture")]
 
     def own_time(self, binding: Binding, time: float) -> float:
-        """How far its footage or sound has played."""
-        material = self._material.get(binding, Material())
+        """The playback position of the binding's footage or sound, in seconds."""
+        material = self._material.get(binding, InputContent())
         if not material.moves:
             return 0.0
         return time % material.period if material.period else time
 
     def show(self, binding: Binding, time: float, canvas: Canvas) -> None:
-        """Draws one picture that fills the frame, as it is."""
+        """Draws an input unchanged over the whole frame, as at the two ends of a transition."""
         program = self._gpu.program("shader/pure.frag", STRAIGHT=self._framing.straight, OPAQUE=self._is_opaque)
         canvas.draw(program, picture=self.texture(binding, time))
 
 
-class _FeedReel(NamedTuple):
+class _FeedSource(NamedTuple):
     feeds: Callable[[], Mapping[str, Feed]]
     name: str
     size: Size
@@ -83,22 +86,22 @@ class _FeedReel(NamedTuple):
         return self.feeds()[self.name].texture(time, Box(0, 0, *self.size))
 
 
-def _players(gpu: Gpu, material: Mapping[Binding, Material], framing: Framing) -> dict[Binding, Player]:
+def _players(gpu: Gpu, material: Mapping[Binding, InputContent], framing: Framing) -> dict[Binding, TexturePlayer]:
     return {binding: _player(gpu, binding, one, framing) for binding, one in material.items()}
 
 
-def _player(gpu: Gpu, binding: Binding, material: Material, framing: Framing) -> Player:
-    if binding.source == KEYBOARD:  # on which no key is ever pressed
-        return Still(upload(gpu, np.zeros(KEYBOARD_SHAPE, np.uint8), binding))
+def _player(gpu: Gpu, binding: Binding, material: InputContent, framing: Framing) -> TexturePlayer:
+    if binding.source == KEYBOARD:  # no key is ever pressed
+        return StillPlayer(upload(gpu, np.zeros(KEYBOARD_SHAPE, np.uint8), binding))
     if binding.source == CLEAR:
-        return Still(_one_color(gpu, binding.kind, (0, 0, 0, 0)))
+        return StillPlayer(_one_color(gpu, binding.kind, (0, 0, 0, 0)))
     from .loading import player_of  # Pillow takes a while to load, and most shaders need none
 
     return player_of(gpu, binding, material, framing)
 
 
-def _converters(gpu: Gpu, bindings: frozenset[Binding], framing: Framing) -> dict[Binding, Converter]:
-    return {binding: Converter(gpu, binding, framing.size, straight=framing.straight) for binding in bindings}
+def _converters(gpu: Gpu, bindings: frozenset[Binding], framing: Framing) -> dict[Binding, PictureConverter]:
+    return {binding: PictureConverter(gpu, binding, framing.size, straight=framing.straight) for binding in bindings}
 
 
 def _blacks(gpu: Gpu) -> dict[Kind, Texture]:

@@ -1,4 +1,4 @@
-"""Cube maps and volumes, from the files that people have them in."""
+"""Reads cube maps and volume textures from the layouts in which they are usually saved."""
 
 import struct
 from pathlib import Path
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ....errors import InputError
 from ....scene.paths import is_readable_file, readable
 
-# For each face in GL's order, the directions of its columns, of its rows and of its centre.
+# For each face, in GL's order: the direction along a row, the direction down a column, and the face's centre.
 FACES = np.array(
     [
         [(0, 0, -1), (0, -1, 0), (1, 0, 0)],
@@ -22,9 +22,9 @@ FACES = np.array(
     ],
     float,
 )
-LARGEST_FACE = 2048
-LARGEST_VOLUME = 256  # a side
-# Shadertoy's .bin: a signature, three sides, the count of channels, a layout and a number for the type.
+MAX_FACE_SIDE = 2048
+MAX_VOLUME_SIDE = 256
+# The header of Shadertoy's .bin files: signature, width, height, depth, channel count, layout and data type.
 VOLUME_HEADER = struct.Struct("<4s3IBBH")
 VOLUME_TYPES = {0: "u1", 10: "<f4"}
 
@@ -32,7 +32,7 @@ Pixels = NDArray[Any]
 
 
 def face_files(first: Path) -> list[Path]:
-    """The six of `sky.jpg`, `sky_1.jpg` ... `sky_5.jpg`, as Shadertoy names them, or else the one file."""
+    """A cube map's six files, named as on Shadertoy (`sky.jpg`, `sky_1.jpg` ... `sky_5.jpg`), or else just `first`."""
     others = [first.with_stem(f"{first.stem}_{index}") for index in range(1, len(FACES))]
     missing = [path for path in others if not is_readable_file(path)]
     if len(missing) == len(others):
@@ -43,7 +43,7 @@ def face_files(first: Path) -> list[Path]:
 
 
 def faces_of(pictures: list[Pixels], path: Path) -> Pixels:
-    """(6, side, side, 4) from six pictures, from one with six squares in a row or a column, or from a panorama."""
+    """Makes (6, side, side, 4) faces from six pictures, from a row or column of six squares, or from a panorama."""
     height, width = pictures[0].shape[:2]
     if len(pictures) > 1:
         if height != width or any(picture.shape != pictures[0].shape for picture in pictures):
@@ -51,11 +51,11 @@ def faces_of(pictures: list[Pixels], path: Path) -> Pixels:
         return np.stack(pictures)
     if max(width, height) == len(FACES) * min(width, height):
         return slices_of(pictures[0], path)
-    return _from_panorama(pictures[0], min(max(width // 4, 1), LARGEST_FACE))
+    return _from_panorama(pictures[0], min(max(width // 4, 1), MAX_FACE_SIDE))
 
 
 def slices_of(picture: Pixels, path: Path) -> Pixels:
-    """The squares of a row or a column, in order."""
+    """Splits a picture that is a row or a column of squares into those squares."""
     height, width = picture.shape[:2]
     count, left_over = divmod(max(width, height), min(width, height))
     if left_over:
@@ -64,7 +64,7 @@ def slices_of(picture: Pixels, path: Path) -> Pixels:
 
 
 def directions(side: int) -> Pixels:
-    """(6, side, side, 3): the unit vector to each texel."""
+    """The unit vector to each texel of a cube map, as (6, side, side, 3)."""
     steps = (2 * np.arange(side, dtype=np.float32) + 1) / side - 1
     columns, rows = np.meshgrid(steps, steps)
     places = np.stack([columns, rows, np.ones_like(rows)], axis=-1)
@@ -74,7 +74,7 @@ def directions(side: int) -> Pixels:
 
 
 def read_volume(path: Path) -> Pixels:
-    """(depth, height, width, channels) from Shadertoy's .bin."""
+    """Reads a Shadertoy .bin file as (depth, height, width, channels)."""
     damaged = InputError(f"{path}: is not a Shadertoy volume, or is cut short")
     with readable(path).open("rb") as file:
         header = file.read(VOLUME_HEADER.size)
@@ -84,8 +84,8 @@ def read_volume(path: Path) -> Pixels:
         shape = (depth, height, width, channels)
         if not signature.startswith(b"BIN") or kind not in VOLUME_TYPES or min(shape) < 1 or channels > 4:
             raise damaged
-        if max(shape) > LARGEST_VOLUME:
-            raise InputError(f"{path}: is {width}x{height}x{depth}; the limit is {LARGEST_VOLUME} a side")
+        if max(shape) > MAX_VOLUME_SIDE:
+            raise InputError(f"{path}: is {width}x{height}x{depth}; the limit is {MAX_VOLUME_SIDE} a side")
         texels = np.fromfile(file, VOLUME_TYPES[kind], np.prod(shape))
     if texels.size < np.prod(shape):
         raise damaged
@@ -93,7 +93,7 @@ def read_volume(path: Path) -> Pixels:
 
 
 def _from_panorama(picture: Pixels, side: int) -> Pixels:
-    """Its columns are the angles all round, with -z in the middle, and its rows run from straight up to straight down."""
+    """Resamples an equirectangular panorama, which has -z in the middle and straight up in the top row."""
     height, width = picture.shape[:2]
     faces = np.zeros((len(FACES), side, side, picture.shape[2]), np.float32)
     for face, units in zip(faces, directions(side), strict=True):

@@ -1,4 +1,4 @@
-"""From the user's material, or a stand-in, to its player."""
+"""Creates the texture player for a user's file, word or logo, or for a stand-in."""
 
 import numpy as np
 
@@ -7,23 +7,23 @@ from ....gpu.context import Gpu
 from ....media.mark import Mark
 from ....media.material import Footage, Picture
 from ....scene.units import Size
-from ...kit.image import LARGEST_SIDE, ImageTexture, Spot, fitted
+from ...kit.image import MAX_TEXTURE_SIDE, ImageRect, ImageTexture, fit_image
 from .. import stand_ins
 from ..bindings import SOUND_KINDS, Binding, StandIn, is_mark
 from ..params import IMAGE
 from .analyser import samples_of
-from .cubes import LARGEST_FACE, LARGEST_VOLUME, faces_of, read_volume, slices_of
-from .material import Material, VolumeFile
-from .players import Converted, Converter, Framing, Player, SoundTexture, Still
-from .textures import sixteen_bits, upload
+from .cubes import MAX_FACE_SIDE, MAX_VOLUME_SIDE, faces_of, read_volume, slices_of
+from .material import InputContent, VolumeFile
+from .players import ConvertingPlayer, Framing, PictureConverter, SoundPlayer, StillPlayer, TexturePlayer
+from .textures import to_uint16, upload
 
 
-def player_of(gpu: Gpu, binding: Binding, material: Material, framing: Framing) -> Player:
+def player_of(gpu: Gpu, binding: Binding, material: InputContent, framing: Framing) -> TexturePlayer:
     content = material.content
     if isinstance(binding.source, StandIn):
         return stand_ins.player_of(gpu, binding, framing)
     if binding.kind in SOUND_KINDS:
-        return SoundTexture(gpu, binding, samples_of(content, repeat=bool(material.period)))
+        return SoundPlayer(gpu, binding, samples_of(content, repeat=bool(material.period)))
     if binding.kind == "cube":
         return _cube(gpu, binding, content)
     if binding.kind == "volume":
@@ -32,48 +32,49 @@ def player_of(gpu: Gpu, binding: Binding, material: Material, framing: Framing) 
         return _mark(gpu, binding, content, framing)
     if binding.fitted or binding.source == IMAGE:
         image = ImageTexture(gpu, content, framing.size, framing.fit, repeat=bool(material.period))
-        spot = fitted(image.aspect, framing.size, framing.fit, framing.focus)
-        return Converted(image, Converter(gpu, binding, framing.size, straight=framing.straight), spot)
+        rect = fit_image(image.aspect, framing.size, framing.fit, framing.focus)
+        return ConvertingPlayer(image, PictureConverter(gpu, binding, framing.size, straight=framing.straight), rect)
     if isinstance(content, Footage):
-        size = Size(*content.size)
-        size = size.scaled(min(1, LARGEST_SIDE / max(size)))
+        size = content.size.scaled(min(1, MAX_TEXTURE_SIDE / max(content.size)))
         image = ImageTexture(gpu, content, size, "cover", repeat=bool(material.period))
-        return Converted(image, Converter(gpu, binding, size, straight=True))
+        return ConvertingPlayer(image, PictureConverter(gpu, binding, size, straight=True))
     return _still(gpu, binding, content, framing.size)
 
 
-def _still(gpu: Gpu, binding: Binding, picture: Picture, frame: Size) -> Player:
+def _still(gpu: Gpu, binding: Binding, picture: Picture, frame: Size) -> TexturePlayer:
     # An SVG has no size of its own, so it is drawn as large as the frame.
-    side = max(*frame, 256) if picture.is_vector else LARGEST_SIDE
-    pixels = picture.pixels(min(side, LARGEST_SIDE, gpu.largest_texture))
-    return Still(upload(gpu, sixteen_bits(pixels, binding.srgb), binding))
+    side = max(*frame, 256) if picture.is_vector else MAX_TEXTURE_SIDE
+    pixels = picture.pixels(min(side, MAX_TEXTURE_SIDE, gpu.largest_texture))
+    return StillPlayer(upload(gpu, to_uint16(pixels, binding.srgb), binding))
 
 
-def _cube(gpu: Gpu, binding: Binding, pictures: tuple[Picture, ...]) -> Player:
-    longest_side = LARGEST_FACE if len(pictures) > 1 else 3 * LARGEST_FACE
+def _cube(gpu: Gpu, binding: Binding, pictures: tuple[Picture, ...]) -> TexturePlayer:
+    longest_side = MAX_FACE_SIDE if len(pictures) > 1 else 3 * MAX_FACE_SIDE
     faces = faces_of([picture.pixels(longest_side) for picture in pictures], pictures[0].path)
-    return Still(upload(gpu, sixteen_bits(faces, binding.srgb), binding))
+    return StillPlayer(upload(gpu, to_uint16(faces, binding.srgb), binding))
 
 
-def _volume(gpu: Gpu, binding: Binding, content: VolumeFile | tuple[Picture]) -> Player:
+def _volume(gpu: Gpu, binding: Binding, content: VolumeFile | tuple[Picture]) -> TexturePlayer:
     if isinstance(content, VolumeFile):
         texels = read_volume(content.path)
-        return Still(upload(gpu, texels * np.uint16(257) if texels.dtype == np.uint8 else texels, binding))
+        return StillPlayer(upload(gpu, texels * np.uint16(257) if texels.dtype == np.uint8 else texels, binding))
     (file,) = content
     slices = slices_of(file.pixels(), file.path)
-    if max(slices.shape) > LARGEST_VOLUME:
-        raise InputError(f"{file.path}: a volume may have {LARGEST_VOLUME} slices of {LARGEST_VOLUME} pixels a side")
-    return Still(upload(gpu, sixteen_bits(slices, binding.srgb), binding))
+    if max(slices.shape) > MAX_VOLUME_SIDE:
+        raise InputError(f"{file.path}: a volume may have {MAX_VOLUME_SIDE} slices of {MAX_VOLUME_SIDE} pixels a side")
+    return StillPlayer(upload(gpu, to_uint16(slices, binding.srgb), binding))
 
 
-def _mark(gpu: Gpu, binding: Binding, mark: Mark, framing: Framing) -> Player:
-    """White or in its own colours, in the middle of a clear frame."""
+def _mark(gpu: Gpu, binding: Binding, mark: Mark, framing: Framing) -> TexturePlayer:
+    """The word or logo, in white or in its own colours, centred in a transparent frame."""
     width, height = framing.size
     em_pixels = framing.mark_size * min(width / mark.size[0], height / mark.size[1])
     coverage = (mark.mask if framing.logo_colors else mark.stencil)(em_pixels)[..., None] / 255
     own = mark.colors(em_pixels, with_logo=framing.logo_colors) / 255
-    own_share = np.minimum(own[..., 3:], coverage)
-    premultiplied = np.dstack([own[..., :3] * own_share + coverage - own_share, coverage])
+    own_coverage = np.minimum(own[..., 3:], coverage)
+    premultiplied = np.dstack([own[..., :3] * own_coverage + coverage - own_coverage, coverage])
     texture = gpu.texture(np.rint(255 * premultiplied).astype(np.uint8))
-    spot = Spot((width - texture.width) // 2, (height - texture.height) // 2, *texture.size)
-    return Converted(Still(texture), Converter(gpu, binding, framing.size, straight=framing.straight), spot)
+    rect = ImageRect((width - texture.width) // 2, (height - texture.height) // 2, *texture.size)
+    return ConvertingPlayer(
+        StillPlayer(texture), PictureConverter(gpu, binding, framing.size, straight=framing.straight), rect
+    )

@@ -1,6 +1,6 @@
-"""The user's files behind each binding, opened and checked. No GL.
+"""Opens and validates the user's files for each binding, without using GL.
 
-The readers of pictures and sounds take a while to load and most shaders need none, so they are imported when used.
+The readers of pictures and sounds are imported only when used, because they are slow to load and most shaders need none.
 """
 
 from pathlib import Path
@@ -16,13 +16,13 @@ from .cubes import face_files, read_volume
 MOVING_STAND_INS = ("video", "camera", "green screen", "music")
 
 
-class Material(NamedTuple):
-    """Two are equal when they are the same version of the same files."""
+class InputContent(NamedTuple):
+    """The content of one input. Two are equal if they come from the same versions of the same files."""
 
-    content: Any = None  # of media/material.py; None for what needs no file
-    moves: bool = False
-    heard: Path | None = None
-    period: float | None = None  # after which it starts again
+    content: Any = None  # a value from media/material.py, or None for an input that needs no file
+    moves: bool = False  # whether the texture changes with time
+    heard: Path | None = None  # the file whose sound goes into the output
+    period: float | None = None  # in seconds, if the footage or sound repeats
 
 
 class VolumeFile(NamedTuple):
@@ -38,15 +38,15 @@ def files_of(binding: Binding) -> list[Path]:
     return list(files_in([binding.source, *binding.other_faces]))
 
 
-def material_for(binding: Binding, layer: Layer) -> Material:
+def material_for(binding: Binding, layer: Layer) -> InputContent:
     params = layer.params_of(ShaderParams)
     source = params.image if binding.source == IMAGE else binding.source
     if isinstance(source, StandIn):
-        return Material(moves=source.look in MOVING_STAND_INS)
+        return InputContent(moves=source.look in MOVING_STAND_INS)
     if is_mark(binding):
         return _mark(binding, params, layer)
     if not isinstance(source, Path):
-        return Material()
+        return InputContent()
     if binding.kind in SOUND_KINDS:
         return _sound(source, params.repeat)
     if binding.kind == "picture":
@@ -54,36 +54,36 @@ def material_for(binding: Binding, layer: Layer) -> Material:
     return _cube_or_volume(binding, source)
 
 
-def _mark(binding: Binding, params: ShaderParams, layer: Layer) -> Material:
+def _mark(binding: Binding, params: ShaderParams, layer: Layer) -> InputContent:
     from ....media.material import read_mark
 
     word = params.word if binding.source in (WORD, MARK) else None
     logo = params.logo if binding.source in (LOGO, MARK) else None
-    return Material(read_mark(word, logo, params.type_style, layer.size.aspect))
+    return InputContent(read_mark(word, logo, params.type_style, layer.size.aspect))
 
 
-def _sound(path: Path, repeat: bool) -> Material:
+def _sound(path: Path, repeat: bool) -> InputContent:
     from ....media.material import read_sound
 
     sound = read_sound(path)
     period = sound.loop[1] / sound.rate if repeat else None
-    return Material(sound, moves=True, heard=path, period=period)
+    return InputContent(sound, moves=True, heard=path, period=period)
 
 
-def _still_or_footage(path: Path, repeat: bool, sequence_rate: float) -> Material:
+def _still_or_footage(path: Path, repeat: bool, sequence_rate: float) -> InputContent:
     from ....media.material import Footage, read_still_or_footage
 
     image = read_still_or_footage(path, sequence_rate)
     if not isinstance(image, Footage):
-        return Material(image)
+        return InputContent(image)
     period = image.seconds if repeat else None
-    return Material(image, moves=True, heard=path if image.has_sound else None, period=period)
+    return InputContent(image, moves=True, heard=path if image.has_sound else None, period=period)
 
 
-def _cube_or_volume(binding: Binding, path: Path) -> Material:
+def _cube_or_volume(binding: Binding, path: Path) -> InputContent:
     from ....media.material import read_picture
 
     if binding.kind == "volume" and path.suffix.lower() == VOLUME_SUFFIX:
         read_volume(path)
-        return Material(VolumeFile(path, file_version(path)))
-    return Material(tuple(read_picture(file) for file in files_of(binding)))
+        return InputContent(VolumeFile(path, file_version(path)))
+    return InputContent(tuple(read_picture(file) for file in files_of(binding)))

@@ -1,4 +1,4 @@
-"""From arrays to the textures that samplers read, and how they are sampled."""
+"""Uploads arrays as textures for a user's shader, and sets their filtering and wrapping."""
 
 from typing import Any
 
@@ -14,12 +14,12 @@ Texture = moderngl.Texture | moderngl.TextureCube | moderngl.Texture3D
 
 
 def upload(gpu: Gpu, texels: NDArray[Any], binding: Binding) -> Texture:
-    """From (height, width, channels), with the top row first, or from the faces or slices of a cube map or volume."""
+    """`texels` is (height, width, channels) with the top row first, or a stack of those for a cube map or a volume."""
     if binding.kind == "picture":
         texture: Texture = gpu.texture(texels[::-1] if binding.flip else texels)
     else:
         if binding.kind == "cube" and binding.flip:
-            texels = texels[[0, 1, 3, 2, 4, 5], ::-1]  # upside down, so top and bottom change places too
+            texels = texels[[0, 1, 3, 2, 4, 5], ::-1]  # flipping also swaps the top and bottom faces
         depth, height, width, channels = texels.shape
         dtype = next(name for name, kind in NUMPY_TYPES.items() if kind == texels.dtype)
         data = np.ascontiguousarray(texels)
@@ -32,8 +32,11 @@ def upload(gpu: Gpu, texels: NDArray[Any], binding: Binding) -> Texture:
     return texture
 
 
-def sixteen_bits(pixels: NDArray[np.floating[Any]], srgb: bool) -> NDArray[np.uint16]:
-    """They hold every 8-bit value exactly, and a software renderer filters them more precisely. Changes `pixels`."""
+def to_uint16(pixels: NDArray[np.floating[Any]], srgb: bool) -> NDArray[np.uint16]:
+    """Converts floats to 16-bit integers, and to linear light if `srgb` is set. It overwrites `pixels`.
+
+    16 bits hold every 8-bit value exactly, and a software renderer filters them more precisely than 8 bits.
+    """
     if srgb:
         encoded = pixels[..., :3]
         pixels[..., :3] = np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
@@ -42,7 +45,7 @@ def sixteen_bits(pixels: NDArray[np.floating[Any]], srgb: bool) -> NDArray[np.ui
 
 
 def set_sampling(texture: Texture, binding: Binding) -> None:
-    """Again whenever its texels change, since it makes the mipmaps."""
+    """Applies the binding's filter and wrap mode. Call it whenever the texels change, because it builds the mipmaps."""
     near = moderngl.NEAREST if binding.filter == "nearest" else moderngl.LINEAR
     if binding.filter == "mipmap":
         texture.build_mipmaps()

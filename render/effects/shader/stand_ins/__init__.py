@@ -9,8 +9,8 @@ from ....gpu.context import Gpu
 from ....scene.units import Size
 from ..bindings import SOUND_KINDS, Binding, StandIn
 from ..inputs.cubes import FACES
-from ..inputs.players import Converted, Converter, Framing, Player, SoundTexture, Still
-from ..inputs.textures import sixteen_bits, upload
+from ..inputs.players import ConvertingPlayer, Framing, PictureConverter, SoundPlayer, StillPlayer, TexturePlayer
+from ..inputs.textures import to_uint16, upload
 from . import font, music, noise, surfaces
 
 ARRAYS = {
@@ -35,20 +35,20 @@ VIEWS = {
 STILL_VIEWS = ("photo", "sunset")
 
 
-def player_of(gpu: Gpu, binding: Binding, framing: Framing) -> Player:
+def player_of(gpu: Gpu, binding: Binding, framing: Framing) -> TexturePlayer:
     assert isinstance(binding.source, StandIn)
     look, side = binding.source
     if binding.kind in SOUND_KINDS:
-        return SoundTexture(gpu, binding, music.samples if look == "music" else music.silence)
+        return SoundPlayer(gpu, binding, music.samples if look == "music" else music.silence)
     if binding.kind == "cube":
-        return Still(upload(gpu, sixteen_bits(_sky(gpu, side, look == "blurred sky"), binding.srgb), binding))
+        return StillPlayer(upload(gpu, to_uint16(_sky(gpu, side, look == "blurred sky"), binding.srgb), binding))
     if binding.kind == "volume":
-        return Still(upload(gpu, noise.volume(side, 1 if look == "grey noise" else 4) * np.uint16(257), binding))
+        return StillPlayer(upload(gpu, noise.volume(side, 1 if look == "grey noise" else 4) * np.uint16(257), binding))
     if look in ARRAYS:
-        return Still(upload(gpu, sixteen_bits(_texels(look, side).astype(np.float32) / 255, binding.srgb), binding))
+        return StillPlayer(upload(gpu, to_uint16(_texels(look, side).astype(np.float32) / 255, binding.srgb), binding))
     size = Size(side, side) if look in STILL_VIEWS else VIDEO_SIZE
     size = framing.size if binding.fitted else size
-    return Converted(_LandscapeVideo(gpu, look, size), Converter(gpu, binding, size, straight=False))
+    return ConvertingPlayer(_LandscapeVideo(gpu, look, size), PictureConverter(gpu, binding, size, straight=False))
 
 
 @cache
