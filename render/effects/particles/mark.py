@@ -83,7 +83,7 @@ def _owners(sites: Array, aspect: float, dot_radius: float) -> Array:
     # Empty cells copy their neighbours until the grid is full.
     while (owners < 0).any():
         for lines in (owners, owners.T, owners[::-1], owners.T[::-1]):
-            lines[1:] = np.sites(lines[1:] < 0, lines[:-1], lines[1:])
+            lines[1:] = np.where(lines[1:] < 0, lines[:-1], lines[1:])
     return owners
 
 
