@@ -9,7 +9,7 @@ def test_720p_stays_under_600_mb(tmp_path):
     assert peak_megabytes("fade-motion", "--seconds", 2.5, "-o", tmp_path / "a.mp4", "-o", tmp_path / "a.gif") < 600
 
 
-def test_outputs_under_a_budget_are_never_searched_while_another_is_still_open(tmp_path, monkeypatch):
+def test_fitting_a_size_budget_starts_only_after_the_other_encoders_have_closed(tmp_path, monkeypatch):
     """Each ffmpeg holds 150 MB or more at 720p."""
     alive = []
     read_intermediate = budget.read_intermediate

@@ -1,4 +1,4 @@
-"""`Renderer.update`, and a renderer's life."""
+"""`Renderer.update`, and sharing and closing a renderer."""
 
 import gc
 import random

@@ -15,7 +15,7 @@ VIDEOS = ("webm", "mp4")
 MOVING_IMAGES = ("webp", "apng", "gif")
 
 
-class MediaFile(NamedTuple):
+class EmbeddedFile(NamedTuple):
     address: str
     format: str
 
@@ -24,7 +24,7 @@ class CardMedia(NamedTuple):
     """The files that a card displays, and that its embed snippet refers to."""
 
     poster: str
-    videos: list[MediaFile]
+    videos: list[EmbeddedFile]
     moving_image: str | None
     size: Size
     label: str
@@ -99,8 +99,8 @@ def _media(job: Job) -> CardMedia:
     )
 
 
-def _files_in(job: Job, formats: tuple[str, ...]) -> list[MediaFile]:
-    files = [MediaFile(_url(output.path), output.format.name) for output in job.outputs]
+def _files_in(job: Job, formats: tuple[str, ...]) -> list[EmbeddedFile]:
+    files = [EmbeddedFile(_url(output.path), output.format.name) for output in job.outputs]
     return [file for format in formats for file in files if file.format == format]
 
 
