@@ -40,9 +40,9 @@ class FilterInput:
         parent_time = self._timing.parent_time(time)
         parent_from_own = self._parent_from_own(parent_time)
         available = Box(0, 0, *self._backdrop.size)
-        if not Box(0, 0, *self._samples).holds(box):  # the box reaches into a print's bleed
+        if not Box(0, 0, *self._samples).contains(box):  # the box reaches into a print's bleed
             available = available.joined(bounding_box(parent_from_own, box))
-        if np.allclose(parent_from_own, np.eye(3)) and available.holds(box):
+        if np.allclose(parent_from_own, np.eye(3)) and available.contains(box):
             return self._backdrop.texture(parent_time, box)
         canvas = Canvas(self._workspace.scratch("beneath", box.size, dtype=PRECISE, smooth=True), self._samples, box)
         needed = bounding_box(parent_from_own, box).grown(2).within(available)

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import NV12, Layout, Pixels
 from ..gpu.canvas import Canvas
 from ..gpu.finishing import FinishingPass
-from ..gpu.readback import Direct, Fetched, PixelRing
+from ..gpu.readback import DirectReadback, PixelRing, Readback
 from ..gpu.target import Box, Target
 from ..gpu.workspace import Workspace
 from ..scene.frame import Frame
@@ -30,7 +30,7 @@ class _PendingFrame(NamedTuple):
     """A frame that has been submitted to the driver, which may still be drawing it."""
 
     key: object
-    fetched: dict[Layout, Fetched]
+    fetched: dict[Layout, Readback]
 
 
 class FrameRenderer:
@@ -119,7 +119,7 @@ class FrameRenderer:
 
     def _begin(
         self, tile: Box, moments: list[Moment], layouts: Collection[Layout], progress: Progress
-    ) -> dict[Layout, Fetched]:
+    ) -> dict[Layout, Readback]:
         with self._stopwatch.timing("draw"):
             depths = {layout if isinstance(layout, int) else 8 for layout in layouts}
             canvases = self._expose(tile, moments, depths, progress)
@@ -136,12 +136,12 @@ class FrameRenderer:
         self._workspace.gpu.program("finish/nv12.frag").draw(planes, picture=picture)
         return planes
 
-    def _fetch(self, layout: Layout, target: Target) -> Fetched:
+    def _fetch(self, layout: Layout, target: Target) -> Readback:
         if not self._buffered:
-            return Direct(target)
+            return DirectReadback(target)
         return self._workspace.part(("readback", layout)).keep(PixelRing, target).fetch()
 
-    def _read(self, fetched: dict[Layout, Fetched]) -> Pictures:
+    def _read(self, fetched: dict[Layout, Readback]) -> Pictures:
         with self._stopwatch.timing("draw"):
             for one in fetched.values():
                 one.wait()

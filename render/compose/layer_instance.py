@@ -105,20 +105,20 @@ class LayerInstance:
 
     def composite(self, time: float, canvas: Canvas, progress: Progress) -> None:
         """Draws the layer over the canvas's contents."""
-        region = self.bounds(time, canvas.room).within(canvas.tile)
+        region = self.bounds(time, canvas.bounds).within(canvas.tile)
         if region.empty:
             return
         blend = self.layer.settings.blend
         sigma = self._blur_sigma(time)
         if not sigma:
-            self._composite_sharp(time, canvas, region, canvas.room, progress, blend)
+            self._composite_sharp(time, canvas, region, canvas.bounds, progress, blend)
             return
         box = box_to_blur(region, sigma)
         if self.layer.size == self._parent.size:  # the layer's edges are the frame's edges, which must stay solid
-            box = box.within(canvas.room)
+            box = box.within(canvas.bounds)
         alone = replace(canvas.on(self._workspace.scratch("alone", box.size, dtype=PRECISE, smooth=True)), tile=box)
         alone.clear()
-        self._composite_sharp(time, alone, box, canvas.room, progress, "normal")
+        self._composite_sharp(time, alone, box, canvas.bounds, progress, "normal")
         soft = blurred(self._workspace, "entrance", Patch.over(alone.target.texture, box), sigma)
         left, top, width, height = soft.box
         uv_from_pixel = scaling(1 / width, 1 / height) @ translation(-left, -top)
@@ -209,7 +209,7 @@ class LayerInstance:
         # Boxes are rounded to whole pixels, so one that is meant to reach an edge may stop a pixel short of it.
         slack = self._parent.samples_from_pixels[1, 1]
         edges = bounding_box(own_from_parent, Box(0, 0, *self._parent.samples).grown(-slack))
-        return box.run_on(own_frame, own_frame.run_on(edges, bounding_box(own_from_parent, extent).grown(3)))
+        return box.extended(own_frame, own_frame.extended(edges, bounding_box(own_from_parent, extent).grown(3)))
 
     def _blur_sigma(self, time: float) -> float:
         """A filter cannot be blurred apart from its backdrop, so its blur entrance is only a fade."""

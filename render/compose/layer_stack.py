@@ -91,7 +91,7 @@ class LayerStack(Node):
             _composite_all(layers, time, canvas, progress)
             return
         # Soft light is summed in 16 bits, and then dithered and rounded once, however many layers there are.
-        region = _union(layers, time, canvas.room).aligned(2).within(canvas.tile)
+        region = _union(layers, time, canvas.bounds).aligned(2).within(canvas.tile)
         before, after = self._precise(canvas, "before"), self._precise(canvas, "total")
         copy(self._workspace, canvas, before, region.grown(2))
         copy(self._workspace, canvas, after, region.grown(2))

@@ -51,7 +51,7 @@ class Snapshot:
     def canvas(self, time: float, box: Box, progress: Progress = no_progress) -> Canvas:
         """A canvas that contains at least `box`."""
         key = self.node.key(time), recorded_frame(self._workspace.gpu.context)
-        if self._latest is None or self._latest[0] != key or not self._latest[1].tile.holds(box):
+        if self._latest is None or self._latest[0] != key or not self._latest[1].tile.contains(box):
             self._latest = None
             canvas = self._canvas_over(box.aligned(2), self._name)  # every tile begins on even samples
             self.node.draw(time, canvas, progress)

@@ -130,7 +130,7 @@ class BuiltInTransition(Node):
     def _patch(self, shot: Feed, time: float, canvas: Canvas, shift: float) -> Patch:
         """The part of a shot that lies on the tile after the shot has moved `shift` samples to the right."""
         needed = tile = canvas.tile
-        room = canvas.room
+        room = canvas.bounds
         if self._kind == "push" and tile != room:
             # The width is constant, so that every frame can reuse the same target.
             width = min(tile.size.width + 4, room.size.width)

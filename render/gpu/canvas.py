@@ -30,14 +30,14 @@ class Canvas:
         return cls(target, target.size, Box(0, 0, *target.size), pixel_scale, seed=seed)
 
     @property
-    def room(self) -> Box:
+    def bounds(self) -> Box:
         """The area that can be read: the frame, plus the part of a print's bleed that this tile reaches."""
         return Box(0, 0, *self.frame_size).joined(self.tile)
 
     @property
     def in_bleed(self) -> bool:
         """Whether the tile reaches past the frame."""
-        return self.room.size != self.frame_size
+        return self.bounds.size != self.frame_size
 
     def on(self, target: Target) -> "Canvas":
         """The same tile on another target of the same size, without dither."""

@@ -12,7 +12,7 @@ from .target import NUMPY_TYPES, Target
 RING_LENGTH = 2
 
 
-class Direct(NamedTuple):
+class DirectReadback(NamedTuple):
     """For a software renderer, whose targets are in main memory. Call `read` before the target is drawn on again."""
 
     target: Target
@@ -24,7 +24,7 @@ class Direct(NamedTuple):
         return self.target.read()
 
 
-class Buffered(NamedTuple):
+class BufferedReadback(NamedTuple):
     """An asynchronous copy into a pixel buffer. The target may be drawn on again while the copy is pending."""
 
     target: Target
@@ -40,7 +40,7 @@ class Buffered(NamedTuple):
         return pixels
 
 
-Fetched = Direct | Buffered
+Readback = DirectReadback | BufferedReadback
 
 
 class PixelRing:
@@ -52,8 +52,8 @@ class PixelRing:
         self._target = target
         self._buffers = deque(texture.ctx.buffer(reserve=length, dynamic=True) for _ in range(RING_LENGTH))
 
-    def fetch(self) -> Buffered:
+    def fetch(self) -> BufferedReadback:
         self._buffers.rotate()
         buffer, texture = self._buffers[0], self._target.texture
         self._target.framebuffer.read_into(buffer, components=texture.components, dtype=texture.dtype)
-        return Buffered(self._target, buffer)
+        return BufferedReadback(self._target, buffer)

@@ -50,7 +50,7 @@ class Box(NamedTuple):
             return other if self.empty else self
         return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
-    def run_on(self, frame: "Box", outer: "Box") -> "Box":
+    def extended(self, frame: "Box", outer: "Box") -> "Box":
         """Moves each side that touches the edge of `frame` out to the edge of `outer`, as for a print's bleed."""
         return Box(
             min(self.left, outer.left) if self.left <= frame.left else self.left,
@@ -59,7 +59,7 @@ class Box(NamedTuple):
             max(self.bottom, outer.bottom) if self.bottom >= frame.bottom else self.bottom,
         )
 
-    def holds(self, other: "Box") -> bool:
+    def contains(self, other: "Box") -> bool:
         return other.within(self) == other
 
     def moved(self, dx: int, dy: int) -> "Box":

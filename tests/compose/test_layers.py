@@ -196,7 +196,7 @@ def test_a_small_layer_leaves_the_rest_exactly_as_it_was(layer):
     plain = build_scene("fade-motion", size="160x90")
     covered = build_scene("fade-motion", size="160x90", layer=[layer | {"y": 0.9, "width": 0.5, "height": 0.2}])
     changed = (frame(covered, 1) != frame(plain, 1)).any(axis=2)
-    assert Box(40, 72, 120, 90).holds(Box(*Image.fromarray(changed).getbbox()))
+    assert Box(40, 72, 120, 90).contains(Box(*Image.fromarray(changed).getbbox()))
 
 
 @pytest.fixture

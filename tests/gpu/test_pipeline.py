@@ -17,7 +17,7 @@ CLIP = {"size": "98x54", "seconds": 1, "fps": 8, "start": 1, "device": "cpu"}
 def as_gpu(monkeypatch):
     """Returns a function that switches to the GPU path. That function returns a list of the sizes of the buffers read."""
     reads = []
-    open_gpu, read = context.Gpu.__init__, readback.Buffered.read
+    open_gpu, read = context.Gpu.__init__, readback.BufferedReadback.read
 
     def opened(gpu, device):
         open_gpu(gpu, device)
@@ -29,7 +29,7 @@ def as_gpu(monkeypatch):
 
     def switch():
         monkeypatch.setattr(context.Gpu, "__init__", opened)
-        monkeypatch.setattr(readback.Buffered, "read", counted)
+        monkeypatch.setattr(readback.BufferedReadback, "read", counted)
         return reads
 
     return switch

@@ -82,7 +82,7 @@ class BoxShadows(Effect[BoxShadowsParams, BoxShadowsState]):
         # One more sample is painted on each side, because the dither compares each sample with its neighbours.
         region = bounds_of(state.parts, canvas.pixel_scale).grown(1)
         paint(self.gpu, ground, state.parts, precise, region.grown(1))
-        if not region.holds(canvas.tile):
+        if not region.contains(canvas.tile):
             canvas.clear(ground)
         canvas.draw(self.gpu.program("finish/show.frag"), region, layer=precise.target)
 

@@ -181,7 +181,7 @@ class FadeMotion(Effect[FadeMotionParams, FadeMotionState]):
             summer = TrailSummer(
                 self.workspace.part("bleed"), self._art, self._layout, self.size.height, self._ever_soft
             )
-            state = self._state_in(canvas.room, summer, state.time)
+            state = self._state_in(canvas.bounds, summer, state.time)
         first, *others = state.strips
         has_ground = self._copied_ground(first, canvas)
         self._draw_strip(first, bands_over_disc(state.pool) if has_ground else [canvas.tile], state, canvas)

@@ -63,7 +63,7 @@ class Filter(Effect[P, float]):
 
     def draw(self, state: float, canvas: Canvas) -> None:
         params = self.params_at(state)
-        box = self.reach(params, canvas.tile).within(canvas.room)
+        box = self.reach(params, canvas.tile).within(canvas.bounds)
         if self._image:
             target = self.workspace.scratch("image", box.size, dtype="nu2", smooth=True)
             ground = self.ground(self._image.ground_at(state))

@@ -103,7 +103,7 @@ class FittedImage:
         """Fills the canvas's tile with the image over `ground`, which is premultiplied."""
         rect, bounds = self._rect(focus), self.bounds(focus)
         if canvas.in_bleed:
-            bounds = bounds.run_on(Box(0, 0, *self._size), canvas.room)
+            bounds = bounds.extended(Box(0, 0, *self._size), canvas.bounds)
         if self._large_svg and not bounds.within(canvas.tile).empty:
             texture, rect = self._svg_region(self._large_svg, rect, canvas.tile)
         else:
@@ -112,7 +112,7 @@ class FittedImage:
         if is_aligned and self._texture.opaque and rect == (canvas.tile.left, canvas.tile.top, *canvas.tile.size):
             canvas.target.copy_from(texture)
             return
-        if not bounds.holds(canvas.tile):
+        if not bounds.contains(canvas.tile):
             canvas.clear(ground)
         program = self._workspace.gpu.program(
             "picture/image.frag", EXACT=is_aligned, MIRRORS=canvas.in_bleed, REVERSED=bool(self._ink)

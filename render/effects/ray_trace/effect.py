@@ -121,7 +121,7 @@ class RayTrace(Effect[RayTraceParams, TraceState]):
             self.progress((band.top - canvas.tile.top + done * band.size.height) / canvas.tile.size.height)
 
         sums = self._accumulator
-        region = band.grown(DENOISE_RADIUS if self._denoises else 0).within(canvas.room)
+        region = band.grown(DENOISE_RADIUS if self._denoises else 0).within(canvas.bounds)
         clamps = self._denoises and self.params.tonemap != "none"
         max_radiance = MAX_SAMPLE_RADIANCE / state.gain if clamps else UNCLAMPED
         sums.trace(TraceView(state.pose, self.size, region, self._planned_samples, max_radiance), state.samples, report)

@@ -58,7 +58,7 @@ class RelayPainter:
         self._has_image = has_image
 
     def draw(self, state: RelayState, canvas: Canvas) -> None:
-        if not state.layout.outside.holds(canvas.tile):
+        if not state.layout.outside.contains(canvas.tile):
             canvas.clear(state.uniforms["ground"])
         if not state.layout.outside.within(canvas.tile).empty:
             self._draw_card(state, canvas)
@@ -96,7 +96,7 @@ class RelayPainter:
                 "relay/body.frag",
                 VERTICAL=False,
                 IRIDESCENT=self._iridescent,
-                TEXEL_FOR_PIXEL=all(unscaled.holds(box) for box in boxes),
+                TEXEL_FOR_PIXEL=all(unscaled.contains(box) for box in boxes),
                 WITH_EDGE=edge,
                 WITH_TINT=bool(state.params.tint),
                 WITH_IMAGE=self._has_image,
