@@ -60,7 +60,8 @@ class Playback:
             return self._decoder.read(first, 1, repeat=self._repeat).repeat(size, axis=0)
         ratio = Fraction(end - first, size)
         # The context before the block must be a whole number of samples at both rates.
-        radius = math.ceil(FILTER_RADIUS * max(ratio, 1))
+        filter_scale = max(float(ratio), 1.0)
+        radius = math.ceil(FILTER_RADIUS * filter_scale)
         units_before = math.ceil(radius / ratio.numerator)
         before = units_before * ratio.numerator
         source = self._decoder.read(first - before, before + end - first + radius, repeat=self._repeat)
@@ -68,7 +69,7 @@ class Playback:
         frame = av.AudioFrame.from_ndarray(source.reshape(1, -1), format="flt", layout="stereo")
         frame.sample_rate = end - first  # only the ratio of the two rates matters
         # A long filter, for a high speed, changes little between phases. Fewer phases make it much quicker to build.
-        phase_bits = max(10 - int(math.log2(max(ratio, 1))), 1)
+        phase_bits = max(10 - int(math.log2(filter_scale)), 1)
         resampler = av.AudioResampler(rate=size, options={"phase_shift": str(phase_bits)})
         frames = [*resampler.resample(frame), *resampler.resample(None)]
         resampled = np.concatenate([one.to_ndarray().reshape(-1, 2) for one in frames], dtype=np.float32)

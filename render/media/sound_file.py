@@ -129,7 +129,7 @@ class SoundFile:
                     is_near_end = index >= self.packet_count - EDGE_PACKETS
                     if codec == "vorbis" and index == self.packet_count - 1 and not self.stated_length_error:
                         # ffmpeg trims too much from a short Ogg file. A bare copy of the packet is not trimmed.
-                        packet = av.Packet(bytes(packet))
+                        packet = type(packet)(bytes(packet))
                     try:
                         frames = stream.decode(packet)
                     except av.InvalidDataError:

@@ -31,12 +31,12 @@ SIDES = {"left": (-1, 0), "right": (1, 0), "top": (0, -1), "bottom": (0, 1)}
 EXTENTS = ("closest-side", "closest-corner", "farthest-side", "farthest-corner")
 
 
-class Stop(NamedTuple):
+class ColorStop(NamedTuple):
     color: Color | None  # None for a hint, which marks where the neighbouring colours are mixed half and half
     position: Length | None
 
-    def blend(self, other: "Stop", amount: float) -> "Stop":
-        return Stop(blend(self.color, other.color, amount), blend(self.position, other.position, amount))
+    def blend(self, other: "ColorStop", amount: float) -> "ColorStop":
+        return ColorStop(blend(self.color, other.color, amount), blend(self.position, other.position, amount))
 
 
 CENTRE = Length(0.5)
@@ -47,7 +47,7 @@ IN_SRGB = Interpolation("srgb")
 class Gradient:
     """A linear or radial gradient. A plain colour is stored as a gradient with one stop."""
 
-    stops: tuple[Stop, ...]
+    stops: tuple[ColorStop, ...]
     radial: bool = False
     repeating: bool = False
     interpolation: Interpolation = IN_SRGB
@@ -63,7 +63,7 @@ class Gradient:
         if isinstance(css, Gradient):
             return css
         if not isinstance(css, str) or "gradient(" not in css.lower():
-            return cls((Stop(Color.parse(css), None),))
+            return cls((ColorStop(Color.parse(css), None),))
         if len(css) > MAX_CHARACTERS:
             raise ValueError(f"has {len(css)} characters; the limit is {MAX_CHARACTERS}")
         tokens = [token for token in significant(tinycss2.parse_component_value_list(css)) if token != ";"]
@@ -126,13 +126,13 @@ def _is_geometry(tokens: list[Token]) -> bool:
     return is_numeric(tokens[0]) or word_of(tokens[0]) in ("to", "in", "at", "circle", "ellipse", *EXTENTS)
 
 
-def _parse_stops(tokens: list[Token]) -> list[Stop]:
+def _parse_stops(tokens: list[Token]) -> list[ColorStop]:
     positions = [_length(token) for token in tokens if is_numeric(token)]
     colors = [Color.parse(token) for token in tokens if not is_numeric(token)]
     if len(colors) > 1 or len(positions) > (2 if colors else 1):
         raise ValueError(f"{quoted(*tokens)} is not a colour and its position. Is a comma missing?")
     color = colors[0] if colors else None
-    return [Stop(color, position) for position in positions] or [Stop(color, None)]
+    return [ColorStop(color, position) for position in positions] or [ColorStop(color, None)]
 
 
 def _split_interpolation(tokens: list[Token], default_space: str) -> tuple[list[Token], Interpolation]:

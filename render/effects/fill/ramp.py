@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Floats
 from ...scene.color import Color
 from ...scene.css_color import Interpolation, interpolate
-from .gradient import Gradient, Stop
+from .gradient import Gradient, ColorStop
 
 # Outside sRGB, this many colours are computed between two stops, and joined by linear interpolation.
 STEPS = 129
@@ -35,7 +35,7 @@ def colors_at(gradient: Gradient, line_pixels: float, along: Floats) -> Floats:
     return rows
 
 
-def _stop_positions(stops: tuple[Stop, ...], line_pixels: float) -> Floats:
+def _stop_positions(stops: tuple[ColorStop, ...], line_pixels: float) -> Floats:
     """Stops with no position are spread evenly, and a stop is never placed before an earlier one."""
     given = {index: at.resolve(line_pixels) / line_pixels for index, (_, at) in enumerate(stops) if at}
     given = dict(sorted(({0: 0.0, len(stops) - 1: 1.0} | given).items()))
