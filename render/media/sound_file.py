@@ -127,11 +127,10 @@ class SoundFile:
                 codec = stream.codec_context.codec.canonical_name
                 for index, packet in enumerate(container.demux(stream)):
                     is_near_end = index >= self.packet_count - EDGE_PACKETS
-                    if codec == "vorbis" and index == self.packet_count - 1 and not self.stated_length_error:
-                        # ffmpeg trims too much from a short Ogg file. A bare copy of the packet is not trimmed.
-                        packet = type(packet)(bytes(packet))
+                    # ffmpeg trims too much from the end of a short Ogg file. A bare copy of the packet is not trimmed.
+                    is_copied = codec == "vorbis" and index == self.packet_count - 1 and not self.stated_length_error
                     try:
-                        frames = stream.decode(packet)
+                        frames = stream.decode(av.Packet(bytes(packet)) if is_copied else packet)
                     except av.InvalidDataError:
                         # Players skip these: a recording may start or stop within a frame, and MP3s hold stray tags.
                         if index < EDGE_PACKETS or is_near_end or codec == "mp3":

@@ -20,7 +20,7 @@ vec4 centred_cdf(vec4 x) {
     return x * (1.190479 + s * (-1.674760 + s * (1.768317 + s * (-1.024273 + s * 0.240237))));
 }
 
-// The coverageage of four blurred bands at a distance from their centre. Neither argument may be negative.
+// The coverage of four blurred bands at a distance from their centre. Neither argument may be negative.
 vec4 band(vec4 half_width, float offset) {
     return centred_cdf(clamp(half_width - offset, -1.0, 1.0)) + centred_cdf(min(half_width + offset, 1.0));
 }

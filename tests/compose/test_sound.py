@@ -92,7 +92,7 @@ def test_gain_and_fades(folder, mixed):
     )
 
 
-def test_footage_is_heard_unless_it_is_mute(folder, mixed):
+def test_footage_is_heard_unless_it_is_muted(folder, mixed):
     def with_params(**params):
         return mixed(
             film({"effect": "picture", "at": 0.25, "params": {"image": folder / "beep.mov", **params}}, seconds=3)
@@ -105,7 +105,7 @@ def test_footage_is_heard_unless_it_is_mute(folder, mixed):
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.mov"])
-def test_the_flag_gives_any_effect_a_sound_and_never_changes_the_length(cli, folder, tmp_path, name):
+def test_the_flag_gives_any_effect_a_sound_and_keeps_the_given_seconds(cli, folder, tmp_path, name):
     ran = cli("relay", "--size", "32x18", "--seconds", 0.4, "--start", 0.3, "--sound", folder / "beep.wav", "-o", name)
     assert ran.status == 0, ran.err
     samples = heard(tmp_path / name)
@@ -127,7 +127,7 @@ def test_sound_is_on_time_after_ten_minutes(ten_minutes, tmp_path, suffix):
 
 
 def test_sound_does_not_drift_in_a_ten_minute_file(ten_minutes, tmp_path):
-    """In MOV, whose sound is quick to write."""
+    """The test uses MOV, because its uncompressed sound is quick to write."""
     scene = ten_minutes.replace(fps=1)
     with Renderer(scene) as renderer:
         renderer.write_sound(tmp_path / "mix.wav")
@@ -138,7 +138,7 @@ def test_sound_does_not_drift_in_a_ten_minute_file(ten_minutes, tmp_path):
     assert onsets(heard(tmp_path / "a.mov")) == pytest.approx([600.501], abs=0.001)
 
 
-def test_a_file_with_no_sound_is_refused_with_its_layer(tmp_path):
+def test_a_file_with_no_sound_is_refused_and_the_error_names_its_layer(tmp_path):
     (tmp_path / "a.mp3").write_text("not a sound")
     with pytest.raises(InputError, match=r"^layer 2: .*a\.mp3"):
         Renderer(film(fill("red"), fill("red", sound=tmp_path / "a.mp3")))

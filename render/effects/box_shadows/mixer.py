@@ -26,7 +26,7 @@ SOFT_DROP_PX, SOFT_BLUR_PX = (2, 5), (8, 19)
 SPANS, SPAN_PROBABILITIES = [(1, 1), (2, 1), (1, 2), (2, 2)], [0.4, 0.2, 0.15, 0.25]
 RING_PROBABILITY, TINTED_PROBABILITY = 0.2, 0.36
 TINT_EXPONENT = 2.6  # a tinted tile's colour is its pastel raised to this power
-# A tap starts a wave that crosses the frame. As the wave passes, each tile shrcolor_indices away and a new one springs up.
+# A tap starts a wave that crosses the frame. As the wave passes, each tile shrinks away and a new one springs up.
 WAVE_SECONDS, SHRINK_SECONDS, SPRING_SECONDS = 0.45, 0.2, 0.45
 SPRING_DELAY = 0.1
 SHUFFLE_SECONDS = WAVE_SECONDS + SPRING_DELAY + SPRING_SECONDS
@@ -98,9 +98,8 @@ class Mixer(ShadowMode):
         heights = np.maximum(0.4 * tiles.heights + 0.6 * swell, hover)
         scales = scales * (1 + 0.07 * hover)
         drops, blurs = (np.interp(heights, (0, 1), bounds) for bounds in (SOFT_DROP_PX, SOFT_BLUR_PX))
-        centres = tiles.centres - np.outer(
-            drops - np.mean(SOFT_DROP_PX), (0, 1)
-        )  # a tile rises while its shadow stays in place
+        # A tile rises while its shadow stays in place.
+        centres = tiles.centres - np.outer(drops - np.mean(SOFT_DROP_PX), (0, 1))
 
         def rows(offsets: Floats, spreads: Floats, sigmas: Floats, colors: Floats) -> Floats:
             lengths = np.column_stack([offsets, tiles.half_sizes + spreads[:, None], tiles.radii + spreads, sigmas])

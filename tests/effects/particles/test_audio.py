@@ -41,7 +41,7 @@ def sphere(audio, **settings):
 
 
 def heard(path):
-    """As a player would place it: by its timestamps."""
+    """A file's sound, placed by its timestamps as a player would place it."""
     chain = "aresample=48000:async=1:min_hard_comp=0.001:first_pts=0"
     return np.frombuffer(run_ffmpeg(["-i", url_of(path), "-af", chain, "-ac", 1, "-f", "f32le", "-"])[0], "<f4")
 
