@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ..effects.kit.capabilities import MadeOfShadows
 from ..effects.kit.effect import Effect
 from ..effects.kit.feed import Feed
 from ..gpu.canvas import Canvas
@@ -103,7 +104,7 @@ class EffectNode(Node):
             self._state(time)
 
     def stack(self, time: float) -> Stack | None:
-        if isinstance(self._effect):
+        if isinstance(self._effect, MadeOfShadows):
             return self._effect.stack(self._state(time))
         return None
 
