@@ -159,11 +159,14 @@ def test_a_faint_rounded_peak_is_found_at_its_middle():
     assert ProbeCurve(times, levels).figures().peak_at == pytest.approx(2, abs=0.13)
 
 
-def test_rates_agree_on_a_plateau_made_by_a_keyframed_wall():
-    stroke = [{"at": 0.2, "x": 0.3, "y": 0.5}, {"at": 0.5, "x": 0.7, "y": 0.5}]
-    keyframe = [{"at": 1, "params": {"wall": "#404850"}}]
-    scene = build_scene("raking-light", size="96x54", seconds=3.5, ghost=False, pointer=stroke, keyframe=keyframe)
-    assert np.ptp(column(check_timing(scene, (12, 25, 30)), "peak_at")) < 0.01
+def test_rates_agree_on_a_plateau_whose_rounding_they_see_at_different_times(tmp_path):
+    """The plateau is one level higher in a frame that only 60 fps has, and again in one that all rates have."""
+    blips = "float(abs(iTime - 1.016) < 0.002 || abs(iTime - 1.5) < 0.002)"
+    level = f"100.0 * clamp(min(5.0 * iTime - 1.0, 3.0 - iTime), 0.0, 1.0) + {blips}"
+    (tmp_path / "a.frag").write_text(f"void mainImage(out vec4 O, vec2 P) {{ O = vec4({level}) / 255.0; }}")
+    report = check_timing(build_scene("shader", source=tmp_path / "a.frag", size="16x16", seconds=3.2, quality="draft"))
+    assert report.failures == []
+    assert column(report, "peak_at") == pytest.approx([0.4] * 3, abs=0.02)
 
 
 SHOW = "O = texelFetch(iChannel0, ivec2(P), 0);"
