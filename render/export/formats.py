@@ -7,12 +7,13 @@ from pathlib import Path
 
 from ..errors import InputError, suggestion
 from ..scene.delivery import Delivery
+from ..scene.sequence import FRAME_NUMBER, numbered
 from ..scene.units import LARGEST_SIDE
 from .budget import BudgetEncoder, check_budget
 from .encoder import Encoder, EncoderSettings, open_encoder
 from .gif import GifEncoder
 from .pdf import PdfEncoder
-from .stills import FRAME_NUMBER, JpegEncoder, PngEncoder, ProfiledStillEncoder, numbered
+from .stills import JpegEncoder, PngEncoder, ProfiledStillEncoder
 from .tiff import TiffEncoder
 from .video import ApngEncoder, HevcMovEncoder, Mp4Encoder, ProResEncoder, WebmEncoder
 from .webp import WebpEncoder

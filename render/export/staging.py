@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from ..errors import RenderError, notice
 from ..scene.paths import real
+from ..scene.sequence import numbered
 from .formats import Output
 from .scratch import Scratch
-from .stills import numbered
 
 MAX_NAMES_SHOWN = 5
 

@@ -1,7 +1,6 @@
 """The base classes of still images, and the PNG and JPEG encoders, which can also write numbered sequences."""
 
 import io
-import re
 from abc import abstractmethod
 from pathlib import Path
 from typing import Any, ClassVar
@@ -12,16 +11,10 @@ from ..arrays import Pixels
 from ..errors import InputError
 from ..media.ffmpeg import Ffmpeg, url_of
 from ..scene.delivery import Delivery
+from ..scene.sequence import numbered
 from .encoder import SRGB_TAGS, Encoder, EncoderSettings
 
-# A pattern such as %04d, as ffmpeg reads it. One that runs on into a word, as in 100%done, is ordinary text.
-FRAME_NUMBER = re.compile(r"%(\d{0,2}|0\d\d)d(?![^\W\d_])")
 MAX_16_BIT_PIXELS = 200_000_000  # ffmpeg, which writes 16-bit PNGs, refuses a frame of 2 GB
-
-
-def numbered(name: str, frame: int) -> str:
-    """The file name of one frame of a sequence. A name without a pattern is returned unchanged."""
-    return FRAME_NUMBER.sub(lambda match: str(frame).zfill(int(match[1] or 0)), name, count=1)
 
 
 def save_image(image: Image.Image, path: Path, format: str, **options: Any) -> None:

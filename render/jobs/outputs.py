@@ -9,10 +9,10 @@ from pathlib import Path
 from ..errors import InputError
 from ..export.formats import Output, plan_output
 from ..export.staging import obstacle
-from ..export.stills import numbered
 from ..export.video import CompressedVideo, ProResEncoder
 from ..scene.paths import PathLike, real, user_path, writable
 from ..scene.scene import Scene
+from ..scene.sequence import numbered
 from .inputs import SceneInputs
 
 Paths = PathLike | Iterable[PathLike]

@@ -3,9 +3,9 @@
 from ..effects import effect_class
 from ..errors import notice
 from ..export.formats import Output
-from ..export.stills import FRAME_NUMBER
 from ..scene.fields import FILM
 from ..scene.scene import Scene
+from ..scene.sequence import FRAME_NUMBER
 from ..scene.trace import TRACE_SUFFIXES
 
 LATE_TIMELINE = "the timeline begins at"

@@ -8,8 +8,8 @@ from typing import Any
 from ..errors import InputError, LightrenderError
 from ..export.formats import Output, plan_output
 from ..export.scratch import clear_abandoned
-from ..export.stills import FRAME_NUMBER
 from ..jobs.outputs import plan_outputs
+from ..scene.sequence import FRAME_NUMBER
 from ..scene.units import show_bytes
 from .session import Session
 from .tasks import Subject, export

@@ -14,7 +14,6 @@ from typing import Any, Self
 import imageio_ffmpeg
 
 from ..errors import RenderError
-from ..scene.paths import current_root, readable
 
 # On Linux, sending a frame through a socket takes two thirds of the CPU time that a pipe takes. Enlarging a pipe
 # instead would count against a per-user quota, which runs out at 64 pipes of 1 MB.
@@ -25,11 +24,6 @@ MIN_VERSION = (5, 1)
 FAILED_WRITE = re.compile(r"^Error (writing trailer|closing file)", re.MULTILINE)
 DISK_IS_FULL = re.compile(r"No space left on device|Disk quota exceeded|File too large")
 LOG_PREFIX = re.compile(r"^(\[.*? @ \w+\] )+")  # such as "[libx264 @ 0x55d0c8] "
-# Playlists and scripts are left out, because ffmpeg would open the files that they list.
-SELF_CONTAINED_FORMATS = (
-    "mov,matroska,avi,mpeg,mpegts,mxf,flv,asf,ogg,nut,ivf,yuv4mpegpipe,h264,hevc,gif,apng,"
-    "png_pipe,jpeg_pipe,webp_pipe,wav,w64,aiff,caf,au,mp3,aac,ac3,eac3,dts,flac,wv,ape,amr"
-)
 
 # ffmpeg runs in its own process group, so that Ctrl-C reaches only lightrender, which then cleans up in order.
 if sys.platform == "win32":
@@ -44,12 +38,6 @@ else:
 def url_of(path: Path) -> str:
     """The path in a form that ffmpeg cannot mistake for a flag or a protocol."""
     return f"file:{path.absolute()}"
-
-
-def input_of(path: Path) -> list[str]:
-    """The arguments that open a user's file without following URLs in it. Under `--root`, playlists are refused too."""
-    formats = ["-format_whitelist", SELF_CONTAINED_FORMATS] if current_root() else []
-    return ["-protocol_whitelist", "file", *formats, "-i", url_of(readable(path))]
 
 
 def ffmpeg_path() -> str:

@@ -10,7 +10,7 @@ FRAME_NUMBER = re.compile(r"%(\d{0,2}|0\d\d)d(?![^\W\d_])")  # as in ffmpeg, exc
 
 
 def numbered(name: str, frame: int) -> str:
-    """The file name that the pattern `name` gives to a frame."""
+    """The file name of one frame of a sequence. A name without a pattern is returned unchanged."""
     return FRAME_NUMBER.sub(lambda match: str(frame).zfill(int(match[1] or 0)), name, count=1)
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 from batch_support import manifest, preset, shader_preset, write
-from lightrender import InputError, RenderError
-from lightrender.media.ffmpeg import input_of, run_ffmpeg
+from lightrender import InputError
+from lightrender.media.ffmpeg import run_ffmpeg
 from lightrender.media.text import font_file
 from lightrender.scene.paths import confined_to, readable
 from PIL import Image
@@ -95,12 +95,9 @@ def test_a_playlist_cannot_bring_sound_from_outside(cli, private):
     Path("linked.wav").symlink_to(private.parent / "song.wav")
     write("list.wav", "ffconcat version 1.0\nfile linked.wav\n")
     shutil.copy("linked.wav", "own.wav")
-    decode = ["-f", "s16le", "-"]
-    assert run_ffmpeg([*input_of(Path("list.wav")), *decode])[0]
-    with confined_to("."):
-        assert run_ffmpeg([*input_of(Path("own.wav")), *decode])[0]
-        with pytest.raises(RenderError):
-            run_ffmpeg([*input_of(Path("list.wav")), *decode])
+    options = ["--size", "32x18", "--seconds", "0.1", "--root", ".", "-o", "a.mov"]
+    assert cli("fill", "--sound", "own.wav", *options).status == 0
+    assert "has no sound" in cli("fill", "--sound", "list.wav", *options).err
 
 
 def test_files_inside_the_root_or_built_in_are_allowed_and_published_with_relative_paths(cli, private):

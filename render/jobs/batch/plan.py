@@ -12,11 +12,11 @@ from typing import Any, NamedTuple, Self
 
 from ...errors import InputError, notice
 from ...export.formats import Output
-from ...export.stills import numbered
 from ...scene.files import read_table
 from ...scene.paths import is_inside, real, user_path
 from ...scene.problems import Origin
 from ...scene.scene import Scene
+from ...scene.sequence import numbered
 from ..inputs import SceneInputs
 from ..outputs import default_suffix, plan_formats
 from ..scenes import scene_from

@@ -21,20 +21,21 @@ KEPT_FRAMES = 6  # for the small steps back that motion blur and tiles make
 READ_AHEAD_FRAMES = 2
 # In units of the time that it takes to decode one frame. Reading on costs more, because each frame is converted too.
 SEEK_COST, READ_COST = 16, 2
+MAX_IDLE_READS = 64  # a second decoder is closed after this many frames have been read from the other one
 
 
 class FrameReader:
     """Decodes footage at one size. A background thread decodes the next frames while the current one is drawn.
 
-    Decoding starts when the first frame is asked for. The owner calls `close`, or uses a `with` block.
+    It keeps up to two decoders, because the cross-fade of a loop reads from two places in turn. Decoding starts when
+    the first frame is asked for. The owner calls `close`, or uses a `with` block.
     """
 
     def __init__(self, footage: "Footage", size: tuple[int, int]) -> None:
         self._footage = footage
         self._size = Size(*size)
-        self._kept: deque[Pixels] = deque(maxlen=KEPT_FRAMES)
-        self._next = 0  # the index of the frame that follows the kept ones
-        self._decoder: _BackgroundDecoder | None = None
+        self._decoders: list[_ForwardDecoder] = []  # the most recently used comes first
+        self._reads_in_a_row = 0
 
     def __enter__(self) -> Self:
         return self
@@ -47,59 +48,65 @@ class FrameReader:
         count = len(self._footage.starts)
         if not 0 <= index < count:
             raise IndexError(f"there is no frame {index} among {count}")
-        if self._should_seek(index):
-            self._seek(index)
-        assert self._decoder
+        decoder = self._decoder_for(index)
+        self._reads_in_a_row = self._reads_in_a_row + 1 if decoder in self._decoders[:1] else 0
+        self._decoders = [decoder, *(other for other in self._decoders if other is not decoder)]
+        self._close_all_but(1 if self._reads_in_a_row > MAX_IDLE_READS else 2)
         try:
-            while self._next <= index:
-                self._kept.append(self._decoder.next_frame())
-                self._next += 1
+            pixels = decoder.frame(index)
         except BaseException:
             self.close()
             raise
-        if self._next == count:
-            self._decoder.close()  # the last frame may be held for a long time
-        return self._kept[index - self._next]
-
-    def close(self) -> None:
-        """Frees the decoder, its thread and its frames. Asking for another frame starts it again."""
-        if self._decoder:
-            self._decoder.close()
-        self._decoder = None
-        self._kept.clear()
-
-    def _should_seek(self, index: int) -> bool:
-        if self._decoder is None or index < self._next - len(self._kept):
-            return True
-        cost_of_seeking = SEEK_COST + index - self._footage.key_frame_before(index)
-        return cost_of_seeking < READ_COST * (index - self._next)
-
-    def _seek(self, index: int) -> None:
-        first = index
-        if index < self._next:  # one step back is often followed by more
-            first = max(index - KEPT_FRAMES + 1, self._footage.key_frame_before(index))
-        self.close()
-        self._next = first
-        self._decoder = _BackgroundDecoder(self._footage.frames(first, self._size))
-
-
-class _BackgroundDecoder:
-    """Runs a generator of frames in its own thread, a few frames ahead. An error is raised when its frame is reached."""
-
-    def __init__(self, frames: Frames) -> None:
-        self._frames = frames
-        self._context = contextvars.copy_context()  # carries --root into the thread
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="footage")
-        self._pending: deque[Future[Pixels]] = deque()
-
-    def next_frame(self) -> Pixels:
-        while len(self._pending) <= READ_AHEAD_FRAMES:
-            self._pending.append(self._thread.submit(self._context.run, next, self._frames))
-        pixels = self._pending.popleft().result()
-        pixels.flags.writeable = False
+        if decoder.next_index == count:
+            decoder.stop()  # the last frame may be held for a long time
         return pixels
 
     def close(self) -> None:
+        """Frees the decoders, their threads and their frames. Asking for another frame starts decoding again."""
+        self._close_all_but(0)
+
+    def _close_all_but(self, count: int) -> None:
+        while len(self._decoders) > count:
+            self._decoders.pop().stop()
+
+    def _decoder_for(self, index: int) -> "_ForwardDecoder":
+        """The decoder that can reach this frame soonest, which may be a new one."""
+        key_frame = self._footage.key_frame_before(index)
+        usable = [decoder for decoder in self._decoders if index >= decoder.first_kept_index]
+        nearest = max(usable, key=lambda decoder: decoder.next_index, default=None)
+        if nearest and READ_COST * (index - nearest.next_index) <= SEEK_COST + index - key_frame:
+            return nearest
+        is_step_back = bool(self._decoders) and index < self._decoders[0].next_index
+        first = max(index - KEPT_FRAMES + 1, key_frame) if is_step_back else index  # more steps back often follow
+        return _ForwardDecoder(self._footage.frames(first, self._size), first)
+
+
+class _ForwardDecoder:
+    """Runs a generator of frames in its own thread, a few frames ahead. An error is raised when its frame is reached."""
+
+    def __init__(self, frames: Frames, first_index: int) -> None:
+        self.next_index = first_index
+        self._frames = frames
+        self._context = contextvars.copy_context()  # carries --root into the thread
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="footage")
+        self._kept: deque[Pixels] = deque(maxlen=KEPT_FRAMES)
+        self._pending: deque[Future[Pixels]] = deque()
+
+    @property
+    def first_kept_index(self) -> int:
+        return self.next_index - len(self._kept)
+
+    def frame(self, index: int) -> Pixels:
+        while self.next_index <= index:
+            while len(self._pending) <= READ_AHEAD_FRAMES:
+                self._pending.append(self._thread.submit(self._context.run, next, self._frames))
+            self._kept.append(self._pending.popleft().result())
+            self._kept[-1].flags.writeable = False
+            self.next_index += 1
+        return self._kept[index - self.next_index]
+
+    def stop(self) -> None:
+        """Ends the thread and closes the file. The kept frames can still be read."""
         self._thread.shutdown(cancel_futures=True)
         self._pending.clear()
         self._frames.close()

@@ -192,6 +192,14 @@ def test_the_sound_texture_matches_web_audio(draw, webgl):
 SOUND = "vec2 mainSound(%s float time) { return vec2(time >= 1.6 ? 0.5 : 0.0, 0.25) * sin(6.2831853 * 440.0 * time); }"
 
 
+@pytest.mark.parametrize("name", ["tone.m4a", "tone.webm", "tone.mp4"])
+def test_a_file_with_only_sound_is_a_sound_channel_and_can_repeat(draw, name):
+    run_ffmpeg(["-f", "lavfi", "-i", "sine=frequency=5000:duration=0.5", name])
+    spectrum = write("a.frag", image("O = vec4(texture(iChannel0, vec2(P.x / iResolution.x, 0.25)).rrr, 1.0);"))
+    row = draw(shader(spectrum, channel0=name, repeat=True, size="512x2"), 2.3)[0, :, 0]
+    assert row.argmax() == pytest.approx(5000 / (SAMPLE_RATE / 2048), abs=2)
+
+
 @pytest.mark.parametrize("first_parameter", ["int sample,", ""])
 def test_a_sound_pass_gives_its_samples(first_parameter):
     source = export({"code": image("O = vec4(1);")}, {"type": "sound", "code": SOUND % first_parameter})

@@ -152,6 +152,18 @@ def test_a_film_is_sent_with_the_files_of_its_layers_and_keeps_its_sound(cli, fa
     assert np.flatnonzero(np.frombuffer(samples, np.int16))[0] / 48000 == pytest.approx(0.3, abs=0.001)
 
 
+def test_a_frame_sequence_is_sent_to_workers_and_every_frame_counts_for_the_cache(cli, farm):
+    Path("callers-own/frames").mkdir(parents=True)
+    run_ffmpeg(["-i", SWIRL, "-frames:v", 3, "callers-own/frames/%03d.png"])
+    path = preset("callers-own/a.toml", effect="picture", params={"image": "frames/%03d.png"}, outputs=["a.mp4"])
+    assert drawn(cli("batch", path, "--out", "far", "--cluster", farm.address, "--json")) == ["a"]
+    assert drawn(cli("batch", path, "--out", "near", "--json")) == ["a"]
+    assert hashes("far") == hashes("near")
+    assert drawn(cli("batch", path, "--out", "near", "--json")) == []
+    shutil.copy("callers-own/frames/001.png", "callers-own/frames/003.png")
+    assert drawn(cli("batch", path, "--out", "near", "--json")) == ["a"]
+
+
 def test_whole_jobs_are_sent_with_their_inputs_and_fail_independently(cli, farm):
     preset("callers-own/m.toml", timeline="moves.toml", matrix={"seed": [1, 2, 3, 4, 5]}, outputs=["m.png"])
     write("callers-own/moves.toml", "[[pointer]]\nat = 0\nx = 0.2\ny = 0.9\n")

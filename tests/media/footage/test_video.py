@@ -8,7 +8,8 @@ import psutil
 import pytest
 from clips import H264, SIZE, VP9, encode, ffmpeg, footage_of, number_of, numbered
 from lightrender import Renderer, build_scene
-from lightrender.errors import InputError
+from lightrender.errors import InputError, LightrenderError
+from PIL import Image
 from support import FILM
 
 COUNT = 60
@@ -174,8 +175,15 @@ def test_reading_on_and_small_steps_back_reuse_the_decoder_and_a_jump_seeks(clip
         for index in [1, 2, 5, 3, 2, 9, 14, 12]:
             assert number_of(reader.frame(index)) == index
         assert decoders() == first
-        reader.frame(200)
-        assert len(decoders() - first) == len(decoders()) == 1
+        reader.frame(150)
+        both = decoders()
+        assert len(both - first) == 1
+        for index in [15, 151, 16, 152, 17]:  # as in the cross-fade of a loop
+            assert number_of(reader.frame(index)) == index
+        assert decoders() == both
+        for index in range(18, 90):
+            reader.frame(index)
+        assert decoders() == first
     assert not decoders()
 
 
@@ -297,3 +305,37 @@ def test_closing_a_films_renderer_ends_its_decoders():
         renderer.frame(2.5)
         assert decoders()
     assert not decoders()
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"scale": 0.5},
+        {"rotate": 20},
+        {"enter": "zoom"},
+        {"keyframe": [{"at": 1, "x": 0.7}]},
+        {"mask": {"effect": "text"}},
+    ],
+    ids=lambda keys: next(iter(keys)),
+)
+def test_a_transformed_video_looks_like_the_same_still(tmp_path, keys):
+    picture = np.random.default_rng(0).integers(0, 256, (4, 8, 3), np.uint8).repeat(8, axis=0).repeat(8, axis=1)
+    Image.fromarray(picture).save(tmp_path / "a.png")
+    encode(tmp_path / "a.mov", [picture], "-c:v png")
+    frames = []
+    for name in ("a.png", "a.mov"):
+        layer = {"effect": "picture", "params": {"image": tmp_path / name}, **keys}
+        with Renderer(build_scene("fill", size=SIZE, seconds=1, layer=[layer])) as renderer:
+            frames.append(renderer.frame(0.3).astype(int))
+    assert frames[0].std() > 10
+    assert np.abs(frames[0] - frames[1]).mean() < 2
+
+
+def test_a_renderer_never_mixes_two_versions_of_a_file(tmp_path):
+    path = encode(tmp_path / "a.mp4", numbered(10))
+    shot = {"effect": "picture", "params": {"image": path}, "seconds": 1}
+    with Renderer(build_scene(shot=[shot, {"effect": "fill", "seconds": 1}, shot], size=SIZE)) as renderer:
+        assert number_of(renderer.frame(0)) == 0
+        encode(tmp_path / "b.mp4", numbered(60)[50:]).replace(path)
+        with pytest.raises(LightrenderError, match="changed while"):
+            renderer.frame(2)
