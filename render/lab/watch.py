@@ -6,6 +6,7 @@ from pathlib import Path
 
 from watchfiles import awatch
 
+from ..scene.fields import files_in
 from ..scene.paths import file_version_or_none, real
 from .session import Session
 
@@ -59,7 +60,9 @@ def _take_in(session: Session, touched: set[Path], changed: set[Path]) -> None:
 
 def _files(session: Session) -> set[Path]:
     preset = [session.document.path] if session.document and session.document.path else []
-    return {real(path) for path in (*preset, *session.survey.inputs)}
+    # Listing the named files again finds any frames that have been added to a frame sequence.
+    named = files_in([session.good.scene.params, session.good.scene.children]) if session.good else ()
+    return {real(path) for path in (*preset, *session.survey.inputs, *named) if not path.is_dir()}
 
 
 def _folders(session: Session) -> set[Path]:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from .picture import Picture
 from .planes import LUMA, Plane, color_distance, dilate, erode, luma_over_black
+from .still import StillImage
 
 MAX_SIDE = 4096  # pixels at which a picture is read
 MIN_INK = 0.02  # a picture with no stronger ink is blank
@@ -47,7 +47,7 @@ class Logo:
     `aspect` is its width divided by its height.
     """
 
-    def __init__(self, picture: Picture, ground: PictureGround) -> None:
+    def __init__(self, picture: StillImage, ground: PictureGround) -> None:
         self.picture = picture
         self._ground = ground.color
         ink = _ink(picture.preview, ground.color)
@@ -125,7 +125,7 @@ class Logo:
 
 
 @lru_cache(maxsize=8)
-def extract_logo(picture: Picture) -> Logo | None:
+def extract_logo(picture: StillImage) -> Logo | None:
     """Returns None if the picture is blank."""
     ground = find_ground(picture.preview)
     return Logo(picture, ground) if _ink(picture.preview, ground.color).max() >= MIN_INK else None

@@ -13,16 +13,16 @@ from .footage import Footage
 from .identify import identify
 from .logo import Logo, extract_logo
 from .mark import Mark
-from .picture import Picture
 from .sound_file import SoundFile, open_sound
+from .still import StillImage
 from .text import Text, is_one_word
 
 __all__ = [
     "Footage",
     "Logo",
     "Mark",
-    "Picture",
     "SoundFile",
+    "StillImage",
     "Text",
     "read_logo",
     "read_mark",
@@ -55,14 +55,14 @@ def read_mark(
     return _mark(text, extracted, aspect if text and extracted else None)
 
 
-def read_picture(path: Path) -> Picture:
+def read_picture(path: Path) -> StillImage:
     """A still image, or the first frame of an animated one. Every call repeats the notices."""
-    picture = Picture(identify(path))
+    picture = StillImage(identify(path))
     picture.check()
     return picture
 
 
-def read_still_or_footage(path: Path, sequence_rate: float = 30) -> Picture | Footage:
+def read_still_or_footage(path: Path, sequence_rate: float = 30) -> StillImage | Footage:
     """If `path` is a pattern such as `frames/%04d.png`, it plays at `sequence_rate` frames per second."""
     media = identify(path, sequence_rate)
     if media.kind in ("sound", "unknown"):

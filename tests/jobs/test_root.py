@@ -95,9 +95,9 @@ def test_a_playlist_cannot_bring_sound_from_outside(cli, private):
     Path("linked.wav").symlink_to(private.parent / "song.wav")
     write("list.wav", "ffconcat version 1.0\nfile linked.wav\n")
     shutil.copy("linked.wav", "own.wav")
-    options = ["--size", "32x18", "--seconds", "0.1", "--root", ".", "-o", "a.mov"]
-    assert cli("fill", "--sound", "own.wav", *options).status == 0
-    assert "has no sound" in cli("fill", "--sound", "list.wav", *options).err
+    options = ["--root", ".", "-o", "a.mov"]
+    assert cli("run", preset("a.toml", effect="fill", sound="own.wav"), *options).status == 0
+    assert "has no sound" in cli("run", preset("b.toml", effect="fill", sound="list.wav"), *options).err
 
 
 def test_files_inside_the_root_or_built_in_are_allowed_and_published_with_relative_paths(cli, private):

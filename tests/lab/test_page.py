@@ -550,6 +550,15 @@ def test_an_outside_edit_shows_and_an_error_lies_at_its_line_over_the_last_good_
     wait_for("0,0,0")
 
 
+def test_a_frame_that_is_added_to_a_sequence_shows(page):
+    Image.new("RGB", (32, 18), "red").save(page.folder / "frame-2.png")
+    page.open("frames.toml", 'effect = "picture"\nsize = "32x18"\nat = 0\n[params]\nimage = "frame-%d.png"\n')
+    assert centre_of(page) == [255, 0, 0]
+    for number in (1, 3):
+        Image.new("RGB", (32, 18), "blue").save(page.folder / f"frame-{number}.png")
+    page.wait_until("document.querySelector('canvas').getContext('2d').getImageData(16, 9, 1, 1).data[2] === 255")
+
+
 def test_an_outside_edit_joins_unsaved_ones_and_a_clash_is_asked_about(page):
     page.open("both.toml", RELAY)
     page.type("glow", "2")

@@ -30,7 +30,7 @@ DARK_GROUND, LIGHT_GROUND = Color.parse("#21164a"), Color.parse("#f7efe2")
 LIGHT_FILL = Color.parse("#fff6e3")
 
 
-def subject_of(layer: Layer) -> material.Mark | material.Picture:
+def subject_of(layer: Layer) -> material.Mark | material.StillImage:
     """The word, logo or picture that casts the shadows."""
     params = layer.params_of(BoxShadowsParams)
     if not params.image:

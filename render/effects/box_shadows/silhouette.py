@@ -11,7 +11,7 @@ from PIL import Image
 from ...arrays import Floats
 from ...gpu.blur import gaussian
 from ...gpu.context import Gpu
-from ...media.material import Mark, Picture
+from ...media.material import Mark, StillImage
 from ...media.stack import Shadow
 from ...scene.units import Size
 from ..kit.inks import Inks, Rgb, inks_of
@@ -30,12 +30,12 @@ class Silhouette:
     `plain` is the part that takes the fill colour. `colored` is the part with colours of its own, and is drawn over it.
     """
 
-    def __init__(self, gpu: Gpu, subject: Mark | Picture, lost: Rgb | None, size: Size, scale: float) -> None:
+    def __init__(self, gpu: Gpu, subject: Mark | StillImage, lost: Rgb | None, size: Size, scale: float) -> None:
         self._gpu = gpu
         bounds = np.array(size) * scale
         self.is_dark_picture = False
         plain = colors = None
-        if isinstance(subject, Picture):
+        if isinstance(subject, StillImage):
             colors = _fitted_image(subject, bounds)
             outline = colors[..., 3]
             self.is_dark_picture = bool(colors[..., :3].mean() < DARK_LEVEL * outline.mean())
@@ -92,7 +92,7 @@ def _plain_part(inks: Inks) -> NDArray[np.uint8]:
     return np.rint(255 * (inks.mask - own) / np.maximum(255 - own, 1)).astype(np.uint8)
 
 
-def _fitted_image(picture: Picture, bounds: Floats) -> NDArray[np.uint8]:
+def _fitted_image(picture: StillImage, bounds: Floats) -> NDArray[np.uint8]:
     """The picture as premultiplied RGBA, cropped to its visible part and no larger than `bounds`."""
     # Reading twice the final size leaves enough resolution after the crop.
     pixels = picture.pixels(int(np.clip(2 * max(bounds), 512, MAX_IMAGE_SIDE)))

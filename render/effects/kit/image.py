@@ -8,7 +8,7 @@ from PIL import Image
 
 from ...gpu.context import Gpu
 from ...gpu.target import Box
-from ...media.material import Footage, Picture
+from ...media.material import Footage, StillImage
 from ...scene.image import Fit
 from ...scene.units import Size
 
@@ -49,7 +49,7 @@ class ImageTexture:
     """
 
     def __init__(
-        self, gpu: Gpu, image: Picture | Footage, area: Size, fit: Fit, repeat: bool = False, snap: float = 0
+        self, gpu: Gpu, image: StillImage | Footage, area: Size, fit: Fit, repeat: bool = False, snap: float = 0
     ) -> None:
         self._image = image
         self._repeat = repeat

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...media.material import Footage, Mark, Picture
+from ...media.material import Footage, Mark, StillImage
 from ...media.planes import Plane, color_distance, erode
 from ...scene.color import Color
 from ...scene.layer import Layer
@@ -62,7 +62,7 @@ def inks_of(mark: Mark, em_pixels: float, lost: Rgb | None) -> Inks:
     return Inks(mask, np.rint(premultiplied).astype(np.uint8))
 
 
-def ground_for_image(image: Picture | Footage, usual: Color, alternative: Color = WHITE) -> Color:
+def ground_for_image(image: StillImage | Footage, usual: Color, alternative: Color = WHITE) -> Color:
     """Returns `usual`, unless the image is cut out and its outline would be lost on that ground."""
     if isinstance(image, Footage) and not image.has_alpha:
         return usual
@@ -76,12 +76,12 @@ def ground_for_image(image: Picture | Footage, usual: Color, alternative: Color 
     )
 
 
-def reversed_color(image: Picture | Footage, layer: Layer, region: Region) -> Color | None:
+def reversed_color(image: StillImage | Footage, layer: Layer, region: Region) -> Color | None:
     """The colour in which to draw a one-colour logo that would be invisible on a transparent layer's backdrop.
 
     Footage beneath is the user's own choice, and is too slow to measure for every image that lies over it.
     """
-    if not layer.backdrop or not isinstance(image, Picture) or not _is_plain_logo(image.preview):
+    if not layer.backdrop or not isinstance(image, StillImage) or not _is_plain_logo(image.preview):
         return None
     if layer.backdrop.has_footage or not (samples := backdrop_samples(layer, region)):
         return None
@@ -92,9 +92,9 @@ def reversed_color(image: Picture | Footage, layer: Layer, region: Region) -> Co
 
 
 @lru_cache(maxsize=8)
-def image_previews(image: Picture | Footage) -> list[Plane]:
+def image_previews(image: StillImage | Footage) -> list[Plane]:
     """Small copies with straight alpha: one of a still, or three frames of footage."""
-    if isinstance(image, Picture):
+    if isinstance(image, StillImage):
         return [image.preview]
     size = Size(*image.size)
     with image.reader(size.scaled(min(1, PREVIEW_SIDE / max(size)))) as reader:

@@ -8,7 +8,7 @@ from ...gpu.context import Gpu
 from ...gpu.target import Box
 from ...gpu.workspace import Workspace
 from ...media.identify import identify
-from ...media.material import Footage, Picture, read_still_or_footage
+from ...media.material import Footage, StillImage, read_still_or_footage
 from ...scene.color import Color
 from ...scene.image import ImageParams
 from ...scene.layer import Layer
@@ -24,7 +24,7 @@ SVG_REGION_STEP = 256  # regions end on multiples of this, so that a moving laye
 LOOP_TOLERANCE_SECONDS = 0.02
 
 
-def image_of(layer: Layer) -> Picture | Footage | None:
+def image_of(layer: Layer) -> StillImage | Footage | None:
     """The layer's `image`, if it has one. Raises `InputError` if the file cannot be read."""
     path = layer.params_of(ImageParams).image
     return read_still_or_footage(path, layer.sequence_rate) if path else None
@@ -65,9 +65,9 @@ class FittedImage:
         # An image that is within one output pixel of filling the frame fills it, instead of leaving a hairline.
         self._snap = size.height / layer.size.height
 
-        self._large_svg: Picture | None = None
+        self._large_svg: StillImage | None = None
         area = size
-        if isinstance(image, Picture) and image.is_vector:
+        if isinstance(image, StillImage) and image.is_vector:
             side = max(fitted_size(image.size[0] / image.size[1], size, params.fit))
             if side > MAX_WHOLE_SVG_SIDE and image.can_draw_regions:
                 self._large_svg = image
@@ -129,7 +129,7 @@ class FittedImage:
             left, top = round(left), round(top)
         return ImageRect(left, top, *size)
 
-    def _svg_region(self, svg: Picture, rect: ImageRect, tile: Box) -> tuple[moderngl.Texture, ImageRect]:
+    def _svg_region(self, svg: StillImage, rect: ImageRect, tile: Box) -> tuple[moderngl.Texture, ImageRect]:
         """The part of the SVG that the tile needs, and the place of that part in the frame."""
         whole = Box(0, 0, int(rect.width), int(rect.height))
         needed = tile.moved(-round(rect.left), -round(rect.top)).grown(1)
@@ -141,5 +141,5 @@ class FittedImage:
         return texture, ImageRect(rect.left + region.left, rect.top + region.top, *region.size)
 
 
-def _draw_svg_region(gpu: Gpu, svg: Picture, size: Size, region: Box) -> moderngl.Texture:
+def _draw_svg_region(gpu: Gpu, svg: StillImage, size: Size, region: Box) -> moderngl.Texture:
     return gpu.texture(np.asarray(svg.region(size, region).convert("RGBa")))

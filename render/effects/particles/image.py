@@ -7,7 +7,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...gpu.context import Gpu
-from ...media.material import Picture, read_picture
+from ...media.material import StillImage, read_picture
 from ...scene.ghost import StrokePath
 from ...scene.smooth import smoothstep
 from ...scene.units import Size
@@ -42,7 +42,7 @@ class SplatImage(NamedTuple):
     stiffness: Array
 
 
-def picture_of(params: ParticlesParams) -> Picture | None:
+def picture_of(params: ParticlesParams) -> StillImage | None:
     if not params.image:
         return None
     picture = read_picture(params.image)
@@ -52,7 +52,7 @@ def picture_of(params: ParticlesParams) -> Picture | None:
 
 
 def _image_splats(
-    gpu: Gpu, picture: Picture | None, count: int, aspect: float, focus: float | None, seed: int
+    gpu: Gpu, picture: StillImage | None, count: int, aspect: float, focus: float | None, seed: int
 ) -> SplatImage:
     """Converts the picture, or the default sunset, to splats. With a `focus`, it is first cropped to `aspect`."""
     pixels = picture.pixels(longest_side(count)) if picture else _sunset(gpu, aspect, count)

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...media.logo import MAX_SIDE, SAME_GROUND, find_ground
-from ...media.material import Mark, Picture
+from ...media.material import Mark, StillImage
 from ...media.planes import LUMA, Plane, dilate, erode, luma_over_black
 from .params import ReliefKind
 
@@ -30,7 +30,7 @@ class HeightMap(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def is_height_map(picture: Picture, kind: ReliefKind | None) -> bool:
+def is_height_map(picture: StillImage, kind: ReliefKind | None) -> bool:
     """Whether a `relief` is a height map. Otherwise it is a logo, and is treated exactly like `logo`."""
     if kind == "mark" or (kind is None and not _has_continuous_tones(picture.preview)):
         return False
@@ -63,7 +63,7 @@ def _coverage(mark: Mark, em_pixels: float) -> Plane:
     return np.asarray(np.clip((alpha / np.maximum(dilate(alpha, 3), MIN_SOLID_ALPHA) - 0.5) * 1.2 + 0.5, 0, 1))
 
 
-def height_map_of(picture: Picture, longest_side: float) -> HeightMap:
+def height_map_of(picture: StillImage, longest_side: float) -> HeightMap:
     pixels = picture.pixels(min(MAX_SIDE, math.ceil(longest_side)))
     heights = luma_over_black(pixels)
     levels = pixels[..., 0] * 255

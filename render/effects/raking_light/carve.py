@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ...arrays import Floats
 from ...gpu.context import Gpu
 from ...gpu.target import Target
-from ...media.material import Mark, Picture
+from ...media.material import Mark, StillImage
 from .artwork import HeightMap, height_map_of, mark_planes
 from .sheet import COARSEST, MARGIN, Sheet
 
@@ -25,7 +25,7 @@ PHOTO_TOP, PHOTO_BLUR = 0.3, {512: 0.4, 256: 0.35, 64: 0.25}
 SHOULDER = {256: 0.5, 128: 0.5, COARSEST: 0.001}
 
 # A word or logo, a height map, or None for the rosette.
-Subject = Mark | Picture | None
+Subject = Mark | StillImage | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ def carve(gpu: Gpu, carving: Carving) -> Relief:
         if subject.logo and not subject.text:  # lay.frag enlarges a small raster with cleaner edges
             pixels = subject.logo.available_pixels(pixels)
         shader, uniforms = "mark", _mark(sheet, mark_planes(subject, pixels / max(subject.size)), sign)
-    elif isinstance(subject, Picture):
+    elif isinstance(subject, StillImage):
         sheet = Sheet(gpu, _fitted(subject.size, space), carving.side_pixels)
         height_map = height_map_of(subject, _read_density(sheet) * sheet.relief_size.max())
         shader, uniforms = "height_map", _height_map(sheet, height_map, sign)

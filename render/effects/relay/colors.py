@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...media.material import Footage, Picture
+from ...media.material import Footage, StillImage
 from ...scene.color import Color
 from ...scene.defaults import with_defaults
 from ...scene.layer import Layer
@@ -27,7 +27,7 @@ MID_TONES = (0.25, 0.7)  # a channel of the card between these levels needs the 
 CLEAR = (0.0, 0.0, 0.0, 0.0)
 
 
-def with_auto_colors(layer: Layer, image: Picture | Footage | None) -> tuple[Layer, Signal]:
+def with_auto_colors(layer: Layer, image: StillImage | Footage | None) -> tuple[Layer, Signal]:
     """Returns the layer with its `auto` colours and tint filled in, and the opaque colour behind its label."""
     params = layer.params_of(RelayParams)
     surface = "card_color" if params.card else "ground"  # the colour on which the light and the image lie
@@ -51,7 +51,7 @@ def with_auto_colors(layer: Layer, image: Picture | Footage | None) -> tuple[Lay
     return layer, behind
 
 
-def _surface_for(layer: Layer, image: Picture | Footage | None, usual: Color) -> Color | Signal:
+def _surface_for(layer: Layer, image: StillImage | Footage | None, usual: Color) -> Color | Signal:
     """A colour on which the user's image, label and light show."""
     params = layer.params_of(RelayParams)
     if image:
@@ -86,7 +86,7 @@ def _over(color: Color, below: Color) -> Color:
     return below.blend(color._replace(alpha=1.0), color.alpha)
 
 
-def _label_backdrop(image: Picture | Footage, surface: Color) -> Color:
+def _label_backdrop(image: StillImage | Footage, surface: Color) -> Color:
     """The typical colour of the middle of the image."""
     samples = []
     for pixels in image_previews(image):

@@ -8,7 +8,7 @@ import numpy as np
 from ...gpu.context import Gpu
 from ...gpu.target import NOWHERE, Box
 from ...gpu.workspace import Workspace
-from ...media.material import Footage, Mark, Picture, read_mark, read_still_or_footage
+from ...media.material import Footage, Mark, StillImage, read_mark, read_still_or_footage
 from ...scene.color import Color
 from ...scene.layer import Layer
 from ...scene.units import Size
@@ -29,12 +29,12 @@ class LabelTextures(NamedTuple):
     colors: moderngl.Texture | None
 
 
-def image_of(layer: Layer) -> Picture | Footage | None:
+def image_of(layer: Layer) -> StillImage | Footage | None:
     path = layer.params_of(RelayParams).image
     return read_still_or_footage(path, layer.sequence_rate) if path else None
 
 
-def aspect_of(image: Picture | Footage | None) -> float | None:
+def aspect_of(image: StillImage | Footage | None) -> float | None:
     if image is None:
         return None
     width, height = image.size
@@ -76,7 +76,9 @@ def _label_textures(gpu: Gpu, label: Mark, em_pixels: float, lost: Rgb | None) -
 class CardImage:
     """The image on the card. Unless it moves, each texel lies exactly on one sample, so that a screenshot stays crisp."""
 
-    def __init__(self, workspace: Workspace, layer: Layer, image: Picture | Footage, layouts: list[CardLayout]) -> None:
+    def __init__(
+        self, workspace: Workspace, layer: Layer, image: StillImage | Footage, layouts: list[CardLayout]
+    ) -> None:
         """`layouts` are the card's layouts at its keyframes. The texture is sized for the largest."""
         params = layer.params_of(RelayParams)
         largest = np.max([layout.card_pixels for layout in layouts], axis=0)

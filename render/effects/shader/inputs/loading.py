@@ -5,7 +5,7 @@ import numpy as np
 from ....errors import InputError
 from ....gpu.context import Gpu
 from ....media.mark import Mark
-from ....media.material import Footage, Picture
+from ....media.material import Footage, StillImage
 from ....scene.units import Size
 from ...kit.image import MAX_TEXTURE_SIDE, ImageRect, ImageTexture, fit_image
 from .. import stand_ins
@@ -41,20 +41,20 @@ def player_of(gpu: Gpu, binding: Binding, material: InputContent, framing: Frami
     return _still(gpu, binding, content, framing.size)
 
 
-def _still(gpu: Gpu, binding: Binding, picture: Picture, frame: Size) -> TexturePlayer:
+def _still(gpu: Gpu, binding: Binding, picture: StillImage, frame: Size) -> TexturePlayer:
     # An SVG has no size of its own, so it is drawn as large as the frame.
     side = max(*frame, 256) if picture.is_vector else MAX_TEXTURE_SIDE
     pixels = picture.pixels(min(side, MAX_TEXTURE_SIDE, gpu.largest_texture))
     return StillPlayer(upload(gpu, to_uint16(pixels, binding.srgb), binding))
 
 
-def _cube(gpu: Gpu, binding: Binding, pictures: tuple[Picture, ...]) -> TexturePlayer:
+def _cube(gpu: Gpu, binding: Binding, pictures: tuple[StillImage, ...]) -> TexturePlayer:
     longest_side = MAX_FACE_SIDE if len(pictures) > 1 else 3 * MAX_FACE_SIDE
     faces = faces_of([picture.pixels(longest_side) for picture in pictures], pictures[0].path)
     return StillPlayer(upload(gpu, to_uint16(faces, binding.srgb), binding))
 
 
-def _volume(gpu: Gpu, binding: Binding, content: VolumeFile | tuple[Picture]) -> TexturePlayer:
+def _volume(gpu: Gpu, binding: Binding, content: VolumeFile | tuple[StillImage]) -> TexturePlayer:
     if isinstance(content, VolumeFile):
         texels = read_volume(content.path)
         return StillPlayer(upload(gpu, texels * np.uint16(257) if texels.dtype == np.uint8 else texels, binding))

@@ -19,7 +19,7 @@ PREVIEW_SIDE = 512
 
 
 @dataclass(frozen=True)
-class Picture:
+class StillImage:
     """Two pictures are equal if they are the same version of a file, so anything baked from one is redone after an edit."""
 
     file: MediaFile
@@ -74,7 +74,7 @@ class Picture:
 
 
 @lru_cache(maxsize=8)
-def _preview_and_notices(picture: Picture) -> tuple[NDArray[np.float32], list[str]]:
+def _preview_and_notices(picture: StillImage) -> tuple[NDArray[np.float32], list[str]]:
     notices: list[str] = []
     pixels = read_image(picture.path, PREVIEW_SIDE, report=notices.append)
     pixels.flags.writeable = False
