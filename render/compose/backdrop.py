@@ -172,7 +172,7 @@ def _empty_list(_inputs: object) -> list[NDArray[np.float16]]:
 
 def _footage_seconds(layer: Layer) -> float:
     image = layer.params.image if isinstance(layer.params, ImageParams) else None
-    footage = identify(image).footage if image else None
+    footage = identify(image, layer.sequence_rate).footage if image else None
     return footage.seconds if footage else 0.0
 
 

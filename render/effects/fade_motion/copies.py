@@ -13,8 +13,8 @@ from .params import CARD_PIXELS, FadeMotionParams
 SHAKE_RADIANS_PER_COPY = np.array([0.105, 0.037])
 PULL, PULL_FALLOFF = 0.55, 5
 EDGE_DECAY = 0.085
-NEARNESS_DECAY = 7  # over the whole trail
-HEAD_BLUR, TAIL_BLUR = 0.03, 0.2  # frame heights, at full softness
+NEARNESS_DECAY = 7  # a copy's nearness falls by exp(-7) from the word to the end of the trail
+HEAD_BLUR, TAIL_BLUR = 0.03, 0.2  # the blur at each end of the trail at full softness, in frame heights
 MAX_COPIES = 6000
 ROUND_CELLS = 16
 

@@ -20,7 +20,7 @@ STRAIGHT_SMEAR, SLANTED_SMEAR = 12, 10
 # Thin strokes need short smears, or the trail looks hatched.
 SMEAR_STROKES, SHORTEST_SMEAR = 0.7, 4.5
 CELLS_PER_SMEAR = 2
-CELLS_PER_STROKE, NARROWEST_CELL, WIDEST_CELL = 10, 1.7, 2.4  # across the trail
+CELLS_PER_STROKE, MIN_CELL, MAX_CELL = 10, 1.7, 2.4  # the cells' width across the trail, in card pixels
 TUNED_HEIGHT = 720  # in a taller frame, all of these lengths shrink
 COLOR_CELLS = 2  # colours use cells and smears that are this many times larger
 
@@ -94,7 +94,7 @@ class TrailSummer:
 
         # On a diagonal, a long cell also blurs across the trail, which is visible with thin strokes.
         along = (longest - slant * (longest - smear) / 3) / CELLS_PER_SMEAR
-        across = np.clip(self._stroke / CELLS_PER_STROKE, NARROWEST_CELL, WIDEST_CELL)
+        across = np.clip(self._stroke / CELLS_PER_STROKE, MIN_CELL, MAX_CELL)
         cell = np.maximum(along * heading**1.5, across) * self._coarseness * scale / CARD_PIXELS
         return run, np.maximum(cell, self._finest)
 

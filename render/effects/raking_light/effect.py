@@ -50,7 +50,7 @@ class RakingLight(Effect[RakingLightParams, RakingLightState]):
         self._side_pixels = side * min(size)
         relief = workspace.bake(carve, self.gpu, self._carving())
         self._maps = maps = workspace.bake(ReliefMaps, relief, self._side_pixels)
-        # Baking again for each frame of a turning light would cost more than not baking.
+        # If the light turns, tracing shadows per pixel is cheaper than baking the horizon map again for every frame.
         self._walks = self.params.exact or not self.signal("light_angle").is_constant
         self._baked = {**maps.sources, "sheet_size": maps.sheet.size, "target_size": None}
         self._baked |= dict.fromkeys(("forms", "horizons", "packed_maps", "packed_size"))
@@ -121,7 +121,7 @@ class RakingLight(Effect[RakingLightParams, RakingLightState]):
         forms = self.workspace.bake(ReliefMaps.forms, self._maps)
         horizons = self.workspace.bake(ReliefMaps.horizons, self._maps, (across, down))
         self._baked |= {"forms": forms, "horizons": horizons}
-        # A relief that is larger than its sheet is magnified, and its outline too coarse.
+        # If the relief is shown larger than its maps, their outline would be too coarse to limit the shading.
         sheet = self._maps.sheet
         if self.gpu.software and self._side_pixels <= sheet.shown_density and can_pack(sheet, forms):
             self._packed = self.workspace.bake(pack, sheet, forms, horizons)
@@ -168,7 +168,7 @@ def _kept_legible(layer: Layer) -> Layer:
 
 
 def _projected(homography: Floats, points: Floats) -> Floats:
-    """Points are (2, n)."""
+    """Applies a homography to a (2, n) array of points."""
     moved = homography[:, :2] @ points + homography[:, 2:]
     projected: Floats = moved[:2] / moved[2]
     return projected
