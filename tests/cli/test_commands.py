@@ -214,7 +214,7 @@ def test_the_progress_bar_is_shown_only_on_a_terminal(tmp_path):
         ("relay --timeline late.toml --start 10 --loop -o a.gif", "runs to 17 s, but the loop ends at 15 s"),
         ("relay --timeline late.toml --start 10 -o a.gif", None),
         ("relay --timeline late.toml --start 10 --seconds 3s -o a.gif", None),
-        ("fade-motion --palette red,gold,teal, --loop --seconds 3 -o a.gif", "2 of the 3 palettes"),
+        ("fade-motion --palette red,gold,teal, --palette-seconds 2 --loop --seconds 3 -o a.gif", "2 of the 3 palettes"),
         ("fade-motion --loop -o a.gif", None),
         ("run relay/siri --seconds 1 -o a.gif", None),
     ],

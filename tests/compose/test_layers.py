@@ -214,7 +214,11 @@ def draws(monkeypatch):
 
 
 def test_a_layer_that_does_not_change_is_not_drawn_again(draws):
-    scene = film(fill("linear-gradient(red, blue)"), text("Hi", width=0.3, keyframe=[{"at": 1, "x": 0.7}]), seconds=0.5)
+    scene = film(
+        fill("linear-gradient(red, blue)"),
+        text("Hi", {"color": "white"}, width=0.3, keyframe=[{"at": 1, "x": 0.7}]),
+        seconds=0.5,
+    )
     with Renderer(scene) as renderer:
         last = list(renderer.frames())[-1]
     # The lowest goes straight to the output, and is kept once it has come out the same twice.

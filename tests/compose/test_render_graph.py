@@ -14,7 +14,12 @@ from support import NEEDED, most_difference
 
 SETTINGS = {"size": "96x54", "quality": "draft", "transparent": True}
 # What makes a second layer look different, in effects that have neither chance nor motion.
-UNLIKE = {"fill": {"color": "#ff000080"}, "text": {"word": "other", "color": "red"}}
+# Colours are set where they would otherwise adapt to the layer beneath.
+UNLIKE = {
+    "fade-motion": {"palette": "amber"},
+    "fill": {"color": "#ff000080"},
+    "text": {"word": "other", "color": "red"},
+}
 
 
 def premultiplied(gpu, tree, frame, tile=TILE):

@@ -15,7 +15,7 @@ from ...scene.layer import Layer
 from ...scene.signal import Signal
 from ...scene.units import Size
 from ..kit.contrast import contrasting, visible_ground
-from ..kit.inks import lost_color
+from ..kit.inks import lost_color, reversed_color
 from .filter_chain import cast_chain
 from .mode import PAGE_COLOR, ShadowMode
 from .params import BoxShadowsParams
@@ -55,7 +55,11 @@ class Drop(ShadowMode):
             "fill"
         ]
         behind = (backdrop or self.params.ground) if layer.transparent else self.ground(0)
-        lost = lost_color(subject, behind.rgb) if behind and isinstance(subject, material.Mark) else None
+        lost = None
+        if behind and isinstance(subject, material.Mark):
+            lost = lost_color(subject, behind.rgb)
+        elif behind and not isinstance(subject, material.Mark) and reversed_color(subject, layer):
+            lost = behind.rgb
         self._silhouette = workspace.bake(Silhouette, workspace.gpu, subject, lost, size, self.params.scale)
         if self._silhouette.is_dark_picture:
             self.ground_signal = layer.signals["ground"].with_fallback(LIGHT_GROUND)

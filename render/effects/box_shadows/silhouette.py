@@ -39,6 +39,8 @@ class Silhouette:
             colors = _fitted_image(subject, bounds)
             outline = colors[..., 3]
             self.is_dark_picture = bool(colors[..., :3].mean() < DARK_LEVEL * outline.mean())
+            if lost:  # the picture is a logo of one colour, which would vanish
+                plain, colors = outline, None
         else:
             em_pixels = min(*bounds / subject.size, (gpu.largest_texture - 2) / max(subject.size))
             if subject.has_color:

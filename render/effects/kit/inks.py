@@ -27,6 +27,7 @@ MID_GREY = Color(0.5, 0.5, 0.52)  # the ground for an image that has both black 
 PREVIEW_SIDE = 256
 MIN_TRANSPARENT_SHARE = 0.05  # an image with less, such as a screenshot with round corners, counts as opaque
 NEARLY_ALL = 0.95
+MIDDLE: Region = (0.2, 0.2, 0.8, 0.8)  # roughly where an effect draws a centred logo
 
 
 class Inks(NamedTuple):
@@ -76,7 +77,7 @@ def ground_for_image(image: StillImage | Footage, usual: Color, alternative: Col
     )
 
 
-def reversed_color(image: StillImage | Footage, layer: Layer, region: Region) -> Color | None:
+def reversed_color(image: StillImage | Footage, layer: Layer, region: Region = MIDDLE) -> Color | None:
     """The colour in which to draw a one-colour logo that would be invisible on a transparent layer's backdrop.
 
     Footage beneath is the user's own choice, and is too slow to measure for every image that lies over it.

@@ -8,9 +8,11 @@ import numpy as np
 from ...errors import InputError
 from ...gpu.context import Gpu
 from ...media.material import StillImage, read_picture
+from ...scene.color import Color
 from ...scene.ghost import StrokePath
 from ...scene.smooth import smoothstep
 from ...scene.units import Size
+from ..kit.inks import reversed_color
 from .mode import pointer_influence
 from .params import ParticlesParams
 from .pointer import PointerState
@@ -52,10 +54,15 @@ def picture_of(params: ParticlesParams) -> StillImage | None:
 
 
 def _image_splats(
-    gpu: Gpu, picture: StillImage | None, count: int, aspect: float, focus: float | None, seed: int
+    gpu: Gpu, picture: StillImage | None, ink: Color | None, count: int, aspect: float, focus: float | None, seed: int
 ) -> SplatImage:
-    """Converts the picture, or the default sunset, to splats. With a `focus`, it is first cropped to `aspect`."""
+    """Converts the picture, or the default sunset, to splats. With a `focus`, it is first cropped to `aspect`.
+
+    `ink` replaces the colour of a logo that would vanish on the layer's backdrop.
+    """
     pixels = picture.pixels(longest_side(count)) if picture else _sunset(gpu, aspect, count)
+    if ink:
+        pixels[..., :3] = ink.rgb
     if focus is not None:
         pixels = _cropped(pixels, aspect, focus)
     random = np.random.default_rng(seed)
@@ -115,8 +122,10 @@ class ImageMode(SpringMode):
         params, layer = self.params, self.layer
         covers = params.fit == "cover"
         focus = params.focus if covers else None
+        picture = picture_of(params)
+        ink = picture and reversed_color(picture, layer)
         image = self.workspace.bake(
-            _image_splats, self.workspace.gpu, picture_of(params), params.count, layer.size.aspect, focus, layer.seed
+            _image_splats, self.workspace.gpu, picture, ink, params.count, layer.size.aspect, focus, layer.seed
         )
         fitting_height = 2 * float(min(self.half[0] / image.aspect, self.half[1]))
         return image, fitting_height * (OVERFILL if covers else FILL)

@@ -23,7 +23,7 @@ from .carve import Carving, Subject, carve
 from .maps import ReliefMaps
 from .packed import PackedMaps, bands_around, can_pack, pack
 from .params import LEGIBLE_AWAKE, RakingLightParams
-from .waking import Switched, Touched, trail_style, with_neighbours
+from .waking import TapWakefulness, TrailWakefulness, trail_style, with_neighbours
 
 SIDE = 0.86  # the relief's side, as a fraction of the frame's short side
 MAX_SPACE = 4  # the longest that a relief can be, in relief sides, even in a banner
@@ -57,12 +57,12 @@ class RakingLight(Effect[RakingLightParams, RakingLightState]):
         self._packed: PackedMaps | None = None
         if not self._walks:
             self._bake_maps()
-        self._waking: Switched | Touched
+        self._waking: TapWakefulness | TrailWakefulness
         if layer.reduced_motion:
-            self._waking = Switched(layer.input)
+            self._waking = TapWakefulness(layer.input)
         else:
             style = trail_style(self.params, self.signal, layer.size, side, relief.sheet.relief_size)
-            self._waking = Touched(kept_trail(workspace, layer, style), layer.input)
+            self._waking = TrailWakefulness(kept_trail(workspace, layer, style), layer.input)
 
     @classmethod
     def check(cls, layer: Layer) -> None:

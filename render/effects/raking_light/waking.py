@@ -58,7 +58,7 @@ def _lean_weights(cells: int) -> Floats:
     return np.linspace(-1, 1, cells) / cells
 
 
-class Touched:
+class TrailWakefulness:
     """Wakefulness from the pointer's trail. The wall leans towards the trail's centre, and settles as the trail fades."""
 
     def __init__(self, trail: Trail, input: Input) -> None:
@@ -87,7 +87,7 @@ class Touched:
         return float(down @ wakefulness @ across)
 
 
-class Switched:
+class TapWakefulness:
     """Uniform wakefulness, for reduced motion. The first tap lowers the light, the next straightens it, and so on."""
 
     def __init__(self, input: Input) -> None:
