@@ -23,6 +23,8 @@ from .target import NUMPY_TYPES, Target
 from .uniforms import declared_uniforms
 
 FULL_SCREEN_VERTEX_SHADER = "lib/cover.vert"
+# A line that marks a vertex shader for large shapes. Such a shader can afford to pass on uniforms: see uniforms.py.
+FEW_VERTICES = "#pragma few_vertices"
 
 
 T = TypeVar("T")
@@ -184,12 +186,11 @@ class Gpu:
     ) -> Program:
         """Without a vertex stage, the program covers its whole target. Uniform names are checked only for `ours`."""
         declared = declared_uniforms([*fragment, *(vertex or ())]) if ours else None
-        if vertex is None:
-            vertex = self._source(FULL_SCREEN_VERTEX_SHADER)
-            if self.software:
-                # The rewrite fails if it needs too many varyings. A real error is then reported for the original source.
-                with suppress(CompileError):
-                    return self.own(Program(self.context, vertex, fragment, declared, as_varyings=True))
+        vertex = vertex or self._source(FULL_SCREEN_VERTEX_SHADER)
+        if self.software and any(line.code.strip() == FEW_VERTICES for line in vertex):
+            # The rewrite fails if it needs too many varyings. A real error is then reported for the original source.
+            with suppress(CompileError):
+                return self.own(Program(self.context, vertex, fragment, declared, as_varyings=True))
         return self.own(Program(self.context, vertex, fragment, declared))
 
     def texture(self, pixels: NDArray[Any], *, smooth: bool = True) -> moderngl.Texture:

@@ -39,15 +39,22 @@ def uniforms_to_varyings(vertex: Sequence[Line], fragment: Sequence[Line]) -> tu
     pixels, which costs about 0.3 ms per float in a 720p frame, and a flat varying costs far less. Arrays, samplers and
     bools remain uniforms.
     """
+    vertex_text, in_vertex = text_of(vertex), declared_uniforms(vertex)
     structs = {match[1]: match[0] for match in SIMPLE_STRUCT.finditer(text_of(fragment))}
-    rewritten, declarations, copies = [], list(structs.values()), []
+    declarations = [struct for struct in structs.values() if struct not in vertex_text]
+    rewritten, copies, renamed = [], [], ["main"]
     for line in fragment:
         match = SIMPLE_UNIFORM.fullmatch(line.code)
         if match and (match[1] in structs or NUMERIC_TYPE.fullmatch(match[1])):
             line = line._replace(code=f"flat in {match[1]} {match[2]};")
             for name in re.findall(r"\w+", match[2]):
-                declarations.append(f"uniform {match[1]} {PREFIX}{name}; flat out {match[1]} {name};")
+                if name in in_vertex:
+                    renamed.append(name)
+                else:
+                    declarations.append(f"uniform {match[1]} {PREFIX}{name};")
+                declarations.append(f"flat out {match[1]} {name};")
                 copies.append(f"{name} = {PREFIX}{name};")
         rewritten.append(line)
-    ending = ["#undef main", *declarations, "void main() {", f"{PREFIX}main();", *copies, "}"]
-    return [*generated([f"#define main {PREFIX}main"]), *vertex, *generated(ending)], rewritten
+    opening = [f"#define {name} {PREFIX}{name}" for name in renamed]
+    ending = [*(f"#undef {name}" for name in renamed), *declarations, "void main() {", f"{PREFIX}main();", *copies, "}"]
+    return [*generated(opening), *vertex, *generated(ending)], rewritten

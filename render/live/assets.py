@@ -97,7 +97,10 @@ class Assets:
 
 
 def _for_webgl(stage: Sequence[Line]) -> list[Line]:
-    return [*generated(HEADER), *(line for line in stage if not line.code.lstrip().startswith("#extension"))]
+    return [
+        *generated(HEADER),
+        *(line for line in stage if not line.code.lstrip().startswith(("#extension", "#pragma"))),
+    ]
 
 
 def _compact(stage: Sequence[Line]) -> str:

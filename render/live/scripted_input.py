@@ -19,6 +19,7 @@ def baked_input(history: InputHistory) -> dict[str, Any]:
         "rate": history.rate,
         "origin": history.origin,
         "samples": history.sample_count,
+        "events": spec.event_count,
         "memory": spec.memory_seconds,
         "span": input.clock.span if input.clock.loop else 0,
         "path": path.as_json() if isinstance(path := source.ghost.path, WaveTrack) else None,

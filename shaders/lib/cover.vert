@@ -1,4 +1,5 @@
 // Draws one triangle that covers the whole target. It needs no vertex data.
+#pragma few_vertices
 void main() {
     gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
 }

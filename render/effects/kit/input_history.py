@@ -35,6 +35,7 @@ class HistorySpec(NamedTuple):
     seconds: float = 0.0  # how far back the pointer samples go
     memory_seconds: float = 5.0  # taps and messages are forgotten after this long, and so is the visitor's last move
     presses: bool = False  # whether to fill in the exact current pointer and the latest press
+    event_count: int = MAX_EVENTS  # how many of the latest taps, and how many of the latest messages, are listed
 
 
 class ReadInput(NamedTuple):
@@ -53,7 +54,7 @@ class InputHistory:
         self.origin = clock.start if clock.loop else 0.0
         self.sample_count = math.ceil(spec.seconds * spec.rate) + 1
         self._context = gpu.context
-        self._texels = np.zeros((HEADER + 1, max(self.sample_count, MAX_EVENTS), 4), np.float32)
+        self._texels = np.zeros((HEADER + 1, max(self.sample_count, spec.event_count), 4), np.float32)
         # Two textures alternate, so that writing one does not wait for the draws that still read the other.
         self.textures = [gpu.texture(self._texels, smooth=False) for _ in range(2)]
         self._block = lru_cache(maxsize=2)(self._sample_block)
@@ -72,8 +73,9 @@ class InputHistory:
         texels[HEADER, 0, :2] = max(ticks - tick, 0) / self.rate, 1 / self.rate
         for row, events in ((TAPS, self.source.taps), (MESSAGES, self.source.messages)):
             end = events.count(time + TICK_MARGIN / self.rate)
-            recent = events.numbered(max(events.count(time - self.spec.memory_seconds), end - MAX_EVENTS), end)[::-1]
-            texels[row, :MAX_EVENTS] = NEVER, 0, 0, 0
+            start = max(events.count(time - self.spec.memory_seconds), end - self.spec.event_count)
+            recent = events.numbered(start, end)[::-1]
+            texels[row] = NEVER, 0, 0, 0
             texels[row, : len(recent), : recent.shape[1]] = recent
             texels[row, : len(recent), 0] = np.maximum(time - recent[:, 0], 0)
         if self.spec.presses:

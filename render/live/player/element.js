@@ -271,7 +271,9 @@ export class LightRender extends HTMLElement {
   #restsAt(time) {
     if (!this.#runner) return false;
     const memories = Object.values(this.#runner.inputs).map((input) => input.baked.memory / input.speed);
-    const isQuiet = memories.every((memory) => time > this.#visitor.lastActive + memory);
+    const { lastActive, messages } = this.#visitor;
+    const quietFrom = Math.max(lastActive, ...messages.map(([at, duration]) => at + duration));
+    const isQuiet = memories.every((memory) => time > quietFrom + memory);
     return isQuiet && time >= (this.#runner.recording.restsFrom ?? Infinity);
   }
 

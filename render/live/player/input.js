@@ -5,7 +5,6 @@ import { countUpTo, modulo, valueAt } from "./tracks.js";
 /** @import {BakedInput, Events, WavePath} from "./types.js" */
 /** @import {Visitor} from "./visitor.js" */
 
-const MAX_EVENTS = 32;
 const NEVER = 1e6;
 const HANDOVER_SECONDS = 0.35;
 // After the visitor taps or sends a message, the script's and the ghost's events are left out for this long.
@@ -55,7 +54,7 @@ export class LayerInput {
     this.baked = baked;
     this.speed = speed;
     this.visitor = visitor;
-    this.width = Math.max(baked.samples, MAX_EVENTS);
+    this.width = Math.max(baked.samples, baked.events);
     this.texels = new Float32Array(6 * this.width * 4);
     /** Maps positions in the frame to the layer's box. */
     this.matrix = [1, 0, 0, 0, 1, 0];
@@ -98,10 +97,11 @@ export class LayerInput {
     [taps, messages].forEach((own, index) => {
       const scripted = eventsBetween(index ? baked.messages : baked.taps, since, until, baked.span > 0);
       const rows = [
-        ...own.filter(([at]) => at > since && at <= until),
+        // The visitor's message may be slower than any in the script, so it is remembered from its end.
+        ...own.filter(([at, seconds]) => at + index * seconds > since && at <= until),
         ...scripted.filter(([at]) => !actions.some((acted) => at >= acted && at < acted + QUIET_SECONDS)),
       ].sort((a, b) => b[0] - a[0]);
-      for (let column = 0; column < MAX_EVENTS; column++) {
+      for (let column = 0; column < baked.events; column++) {
         const [at, ...rest] = rows[column] ?? [time - NEVER, 0, 0, 0];
         put(3 + index, column, [Math.max(time - at, 0), ...rest]);
       }

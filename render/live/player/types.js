@@ -76,6 +76,7 @@
  * @property {number} rate
  * @property {number} origin
  * @property {number} samples
+ * @property {number} events
  * @property {number} memory
  * @property {number} span The length of the loop, or 0.
  * @property {WavePath | null} path
