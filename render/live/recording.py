@@ -74,7 +74,7 @@ class _Recording:
             "size": self._graph.frame.size,
             "track": track_of(samples, is_endless),
             "loop": None if is_endless else [begin, end - begin],
-            "restsFrom": self._rests_from(begin, end, is_endless),
+            "restsFrom": self._rests_from(begin, end, max([0, *changes]), is_endless),
         }
 
     def _frame_at(self, time: float) -> RecordedFrame:
@@ -92,14 +92,14 @@ class _Recording:
     def _speed_of(self, history: InputHistory) -> float:
         return math.prod(layer.timing.speed for layer in self._ancestry_of(history))
 
-    def _rests_from(self, begin: float, end: float, is_endless: bool) -> float | None:
+    def _rests_from(self, begin: float, end: float, last_change: float, is_endless: bool) -> float | None:
         """The scene time from which the picture stays the same unless a visitor acts, if there is such a time."""
         if is_endless:
             inputs = [(one, one[-1].input) for one in self._ancestries]
             scripted = (
                 _scene_time(one, entry.at) for one, own in inputs for entry in (*own.pointer, *own.taps, *own.messages)
             )
-            begin = max([end, *scripted]) + self._capture.memory_seconds
+            begin = max([last_change, *(time + self._capture.memory_seconds for time in scripted)])
             end = begin + REST_SECONDS
         with self._recorder.paused():
             first = self._graph.root.key(begin)

@@ -26,7 +26,7 @@ from .plan import Job
 KEYS_NOT_HASHED = {"preset_file", "timeline", "included", "outputs", "device"}
 # The parts of the package that draw or encode, and the timing checks, whose verdict is cached with the job.
 DRAWING_CODE = (
-    *("arrays.py", "scene", "media", "gpu", "effects", "compose", "export"),
+    *("arrays.py", "scene", "media", "gpu", "effects", "compose", "export", "live"),
     *("jobs/render.py", "jobs/renderer.py", "jobs/scenes.py", "jobs/outputs.py", "jobs/sheet.py", "jobs/chunks.py"),
     "jobs/timing",
 )

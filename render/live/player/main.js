@@ -30,5 +30,7 @@ export function register(name, scene) {
     listenToPage();
     customElements.define("light-render", Object.assign(LightRender, { addScene }));
   }
-  /** @type {any} */ (customElements.get("light-render")).addScene(name, scene, FORMAT);
+  // A script's data-scene attribute renames its scene, so that a page can show two scenes that have the same name.
+  const renamed = document.currentScript?.dataset.scene;
+  /** @type {any} */ (customElements.get("light-render")).addScene(renamed ?? name, scene, FORMAT);
 }

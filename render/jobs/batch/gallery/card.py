@@ -26,6 +26,8 @@ class CardMedia(NamedTuple):
     poster: str
     videos: list[EmbeddedFile]
     moving_image: str | None
+    live_script: str | None
+    live_name: str  # the value of the element's `scene` attribute
     size: Size
     label: str
 
@@ -90,7 +92,10 @@ def _facts(job: Job) -> list[str]:
 
 def _media(job: Job) -> CardMedia:
     moving_images = _files_in(job, MOVING_IMAGES)
+    live = next((output.path for output in job.outputs if output.is_live), None)
     return CardMedia(
+        live_script=_url(live) if live else None,
+        live_name=live.stem if live else "",
         poster=_url(job.posters[0]),
         videos=_files_in(job, VIDEOS),
         moving_image=moving_images[0].address if moving_images else None,

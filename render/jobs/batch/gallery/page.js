@@ -9,8 +9,19 @@ let playing;
 function update(clip) {
   const moves = playing && inView.has(clip);
   if (clip instanceof HTMLImageElement) clip.src = moves ? clip.dataset.moving : clip.dataset.still;
+  else if (clip.localName === "light-render") updateLive(clip);
   else if (moves) clip.play().catch(() => {}); // if the browser lacks the codec, the poster stays
   else clip.pause();
+}
+
+async function updateLive(element) {
+  if (!element.script && playing && inView.has(element)) {
+    element.script = document.createElement("script");
+    element.script.src = element.script.dataset.scene = element.getAttribute("scene");
+    document.head.append(element.script);
+  }
+  await customElements.whenDefined("light-render");
+  element[playing && inView.has(element) ? "play" : "pause"]();
 }
 
 function setPlaying(value) {
@@ -25,7 +36,7 @@ const watcher = new IntersectionObserver((entries) => {
     update(target);
   }
 });
-for (const clip of document.querySelectorAll("video, [data-moving]")) watcher.observe(clip);
+for (const clip of document.querySelectorAll("video, [data-moving], light-render")) watcher.observe(clip);
 
 for (const video of document.querySelectorAll("video")) {
   video.controls = false;
