@@ -19,7 +19,7 @@ from ..gpu.canvas import Canvas
 from ..gpu.context import Gpu
 from ..gpu.devices import devices, driver_advice
 from ..media.ffmpeg import ffmpeg_path, run_ffmpeg
-from ..media.text import Text, font_file
+from ..media.text import TextBlock, font_file
 from ..scene.clock import Clock
 from ..scene.delivery import Delivery
 from ..scene.type import BUNDLED_FONTS
@@ -127,5 +127,5 @@ def _encode(suffix: str, delivery: Delivery) -> None:
 
 
 def _draw_text(font: str) -> str:
-    Text("Façade", font).mask(32)
+    TextBlock("Façade", font).mask(32)
     return font_file(font).name

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .logo import Logo
-from .text import Text
+from .text import TextBlock
 
 # A "body" is the height of a line of text without its descenders.
 # The height of a square logo: alone in ems, and beside or above a word in bodies.
@@ -36,13 +36,13 @@ class MarkLayout(NamedTuple):
 
 
 class Mark:
-    """A word, a logo or a lock-up, with the same interface as `Text`.
+    """A word, a logo or a lock-up, with the same interface as `TextBlock`.
 
     `size` is the size of the ink in ems. A logo alone is about as large as a word. `aspect` is the aspect ratio of
     the area that the mark will be fitted into; in a narrow area, the logo goes above the word.
     """
 
-    def __init__(self, text: Text | None, logo: Logo | None, aspect: float | None = None) -> None:
+    def __init__(self, text: TextBlock | None, logo: Logo | None, aspect: float | None = None) -> None:
         self.text = text
         self.logo = logo
         self.layout = _layout(text, logo, aspect)
@@ -102,7 +102,7 @@ def _part(pixels: NDArray[np.uint8], place: MarkPart | None, em_pixels: float) -
     return pixels[top : top + height, left : left + width]
 
 
-def _layout(text: Text | None, logo: Logo | None, aspect: float | None) -> MarkLayout:
+def _layout(text: TextBlock | None, logo: Logo | None, aspect: float | None) -> MarkLayout:
     if text is None:
         assert logo
         size = _logo_size(logo, ALONE_EMS)
@@ -129,7 +129,7 @@ def _logo_size(logo: Logo, square_height: float) -> tuple[float, float]:
     return height * logo.aspect, height
 
 
-def _side_by_side(text: Text, logo: Logo) -> MarkLayout:
+def _side_by_side(text: TextBlock, logo: Logo) -> MarkLayout:
     body = _body_height(text)
     # Beside one line, the logo is centred on the line's body. Beside several, it is as tall as all of them.
     centred_on = _baseline(text) if len(text.lines) == 1 else text.size[1]
@@ -140,7 +140,7 @@ def _side_by_side(text: Text, logo: Logo) -> MarkLayout:
     return _enclosing(MarkPart(0, logo_top, width, height), MarkPart(word_left, word_top, *text.size))
 
 
-def _stacked(text: Text, logo: Logo) -> MarkLayout:
+def _stacked(text: TextBlock, logo: Logo) -> MarkLayout:
     body = _body_height(text)
     width, height = _logo_size(logo, ABOVE_BODIES * body)
     if logo.aspect > WORDMARK_ASPECT:
@@ -157,13 +157,13 @@ def _enclosing(logo: MarkPart, word: MarkPart) -> MarkLayout:
     return MarkLayout((width, height), logo, word)
 
 
-def _body_height(text: Text) -> float:
+def _body_height(text: TextBlock) -> float:
     """The height of a line without its descenders, in ems."""
     if len(text.lines) > 1:
         return MIN_BODY_EMS
     return max(_baseline(text), MIN_BODY_EMS)
 
 
-def _baseline(text: Text) -> float:
+def _baseline(text: TextBlock) -> float:
     """The baseline of a single line, in ems from the top of its ink."""
     return float(np.clip(text.origin[1], 0, text.size[1]))

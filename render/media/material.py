@@ -15,7 +15,7 @@ from .logo import Logo, extract_logo
 from .mark import Mark
 from .sound_file import SoundFile, open_sound
 from .still import StillImage
-from .text import Text, is_one_word
+from .text import TextBlock, is_one_word
 
 __all__ = [
     "Footage",
@@ -23,7 +23,7 @@ __all__ = [
     "Mark",
     "SoundFile",
     "StillImage",
-    "Text",
+    "TextBlock",
     "read_logo",
     "read_mark",
     "read_picture",
@@ -33,8 +33,8 @@ __all__ = [
 ]
 
 
-def read_word(word: str, style: TypeStyle, aspect: float | None = None, room_width: float | None = None) -> Text:
-    """Takes the arguments of `Text`. Every call repeats the notices, so do not call it for each frame."""
+def read_word(word: str, style: TypeStyle, aspect: float | None = None, room_width: float | None = None) -> TextBlock:
+    """Takes the arguments of `TextBlock`. Every call repeats the notices, so do not call it for each frame."""
     if is_one_word(word):  # it cannot be wrapped, so the available space does not matter
         aspect = room_width = None
     if _text(word, style, aspect, room_width).is_stale:
@@ -84,8 +84,8 @@ def read_sound(path: Path) -> SoundFile:
 
 
 @lru_cache(maxsize=24)
-def _text(word: str, style: TypeStyle, aspect: float | None, room_width: float | None) -> Text:
-    return Text(word, style, aspect, room_width)
+def _text(word: str, style: TypeStyle, aspect: float | None, room_width: float | None) -> TextBlock:
+    return TextBlock(word, style, aspect, room_width)
 
 
 _mark = lru_cache(maxsize=24)(Mark)

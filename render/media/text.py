@@ -19,7 +19,7 @@ from .type.pieces import Unit, group_graphemes
 from .type.raster import Bitmap, EmBox, PixelBox, PixelGrid, draw_glyphs
 from .type.shaping import Glyph
 
-__all__ = ["PixelGrid", "Text", "TextPiece", "font_file", "users_font_files"]
+__all__ = ["PixelGrid", "TextBlock", "TextPiece", "font_file", "users_font_files"]
 
 NOTICEABLE_WEIGHT_DIFFERENCE = 200  # between the requested weight and the font's nearest
 AUTO_WRAP_SCALE = 0.5  # with `wrap` on auto, text is wrapped if it would otherwise shrink to this fraction of its size
@@ -45,7 +45,7 @@ class TextPiece(NamedTuple):
         return draw_glyphs(self.glyphs, grid, box)
 
 
-class Text:
+class TextBlock:
     """A laid-out text that can be drawn at any size. Raises `InputError` if the fonts cannot draw the text.
 
     `style` may be just a font. `aspect` is the width divided by the height of the box that the text will be fitted in,

@@ -131,7 +131,7 @@ class Text(Effect[TextParams, float]):
         return staggered[-1] if staggered else None
 
 
-def _text_of(layer: Layer) -> material.Text:
+def _text_of(layer: Layer) -> material.TextBlock:
     params = layer.params_of(TextParams)
     if not params.font_size:
         return material.read_word(params.word, params.type_style, layer.size.aspect)
@@ -139,7 +139,7 @@ def _text_of(layer: Layer) -> material.Text:
     return material.read_word(params.word, replace(params.type_style, by_metrics=True), layer.size.aspect, width_ems)
 
 
-def _place_by_ink(text: material.Text, params: TextParams, size: Size) -> PixelGrid:
+def _place_by_ink(text: material.TextBlock, params: TextParams, size: Size) -> PixelGrid:
     """Makes the ink as large as fits inside the margins. Its edges lie on whole samples, which keeps them sharp."""
     inner = np.array(size) * (1 - 2 * params.margin)
     grid, ink = text.fitted_grid(min(inner[0] / text.size[0], inner[1] / max(text.size[1], MIN_LINE_EMS)))
@@ -147,7 +147,7 @@ def _place_by_ink(text: material.Text, params: TextParams, size: Size) -> PixelG
     return grid._replace(x=round(x), y=round(y))
 
 
-def _place_by_metrics(text: material.Text, params: TextParams, size: Size) -> PixelGrid:
+def _place_by_metrics(text: material.TextBlock, params: TextParams, size: Size) -> PixelGrid:
     """Places the text by its advances and its font's metrics, so that the baselines do not depend on the letters."""
     assert params.font_size
     frame, ink_size, box = np.array(size), np.array(text.size), np.array(text.metric_box)
@@ -163,15 +163,15 @@ def _place_by_metrics(text: material.Text, params: TextParams, size: Size) -> Pi
     return PixelGrid(em, em, x, y)
 
 
-def _pieces(text: material.Text, unit: Any) -> list[TextPiece]:
+def _pieces(text: material.TextBlock, unit: Any) -> list[TextPiece]:
     return text.pieces(unit) if unit else [text.whole]
 
 
-def _rasterize_all(gpu: Gpu, text: material.Text, unit: Any, grid: PixelGrid) -> list[GlyphTextures]:
+def _rasterize_all(gpu: Gpu, text: material.TextBlock, unit: Any, grid: PixelGrid) -> list[GlyphTextures]:
     return [_rasterize(gpu, piece, grid, Box(*grid.pixel_box(piece.box))) for piece in _pieces(text, unit)]
 
 
-def _outline_all(gpu: Gpu, text: material.Text, unit: Any, grid: PixelGrid) -> list[GlyphTextures]:
+def _outline_all(gpu: Gpu, text: material.TextBlock, unit: Any, grid: PixelGrid) -> list[GlyphTextures]:
     texel_samples = max(grid.scale_y / MAX_OUTLINE_EM_TEXELS, 1)
     coarse = PixelGrid(*(value / texel_samples for value in grid))
     outlines = []

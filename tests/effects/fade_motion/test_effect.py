@@ -6,7 +6,7 @@ from lightrender.effects.fade_motion.corners import corners_of, sum_corners
 from lightrender.effects.fade_motion.motion import Motion
 from lightrender.effects.fade_motion.palettes import BUILT_IN
 from lightrender.effects.fade_motion.wash import Wash
-from lightrender.media.text import Text
+from lightrender.media.text import TextBlock
 from lightrender.scene.color import Color
 from PIL import Image
 from support import cambi, decode, frame, mean_difference, most_difference, psnr, worst_patch
@@ -65,7 +65,7 @@ def test_the_fast_renderer_is_within_45_db_of_exact(settings):
 
 
 def test_a_pixel_font_is_cut_into_rectangles_without_loss():
-    mask = Text("motion", "pixel").mask(1350)
+    mask = TextBlock("motion", "pixel").mask(1350)
     corners = corners_of(mask, 6, along_rows=False)
     area = (corners.signs * corners.places.prod(axis=0)).sum() / 4
     assert area == pytest.approx((mask > 127).mean(), rel=1e-3)

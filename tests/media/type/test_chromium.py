@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import numpy as np
 import pytest
-from lightrender.media.text import Text, font_file
+from lightrender.media.text import TextBlock, font_file
 from lightrender.media.type.face import BUNDLED_FOLDER
 from lightrender.media.type.paragraphs import split_paragraphs
 from lightrender.media.type.shaping import shape
@@ -116,7 +116,7 @@ def test_glyphs_order_and_advances_match_chromium(page, name):
     from_left_to_right = list(dict.fromkeys(glyph.grapheme for glyph in shaped.glyphs))
     assert from_left_to_right == sorted(theirs, key=lambda number: theirs[number]["left"])
 
-    ours, screenshot = drawn(Text(words, style)), screenshot_of_ink(page)
+    ours, screenshot = drawn(TextBlock(words, style)), screenshot_of_ink(page)
     assert ours.size == pytest.approx(screenshot.size, abs=3)
     assert worst_difference(ours, screenshot) < 128
 
@@ -124,7 +124,7 @@ def test_glyphs_order_and_advances_match_chromium(page, name):
 @pytest.mark.parametrize(("ours", "theirs"), [("مرحبا", "مرخبا"), ("مرحبا", "مر\N{ZWNJ}ح\N{ZWNJ}با")])
 def test_the_comparison_detects_one_wrong_glyph(page, ours, theirs):
     set_text(page, theirs, TypeStyle((ARABIC,)), [])
-    assert worst_difference(drawn(Text(ours, ARABIC)), screenshot_of_ink(page)) >= 128
+    assert worst_difference(drawn(TextBlock(ours, ARABIC)), screenshot_of_ink(page)) >= 128
 
 
 @pytest.mark.parametrize("version", [0, 1])
@@ -132,7 +132,7 @@ def test_colr_glyph_colours_match_chromium(page, tmp_path, version):
     style = TypeStyle((box_font(tmp_path / "boxes.ttf", colr=version),))
     set_text(page, "\N{ROCKET}", style, [])
     theirs = screenshot_of_ink(page)
-    ours = Image.fromarray(Text("\N{ROCKET}", style).colors(EM))
+    ours = Image.fromarray(TextBlock("\N{ROCKET}", style).colors(EM))
     for x in (10, 30, 70, 90):
         assert ours.getpixel((x, 50)) == pytest.approx(theirs.getpixel((x, 50)), abs=4)
     assert ours.getpixel((10, 50))[0] > 200 > ours.getpixel((90, 50))[0]
@@ -157,7 +157,7 @@ def test_lines_break_only_where_chromium_may_break_them(page, words, font):
     taken = set()
     for aspect in (0.02, 0.3, 1, 2):
         position = 0
-        for line in Text(words, style, aspect).lines:
+        for line in TextBlock(words, style, aspect).lines:
             position = words.index(line, position)
             taken.add(position)
             position += len(line)

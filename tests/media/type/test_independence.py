@@ -5,17 +5,17 @@ import sys
 
 import numpy as np
 import pytest
-from lightrender.media.text import Text, font_file
+from lightrender.media.text import TextBlock, font_file
 from lightrender.media.type.caption import Captions
 from media.type.specimens import LATIN, THAI, UNASSIGNED
 from PIL import Image, ImageDraw, ImageFont
 
 DRAW_PLAIN_LATIN = """
 import sys
-from lightrender.media.text import Text
+from lightrender.media.text import TextBlock
 
-Text("Façade — naïve “café” 12 €\\nŁódź", "sans").pieces("letters")
-Text("motion", "pixel", 9 / 16, 1).mask(50)
+TextBlock("Façade — naïve “café” 12 €\\nŁódź", "sans").pieces("letters")
+TextBlock("motion", "pixel", 9 / 16, 1).mask(50)
 print([name for name in ("icu", "fontTools", "PIL.ImageFont") if name in sys.modules])
 """
 
@@ -30,7 +30,7 @@ def test_plain_latin_loads_neither_icu_nor_fonttools_nor_freetype():
 def test_a_glyph_matches_freetypes_drawing_of_it(font, em_pixels):
     large = Image.new("L", (3000, 3500))
     ImageDraw.Draw(large).text((200, 0), "g", 255, ImageFont.truetype(font_file(font), 2000))
-    ours = Text("g", font).mask(em_pixels)
+    ours = TextBlock("g", font).mask(em_pixels)
     ink = large.crop(large.getbbox())
     # Enlarging first makes each output pixel the mean of a whole number of pixels.
     theirs = ink.resize((ours.shape[1] * 32, ours.shape[0] * 32), Image.Resampling.BILINEAR).reduce(32)

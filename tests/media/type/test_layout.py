@@ -5,7 +5,7 @@ from itertools import accumulate
 import numpy as np
 import pytest
 from lightrender import InputError
-from lightrender.media.text import Text
+from lightrender.media.text import TextBlock
 from lightrender.scene.type import TypeStyle
 from media.type.specimens import ARABIC, CJK, DEVANAGARI, EMOJI, FAMILY, HEBREW, LATIN, THAI, box_font
 
@@ -21,7 +21,7 @@ def boxes(tmp_path_factory):
 
 
 def test_tracking_and_line_height_are_in_ems(boxes):
-    text = Text("aaa\na", TypeStyle((boxes,), tracking=0.25, line_height=1.5))
+    text = TextBlock("aaa\na", TypeStyle((boxes,), tracking=0.25, line_height=1.5))
     assert text.size == pytest.approx((2.8 + 2 * 0.25, 0.8 + 1.5), abs=0.003)
     assert text.pieces("words")[1].box[0] == pytest.approx(1.25, abs=0.003)  # still centred
 
@@ -34,12 +34,12 @@ def test_tracking_and_line_height_are_in_ems(boxes):
     ],
 )
 def test_lines_are_aligned(boxes, letter, align, left):
-    short = Text(f"{letter * 3}\n{letter}", TypeStyle((boxes,), align=align)).pieces("words")[1]
+    short = TextBlock(f"{letter * 3}\n{letter}", TypeStyle((boxes,), align=align)).pieces("words")[1]
     assert short.box[0] == pytest.approx(left, abs=0.003)
 
 
 def test_lines_with_tall_fallback_glyphs_do_not_touch():
-    above, below = Text("🚀\n🚀", TypeStyle(("pixel", EMOJI))).pieces("letters")
+    above, below = TextBlock("🚀\n🚀", TypeStyle(("pixel", EMOJI))).pieces("letters")
     assert below.box[1] > above.box[3]
 
 
@@ -53,28 +53,28 @@ def test_lines_with_tall_fallback_glyphs_do_not_touch():
     ],
 )
 def test_wrapping_keeps_the_text_large_in_balanced_lines(aspect, lines):
-    text = Text(HEADLINE, WRAPPED, aspect)
+    text = TextBlock(HEADLINE, WRAPPED, aspect)
     assert text.lines == lines
-    assert text.size[0] == pytest.approx(Text("\n".join(lines), "sans-bold").size[0], abs=0.01)
+    assert text.size[0] == pytest.approx(TextBlock("\n".join(lines), "sans-bold").size[0], abs=0.01)
 
 
 def test_text_that_fits_at_the_wanted_size_is_not_broken():
-    assert len(Text(HEADLINE, WRAPPED, 1, room_width=20).lines) == 1
-    assert len(Text(HEADLINE, WRAPPED, 1, room_width=10).lines) == 2
+    assert len(TextBlock(HEADLINE, WRAPPED, 1, room_width=20).lines) == 1
+    assert len(TextBlock(HEADLINE, WRAPPED, 1, room_width=10).lines) == 2
 
 
 def test_wrapping_keeps_typed_breaks_and_blank_lines():
-    assert Text("New\n\nship it now", WRAPPED, 0.3).lines == ["New", "", "ship", "it", "now"]
-    assert Text("a\nb", WRAPPED, 30).lines == ["a", "b"]
+    assert TextBlock("New\n\nship it now", WRAPPED, 0.3).lines == ["New", "", "ship", "it", "now"]
+    assert TextBlock("a\nb", WRAPPED, 30).lines == ["a", "b"]
 
 
 def test_a_soft_hyphen_shows_only_at_a_break():
-    assert Text("extra\N{SOFT HYPHEN}ordinary", WRAPPED, 1).lines == ["extra-", "ordinary"]
-    assert Text("extra\N{SOFT HYPHEN}ordinary", WRAPPED, 20).size == Text("extraordinary", "sans-bold").size
+    assert TextBlock("extra\N{SOFT HYPHEN}ordinary", WRAPPED, 1).lines == ["extra-", "ordinary"]
+    assert TextBlock("extra\N{SOFT HYPHEN}ordinary", WRAPPED, 20).size == TextBlock("extraordinary", "sans-bold").size
 
 
 def test_a_wrapped_line_keeps_the_direction_of_its_paragraph():
-    text = Text("שלוםשלום ship!", TypeStyle(("sans", HEBREW), wrap=True), 1)
+    text = TextBlock("שלוםשלום ship!", TypeStyle(("sans", HEBREW), wrap=True), 1)
     assert text.lines == ["שלוםשלום", "ship!"]
     letters = {piece.text: piece.box for piece in text.pieces("letters")}
     assert letters["!"][0] < letters["s"][0]
@@ -91,8 +91,8 @@ def test_a_wrapped_line_keeps_the_direction_of_its_paragraph():
     ],
 )
 def test_by_default_text_wraps_only_if_it_would_shrink_by_half(words, box, is_wrapped):
-    assert (len(Text(words, "sans-bold", *box).lines) > 1) == is_wrapped
-    assert Text(words, TypeStyle(("sans-bold",), wrap=False), *box).lines == [words]
+    assert (len(TextBlock(words, "sans-bold", *box).lines) > 1) == is_wrapped
+    assert TextBlock(words, TypeStyle(("sans-bold",), wrap=False), *box).lines == [words]
 
 
 @pytest.mark.parametrize(
@@ -104,32 +104,32 @@ def test_by_default_text_wraps_only_if_it_would_shrink_by_half(words, box, is_wr
     ],
 )
 def test_east_asian_lines_do_not_break_inside_words(phrases):
-    lines = Text("".join(phrases), TypeStyle((CJK,), wrap=True), 0.02).lines
+    lines = TextBlock("".join(phrases), TypeStyle((CJK,), wrap=True), 0.02).lines
     allowed = set(accumulate(len(phrase.strip()) for phrase in phrases))
     assert len(lines) > 1
     assert set(accumulate(map(len, lines))) <= allowed
 
 
 def test_a_typed_backslash_n_is_drawn_with_a_notice():
-    broken, typed = Text("Ship\nfaster", "sans"), Text(r"Ship\nfaster", "sans")
+    broken, typed = TextBlock("Ship\nfaster", "sans"), TextBlock(r"Ship\nfaster", "sans")
     assert (broken.lines, broken.notices) == (["Ship", "faster"], [])
     assert typed.lines == [r"Ship\nfaster"]
     assert r"$'one\ntwo'" in typed.notices[0]
 
 
 def test_pasted_text_draws_like_clean_text():
-    pasted = Text("\N{BYTE ORDER MARK}Cafe\u0301\tbar\r\nopen\r\n", "sans")
-    assert np.array_equal(pasted.mask(40), Text("Café bar\nopen", "sans").mask(40))
+    pasted = TextBlock("\N{BYTE ORDER MARK}Cafe\u0301\tbar\r\nopen\r\n", "sans")
+    assert np.array_equal(pasted.mask(40), TextBlock("Café bar\nopen", "sans").mask(40))
 
 
 @pytest.mark.parametrize("words", ["", " \n ", "\N{ZERO WIDTH SPACE}", "\N{RIGHT-TO-LEFT MARK}\n\N{ZWJ}"])
 def test_text_without_ink_is_refused(words):
     with pytest.raises(InputError, match="draws nothing"):
-        Text(words, WRAPPED, 1)
+        TextBlock(words, WRAPPED, 1)
 
 
 def test_emoji_have_colours_and_a_silhouette_and_letters_no_colours():
-    text = Text("I 🍊", WORLD)
+    text = TextBlock("I 🍊", WORLD)
     mask, colors = text.mask(60), text.colors(60)
     assert text.has_color
     assert colors.shape == (*mask.shape, 4)
@@ -139,11 +139,11 @@ def test_emoji_have_colours_and_a_silhouette_and_letters_no_colours():
     assert np.array_equal(colors[:, orange:, 3], mask[:, orange:])
     red, green, blue, alpha = colors[mask.shape[0] // 2, orange + 30]
     assert (alpha, red > 230, 100 < green < 190, blue < 60) == (255, True, True, True)
-    assert not Text("I", WORLD).has_color
+    assert not TextBlock("I", WORLD).has_color
 
 
 def test_a_glyph_larger_than_a_raster_tile_has_no_gaps(tmp_path):
-    colors = Text("\N{ROCKET}", box_font(tmp_path / "boxes.ttf", colr=0)).colors(2700)
+    colors = TextBlock("\N{ROCKET}", box_font(tmp_path / "boxes.ttf", colr=0)).colors(2700)
     assert colors.shape == (2160, 2160, 4)
     assert (colors[1:-1, 1:1079] == (255, 0, 0, 255)).all()
     assert (colors[1:-1, 1081:-1] == (0, 0, 255, 255)).all()
@@ -163,13 +163,13 @@ def test_a_glyph_larger_than_a_raster_tile_has_no_gaps(tmp_path):
     ],
 )
 def test_pieces_are_in_reading_order(words, unit, pieces):
-    assert [piece.text for piece in Text(words, WORLD).pieces(unit)] == pieces
+    assert [piece.text for piece in TextBlock(words, WORLD).pieces(unit)] == pieces
 
 
 @pytest.mark.parametrize("em_pixels", [17.3, 90, 1100])
 @pytest.mark.parametrize("unit", ["words", "letters"])
 def test_pieces_lie_in_their_boxes_and_add_up_to_the_whole(unit, em_pixels):
-    text = Text("Ay 🍊\nשם j", TypeStyle(WORLD.fonts, tracking=0.1))
+    text = TextBlock("Ay 🍊\nשם j", TypeStyle(WORLD.fonts, tracking=0.1))
     grid, whole = text.fitted_grid(em_pixels)
     mask, alpha = (np.zeros(text.mask(em_pixels).shape, int) for _ in range(2))
     for piece in text.pieces(unit):
@@ -183,7 +183,7 @@ def test_pieces_lie_in_their_boxes_and_add_up_to_the_whole(unit, em_pixels):
 
 
 def test_a_rectangle_drawn_alone_equals_that_part_of_the_whole():
-    text = Text("Og🍊", WORLD)
+    text = TextBlock("Og🍊", WORLD)
     grid, box = text.fitted_grid(300)
     whole, part = text.whole.draw(grid, box), text.whole.draw(grid, (101, 57, 560, 203))
     for all_pixels, part_pixels in zip(whole, part, strict=True):
@@ -191,6 +191,6 @@ def test_a_rectangle_drawn_alone_equals_that_part_of_the_whole():
 
 
 def test_the_pixel_font_has_no_grey_edges_when_its_pixels_lie_on_the_grid():
-    mask = Text("motion", "pixel").mask(4 * 27)  # an em is 27 of the font's pixels
+    mask = TextBlock("motion", "pixel").mask(4 * 27)  # an em is 27 of the font's pixels
     assert mask.max() == 255
     assert np.minimum(mask, 255 - mask).max() <= 1
