@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 from lightrender.scene.describe import as_toml
 
-TINY = {"effect": "fade-motion", "size": "64x36", "seconds": 0.1, "device": "cpu"}
+TINY = {"effect": "fade-motion", "size": "64x36", "seconds": 0.1}
 SHADER = '#include "lib/tint.glsl"\nvoid mainImage(out vec4 o, in vec2 p) { o = tint(p / iResolution.xy); }\n'
 FOREVER = "void mainImage(out vec4 c, in vec2 p) { c = vec4(0); while (iTime >= 0.) c.x += sin(c.x + p.x); }"
 TINT = "vec4 tint(vec2 uv) { return vec4(texture(iChannel0, uv).r, uv.x, fract(iTime), 1.0); }\n"

@@ -3,19 +3,18 @@ import json
 import os
 import shutil
 import signal
-from pathlib import Path
+from contextlib import closing
+from functools import cache
 from typing import NamedTuple
 
 # Before numpy loads: its BLAS threads would only spin, on cores that the renderer needs.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-import numpy as np
 import pytest
+from lightrender import RenderError
 from lightrender.cli.main import run
-from PIL import Image
+from lightrender.gpu.context import Gpu
 
-GOLDEN = Path(__file__).parent / "golden"
-ROUNDING_LEVELS = 1
 CHROMIUM_FLAGS = (
     "--use-angle=swiftshader --enable-unsafe-swiftshader --ignore-gpu-blocklist --enable-gpu --disable-quic "
     "--no-first-run --disable-background-networking --disable-component-update --disable-sync"
@@ -31,14 +30,29 @@ def pytest_collection_finish():
     gc.freeze()  # or each collection, such as a closing film's, would go through thousands of tests
 
 
-def pytest_addoption(parser):
-    parser.addoption("--renew-golden", action="store_true", help="Write the golden images again. Then look at them.")
+@cache
+def has_llvmpipe():
+    try:
+        with closing(Gpu("cpu")) as gpu:
+            return "llvmpipe" in gpu.name
+    except RenderError:
+        return False
+
+
+def lacks_its_renderer(item):
+    return item.get_closest_marker("llvmpipe") and not has_llvmpipe()
+
+
+def pytest_runtest_setup(item):
+    if lacks_its_renderer(item):
+        pytest.skip("this test is about llvmpipe, which is not installed")
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
+def pytest_runtest_makereport(item):
+    """In CI, the only test that may be skipped is one about llvmpipe on a machine that has only a GPU."""
     report = yield
-    if report.skipped and os.environ.get("CI"):
+    if report.skipped and os.environ.get("CI") and not lacks_its_renderer(item):
         report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
     return report
 
@@ -69,22 +83,3 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS.split())
         yield chromium
         chromium.close()
-
-
-@pytest.fixture
-def golden(request, tmp_path):
-    """Holds a small picture, drawn with `device="cpu"`, to the stored one at every pixel.
-
-    A mean would not do: a missing label or hairline hardly moves it.
-    """
-
-    def check(name, pixels):
-        path = GOLDEN / f"{name}.png"
-        if request.config.getoption("--renew-golden"):
-            Image.fromarray(pixels).save(path, optimize=True)
-        difference = np.abs(np.asarray(Image.open(path), int) - pixels)
-        amplified = tmp_path / f"{name}-difference.png"
-        Image.fromarray(np.minimum(16 * difference, 255).astype(np.uint8)).save(amplified)
-        assert difference.max() <= ROUNDING_LEVELS, f"see {amplified}"
-
-    return check

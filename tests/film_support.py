@@ -22,7 +22,7 @@ def picture(path, **keys):
 
 
 def film(*layers, **settings):
-    return build_scene(**{"size": "160x90", "quality": "draft", "device": "cpu", "layer": list(layers), **settings})
+    return build_scene(**{"size": "160x90", "quality": "draft", "layer": list(layers), **settings})
 
 
 def ink_box(pixels, level=127):

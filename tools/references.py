@@ -1,8 +1,13 @@
-"""Writes the pictures that `lightrender doctor --full` compares with. Run it when an effect is added or its look changes."""
+"""Draws the reference pictures that `lightrender doctor --full` and the tests compare with.
+
+Run `python tools/references.py EFFECT...` when an effect is added or its look changes, and look at the results.
+Without names, it draws them all.
+"""
+
+import sys
 
 from lightrender.jobs.trials import REFERENCES, trial_names, trial_picture
 from PIL import Image
 
-REFERENCES.mkdir(exist_ok=True)
-for name in trial_names():
-    Image.fromarray(trial_picture(name)).save(REFERENCES / f"{name}.png", optimize=True)
+for name in sys.argv[1:] or trial_names():
+    Image.fromarray(trial_picture(name, device="cpu")).save(REFERENCES / f"{name}.png", optimize=True)

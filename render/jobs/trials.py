@@ -38,19 +38,26 @@ def try_effects() -> Iterator[Finding]:
         yield run_check(name, partial(_trial, name), driver_advice())
 
 
-def trial_scene(name: str) -> Scene:
-    """The effect's first built-in preset. Without one, its defaults, and a sample image if the effect takes an image."""
+def trial_scenes(name: str) -> list[Scene]:
+    """The first built-in preset of each of the effect's modes. An effect without presets is tried with its defaults."""
     presets = builtin_presets()
-    if matching := [preset for preset in presets if preset.startswith(f"{name}/")]:
-        return load_scene(matching[0])
+    by_mode: dict[str | None, Scene] = {}
+    for scene in (load_scene(preset) for preset in presets if preset.startswith(f"{name}/")):
+        by_mode.setdefault(getattr(scene.params, "mode", None), scene)
+    if by_mode:
+        return list(by_mode.values())
     if "image" in params_class(name).model_fields:
-        return build_scene(name, image=presets["relay/screenshot"].with_name("app.svg"))
-    return build_scene(name)
+        return [build_scene(name, image=presets["relay/screenshot"].with_name("app.svg"))]
+    return [build_scene(name)]
 
 
-def trial_picture(name: str) -> Pixels:
-    with Renderer(trial_scene(name).replace(size=REFERENCE_SIZE, transparent=False)) as renderer:
-        return renderer.frame()
+def trial_picture(name: str, device: str = "auto") -> Pixels:
+    """The stills of the effect's trial scenes, one above another."""
+    stills = []
+    for scene in trial_scenes(name):
+        with Renderer(scene.replace(size=REFERENCE_SIZE, transparent=False, device=device)) as renderer:
+            stills.append(renderer.frame())
+    return np.vstack(stills)
 
 
 def _trial(name: str) -> str:
@@ -76,7 +83,7 @@ def _largest_patch_difference(difference: np.ndarray[Any, Any]) -> float:
 
 
 def _measure_speed(name: str) -> str:
-    scene = trial_scene(name).replace(**TIMED_CLIP, transparent=False)
+    scene = trial_scenes(name)[0].replace(**TIMED_CLIP, transparent=False)
     with tempfile.TemporaryDirectory() as folder:
         result = render(scene, Path(folder, "trial.mp4"))
     rates = [f"{stage} {result.frames / seconds:.1f}" for stage, seconds in result.stage_seconds.items() if seconds]

@@ -13,7 +13,8 @@ from batch_support import FOREVER, has_ended, until
 from lightrender.cli.stopping import fork_supervisor
 from support import COMMAND, files_under
 
-STUCK_IN_GL = ["shader", "forever.frag", "--size", "1080p", "-o", "a.png"]
+# Only for llvmpipe: on a GPU, an endless draw would freeze the desktop until the driver reset it.
+STUCK_IN_GL = ["shader", "forever.frag", "--device", "cpu", "--size", "1080p", "-o", "a.png"]
 # Far longer than the 2 s that stopping takes, and far shorter than the minutes that the draw would take.
 PATIENCE_SECONDS = 20
 
@@ -57,6 +58,7 @@ def assert_stops_cleanly(process, interrupt, folder):
     assert files_under(folder)["a.png"] == b"earlier"
 
 
+@pytest.mark.llvmpipe
 def test_ctrl_c_on_a_terminal_stops_an_endless_draw(start, tmp_path):
     process = start(*STUCK_IN_GL)
     assert_stops_cleanly(process, lambda: os.killpg(process.pid, signal.SIGINT), tmp_path)
@@ -71,6 +73,7 @@ def test_sigterm_stops_the_command_and_its_ffmpeg_even_if_both_are_suspended(sta
     assert not list((tmp_path / "deep").iterdir())
 
 
+@pytest.mark.llvmpipe
 def test_no_draw_outlives_a_killed_command(start):
     process = start(*STUCK_IN_GL)
     children = process.children(recursive=True)
@@ -78,6 +81,7 @@ def test_no_draw_outlives_a_killed_command(start):
     until(lambda: all(map(has_ended, children)))
 
 
+@pytest.mark.llvmpipe
 def test_a_crash_is_reported_as_an_ordinary_error(start):
     process = start(*STUCK_IN_GL, "--json")
     (drawing,) = process.children()

@@ -24,7 +24,7 @@ def test_no_smoothstep_has_its_edges_reversed():
 
 @pytest.mark.parametrize(("effect", "settings"), [("particles", {"mode": "image"}), ("relay", {}), ("shader", {})])
 def test_no_undefined_result_reaches_the_picture(monkeypatch, effect, settings):
-    scene = build_scene(effect, size="65x37", device="cpu", **NEEDED.get(effect, {}), **settings)
+    scene = build_scene(effect, size="65x37", **NEEDED.get(effect, {}), **settings)
     plain = frame(scene)
     compile_plainly = Gpu.compile
 

@@ -17,7 +17,8 @@ PLAIN_GL = {"MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_EXTENSION_OVERRIDE": "-GL_A
 DRAW_EACH = """
 import json, sys, lightrender
 for effect, params in json.loads(sys.argv[1]).items():
-    with lightrender.Renderer(lightrender.build_scene(effect, size="32x18", quality="draft", **params)) as renderer:
+    scene = lightrender.build_scene(effect, size="32x18", quality="draft", device="cpu", **params)
+    with lightrender.Renderer(scene) as renderer:
         print(effect, renderer.frame(0.5)[..., :3].std() > 0)
 """
 
@@ -39,6 +40,7 @@ def test_with_no_driver_the_advice_matches_the_operating_system(monkeypatch, sys
     assert ("dnf" in str(raised.value)) == (system == "linux")
 
 
+@pytest.mark.llvmpipe
 def test_every_effect_draws_on_plain_gl_3_3():
     settings = {effect: NEEDED.get(effect, {}) for effect in effect_names()}
     command = [sys.executable, "-c", DRAW_EACH, json.dumps(settings)]

@@ -12,6 +12,8 @@ from support import FILM, decode, frames, most_difference
 
 CLIP = {"size": "98x54", "seconds": 1, "fps": 8, "start": 1, "device": "cpu"}
 
+pytestmark = pytest.mark.llvmpipe
+
 
 @pytest.fixture
 def as_gpu(monkeypatch):

@@ -14,7 +14,7 @@ from lightrender import InputError, Renderer, RenderError, build_scene, render
 from lightrender.jobs import chunks, parallel, workers
 from support import COMMAND, FILM, ROOT, files_under
 
-TINY = {"size": "64x36", "seconds": 1, "device": "cpu"}
+TINY = {"size": "64x36", "seconds": 1}
 FEEDBACK = "void mainImage(out vec4 o, in vec2 p) { o = fract(texture(iChannel0, p / iResolution.xy) + .03); }"
 # This shader draws its first half second at once, and then never finishes a frame.
 STALLING = "void mainImage(out vec4 c, in vec2 p) { c = vec4(0); while (iTime >= .5) c.x += sin(c.x + p.x); }"
@@ -119,11 +119,13 @@ def test_an_error_in_a_worker_is_reported_by_the_command():
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("a.mp4", "earlier")]
 
 
+@pytest.mark.llvmpipe
 @pytest.mark.parametrize("how", ["ctrl-c while they load", "sigterm while they draw"])
 def test_a_signal_leaves_no_process_and_no_file(how):
     write("a.mp4", "earlier")
     write("stalling.frag", STALLING)
     arguments = ["shader", "stalling.frag", "--size", "720p", "--seconds", "2", "--jobs", "2", "-o", "a.mp4", "--quiet"]
+    arguments += ["--device", "cpu"]
     process = psutil.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True, start_new_session=True)
 
     try:
@@ -155,7 +157,8 @@ def machine(monkeypatch, tmp_path):
 
 
 def chosen(effect="fill", **settings):
-    with Renderer(build_scene(effect, **{"seconds": 60, "device": "cpu"} | settings)) as renderer:
+    with Renderer(build_scene(effect, **{"seconds": 60} | settings)) as renderer:
+        renderer.software = True  # a GPU never gets more than one worker
         return workers.workers_for(renderer, "auto")
 
 

@@ -16,7 +16,7 @@ from lightrender.scene.fields import range_of, use_of
 from PIL import Image
 from support import NEEDED, frame
 
-SMALL = {"size": "64x36", "device": "cpu"}
+SMALL = {"size": "64x36"}
 OPTIONS = [
     ("size", "48x64"),
     ("seed", 3),
@@ -135,7 +135,7 @@ def test_a_failed_update_leaves_the_old_scene(tmp_path):
 
 
 def test_an_update_may_change_the_effect_and_the_device():
-    other = build_scene("fade-motion", size="64x36")
+    other = build_scene("fade-motion", size="64x36", device=0)
     with Renderer(build_scene("relay", **SMALL)) as renderer:
         renderer.update(other)
         assert (renderer.frame(1) == frame(other, 1)).all()

@@ -597,9 +597,12 @@ def test_no_edit_is_lost_to_a_second_tab_a_reload_or_a_dropped_connection(page, 
     assert not second.errors
 
 
+@pytest.mark.llvmpipe
 def test_the_controls_answer_while_a_shader_never_ends_and_the_next_edit_recovers(page):
     (page.folder / "endless.frag").write_text(ENDLESS)
-    page.open("endless.toml", 'effect = "shader"\nsize = "320x180"\nparams = { source = "endless.frag" }\n')
+    page.open(
+        "endless.toml", 'effect = "shader"\nsize = "320x180"\ndevice = "cpu"\nparams = { source = "endless.frag" }\n'
+    )
     assert centre_of(page) == [0, 255, 0]
     page.type("turns", "-1")
     expect(page.locator(".frame")).to_have_attribute("aria-busy", "true")

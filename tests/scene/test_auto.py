@@ -4,6 +4,7 @@ import jsonschema
 import pytest
 from lightrender import InputError, build_scene, load_scene
 from lightrender.jobs.catalog import preset_schema
+from support import SWIRL
 
 
 @pytest.mark.parametrize("spelling", ["auto", "Auto ", None])
@@ -15,7 +16,7 @@ def test_auto_overrides_a_presets_value_and_follows_later_changes(tmp_path):
     (tmp_path / "p.toml").write_text('effect = "relay"\n[params]\ncard_width = 0.3\n')
     scene = load_scene(tmp_path / "p.toml", card_width="auto")
     assert scene.params.card_width == 0.7
-    assert scene.replace(image="tests/golden/particles.png").params.radius == 0.025
+    assert scene.replace(image=SWIRL).params.radius == 0.025
 
 
 def test_auto_is_refused_where_it_is_not_the_default_and_stays_a_word_in_text():

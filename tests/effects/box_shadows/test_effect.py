@@ -227,8 +227,3 @@ def test_an_empty_picture_is_refused(tmp_path):
     Image.new("RGBA", (8, 8)).save(tmp_path / "empty.png")
     with pytest.raises(InputError, match=r"empty\.png: is fully transparent"):
         Renderer(scene(image=tmp_path / "empty.png"))
-
-
-def test_golden(golden):
-    modes = [frame(scene(mode=mode, device="cpu")) for mode in ("grid", "mixer", "blocks", "drop")]
-    golden("box-shadows", np.vstack([np.hstack(modes[:2]), np.hstack(modes[2:])]))

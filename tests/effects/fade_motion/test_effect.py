@@ -186,11 +186,6 @@ def test_a_transparent_frame_over_its_ground_equals_the_opaque_frame(palette):
     assert most_difference(np.round(255 * laid), frame(opaque, 1)) <= 1
 
 
-@pytest.mark.parametrize(("name", "time"), [("light", 1.5), ("ink", 7)])
-def test_golden(golden, name, time):
-    golden(f"fade-motion-{name}", frame(scene(device="cpu", quality="draft", grain=0), time))
-
-
 @pytest.mark.parametrize(("ground", "size"), [("#0b1020", "320x180"), ("#f4efe6", "180x320")])
 def test_the_frames_edges_have_exactly_the_given_ground_colour(ground, size):
     for time in (1, 3, 5):

@@ -24,7 +24,7 @@ def particles(mode, **settings):
 
 def painted(x, y, radius, blur=0.0, side=64):
     """Returns the coverage of one white disc, whose position is in pixels from the frame's centre."""
-    gpu, size = Gpu("cpu"), Size(side, side)
+    gpu, size = Gpu(), Size(side, side)
     table = discs(np.array([[x], [y]]) / side, radius / side, np.ones((4, 1)), blur / side)
     with gpu:
         canvas = Canvas.whole(gpu.target(size))
@@ -252,11 +252,6 @@ def test_bad_input_gets_an_error_that_names_it(cli, tmp_path, arguments, message
 def test_a_palette_that_is_not_a_list_is_refused():
     with pytest.raises(InputError, match="palette: 3 is not a palette or a CSS colour"):
         particles("cube", palette=3)
-
-
-def test_golden(golden):
-    stills = [frame(particles(mode, size="192x108", device="cpu"), 1.1) for mode in MODES]
-    golden("particles", np.vstack([np.hstack(stills[:3]), np.hstack(stills[3:])]))
 
 
 @pytest.mark.parametrize(("focus", "channel"), [(0, 0), (1, 2)])

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from lightrender import InputError, Renderer, build_scene, load_scene, render
+from lightrender import InputError, Renderer, build_scene, render
 from lightrender.effects.raking_light.artwork import is_height_map, mark_planes
 from lightrender.effects.raking_light.sheet import MIN_DENSITY
 from lightrender.gpu.source import shader_folder, text_of
@@ -225,13 +225,6 @@ def test_a_transparent_frame_over_the_wall_colour_equals_the_opaque_frame():
     assert not clear[:, :50].any()
 
 
-def test_goldens(golden):
-    golden("raking-light-rosette", frame(scene(size="300x300", device="cpu", **STILL), 0))
-    golden(
-        "raking-light-logo", frame(load_scene("raking-light/logo", size="320x180", quality="draft", device="cpu"), 1.7)
-    )
-
-
 def test_a_word_stays_legible_while_the_ghost_is_on():
     unset, asleep, third = (frame(scene(word="plaster", **more), 1) for more in ({}, {"awake": 0}, {"awake": 0.3}))
     assert most_difference(unset, third) == 0
@@ -250,6 +243,7 @@ def test_a_small_frame_rasterises_an_svg_at_a_small_size(tmp_path, monkeypatch):
     assert max(sides) < MIN_DENSITY
 
 
+@pytest.mark.llvmpipe
 @pytest.mark.parametrize(
     "settings",
     [

@@ -19,7 +19,7 @@ SKY = {"ambient": [1, 1, 1]}
 
 
 def scene_of(**settings):
-    return lightrender.build_scene("ray-trace", **{"size": "64x36", "device": "cpu"} | settings)
+    return lightrender.build_scene("ray-trace", **{"size": "64x36"} | settings)
 
 
 def orbit_of(**settings):
@@ -65,7 +65,7 @@ def test_a_scene_file_and_the_same_tables_in_a_preset_give_the_same_picture(tmp_
         "[[params.scene.spheres]]\nposition = [0, 1, 0]\nradius = 1\nmaterial = { color = [1, 0, 0] }\n"
     )
     from_file = scene_of(scene=str(tmp_path / "ball.json"))
-    from_tables = lightrender.load_scene(tmp_path / "ball.toml", size="64x36", device="cpu")
+    from_tables = lightrender.load_scene(tmp_path / "ball.toml", size="64x36")
     assert most_difference(frame(from_file), frame(from_tables.replace(bounces=3))) == 0
     assert RayTrace.input_files(from_file.tree()) == [tmp_path / "ball.json"]
 
@@ -185,11 +185,6 @@ def test_a_page_of_dots_shows_the_traced_picture_on_one_div(cli, tmp_path, brows
     assert page.locator("div").count() == 1
     shown, drawn = (Image.open(one).convert("RGB") for one in (io.BytesIO(page.screenshot()), tmp_path / "traced.png"))
     assert most_difference(np.asarray(shown)[8::16, 8::16], np.asarray(drawn)[8::16, 8::16]) <= 1
-
-
-def test_golden(golden):
-    pictures = [frame(scene_of(scene=name, size="160x90"), 0) for name in ("spheres", "room", "night")]
-    golden("ray-trace", np.hstack(pictures))
 
 
 @pytest.mark.parametrize(("size", "share"), [("128x32", 1 / 4), ("64x32", 1 / 2), ("64x64", 1 / 2), ("64x128", 1 / 2)])

@@ -20,7 +20,7 @@ AT_THE_ORIGIN = {"position": [0, 1, 2], "target": [0, 0, 0], "fov": 1}
 @pytest.fixture(scope="module")
 def tracer():
     """Takes a scene, and returns a function that traces a number of samples and returns each pixel's mean radiance."""
-    gpu = Gpu("cpu")
+    gpu = Gpu()
 
     def make(scene, size=(8, 8), **settings):
         params, size = RayTraceParams(scene=scene, **settings), Size(*size)

@@ -272,8 +272,3 @@ def test_the_light_does_not_band_after_encoding(tmp_path, settings):
 def test_bad_parameters_are_refused(settings, message):
     with pytest.raises(InputError, match=message):
         Renderer(relay(**settings))
-
-
-@pytest.mark.parametrize("look", ["warm", "siri"])
-def test_golden(golden, look):
-    golden(f"relay-{look}", frame(relay(look=look, device="cpu", wires=True, strip=True)))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from lightrender import InputError, Renderer, build_scene, load_scene
+from lightrender import InputError, Renderer, build_scene
 from lightrender.effects import effect_class
 from lightrender.effects.kit.fronts import Fronts
 from lightrender.effects.kit.trail import Trail, TrailStyle
@@ -351,7 +351,9 @@ def test_supersampling_keeps_the_shaders_pixel_coordinates():
     assert most_difference(frame(scene(code, supersample=4)), frame(scene(code))) <= 1
 
 
+@pytest.mark.llvmpipe
 def test_not_a_number_is_black_on_every_path():
+    """GLSL leaves the square root of a negative number undefined. On llvmpipe it is NaN."""
     for options in ({"quality": "standard"}, {"supersample": 2}):
         pixels = frame(
             scene(
@@ -418,11 +420,6 @@ def test_the_librarys_noise_drifts_and_closes_its_loop():
     steps = np.abs(pictures - np.roll(pictures, 1, axis=0)).mean(axis=(1, 2, 3))
     assert pictures[0].std() > 20
     assert 0.5 < steps.min() <= steps.max() < 1.5 * steps.min()
-
-
-@pytest.mark.parametrize("name", ["silk", "contours"])
-def test_the_presets_match_their_reference_pictures(golden, name):
-    golden(f"shader-{name}", frame(load_scene(f"shader/{name}", size="256x144", device="cpu", quality="draft")))
 
 
 def test_with_hover_the_mouse_follows_a_pointer_that_is_not_pressed():

@@ -203,12 +203,13 @@ def test_a_split_clip_keeps_its_sound(cli, farm):
     assert b"mp4a" in Path("far/a.mp4").read_bytes()
 
 
+@pytest.mark.llvmpipe
 def test_a_worker_with_another_renderer_draws_no_part_of_a_clip(cli, farm, monkeypatch, request):
     with monkeypatch.context() as patch:
         patch.setenv("MESA_GL_VERSION_OVERRIDE", "4.1")
         farm.add_workers("odd")
     request.addfinalizer(lambda: farm.kill("odd"))
-    ran = cli("batch", preset("a.toml", seconds=2.5), "--out", "far", "--cluster", farm.address, "--json")
+    ran = cli("batch", preset("a.toml", seconds=2.5, device="cpu"), "--out", "far", "--cluster", farm.address, "--json")
     assert (drawn(ran), farm.chunks("odd")) == (["a"], 0)
     assert "only 2 of the 3 workers draw" in ran.err
     assert "OpenGL 4.1" not in ran.json["jobs"][0]["renderer"]

@@ -224,9 +224,7 @@ def test_rows_are_drawn_with_their_settings_and_only_an_edited_row_is_redrawn(cl
     write("v.csv", "name,word,palette\nja,本日 🚀,\nar,اليوم,#19c37d\n")
     preset("m.toml", matrix={"rows": "v.csv"}, outputs=["{name}.png"])
     assert drawn(cli("batch", "m.toml", "--out", "out", "--json")) == ["m-ar", "m-ja"]
-    with Renderer(
-        build_scene("fade-motion", size="64x36", device="cpu", word="اليوم", palette="#19c37d"), still=True
-    ) as alone:
+    with Renderer(build_scene("fade-motion", size="64x36", word="اليوم", palette="#19c37d"), still=True) as alone:
         assert np.array_equal(Image.open("out/ar.png"), alone.frame())
     write("v.csv", "name;word;palette\nar;اليوم;#19c37d\nja;明日;\n")
     assert drawn(cli("batch", "m.toml", "--out", "out", "--json")) == ["m-ja"]

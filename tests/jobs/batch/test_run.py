@@ -249,12 +249,13 @@ def test_after_a_kill_the_next_run_resumes_and_clears_only_abandoned_scratch_fol
         assert in_use.exists()
 
 
+@pytest.mark.llvmpipe
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_batch_leaves_no_process_or_scratch_even_if_a_draw_is_stuck(start, number):
     """One job would run for an hour, and the other's first draw for longer. The second job's ffmpeg is suspended."""
     preset("scenes/a.toml", **ENDLESS)
     write("scenes/forever.frag", FOREVER)
-    preset("scenes/b.toml", effect="shader", size="1920x1080", params={"source": "forever.frag"})
+    preset("scenes/b.toml", effect="shader", size="1920x1080", device="cpu", params={"source": "forever.frag"})
     process = start("scenes", "--jobs", "2", "--quiet")
     until(lambda: is_encoding(0) and all(worker.children() for worker in workers_of(process)))
     [stuck] = [one for one in process.children(recursive=True) if "1920x1080" in one.cmdline()]
@@ -303,7 +304,7 @@ def test_the_work_of_skipping_grows_linearly(batch):
     """Work is counted in function calls. The jobs share one real render's record, since only skipping them is measured."""
     preset("scenes/m.toml", outputs=["a.png"], matrix={"seed": [0]})
     batch()
-    [record_file], renderer = Path("out/batch-files/records").iterdir(), renderer_name("cpu")
+    [record_file], renderer = Path("out/batch-files/records").iterdir(), renderer_name("auto")
     record = records.JobRecord.model_validate_json(record_file.read_text())
 
     def calls_to_skip(count):
