@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 from lightrender import InputError, build_scene, load_scene
 from lightrender.jobs.catalog import preset_schema
-from support import SWIRL
+from support import SWIRL, frame, most_difference
 
 
 @pytest.mark.parametrize("spelling", ["auto", "Auto ", None])
@@ -31,3 +31,13 @@ def test_help_and_the_schema_show_auto(cli):
     jsonschema.validate({"effect": "relay", "params": {"tint": "auto", "radius": 0.1}}, schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"effect": "relay", "params": {"glow": "auto"}}, schema)
+
+
+@pytest.mark.parametrize(
+    ("effect", "name", "value"),
+    [("text", "color", "red"), ("relay", "card_color", "navy"), ("relay", "tint", 1), ("fade-motion", "x", 0.2)],
+)
+def test_a_keyframe_can_return_to_auto(effect, name, value):
+    keyframe = [{"at": 0.5, "params": {name: "auto"}}]
+    returned = build_scene(effect, size="64x36", keyframe=keyframe, **{name: value})
+    assert most_difference(frame(returned, 1), frame(build_scene(effect, size="64x36"), 1)) <= 1

@@ -123,7 +123,7 @@ class ImageMode(SpringMode):
         covers = params.fit == "cover"
         focus = params.focus if covers else None
         picture = picture_of(params)
-        ink = picture and reversed_color(picture, layer)
+        ink = reversed_color(picture, layer) if picture else None
         image = self.workspace.bake(
             _image_splats, self.workspace.gpu, picture, ink, params.count, layer.size.aspect, focus, layer.seed
         )
