@@ -105,7 +105,7 @@ def test_a_still_is_from_the_longest_shot():
 
 def test_only_the_shots_on_screen_hold_a_decoder():
     def decoders():
-        return len([child for child in psutil.Process().children() if "ffmpeg" in child.name()])
+        return len([file for file in psutil.Process().open_files() if file.path.endswith(SWIRL.name)])
 
     gc.collect()
     before = decoders()

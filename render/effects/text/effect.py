@@ -114,8 +114,9 @@ class Text(Effect[TextParams, float]):
         self, textures: GlyphTextures, color: Color, canvas: Canvas, opacity: float, rise: float
     ) -> None:
         left, top, right, bottom = np.add(textures.box, np.multiply((-1, -1, 1, 1), textures.texel_samples)).tolist()
+        is_aligned = bool(rise == 0 and textures.texel_samples == 1)
         canvas.draw(
-            self.gpu.program("text/stamp.frag", WITH_COLORS=textures.colors is not None),
+            self.gpu.program("text/stamp.frag", WITH_COLORS=textures.colors is not None, ALIGNED=is_aligned),
             Box.around(left, top - rise, right, bottom - rise),
             blend="over",
             mask=textures.mask,

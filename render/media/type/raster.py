@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from .face import unreadable_font
 from .font import UNITS_PER_EM, FontInstance
 from .shaping import Glyph
 
-MAX_TILE_SIDE = 2048  # HarfBuzz refuses to draw large images
+CELL_SIDE = 512  # in pixels; a larger glyph is drawn in cells, also because HarfBuzz refuses to draw large images
 # HarfBuzz approximates curves with straight segments, which show in small letters. Those are drawn larger and reduced.
 SMOOTH_EM_PIXELS, MAX_SUPERSAMPLING = 1024, 4
 PROBE_PIXELS = 400  # the size at which a glyph is drawn to find its ink
@@ -59,18 +59,33 @@ def draw_glyphs(glyphs: Iterable[Glyph], grid: PixelGrid, box: PixelBox) -> Bitm
         if ink is None:
             continue
         glyph_grid = grid.with_origin_at(glyph.x, glyph.y)
-        whole = glyph_grid.pixel_box(ink)
-        part = max(whole[0], left), max(whole[1], top), min(whole[2], right), min(whole[3], bottom)
-        if part[0] >= part[2] or part[1] >= part[3]:
-            continue
-        pixels = _draw_glyph(glyph.font, glyph.id, glyph_grid, part)
-        area = np.s_[part[1] - top : part[3] - top, part[0] - left : part[2] - left]
-        # Coverage is added, not blended, so that no seam shows where two joined letters meet inside a pixel.
-        coverage[area] += np.minimum(pixels[..., -1], 255 - coverage[area])
-        if pixels.shape[2] == 4:
-            colors = np.zeros((*coverage.shape, 4), np.uint8) if colors is None else colors
-            colors[area] = pixels + colors[area] * (255 - pixels[..., 3:]).astype(np.uint16) // 255
+        for cell, part in _visible_cells(glyph_grid.pixel_box(ink), box):
+            pixels = _draw_glyph(glyph.font, glyph.id, glyph_grid, cell)[_slices(part, cell)]
+            area = _slices(part, box)
+            # Coverage is added, not blended, so that no seam shows where two joined letters meet inside a pixel.
+            coverage[area] += np.minimum(pixels[..., -1], 255 - coverage[area])
+            if pixels.shape[2] == 4:
+                colors = np.zeros((*coverage.shape, 4), np.uint8) if colors is None else colors
+                colors[area] = pixels + colors[area] * (255 - pixels[..., 3:]).astype(np.uint16) // 255
     return Bitmap(coverage, colors)
+
+
+def _visible_cells(glyph_box: PixelBox, box: PixelBox) -> Iterator[tuple[PixelBox, PixelBox]]:
+    """Cuts a glyph's box into cells, and yields those that overlap `box`, each with its overlap.
+
+    HarfBuzz rounds differently where it clips an outline. Fixed cells give the same pixels whichever part is requested.
+    """
+    left, top, right, bottom = glyph_box
+    for x, y in product(range(left, right, CELL_SIDE), range(top, bottom, CELL_SIDE)):
+        cell = x, y, min(x + CELL_SIDE, right), min(y + CELL_SIDE, bottom)
+        overlap = max(x, box[0]), max(y, box[1]), min(cell[2], box[2]), min(cell[3], box[3])
+        if overlap[0] < overlap[2] and overlap[1] < overlap[3]:
+            yield cell, overlap
+
+
+def _slices(part: PixelBox, whole: PixelBox) -> tuple[slice, slice]:
+    """The rows and columns that `part` occupies in an array that covers `whole`."""
+    return slice(part[1] - whole[1], part[3] - whole[1]), slice(part[0] - whole[0], part[2] - whole[0])
 
 
 @lru_cache(maxsize=4096)
@@ -115,21 +130,22 @@ def _draw_glyph(
     transform = scale_x / UNITS_PER_EM, 0, 0, -scale_y / UNITS_PER_EM, x, y
     left, top, right, bottom = (side * factor for side in box)
     in_color = font.face.is_color_glyph(glyph)
-    image = Image.new("RGBa" if in_color else "L", (right - left, bottom - top))
-    for tile_left, tile_top in product(range(left, right, MAX_TILE_SIDE), range(top, bottom, MAX_TILE_SIDE)):
-        size = min(MAX_TILE_SIDE, right - tile_left), min(MAX_TILE_SIDE, bottom - tile_top)
-        rasterizer = hb.RasterPaint() if in_color else hb.RasterDraw()
-        rasterizer.transform = transform
-        rasterizer.extents = hb.RasterExtents(tile_left, tile_top, *size, 0)
-        if in_color:
-            rasterizer.foreground = WHITE
-            rasterizer.paint_glyph(font.harfbuzz, glyph)
-        else:
-            rasterizer.draw_glyph(font.harfbuzz, glyph)
-        if tile := rasterizer.render():
-            layout = "BGRa" if in_color else "L"
-            pixels = Image.frombytes(image.mode, size, tile.buffer, "raw", layout, tile.extents.stride)
-            image.paste(pixels, (tile_left - left, tile_top - top))
+    size = right - left, bottom - top
+    rasterizer = hb.RasterPaint() if in_color else hb.RasterDraw()
+    rasterizer.transform = transform
+    rasterizer.extents = hb.RasterExtents(left, top, *size, 0)
+    if in_color:
+        rasterizer.foreground = WHITE
+        rasterizer.paint_glyph(font.harfbuzz, glyph)
+    else:
+        rasterizer.draw_glyph(font.harfbuzz, glyph)
+    mode, layout = ("RGBa", "BGRa") if in_color else ("L", "L")
+    drawn = rasterizer.render()
+    image = (
+        Image.frombytes(mode, size, drawn.buffer, "raw", layout, drawn.extents.stride)
+        if drawn
+        else Image.new(mode, size)
+    )
     return np.atleast_3d(np.asarray(image.reduce(factor)))
 
 

@@ -142,7 +142,7 @@ def test_emoji_have_colours_and_a_silhouette_and_letters_no_colours():
     assert not TextBlock("I", WORLD).has_color
 
 
-def test_a_glyph_larger_than_a_raster_tile_has_no_gaps(tmp_path):
+def test_a_glyph_larger_than_a_raster_cell_has_no_gaps(tmp_path):
     colors = TextBlock("\N{ROCKET}", box_font(tmp_path / "boxes.ttf", colr=0)).colors(2700)
     assert colors.shape == (2160, 2160, 4)
     assert (colors[1:-1, 1:1079] == (255, 0, 0, 255)).all()
@@ -187,7 +187,7 @@ def test_a_rectangle_drawn_alone_equals_that_part_of_the_whole():
     grid, box = text.fitted_grid(300)
     whole, part = text.whole.draw(grid, box), text.whole.draw(grid, (101, 57, 560, 203))
     for all_pixels, part_pixels in zip(whole, part, strict=True):
-        assert np.abs(all_pixels[57:203, 101:560] - part_pixels.astype(int)).max() <= 1
+        assert np.array_equal(all_pixels[57:203, 101:560], part_pixels)
 
 
 def test_the_pixel_font_has_no_grey_edges_when_its_pixels_lie_on_the_grid():
