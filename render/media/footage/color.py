@@ -21,6 +21,9 @@ MIN_HD_HEIGHT = 720
 
 # Without these flags, swscale's colours are 3 levels off and it ignores where the chroma samples are sited.
 ACCURATE = Interpolation.BICUBIC | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
+# This flag selects swscale's newer code, which interleaves planes ten times as fast, with the same result. That code
+# works in blocks and can crash on a row that ends in a partial block, so it gets only widths such as 1280 and 1920.
+SWS_UNSTABLE, UNSTABLE_BLOCK_PIXELS = 1 << 20, 128
 DEEP_WHITE = 255 << 8  # in swscale's 16-bit RGB
 
 
@@ -72,11 +75,12 @@ class ColorConverter:
         frame.colorspace = self._colors.matrix
         frame.color_range = ColorRange.JPEG if self._colors.is_full_range else ColorRange.MPEG
         # Scaling to planar RGB and then interleaving takes swscale less than half the time of doing both at once.
-        # Its "unstable" code interleaves faster still, but crashes on some odd sizes.
         planar = "gbrap" if with_alpha else "gbrp"
         if self._colors.tag.is_srgb():
             scaled = self._scale(frame, size, planar)
-            return np.asarray(self._interleaver.reformat(scaled, format="rgba", threads=1).to_ndarray(), np.uint8)
+            flags = SWS_UNSTABLE if size.width % UNSTABLE_BLOCK_PIXELS == 0 else ACCURATE
+            rgba = self._interleaver.reformat(scaled, format="rgba", interpolation=flags, threads=1)
+            return np.asarray(rgba.to_ndarray(), np.uint8)
         levels = np.asarray(self._scale(frame, size, f"{planar}16le").to_ndarray(), np.uint16)
         pixels = self._colors.tag.convert(levels, DEEP_WHITE)
         if with_alpha:

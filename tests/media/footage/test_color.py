@@ -74,7 +74,7 @@ def test_colours_match_chromium(page, tmp_path, name):
     np.testing.assert_allclose(ours[8, 8::16], in_chromium(page, path)[8, 8::16], atol=levels)
 
 
-@pytest.mark.parametrize("size", [(64, 32), (40, 20), (96, 48)])
+@pytest.mark.parametrize("size", [(64, 32), (40, 20), (128, 48)])
 @pytest.mark.parametrize(
     "options", ["-c:v libx264 -qp 0 -pix_fmt yuv420p", "-c:v prores_ks", "-c:v png", "-c:v mjpeg -q 1"]
 )
