@@ -13,12 +13,12 @@ def luma_over_black(pixels: Plane) -> Plane:
     return np.asarray(pixels[..., :3] @ LUMA * pixels[..., 3])
 
 
-def color_distance(pixels: Plane, color: Plane) -> Plane:
-    """How far each pixel is from a colour. Chroma counts for less than luma, because a JPEG stores it coarsely."""
+def color_distance(pixels: Plane, color: Plane, chroma_weight: float = 0.1) -> Plane:
+    """How far each pixel is from a colour. By default chroma counts for less than luma, because a JPEG stores it coarsely."""
     change = pixels[..., :3] - color
     luma = change @ LUMA
     chroma = (change[..., 0] - luma) ** 2 + (change[..., 2] - luma) ** 2
-    return np.asarray(np.sqrt(luma**2 + 0.1 * chroma))
+    return np.asarray(np.sqrt(luma**2 + chroma_weight * chroma))
 
 
 def dilate(plane: Plane, radius: int) -> Plane:

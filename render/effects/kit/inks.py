@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...media.material import Footage, Mark, StillImage
-from ...media.planes import Plane, color_distance, erode
+from ...media.planes import LUMA, Plane, color_distance, erode
 from ...scene.color import Color
 from ...scene.layer import Layer
 from ...scene.smooth import smoothstep
@@ -105,7 +105,10 @@ def image_previews(image: StillImage | Footage) -> list[Plane]:
 
 
 def _is_lost(colors: NDArray[np.floating], ground: Rgb | Plane) -> NDArray[np.bool_]:
-    return color_distance(np.asarray(colors, np.float32), np.array(ground, np.float32)) < SIMILAR
+    # Hue alone keeps orange visible on a grey of the same luma, but not navy on black or lemon on white.
+    luma = float(np.dot(ground, LUMA))
+    chroma_weight = 0.1 + 0.5 * (4 * luma * (1 - luma)) ** 2
+    return color_distance(np.asarray(colors, np.float32), np.array(ground, np.float32), chroma_weight) < SIMILAR
 
 
 def _is_cut_out(pixels: Plane) -> bool:

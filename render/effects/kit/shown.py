@@ -94,6 +94,9 @@ class FittedImage:
     def bounds(self, focus: float) -> Box:
         """The part of the frame in which the image is not transparent."""
         rect, visible = self._rect(focus), self._texture.visible
+        if "wipe" in (self._layer.settings.enter, self._layer.settings.exit):
+            # A wipe crosses these bounds. They include transparent margins then, so that stills and footage wipe alike.
+            visible = ImageRect(0, 0, 1, 1)
         left, top = rect.left + visible.left * rect.width, rect.top + visible.top * rect.height
         box = Box.around(left, top, left + visible.width * rect.width, top + visible.height * rect.height)
         whole = Box.around(rect.left, rect.top, rect.left + rect.width, rect.top + rect.height)
