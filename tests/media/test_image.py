@@ -241,6 +241,12 @@ def test_a_heic_is_read_whole_upright_and_in_srgb(name, shape, corners):
     assert np.abs(pixels[[8, -8]][:, [8, -8]] - corners).max() <= 4
 
 
+def test_a_heic_with_odd_sides_keeps_its_last_row_and_column():
+    pixels = levels(HEIC / "odd.heic")  # plain red
+    assert pixels.shape == (91, 151, 4)
+    assert np.abs(pixels - (*RED, 255)).max() <= 2
+
+
 @pytest.mark.parametrize("kept", [0.02, 0.2, 0.7, 0.97])
 def test_a_heic_cut_short_is_refused(tmp_path, kept):
     data = (HEIC / "tiles-turned.heic").read_bytes()

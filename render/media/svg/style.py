@@ -145,9 +145,7 @@ class ElementStyle:
         for declaration in reversed(self._declared.get(name, [])):
             try:
                 value = self.context.variables.substitute(declaration.value).strip()
-            except (
-                KeyError
-            ):  # the variable is not set in the file, though it may be on the page that the file was made for
+            except KeyError:  # the variable is not set here, though the page that the file was made for may set it
                 self._report_omitted(name, declaration.value)
                 return None
             try:

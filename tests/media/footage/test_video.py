@@ -37,6 +37,8 @@ STEADY = {
     "sorenson.flv": ("-g 12 -q 2", 30),
     "mpeg1.mpg": ("-g 12 -q 2", 25),
     "mpeg2.mpg": ("-c:v mpeg2video -g 12 -bf 2 -q 2", 25),
+    "mpeg2.mxf": ("-c:v mpeg2video -g 12 -bf 2 -q 2", 25),
+    "wmv2.wmv": ("-c:v wmv2 -q 6 -s 256x128", 25),
     "prores.mov": ("-c:v prores_ks", 24),
     "10-bit-hlg.mov": (f"{HLG} {OPEN_HEVC.replace('yuv420p', 'yuv420p10le')}", 30),
 }
