@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 from lightrender.media.ffmpeg import run_ffmpeg
@@ -35,3 +36,22 @@ def commands_after_saving(text):
         elif language == "sh":
             lines += [line for line in code.replace("\\\n", "").splitlines() if line.startswith("lightrender ")]
     return [shlex.split(line.partition(" > ")[0], comments=True)[1:] for line in lines]
+
+
+def run_examples(cli, name, text):
+    """Runs every example on a page, with small frames and short clips, and asserts that each writes its outputs."""
+    write_users_files()
+    for arguments in commands_after_saving(text):
+        ran = cli(*_shrunk(arguments, name))
+        assert ran.status == 0, f"{arguments}\n{ran.err}"
+        outputs = [path for flag, path in pairwise(arguments) if flag == "-o"]
+        assert all(Path(path.replace("%04d", "0000")).stat().st_size for path in outputs)
+
+
+def _shrunk(arguments, page_name):
+    """A timing depends on the clip's length, and on its size where the clip is encoded first."""
+    if arguments[0] in ("list", "init", "schema", "doctor") or re.search(r"\.(mp4|gif)$", arguments[1]):
+        return arguments
+    if page_name == "docs/timing.md" or arguments[0] == "timing":
+        return [*arguments, "--size", "320x180"]
+    return [*arguments, "--size", "128x72", "--seconds", "0.2"]

@@ -6,41 +6,21 @@ import shutil
 import subprocess
 import sys
 import tomllib
-from itertools import pairwise
-from pathlib import Path
 
 import lightrender
 import pytest
 from lightrender.effects import effect_names
 from lightrender.scene.presets import builtin_presets
-from manual import BLOCK, commands_after_saving, write_users_files
+from manual import BLOCK, run_examples
 from support import ROOT
 
 PAGES = {str(path.relative_to(ROOT)): path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]}
 every_page = pytest.mark.parametrize("page", PAGES.values(), ids=PAGES.keys())
 
-SMALL = ["--size", "128x72"]
-BRIEF = ["--seconds", "0.2"]
-
-
-def shrunk(arguments, page):
-    """A timing depends on the clip's length, and on its size where the clip is encoded first."""
-    if arguments[0] in ("list", "init", "schema", "doctor") or re.search(r"\.(mp4|gif)$", arguments[1]):
-        return arguments
-    if page.name == "timing.md" or arguments[0] == "timing":
-        return [*arguments, "--size", "320x180"]
-    return [*arguments, *SMALL, *BRIEF]
-
 
 @pytest.mark.parametrize("name", [name for name in PAGES if name != "docs/recipes.md"])  # test_recipes.py has that
 def test_its_commands_run(name, cli):
-    page = PAGES[name]
-    write_users_files()
-    for arguments in commands_after_saving(page.read_text(encoding="utf-8")):
-        ran = cli(*shrunk(arguments, page))
-        assert ran.status == 0, f"{arguments}\n{ran.err}"
-        outputs = [path for flag, path in pairwise(arguments) if flag == "-o"]
-        assert all(Path(path.replace("%04d", "0000")).stat().st_size for path in outputs)
+    run_examples(cli, name, PAGES[name].read_text(encoding="utf-8"))
 
 
 @every_page

@@ -1,0 +1,1 @@
+vec3 halved(vec3 color) { return 0.5 * color; }
