@@ -21,7 +21,8 @@ vec3 pointer_sample(int index) { return input_texel(index, 0).xyz; }
 // The script's or the visitor's pointer alone. xy is the position, z is 1 while it is present, and w is 1 while pressed.
 vec4 visitor_sample(int index) { return input_texel(index, 1); }
 
-// Whether the script starts a new lap of its loop between this sample and the previous one. That jump is no stroke.
+// Whether the script starts a new lap of its loop between this sample and the previous one, or hands over to or from
+// the visitor. That jump is no stroke.
 bool starts_lap(int index) { return input_texel(index, 0).w > 0.5; }
 
 // The positions of the ghost's two wanderers, in xy and zw.
@@ -29,6 +30,9 @@ vec4 wanderer_samples(int index) { return input_texel(index, 2); }
 
 // The latest taps, newest first: age, x and y.
 vec3 recent_tap(int index) { return input_texel(index, 3).xyz; }
+
+// Outside a loop, the number of taps by the script and the visitor so far, including those that are no longer listed.
+float tap_count() { return input_texel(0, 5).w; }
 
 // The latest messages, newest first: age, duration, direction (1 for right or down, otherwise -1) and vertical (1 or 0).
 vec4 recent_message(int index) { return input_texel(index, 4); }

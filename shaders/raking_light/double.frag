@@ -1,5 +1,5 @@
 // One step up a blur pyramid: adds this level, weighted, to the enlarged sum of all the coarser levels.
-#include "smooth_read.glsl"
+#include "lib/smooth_read.glsl"
 
 uniform sampler2D coarser, level;
 uniform float coarser_weight, level_weight;

@@ -1,7 +1,7 @@
 // Carves a user's height map. The map is smoothed by at most about half of one of its quantisation steps, which
 // removes the contour lines and keeps the detail.
 #include "sheet.glsl"
-#include "smooth_read.glsl"
+#include "lib/smooth_read.glsl"
 #include "grain.glsl"
 
 uniform sampler2D narrow, wide;

@@ -1,12 +1,11 @@
 // Computes the form and horizon maps from the heights. Neither depends on the relief's current depth or on the light's
 // height: a point is lit if the light's slope exceeds the depth times the steepest rise towards the light.
 #include "sheet.glsl"
-#include "smooth_read.glsl"
+#include "lib/smooth_read.glsl"
 
 uniform sampler2D heights;
 uniform sampler2D blur_512, blur_256, blur_128, blur_64, blur_32;  // named by their texels per relief side
 uniform float normal_step, reach, fan;
-uniform vec2 to_light;
 
 const float CLIFF = 40.0;  // a steeper slope hides hardly any more of the room
 
@@ -30,7 +29,7 @@ vec4 form_at(vec2 place) {
 }
 
 // Whether the shadow rays cross only flat wall. Each read of the blur covers a fifth of all three rays.
-bool is_clear(vec2 place) {
+bool is_clear(vec2 place, vec2 to_light) {
     float seen = 0.0;
     for (int fifth = 0; fifth < 5; fifth++) {
         seen += abs(sheet_at(blur_128, place + (float(fifth) + 0.5) / 5.0 * reach * to_light).r);
@@ -39,11 +38,11 @@ bool is_clear(vec2 place) {
 }
 
 // The steepest rise along each of three rays. Steps are short near the start, where a shadow's edge is sharp.
-vec3 horizons_at(vec2 place) {
+vec3 horizons_at(vec2 place, vec2 to_light) {
     float height = sheet_at(heights, place).r;
     vec2 aside = fan * vec2(-to_light.y, to_light.x);
     vec3 steepest = vec3(0.0);
-    int steps = is_clear(place) ? 0 : STEPS;
+    int steps = is_clear(place, to_light) ? 0 : STEPS;
     for (int i = 0; i < steps; i++) {
         for (int ray = 0; ray < 3; ray++) {
             // Stagger the three rays' steps, which hides the steps in the shadow.

@@ -1,11 +1,12 @@
 // Inflates a flat mark into a rounded form with a crisp foot. With LEVELS, its colours stand at different heights.
-// `inside` is a sum of blurs of the mark, each divided by its radius. `full_sum` minus its red channel measures how near
-// the outside is. The reciprocal of that is a distance to the edge that has no ridge down the middle of a stroke.
+// `outside` is a sum of blurs of the wall around the mark, each divided by its radius, so its red channel measures how
+// near the wall is. The reciprocal of that is a distance to the edge that has no ridge down the middle of a stroke.
+// Blurring the mark instead would need a subtraction from `full_sum`, in which half floats lose all their precision.
 #include "sheet.glsl"
-#include "smooth_read.glsl"
+#include "lib/smooth_read.glsl"
 #include "grain.glsl"
 
-uniform sampler2D inside, wide;  // green divided by blue is the level, unaffected by the ground's colour
+uniform sampler2D outside, wide;  // green divided by blue is the level, unaffected by the ground's colour
 uniform float full_sum, rounding, top;
 out float result;
 
@@ -25,9 +26,9 @@ float above(float x, float width) {
 
 void main() {
     vec2 uv = gl_FragCoord.xy / target_size;
-    vec3 sums = smooth_read(inside, uv).rgb;
+    vec3 sums = smooth_read(outside, uv).rgb;
     float foot = swell(full_sum);
-    float height = above((swell(max(full_sum - sums.r, 0.0)) - foot) / (1.0 - foot) - FOOT, FOOT);
+    float height = above((swell(sums.r) - foot) / (1.0 - foot) - FOOT, FOOT);
     if (LEVELS) {
         vec3 around = smooth_read(wide, uv).rgb;
         float soft = around.g / (around.b + 1e-6), sharp = sums.g / (sums.b + 1e-3);

@@ -2,10 +2,8 @@
 // On a software renderer, this takes half as long as two filtered reads.
 #include "sheet.glsl"
 
-uniform usampler2D packed_maps;
-uniform vec2 packed_size;
+uniform usampler2D packed_maps;  // its size is `target_size`
 
-const float ROWS_PER_GROUP = 4.0;  // as in packed.py
 const float HALF_BIAS = 5.192296858534828e33;  // 2^112: the exponents of a half and of a float are that far apart
 
 // Decodes the half floats in the upper 16 bits, divided by HALF_BIAS. The shift keeps the sign, and the mask clears its copies.
@@ -13,10 +11,8 @@ vec4 upper_halves(uvec4 words) {
     return uintBitsToFloat(uvec4(ivec4(words) >> 3) & 0x8fffe000u);
 }
 
-// The packed words of the texel with this centre. A group's rows lie side by side within each column.
-uvec4 words_at(vec2 centre) {
-    vec2 stored = vec2(centre.x - 0.5 + fract(centre.y / ROWS_PER_GROUP), centre.y);
-    return textureLod(packed_maps, stored * (1.0 / packed_size), 0.0);
+uvec4 words_at(vec2 texel_centre) {
+    return textureLod(packed_maps, texel_centre * (1.0 / target_size), 0.0);
 }
 
 // Whether one of four corners is on the right, and whether it is below.
@@ -25,7 +21,7 @@ bvec2 is_far(int corner) {
 }
 
 void read_packed(vec2 place, out vec4 form, out vec3 horizon) {
-    vec2 texel = place * (packed_size / sheet_size) + (0.5 * packed_size - 0.5);
+    vec2 texel = place * (target_size / sheet_size) + (0.5 * target_size - 0.5);
     vec2 past = fract(texel), first = floor(texel) + 0.5;
     // Read all four before using any, so that a CPU waits for memory only once.
     uvec4 words[4];

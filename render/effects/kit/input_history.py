@@ -71,6 +71,7 @@ class InputHistory:
         texels = self._texels
         texels[:TAPS, : self.sample_count] = self._block(block)[:, first : first + self.sample_count]
         texels[HEADER, 0, :2] = max(ticks - tick, 0) / self.rate, 1 / self.rate
+        texels[HEADER, 0, 3] = self.input.tap_table[:, 0].searchsorted(time + TICK_MARGIN / self.rate, side="right")
         for row, events in ((TAPS, self.source.taps), (MESSAGES, self.source.messages)):
             end = events.count(time + TICK_MARGIN / self.rate)
             start = max(events.count(time - self.spec.memory_seconds), end - self.spec.event_count)

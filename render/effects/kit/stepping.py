@@ -69,6 +69,10 @@ class Stepper:
     def time_of(self, tick: int) -> float:
         return self.origin + tick / self.rate
 
+    def resume_after(self, tick: int | None) -> None:
+        """Declares that the caller has restored the state that followed `tick`, or with None that the state is stale."""
+        self._next_tick = None if tick is None else tick + 1
+
     def advance(self, time: float, step: Step, breakpoints: Sequence[float] = ()) -> None:
         """Brings the state to the latest tick. `breakpoints` are those of the signals that `step` reads."""
         if is_intercepted(self._context, Advance(self, time, step, breakpoints)):

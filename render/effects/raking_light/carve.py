@@ -19,6 +19,7 @@ MAX_OVERSAMPLING = 4  # artwork is rasterised at most this many times finer than
 MAX_OUTLINE_DENSITY = 2048  # texels per side. Plaster has no sharper edges
 SHEER_DENSITY = 1000  # finer blurs get less weight, or else a mark's sides would end in a jagged cliff
 GRAIN = 0.55
+BYTE_STEP = 1 / 255
 # A photograph's tones are not heights, and would be all cliffs. They are carved low and soft, like the head on a coin.
 PHOTO_TOP, PHOTO_BLUR = 0.3, {512: 0.4, 256: 0.35, 64: 0.25}
 # The blur that rounds the steps between a logo's colours. Its faint wide part reaches strokes too thin to have a colour.
@@ -76,14 +77,18 @@ def _fitted(size: tuple[float, float], space: Floats) -> Floats:
     return np.multiply(size, float((space / size).min()))
 
 
-def _picture_uniforms(sheet: Sheet, pixels: NDArray[Any], blur_passes: int = 0) -> dict[str, Any]:
-    """Adds an empty border that is wider than a cubic filter, so that the wall around the picture stays flat."""
+def _picture_uniforms(sheet: Sheet, pixels: NDArray[Any], step: float, blur_passes: int = 0) -> dict[str, Any]:
+    """Adds an empty border that is wider than a cubic filter, so that the wall around the picture stays flat.
+
+    Values are rounded to multiples of `step`. A live scene stores 8-bit values in a fraction of the bytes of finer ones.
+    """
     border = 3 + blur_passes
     padded = np.pad(pixels, ((border, border), (border, border), (0, 0)))
     for lines in (padded, padded.swapaxes(0, 1)) * blur_passes:
         lines[1:-1] = (lines[:-2] + 2 * lines[1:-1] + lines[2:]) / 4
     size = sheet.relief_size * padded.shape[1::-1] / pixels.shape[1::-1]
-    return {"picture": sheet.gpu.texture(padded), "picture_size": size}
+    texels = np.rint(np.clip(padded, 0, 1) / step).astype(np.uint16) * np.uint16(round(65535 * step))
+    return {"picture": sheet.gpu.texture(texels), "picture_size": size}
 
 
 def _mark(sheet: Sheet, planes: NDArray[np.float32], sign: float) -> dict[str, Any]:
@@ -98,13 +103,12 @@ def _mark(sheet: Sheet, planes: NDArray[np.float32], sign: float) -> dict[str, A
     if enlarged:  # its pixels and JPEG noise would show as ribs along its edges
         jagged = not ((covered > 0.1) & (covered < 0.9)).any()
         blur_passes = min(6 if jagged else 1, int((half_stroke / pixel / 2.5) ** 2))
-    laid = sheet.filled(
-        density, 4 if has_levels else 1, "lay", "nu2", CUT=enlarged, **_picture_uniforms(sheet, planes, blur_passes)
-    )
+    picture = _picture_uniforms(sheet, planes, BYTE_STEP, blur_passes)
+    laid = sheet.filled(density, 4 if has_levels else 1, "lay", "nu2", CUT=enlarged, OUTSIDE=True, **picture)
     blurs = (COARSEST << level for level in range((density // COARSEST).bit_length()))
     weights = {blur: blur / (1 + (blur / SHEER_DENSITY) ** 2) for blur in blurs}
     return {
-        "inside": sheet.blurred(laid, weights),
+        "outside": sheet.blurred(laid, weights),
         "wide": sheet.blurred(laid, SHOULDER) if has_levels else laid,
         "LEVELS": has_levels,
         "full_sum": sum(weights.values()),
@@ -115,7 +119,9 @@ def _mark(sheet: Sheet, planes: NDArray[np.float32], sign: float) -> dict[str, A
 
 
 def _height_map(sheet: Sheet, height_map: HeightMap, sign: float) -> dict[str, Any]:
-    laid = sheet.filled(sheet.density, 1, "lay", CUT=False, **_picture_uniforms(sheet, height_map.heights[..., None]))
+    step = BYTE_STEP if height_map.is_photo else height_map.step
+    picture = _picture_uniforms(sheet, height_map.heights[..., None], step)
+    laid = sheet.filled(sheet.density, 1, "lay", CUT=False, OUTSIDE=False, **picture)
     return {
         "narrow": sheet.blurred(laid, PHOTO_BLUR) if height_map.is_photo else laid,
         "wide": sheet.blurred(laid, {128: 1.0}),

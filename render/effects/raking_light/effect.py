@@ -17,13 +17,11 @@ from ...scene.layer import Layer
 from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from ..kit.effect import Effect
-from ..kit.trail import kept_trail
 from .artwork import is_height_map
 from .carve import Carving, Subject, carve
-from .maps import ReliefMaps
-from .packed import PackedMaps, bands_around, can_pack, pack
+from .maps import ReliefMaps, bands_around
 from .params import LEGIBLE_AWAKE, RakingLightParams
-from .waking import TapWakefulness, TrailWakefulness, trail_style, with_neighbours
+from .waking import TapWakefulness, TrailWakefulness
 
 SIDE = 0.86  # the relief's side, as a fraction of the frame's short side
 MAX_SPACE = 4  # the longest that a relief can be, in relief sides, even in a banner
@@ -41,7 +39,6 @@ class RakingLightState(NamedTuple):
 
 
 class RakingLight(Effect[RakingLightParams, RakingLightState]):
-    runs_live = False
     bleeds = True
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
@@ -50,19 +47,22 @@ class RakingLight(Effect[RakingLightParams, RakingLightState]):
         self._side_pixels = side * min(size)
         relief = workspace.bake(carve, self.gpu, self._carving())
         self._maps = maps = workspace.bake(ReliefMaps, relief, self._side_pixels)
-        # If the light turns, tracing shadows per pixel is cheaper than baking the horizon map again for every frame.
-        self._walks = self.params.exact or not self.signal("light_angle").is_constant
-        self._baked = {**maps.sources, "sheet_size": maps.sheet.size, "target_size": None}
-        self._baked |= dict.fromkeys(("forms", "horizons", "packed_maps", "packed_size"))
-        self._packed: PackedMaps | None = None
-        if not self._walks:
-            self._bake_maps()
-        self._waking: TapWakefulness | TrailWakefulness
-        if layer.reduced_motion:
-            self._waking = TapWakefulness(layer.input)
+        self._eye_sides = EYE_DISTANCE * max(size) / min(size) / SIDE
+        self._max_tilt = math.radians(self.signal("tilt").range[1])
+        # If the light turns, tracing shadows per pixel is cheaper than baking the maps again for every frame.
+        if self.params.exact or not self.signal("light_angle").is_constant:
+            self._bands: list[Box] | None = None
+            self._sources = maps.sources | {"target_size": None}
         else:
-            style = trail_style(self.params, self.signal, layer.size, side, relief.sheet.relief_size)
-            self._waking = TrailWakefulness(kept_trail(workspace, layer, style), layer.input)
+            across, down = _to_light(self.params)
+            packed, outline = workspace.bake(ReliefMaps.baked, maps, (across, down))
+            self._bands = bands_around(self._in_pixels(outline))
+            self._sources = {"packed_maps": packed, "sheet_size": maps.sheet.size, "target_size": packed.size}
+        self._waking = (
+            TapWakefulness(workspace, layer)
+            if layer.reduced_motion
+            else TrailWakefulness(workspace, layer, side, relief.sheet.relief_size)
+        )
 
     @classmethod
     def check(cls, layer: Layer) -> None:
@@ -82,50 +82,36 @@ class RakingLight(Effect[RakingLightParams, RakingLightState]):
 
     def state(self, time: float) -> RakingLightState:
         params = self.params_at(time)
-        wakefulness, lean = self._waking.at(time)
-        wakefulness = wakefulness + (params.awake or 0) * (1 - wakefulness)
-        uploaded = self.workspace.upload("wakefulness", with_neighbours(wakefulness), smooth=False)
+        wakefulness = self._waking.at(time, float(params.awake or 0))
         to_light = _to_light(params)
-        pixel_from_place = self._tilted(lean * math.radians(params.tilt))
         uniforms = {
-            **self._baked,
-            "to_light": to_light,
+            **self._sources,
             **_color_uniforms(params.wall),
-            "wakefulness": uploaded,
-            "wakefulness_size": uploaded.size,
-            "place_from_pixel": np.linalg.inv(pixel_from_place).T,
+            "to_light": to_light,
+            "wakefulness": wakefulness.corners,
+            "wakefulness_size": wakefulness.corners.size,
+            "moments": wakefulness.moments,
+            "tilt": math.radians(params.tilt),
+            "side_pixels": self._side_pixels,
+            "eye_sides": self._eye_sides,
             "depths": (SIDES_PER_DEPTH * params.depth_asleep, SIDES_PER_DEPTH * params.depth_awake),
             "light_heights": (STRAIGHT_LIGHT_HEIGHT, params.light_height),
             "ambient": params.ambient,
         }
-        corners = _projected(pixel_from_place, self._maps.corners(to_light).T)
-        box = Box.around(*corners.min(axis=1) - 2, *corners.max(axis=1) + 2)
-        if self._packed:
-            return RakingLightState(uniforms, bands_around(_projected(pixel_from_place, self._packed.outline), box))
-        return RakingLightState(uniforms, [box])
+        if self._bands is not None:
+            return RakingLightState(uniforms, self._bands)
+        return RakingLightState(uniforms, [Box.around(*self._in_pixels(self._maps.box(to_light))[0])])
 
     def draw(self, state: RakingLightState, canvas: Canvas) -> None:
         canvas.clear((0, 0, 0, 0) if self.layer.transparent else (*state.uniforms["wall"], 1))
         program = self.gpu.program(
-            "raking_light/plaster.frag",
-            WALKS=self._walks,
+            "raking_light/exact.frag" if self._bands is None else "raking_light/tuned.frag",
+            "raking_light/wall.vert",
             STEPS=self._maps.steps,
-            PACKED=self._packed is not None,
             SHEEN=state.uniforms["sheen"] > 0,
             TRANSPARENT=self.layer.transparent,
         )
         canvas.draw(program, None if self.params.exact else state.shaded, **state.uniforms)
-
-    def _bake_maps(self) -> None:
-        across, down = _to_light(self.params)
-        forms = self.workspace.bake(ReliefMaps.forms, self._maps)
-        horizons = self.workspace.bake(ReliefMaps.horizons, self._maps, (across, down))
-        self._baked |= {"forms": forms, "horizons": horizons}
-        # If the relief is shown larger than its maps, their outline would be too coarse to limit the shading.
-        sheet = self._maps.sheet
-        if self.gpu.software and self._side_pixels <= sheet.shown_density and can_pack(sheet, forms):
-            self._packed = self.workspace.bake(pack, sheet, forms, horizons)
-            self._baked |= {"packed_maps": self._packed.texture, "packed_size": forms.size}
 
     def _carving(self) -> Carving:
         params = self.params
@@ -139,13 +125,14 @@ class RakingLight(Effect[RakingLightParams, RakingLightState]):
             side_pixels=self._side_pixels,
         )
 
-    def _tilted(self, angles: Floats) -> Floats:
-        """The homography from relief sides to the frame's samples, for a wall that is turned by these angles."""
-        eye_sides = EYE_DISTANCE * max(self.size) / min(self.size) / SIDE
-        turn = np.diag([*np.cos(angles) * self._side_pixels, 1])
-        turn[2, :2] = np.sin(angles) / eye_sides
-        turn[:2] += np.outer(np.array(self.size) / 2, turn[2])
-        return turn
+    def _in_pixels(self, strips: Floats) -> Floats:
+        """Converts an outline to samples of the frame, and grows each strip by as much as any tilt could move it."""
+        reach = np.maximum(np.abs(strips[:, :2]), np.abs(strips[:, 2:]))
+        perspective = math.sin(self._max_tilt) * reach.sum(axis=1, keepdims=True) / self._eye_sides
+        shift = reach * np.maximum(1 / (1 - perspective) - 1, 1 - math.cos(self._max_tilt) / (1 + perspective))
+        margin = shift * self._side_pixels + 2
+        pixels: Floats = strips * self._side_pixels + np.tile(self.size, 2) / 2 + np.hstack([-margin, margin])
+        return pixels
 
 
 def _subject_of(layer: Layer) -> Subject:
@@ -165,13 +152,6 @@ def _kept_legible(layer: Layer) -> Layer:
     has_artwork = params.relief or params.word or params.logo
     wandering = layer.input.ghost and not layer.reduced_motion
     return with_defaults(layer, awake=LEGIBLE_AWAKE if wandering and has_artwork else 0.0)
-
-
-def _projected(homography: Floats, points: Floats) -> Floats:
-    """Applies a homography to a (2, n) array of points."""
-    moved = homography[:, :2] @ points + homography[:, 2:]
-    projected: Floats = moved[:2] / moved[2]
-    return projected
 
 
 def _to_light(params: RakingLightParams) -> Floats:

@@ -38,7 +38,7 @@ class Sheet:
         Uniforms with upper-case names are passed as constants. A `border` of this width is left at 0.
         """
         size = Size(*np.rint(self.size * density).astype(int).tolist())
-        target = self.gpu.target(size, components, dtype, smooth=True)
+        target = self.gpu.target(size, components, dtype, smooth=dtype != "u4")
         constants = {name: uniforms.pop(name) for name in list(uniforms) if name.isupper()}
         program = self.gpu.program(f"raking_light/{shader}.frag", **constants)
         rows = max(1, TEXELS_PER_DRAW // size.width)

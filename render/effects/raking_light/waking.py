@@ -1,79 +1,64 @@
-"""Computes the wakefulness of the plaster, and the direction in which the wall leans.
+"""Draws the wakefulness of the plaster, and the moments of the trail that the wall leans towards.
 
 Wakefulness is a field over the frame. At 0 the relief is flat under a straight light, and at 1 it is deep under a raking light.
 """
 
-from bisect import bisect_right
-from collections.abc import Callable
-from functools import cache, lru_cache
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...arrays import Floats
-from ...scene.input import Input
-from ...scene.signal import Signal
-from ...scene.smooth import smoothstep
+from ...gpu.target import Target
+from ...gpu.workspace import Workspace
+from ...scene.ghost import Ghost
+from ...scene.layer import Layer
 from ...scene.units import Size
-from ..kit.trail import Field, Trail, TrailStyle
+from ..kit.input_history import HistorySpec, InputHistory
+from ..kit.trail import Trail, TrailStyle
 from .params import RakingLightParams
 
-# With reduced motion: the wakefulness before the first tap, and the duration of each tap's change.
-INITIAL_LEVEL, SWITCH_SECONDS = 0.6, 0.6
-# A trail that covers this fraction of the frame tilts the wall by half of its maximum.
-HALF_LEAN_COVER = 0.03
-# A trail this faint has no visible effect on the plaster.
-TRAIL_CUTOFF = 1e-3
+SWITCH_SECONDS = 0.6  # with reduced motion, the duration of each tap's change
+TRAIL_CUTOFF = 1e-3  # a trail this faint has no visible effect on the plaster
+MOMENT_BLOCKS = 8
 
 
-def trail_style(
-    params: RakingLightParams, signal: Callable[[str], Signal], frame: Size, side: float, size: Floats
-) -> TrailStyle:
-    """`side` is the relief's nominal side in short sides of the frame. `size` is its width and height in those sides."""
-    across, down = np.minimum(size * side, np.array(frame) / min(frame)) / 2
-    style = TrailStyle(
-        persistence=signal("persistence"),
-        life_seconds=signal("life_seconds"),
-        strength=signal("strength"),
-        brush=signal("brush"),
-        brush_unit=side * max(1.0, *size),
-        roam=(across, down),
-        cutoff=TRAIL_CUTOFF,
-    )
-    if params.touch:
-        style = style._replace(rate=36.0, columns=128, wanderers=0.45)
-    return style._replace(rate=params.trail_rate or style.rate)
-
-
-def with_neighbours(field: Field) -> NDArray[np.uint16]:
-    """Returns, for each cell corner, the four cells that meet there in row order. The edge cells are repeated outwards."""
-    padded = np.pad(np.rint(field * 65535).astype(np.uint16), 1, mode="edge")
-    above, below = padded[:-1], padded[1:]
-    return np.dstack([above[:, :-1], above[:, 1:], below[:, :-1], below[:, 1:]])
-
-
-@cache
-def _lean_weights(cells: int) -> Floats:
-    """Returns how strongly each cell of a row or column tilts the wall towards itself."""
-    return np.linspace(-1, 1, cells) / cells
+class Wakefulness(NamedTuple):
+    corners: Target  # as wake.frag describes them
+    moments: Target  # as moments.frag describes them
 
 
 class TrailWakefulness:
-    """Wakefulness from the pointer's trail. The wall leans towards the trail's centre, and settles as the trail fades."""
+    """Wakefulness from the pointer's trail."""
 
-    def __init__(self, trail: Trail, input: Input) -> None:
-        self._input = input
-        self._field_at = lru_cache(maxsize=2)(trail.at)  # each frame requests its own field and the next frame's
+    def __init__(self, workspace: Workspace, layer: Layer, side: float, relief_size: Floats) -> None:
+        """`side` is the relief's nominal side in short sides of the frame. `relief_size` is measured in those sides."""
+        params, signals = layer.params_of(RakingLightParams), layer.signals
+        across, down = np.minimum(relief_size * side, np.array(layer.size) / min(layer.size)) / 2
+        style = TrailStyle(
+            persistence=signals["persistence"],
+            life_seconds=signals["life_seconds"],
+            strength=signals["strength"],
+            brush=signals["brush"],
+            brush_unit=side * max(1.0, *relief_size),
+            roam=(across, down),
+            cutoff=TRAIL_CUTOFF,
+        )
+        if params.touch:
+            style = style._replace(rate=36.0, columns=128, wanderers=0.45)
+        self._trail = Trail(workspace, layer, style._replace(rate=params.trail_rate or style.rate))
+        self._workspace, self._input = workspace, layer.input
 
-    def at(self, time: float) -> tuple[Field, Floats]:
-        trail = self._field_at(time)
-        wakefulness = (smoothstep(trail / 0.3) * smoothstep(trail)) ** 0.7
-        profiles = trail.mean(axis=0), trail.mean(axis=1)
-        pull = np.array([profile @ _lean_weights(len(profile)) for profile in profiles])
-        return wakefulness, pull / (profiles[0].mean() + HALF_LEAN_COVER)
+    def at(self, time: float, awake: float) -> Wakefulness:
+        workspace, trail = self._workspace, self._trail.at(time)
+        corners = workspace.scratch("corners", Size(trail.size.width + 1, trail.size.height + 1), dtype="nu2")
+        moments = workspace.scratch("moments", Size(MOMENT_BLOCKS, MOMENT_BLOCKS))
+        workspace.gpu.program("raking_light/wake.frag").draw(corners, trail=trail, awake=awake)
+        workspace.gpu.program("raking_light/moments.frag", BLOCKS=MOMENT_BLOCKS).draw(moments, trail=trail)
+        return Wakefulness(corners, moments)
 
     def key(self, time: float) -> object:
-        return time if self._field_at(time).any() else None
+        return None if self._trail.is_empty(time) else time
 
     def best_moment(self) -> float:
         """Returns the time at which the centre is most awake, in the first four seconds of the script or of the clip."""
@@ -82,31 +67,33 @@ class TrailWakefulness:
         return float(max(begin + np.arange(1, 17) / 4, key=self._central_wakefulness))
 
     def _central_wakefulness(self, time: float) -> float:
-        wakefulness = self.at(time)[0]
-        down, across = (np.hanning(count + 2)[1:-1] ** 2 for count in wakefulness.shape)
-        return float(down @ wakefulness @ across)
+        trail = self._trail.at(time).read()[..., 0]
+        down, across = (np.hanning(count + 2)[1:-1] ** 2 for count in trail.shape)
+        return float(down @ trail @ across)
 
 
 class TapWakefulness:
-    """Uniform wakefulness, for reduced motion. The first tap lowers the light, the next straightens it, and so on."""
+    """Even wakefulness, for reduced motion. The first tap lowers the light, the next straightens it, and so on."""
 
-    def __init__(self, input: Input) -> None:
-        self._times = [tap.at for tap in input.taps]
-        self._levels = [INITIAL_LEVEL]  # the level at the time of each tap
-        for tap, at in enumerate(self._times[1:]):
-            self._levels.append(self._level_after(tap, at))
+    def __init__(self, workspace: Workspace, layer: Layer) -> None:
+        # The taps do not repeat in a loop, where an odd number of them would not bring the light back.
+        input = replace(layer.input, clock=replace(layer.input.clock, loop=False))
+        self._history = workspace.keep(InputHistory, workspace.gpu, input, HistorySpec(Ghost()), layer.name)
+        self._workspace, self._taps = workspace, self._history.source.taps
+        self._first_tap = next((tap.at for tap in input.taps), None)
 
-    def at(self, time: float) -> tuple[Field, Floats]:
-        return np.full((1, 1), self.key(time), np.float32), np.zeros(2)
+    def at(self, time: float, awake: float) -> Wakefulness:
+        workspace = self._workspace
+        corners = workspace.scratch("corners", Size(2, 2), dtype="nu2")
+        moments = workspace.scratch("moments", Size(1, 1))
+        program = workspace.gpu.program("raking_light/switch.frag", SWITCH_SECONDS=SWITCH_SECONDS)
+        program.draw(corners, input_history=self._history.at(time), awake=awake)
+        moments.clear()
+        return Wakefulness(corners, moments)
 
-    def key(self, time: float) -> float:
-        taps = bisect_right(self._times, time)
-        return self._level_after(taps - 1, time) if taps else INITIAL_LEVEL
+    def key(self, time: float) -> object:
+        count = self._taps.count(time)
+        return count, time if count > self._taps.count(time - SWITCH_SECONDS) else None
 
     def best_moment(self) -> float:
-        return self._times[0] + SWITCH_SECONDS if self._times else 0.0
-
-    def _level_after(self, tap: int, time: float) -> float:
-        done = float(smoothstep((time - self._times[tap]) / SWITCH_SECONDS))
-        goal = 1.0 if tap % 2 == 0 else 0.0
-        return self._levels[tap] * (1 - done) + goal * done
+        return 0.0 if self._first_tap is None else self._first_tap + SWITCH_SECONDS

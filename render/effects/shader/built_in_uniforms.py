@@ -16,7 +16,7 @@ from ...scene.layer import Layer
 from ...scene.units import Size
 from ..kit.fronts import MAX_FRONTS, Fronts
 from ..kit.noise import noise_uniforms, slide_uniforms
-from ..kit.trail import Trail, TrailStyle, kept_trail
+from ..kit.trail import Trail, TrailStyle
 from .inputs.analyser import SAMPLE_RATE
 from .mouse import CLICK_SECONDS, Mouse
 from .params import POINTER, TAPS, ShaderParams, Value
@@ -104,7 +104,7 @@ class BuiltInUniforms:
         loop_seconds = clock.span if clock.loop else 0.0
         values: dict[str, Any] = {"output_size": self._layer.size, "loop_seconds": loop_seconds}
         if "trail_field" in wanted:
-            values["trail_field"] = self._gpu.texture(self._trail.at(time))
+            values["trail_field"] = self._trail.at(time)
         if "message_strip" in wanted or "front_places" in wanted:
             crossings = self._fronts.at(time)
             places = crossings.on_card.places
@@ -124,7 +124,7 @@ class BuiltInUniforms:
 
     @cached_property
     def _trail(self) -> Trail:
-        return kept_trail(self._workspace, self._layer, self._trail_style)
+        return Trail(self._workspace, self._layer, self._trail_style)
 
     @cached_property
     def _fronts(self) -> Fronts:

@@ -77,7 +77,8 @@ export class LayerInput {
     for (let column = 0; column < baked.samples; column++) {
       const at = origin + (latest - column) / rate;
       const startsLap = baked.span > 0 && Math.abs(this.tickInLap(at)) < 1e-3 && !this.visitorAt(at)?.[2];
-      put(0, column, [...this.pointerAt(at), +startsLap]);
+      const handsOver = !!baked.script && !this.visitorAt(at)?.[2] !== !this.visitorAt(at - 1 / rate)?.[2];
+      put(0, column, [...this.pointerAt(at), +(startsLap || handsOver)]);
       put(1, column, this.rawPointerAt(at));
       put(
         2,
@@ -94,12 +95,16 @@ export class LayerInput {
     ]);
     const actions = [...taps, ...messages].map(([at]) => at);
     const [since, until] = [time - baked.memory, time + 1e-6 / rate];
+    /** @param {number[]} event */
+    const isPlayed = ([at]) => !actions.some((acted) => at >= acted && at < acted + QUIET_SECONDS);
+    const allTaps = [...taps, ...baked.taps.once.filter(isPlayed)];
+    const tapCount = visitor.forgottenTaps + allTaps.filter(([at]) => at <= until).length;
     [taps, messages].forEach((own, index) => {
       const scripted = eventsBetween(index ? baked.messages : baked.taps, since, until, baked.span > 0);
       const rows = [
         // The visitor's message may be slower than any in the script, so it is remembered from its end.
         ...own.filter(([at, seconds]) => at + index * seconds > since && at <= until),
-        ...scripted.filter(([at]) => !actions.some((acted) => at >= acted && at < acted + QUIET_SECONDS)),
+        ...scripted.filter(isPlayed),
       ].sort((a, b) => b[0] - a[0]);
       for (let column = 0; column < baked.events; column++) {
         const [at, ...rest] = rows[column] ?? [time - NEVER, 0, 0, 0];
@@ -108,7 +113,7 @@ export class LayerInput {
     });
 
     const hasArrived = !!this.visitorAt(time) || time >= (baked.script?.arrives ?? Infinity);
-    put(5, 0, [Math.max(ticks - latest, 0) / rate, 1 / rate, +hasArrived]);
+    put(5, 0, [Math.max(ticks - latest, 0) / rate, 1 / rate, +hasArrived, tapCount]);
     if (baked.presses) {
       const now = this.rawPointerAt(time);
       const [start, end, ...places] = this.lastPress(baked.presses, time) ?? [time - NEVER, time - NEVER, 0, 0, 0, 0];

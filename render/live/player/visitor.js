@@ -20,6 +20,7 @@ export class Visitor {
     this.presses = [];
     /** @type {number[][]} Rows of time, x and y. */
     this.taps = [];
+    this.forgottenTaps = 0;
     /** @type {number[][]} Rows of time, duration, direction and vertical. */
     this.messages = [];
     this.lastActive = -Infinity;
@@ -50,7 +51,8 @@ export class Visitor {
   acted(time) {
     this.lastActive = time;
     const since = time - KEPT_SECONDS;
-    for (const rows of [this.presses, this.taps, this.messages]) while (rows[1]?.[0] < since) rows.shift();
+    for (const rows of [this.presses, this.messages]) while (rows[1]?.[0] < since) rows.shift();
+    for (; this.taps[1]?.[0] < since; this.forgottenTaps++) this.taps.shift();
     while (this.handovers[0] < since) this.handovers.shift();
     if (this.samples[1000]?.time < since) this.samples.splice(0, 1000);
   }

@@ -5,7 +5,6 @@ import pytest
 from lightrender import InputError, Renderer, build_scene, render
 from lightrender.effects.raking_light.artwork import is_height_map, mark_planes
 from lightrender.effects.raking_light.sheet import MIN_DENSITY
-from lightrender.gpu.source import shader_folder, text_of
 from lightrender.jobs.timing import check_timing
 from lightrender.media import image
 from lightrender.media.image import read_image
@@ -202,19 +201,23 @@ def test_reduced_motion_is_even_and_each_tap_switches_the_light():
     assert np.array_equal(at[3.6], frame(scene(ghost=False), 0))
 
 
+def test_reduced_motion_counts_taps_that_are_long_past():
+    taps = [{"at": 0.1 * n} for n in range(41)]
+    with Renderer(scene(word="o", reduced_motion=True, tap=taps)) as renderer:
+        assert np.array_equal(renderer.frame(900), frame(scene(word="o", awake=1, ghost=False), 0))
+        renderer.update(scene(word="o", reduced_motion=True, tap=taps[:40]))
+        assert np.array_equal(renderer.frame(5), frame(scene(word="o", ghost=False), 0))
+
+
 def test_the_wall_turns_towards_the_pointer():
     right = [{"at": 0, "x": 0.9, "y": 0.1}, {"at": 0.5, "x": 0.9, "y": 0.9}]
     solid = frame(scene(word="HH", pointer=right, tilt=20, transparent=True, **STILL), 0.6)[..., 3] == 255
     assert solid[:, :160].sum() > 1.02 * solid[:, 160:].sum()
 
 
-def test_touch_has_a_coarser_field_and_brighter_wanderers():
-    fields = []
-    for touch in (False, True):
-        with Renderer(scene(word="o", touch=touch)) as renderer:
-            fields.append(renderer.effect._waking.at(1)[0])
-    assert [field.shape[1] for field in fields] == [216, 128]
-    assert fields[1].mean() > 1.1 * fields[0].mean()
+def test_touch_has_brighter_wanderers():
+    usual, touch = (contrast(frame(scene(touch=touch, depth_asleep=0), 1)) for touch in (False, True))
+    assert touch > 1.1 * usual
 
 
 def test_a_transparent_frame_over_the_wall_colour_equals_the_opaque_frame():
@@ -247,52 +250,50 @@ def test_a_small_frame_rasterises_an_svg_at_a_small_size(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "settings",
     [
-        {},
         {"word": "i j", "invert": True, "wall": "#101418"},
-        {"tilt": 20, "light_height": 0.2, "light_angle": 80},
-        {"word": "Hi", "scale": 0.1},  # so small that its rows do not come in fours
+        {"word": "Hi", "tilt": 20, "light_angle": 80},
+        {"word": "Hi", "scale": 0.1},
+        {"word": "H", "scale": 4, "tilt": 20},
+        {"word": "Hi", "tilt": 20, "keyframe": [{"at": 1, "params": {"light_angle": 10}}]},
     ],
+    ids=str,
 )
-def test_packed_maps_give_the_same_picture_as_separate_maps(monkeypatch, settings):
-    scene = build_scene("raking-light", size="480x270", awake=0.5, depth_awake=20, device="cpu", **settings)
-    packed = frame(scene, 2)
-    monkeypatch.setattr("lightrender.effects.raking_light.packed.MAX_PACKED_DENSITY", 0)
-    assert most_difference(frame(scene, 2), packed) <= 1
+def test_skipping_the_flat_wall_cuts_off_no_shadow(settings):
+    corner = [{"at": 0, "x": 0.7, "y": 0.95}, {"at": 0.5, "x": 0.95, "y": 0.7}]
+    longest_shadows = scene(pointer=corner, depth_awake=20, light_height=0.2, **STILL, **settings)
+    tuned, exact = (frame(longest_shadows.replace(exact=exact), 0.6).astype(int) for exact in (False, True))
+    shaded, expected = (np.abs(picture - picture[0, 0]).max(axis=2) for picture in (tuned, exact))
+    assert expected.max() > 30
+    assert psnr(tuned, exact) > 40
+    assert not ((shaded == 0) & (expected > 20)).any()
 
 
-@pytest.mark.parametrize("settings", [{"light_angle": 45}, {"word": ". i", "invert": True, "light_angle": 200}])
-def test_skipping_shadow_rays_over_flat_wall_cuts_off_no_shadow(monkeypatch, settings):
-    longest_shadows = scene(awake=1, depth_awake=20, light_height=0.2, **settings)
-    skipping = frame(longest_shadows, 2)
-
-    def always_walking(lines):
-        return text_of(lines).replace("is_clear(place) ? 0", "false ? 0")
-
-    monkeypatch.setattr("lightrender.gpu.program.text_of", always_walking)
-    assert "is_clear(place) ? 0" in (shader_folder() / "raking_light/maps.glsl").read_text()
-    assert most_difference(frame(longest_shadows, 2), skipping) == 0
+def test_a_shadow_is_as_long_in_every_direction(tmp_path):
+    """Rays are skipped where a coarse test finds only flat wall, and that test must not miss a small shape."""
+    dot = svg(tmp_path / "dots.svg", '<circle cx="120" cy="60" r="12"/><path d="M0 0h1v1H0zM239 119h1v1h-1z"/>')
+    areas = []
+    with Renderer(scene(relief=dot, **STILL)) as renderer:
+        for angle in (0, 45, 200):
+            renderer.update(scene(relief=dot, light_angle=angle, depth_awake=20, light_height=0.2, **STILL))
+            areas.append(np.count_nonzero(renderer.frame(0)[50:130, 120:200, 0] < 180))
+    assert 100 < max(areas) < 1.1 * min(areas)
 
 
-def test_a_relief_that_is_too_wide_to_pack_is_drawn(tmp_path):
+def test_a_very_wide_relief_is_drawn(tmp_path):
     Image.linear_gradient("L").resize((400, 40)).save(tmp_path / "ramp.png")
     scene = build_scene("raking-light", size="2400x600", relief=tmp_path / "ramp.png", relief_kind="heights", awake=1)
     assert np.ptp(frame(scene)[:, 1200]) > 30
 
 
-@pytest.mark.parametrize("size", ["216x384", "648x360", "1080x300", "333x200"])
-def test_the_shaders_own_trail_filtering_matches_the_drivers(monkeypatch, size):
-    """At the first three widths, some pixels lie exactly between two of the trail's cells."""
-    touched = build_scene("raking-light", size=size, pointer=STROKE, ghost=False, quality="draft")
-    ours = frame(touched, 0.7)
-
-    def plainly_filtered(lines):
-        return text_of(lines).replace("= wakefulness_at(pixel)", "= texture(wakefulness, pixel / frame_size).r")
-
-    def upload(workspace, name, field, smooth):
-        return workspace.gpu.texture(field)
-
-    monkeypatch.setattr("lightrender.gpu.program.text_of", plainly_filtered)
-    monkeypatch.setattr("lightrender.effects.raking_light.effect.with_neighbours", lambda field: field)
-    monkeypatch.setattr("lightrender.gpu.workspace.Workspace.upload", upload)
-    assert np.ptp(ours) > 60
-    assert most_difference(frame(touched, 0.7), ours) <= 1
+@pytest.mark.parametrize("size", ["648x360", "1080x300", "333x200"])
+def test_the_trails_cells_leave_no_lines(tmp_path, size):
+    """At the first two widths, some pixels lie exactly between two of the trail's cells."""
+    ramp = height_map(tmp_path / "ramp.png", np.tile(np.linspace(1, 0, 900), (300, 1)))
+    touched = scene(size=size, relief=ramp, grain=0, tilt=0, ghost=False, tap=[{"at": 0}], strength=0.03)
+    with Renderer(touched) as renderer:
+        picture = renderer.frame(0.3, bits=16)[..., 1] / 257
+    height, width = picture.shape
+    row = picture[height // 2, width // 4 : -width // 4]
+    slopes = np.diff(row)
+    assert np.ptp(row) > 1
+    assert np.abs(np.diff(slopes)).max() < 0.6 * np.abs(slopes).max()

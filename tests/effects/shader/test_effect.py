@@ -9,10 +9,8 @@ import pytest
 from lightrender import InputError, Renderer, build_scene
 from lightrender.effects import effect_class
 from lightrender.effects.kit.fronts import Fronts
-from lightrender.effects.kit.trail import Trail, TrailStyle
 from lightrender.effects.shader.mouse import Mouse
 from lightrender.gpu.source import shader_folder
-from lightrender.scene.signal import Signal
 from PIL import Image
 from shader_support import SHOW, export, image, photo, refusal, shader, write
 from support import frame, frames, most_difference
@@ -399,9 +397,13 @@ def test_the_library_provides_the_trail_and_the_message_fronts():
     code = image("O = vec4(trail_at(P), message_age(P), front_distance(P), 1);", '#include "lib/inputs.glsl"')
     made = scene(code, size="216x108", ghost=False, tap=[{"at": 0.2, "x": 0.2, "y": 0.25}], trail_strength=0.02)
     pixels, places = frame(made, 0.8) / 255, (np.arange(216) + 0.5) / 216
-    field = Trail(made.tree().input, made.size, made.seed, TrailStyle(strength=Signal(0.02))).at(0.8)
-    assert field[27, 43] > 0.2
-    assert pixels[..., 0] == pytest.approx(field, abs=0.01)
+    # The tap is a round spot, whose radius is about a tenth of the short side.
+    spot = pixels[..., 0]
+    assert spot[27, 43] == pytest.approx(spot.max(), abs=0.01)
+    assert spot[27, 43] > 0.2
+    assert spot[27, 55] == pytest.approx(spot[27, 43] / np.e, rel=0.1)
+    assert spot[39, 43] == pytest.approx(spot[27, 55], abs=0.02)
+    assert not spot[:, 100:].any()
     # The tap sent a front, which is half way across.
     assert pixels[0, :, 2] == pytest.approx(abs(places - 0.5), abs=0.005)
     ages = np.interp(places, (np.arange(256) + 0.5) / 256, Fronts(made.tree().input).at(0.8).strip)

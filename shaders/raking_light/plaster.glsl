@@ -1,14 +1,12 @@
 // Lights the plaster. The light is lower, and the relief deeper, where the trail has woken it. Brightness is relative to
 // the flat wall under the same light, so the wall keeps exactly its colour. It is applied to sRGB-encoded colour.
-// With WALKS, each pixel traces its own shadow rays. Otherwise it reads the maps from bake.frag, which may be PACKED.
-#include "maps.glsl"
-#include "packed.glsl"
+// The file that includes this one supplies relief_at().
 #include "lib/finish.glsl"
 
-uniform sampler2D forms, horizons;
-uniform sampler2D wakefulness;  // from with_neighbours() in waking.py
+flat in vec2 sides_per_pixel, perspective;  // from wall.vert
+uniform sampler2D wakefulness;  // from wake.frag or switch.frag
 uniform vec2 wakefulness_size;
-uniform mat3 place_from_pixel;
+uniform vec2 to_light;
 uniform vec2 depths, light_heights;  // asleep and awake; a depth is in relief sides
 uniform vec3 wall, shade_powers, highlight_rates;
 uniform float ambient;
@@ -22,6 +20,9 @@ const float BOUNCE = 0.24;  // the share of the light that the room reflects fro
 const float GLOSS = 0.55, BACK_GLOSS = 0.09, POLISH = 0.12;  // the sheen of dark plaster, as fractions of white
 
 const float LOG2_E = 1.442695;
+
+// The texels of the form map and the horizon map at a place, as maps.glsl describes them.
+void relief_at(vec2 place, out vec4 form, out vec3 horizon);
 
 // Filtered here from one plain read, which a software renderer finds quicker than a filtered one.
 float wakefulness_at(vec2 pixel) {
@@ -67,11 +68,10 @@ vec2 lighting(vec4 form, vec3 horizon, float awake) {
 void main() {
     vec2 pixel = pixel_from_fragment(gl_FragCoord);
     float awake = wakefulness_at(pixel);
-    vec3 tilted = place_from_pixel * vec3(pixel, 1.0);
-    vec2 place = tilted.xy / tilted.z;
-    vec4 form = WALKS ? form_at(place) : sheet_at(forms, place);
-    vec3 horizon = WALKS ? horizons_at(place) : sheet_at(horizons, place).rgb;
-    if (PACKED) read_packed(place, form, horizon);
+    vec2 untilted = (pixel - 0.5 * frame_size) * sides_per_pixel;
+    vec4 form;
+    vec3 horizon;
+    relief_at(untilted / (1.0 - dot(perspective, untilted)), form, horizon);
     vec2 light = lighting(form, horizon, awake);
     float level = light.x;
 
