@@ -93,6 +93,8 @@ def live(browser, folder, scene, *, half_floats=False, paused=True, init=(), **o
     init = [*init, *[HIDE_EXTENSIONS] * half_floats]
     with opened(browser, folder, body, size=scene.size, init=init, **options) as page:
         assert page.run("return element.ready")
+        # The element ignores the pointer until the browser has reported that it is on screen.
+        page.run("await new Promise((done) => new IntersectionObserver(() => setTimeout(done)).observe(element))")
         yield page
 
 
