@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import numpy as np
 from lightrender import render
+from lightrender.jobs.timing.curve import ProbeCurve, mean_difference, patch_at
 from PIL import Image
 
 MIN_PSNR = 38
@@ -17,6 +18,32 @@ HIDE_EXTENSIONS = """{
     return hidden.includes(name) ? null : original.call(this, name);
   };
 }"""
+# Plays from time 0 on a clock of its own, with a pointer event before each frame, and returns a patch of every frame.
+PLAY_ON_A_CLOCK = """
+  const { rate, pointer, patch: [left, top, right, bottom] } = argument;
+  const real = { requestAnimationFrame, now: performance.now };
+  element.pause();
+  element.seek(0);
+  await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+  let [now, callbacks] = [0, []];
+  performance.now = () => now;
+  window.requestAnimationFrame = (callback) => callbacks.push(callback);
+  const reader = new OffscreenCanvas(right - left, bottom - top).getContext("2d", { willReadFrequently: true });
+  element.play();
+  const patches = pointer.map(([clientX, clientY, isPresent], frame) => {
+    now = (1000 * frame) / rate;
+    const event = new PointerEvent(isPresent ? "pointermove" : "pointerout", { clientX, clientY, isPrimary: true });
+    dispatchEvent(Object.defineProperty(event, "timeStamp", { value: now }));
+    for (const callback of callbacks.splice(0)) callback(now);
+    reader.reset();
+    reader.drawImage(element.shadowRoot.querySelector("canvas"), -left, -top);
+    return [...reader.getImageData(0, 0, right - left, bottom - top).data];
+  });
+  element.pause();
+  [window.requestAnimationFrame, performance.now] = [real.requestAnimationFrame, real.now];
+  for (const callback of callbacks) requestAnimationFrame(callback);
+  return patches;
+"""
 STRICT_POLICY = "default-src 'none'; script-src file:; img-src file:"
 
 
@@ -38,6 +65,16 @@ class LivePage:
 
     def frame(self, time):
         return self.pixels(f"element.pause(); element.seek({time})")
+
+    def half_life(self, scene, probe, rate):
+        """Plays at `rate` Hz on a controlled clock while a visitor follows `scene`'s pointer, and measures as `timing` does."""
+        times = np.arange(round(scene.seconds * rate)) / rate
+        places, present, _ = scene.tree().input.path.at(times)
+        pointer, patch = np.c_[places * scene.size, present].tolist(), patch_at(probe, scene.size)
+        patches = self.run(PLAY_ON_A_CLOCK, {"rate": rate, "pointer": pointer, "patch": list(patch)})
+        patches = np.reshape(patches, (len(times), 1, -1, 4))
+        levels = np.array([mean_difference(patches[0], later) for later in patches])
+        return ProbeCurve(times, levels).figures().half_life_seconds
 
     def replay(self, trace, size):
         """Sends a timeline's pointer keys as real mouse events, each at its own scene time."""

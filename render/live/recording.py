@@ -33,16 +33,19 @@ Ancestry = tuple[Layer, ...]  # from the whole scene down to a layer
 
 
 def record(tree: Layer, frame: Frame, gpu: Gpu, assets: Assets) -> dict[str, Any]:
+    """Call it outside any `with gpu:` block."""
     capture = Capture(assets)
-    recorder = gpu.context.extra = Recorder(capture)
-    workspace = Workspace(gpu)
-    try:
-        with recorder.baking():
-            graph = RenderGraph(tree, frame, workspace, Stopwatch())
-        return _Recording(graph, workspace, capture, recorder).as_json()
-    finally:
-        gpu.context.extra = None
-        workspace.close()
+    # The end of this block frees the bakes. A later recording that reused one would lack the draws that made it.
+    with gpu:
+        recorder = gpu.context.extra = Recorder(capture)
+        workspace = Workspace(gpu)
+        try:
+            with recorder.baking():
+                graph = RenderGraph(tree, frame, workspace, Stopwatch())
+            return _Recording(graph, workspace, capture, recorder).as_json()
+        finally:
+            gpu.context.extra = None
+            workspace.close()
 
 
 class _Recording:

@@ -74,12 +74,11 @@ def _scene_data(scene: Scene) -> dict[str, Any]:
     still = scene.replace(reduced_motion=True, ghost=False, cursor=False, loop=False, seconds=scene.seconds)
     gpu = Gpu(scene.device)
     try:
-        with gpu:
-            assets = Assets(gpu.context)
-            moving, reduced = (
-                [record(tree, replace(frame, size=size), gpu, assets) for size in sizes]
-                for tree in (scene.tree(), still.tree())
-            )
+        assets = Assets(gpu.context)
+        moving, reduced = (
+            [record(tree, replace(frame, size=size), gpu, assets) for size in sizes]
+            for tree in (scene.tree(), still.tree())
+        )
     finally:
         gpu.close()
     names = sorted({name for recording in (*moving, *reduced) for name in recording["images"]})
