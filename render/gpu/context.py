@@ -69,6 +69,7 @@ class Gpu:
         self.context.gc_mode = "context_gc"
         self.bakes: dict[Hashable, Any] = {}  # the entries that workspaces share, by the inputs they were made from
         self._owned: WeakSet[Any] = WeakSet()
+        self._to_close: list[Any] = []  # held strongly, because losing the last reference would not close them
         self._programs: dict[Hashable, Program] = {}
         self._source = cache(lambda name: source.load(source.shader_folder() / name))
         self._lock = threading.RLock()
@@ -127,20 +128,22 @@ class Gpu:
     def new_owner(self) -> Self:
         """Returns a `Gpu` for the same context that keeps its own record of the objects that it creates."""
         owner = copy.copy(self)
-        owner._owned = WeakSet()
+        owner._owned, owner._to_close = WeakSet(), []
         return owner
 
     def own(self, resource: T) -> T:
         """Takes ownership of an object that was created directly on `context`, or of one that has a `close` method."""
-        self._owned.add(resource)
+        if hasattr(resource, "close"):
+            self._to_close.append(resource)
+        else:
+            self._owned.add(resource)
         return resource
 
     def release_owned(self) -> None:
         """Frees all that this owner has created. Any reference to those objects becomes invalid."""
+        while self._to_close:
+            self._to_close.pop().close()
         for resource in list(self._owned):
-            if hasattr(resource, "close"):
-                resource.close()
-                continue
             if resource is self.context.fbo:
                 self._idle_framebuffer.use()  # moderngl binds its current framebuffer again after many calls
             resource.release()

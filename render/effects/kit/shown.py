@@ -20,6 +20,7 @@ from .inks import ground_for_image, reversed_color
 
 # An SVG that is larger than this, because it is zoomed or is on a poster, is drawn only where a tile needs it.
 MAX_WHOLE_SVG_SIDE = 2048
+SVG_OUTLINE_SIDE = 1024  # such an SVG is also drawn whole at this size, only to find its shape and its bounds
 SVG_REGION_STEP = 256  # regions end on multiples of this, so that a moving layer is redrawn only now and then
 LOOP_TOLERANCE_SECONDS = 0.02
 
@@ -71,7 +72,7 @@ class FittedImage:
             side = max(fitted_size(image.size[0] / image.size[1], size, params.fit))
             if side > MAX_WHOLE_SVG_SIDE and image.can_draw_regions:
                 self._large_svg = image
-                area = size.scaled(MAX_WHOLE_SVG_SIDE / side)  # this texture only gives the shape and the bounds
+                area = size.scaled(SVG_OUTLINE_SIDE / side)
         snap = self._snap if area == size else 0
         self._texture = workspace.keep(ImageTexture, workspace.gpu, image, area, params.fit, params.repeat, snap)
 
