@@ -1,8 +1,8 @@
 from ...scene.fields import number
-from ...scene.image import ImageParams
+from ...scene.image import FittedImageParams
 
 
-class BlurParams(ImageParams):
+class BlurParams(FittedImageParams):
     radius: float = number(
         0.02,
         0,

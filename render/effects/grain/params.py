@@ -1,8 +1,8 @@
 from ...scene.fields import number
-from ...scene.image import ImageParams
+from ...scene.image import FittedImageParams
 
 
-class GrainParams(ImageParams):
+class GrainParams(FittedImageParams):
     amount: float = number(0.03, 0, 0.5, "The strength of the grain.", main=True, useful=(0, 0.15))
     coarseness: float = number(
         1.4, 0.5, 20, "The size of a grain.", unit="720ths of the short side", main=True, useful=(1, 6)

@@ -1,9 +1,9 @@
 from ...scene.color import Color
 from ...scene.fields import AUTO, color, number
-from ...scene.image import ImageParams
+from ...scene.image import FittedImageParams
 
 
-class HalftoneParams(ImageParams):
+class HalftoneParams(FittedImageParams):
     lines: float = number(70, 4, 600, "The number of rows of dots.", unit="per short side", main=True, useful=(20, 200))
     angle: float = number(45, -360, 360, "The clockwise angle of the rows of dots.", unit="degrees", useful=(0, 90))
     ink: Color | None = color(

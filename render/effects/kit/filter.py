@@ -8,7 +8,7 @@ from ...gpu.blur import Patch
 from ...gpu.canvas import Canvas
 from ...gpu.target import Box
 from ...gpu.workspace import Workspace
-from ...scene.image import ImageParams
+from ...scene.image import FittedImageParams
 from ...scene.layer import Layer
 from ...scene.sound import Sound
 from ...scene.units import Size
@@ -17,7 +17,7 @@ from .effect import Effect
 from .feed import BELOW
 from .shown import FittedImage, image_of, repeats_in_loop, sounds_of
 
-P = TypeVar("P", bound=ImageParams)
+P = TypeVar("P", bound=FittedImageParams)
 
 
 class Filter(Effect[P, float]):
@@ -41,7 +41,7 @@ class Filter(Effect[P, float]):
 
     @classmethod
     def is_filter(cls, layer: Layer) -> bool:
-        return layer.params_of(ImageParams).image is None
+        return layer.params_of(FittedImageParams).image is None
 
     @classmethod
     def check(cls, layer: Layer) -> None:
@@ -49,7 +49,7 @@ class Filter(Effect[P, float]):
 
     @classmethod
     def sounds(cls, layer: Layer) -> list[Sound]:
-        return sounds_of(layer.params_of(ImageParams))
+        return sounds_of(layer.params_of(FittedImageParams))
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:

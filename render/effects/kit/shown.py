@@ -10,7 +10,7 @@ from ...gpu.workspace import Workspace
 from ...media.identify import identify
 from ...media.material import Footage, StillImage, read_still_or_footage
 from ...scene.color import Color
-from ...scene.image import ImageParams
+from ...scene.image import FittedImageParams, ImageParams
 from ...scene.layer import Layer
 from ...scene.sound import Sound
 from ...scene.units import Size
@@ -57,7 +57,7 @@ class FittedImage:
     """The layer's image, fitted to a frame of `size` samples."""
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size, ground_for_dark_logo: Color = WHITE) -> None:
-        params, image = layer.params_of(ImageParams), image_of(layer)
+        params, image = layer.params_of(FittedImageParams), image_of(layer)
         assert image
         self._workspace = workspace
         self._layer = layer
