@@ -1,6 +1,7 @@
 """The typography parameters that all effects with text share."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -9,10 +10,12 @@ from pydantic import AfterValidator, BeforeValidator, ValidationInfo
 from .fields import AUTO, Auto, Params, find_file, number, setting
 
 BUNDLED_FONTS = {"pixel": "Jersey15-Regular.ttf", "sans": "Geist-Medium.ttf", "sans-bold": "Geist-Bold.ttf"}
-MAX_CHARACTERS = 200
+MAX_HEADLINE_CHARACTERS = 200  # the limit for a light effect's word
+MAX_TEXT_CHARACTERS = 5000  # the limit for the text effect
 MAX_FONTS = 16
 
 Align = Literal["center", "left", "right", "start", "end"]
+VerticalAlign = Literal["top", "middle", "bottom"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class TypeStyle:
     line_height: float | None = None
     align: Align = "center"
     wrap: bool | None = None  # None wraps only text that would otherwise shrink to half its size
+    markdown: bool = False
     # Whether the text is sized and spaced by its font's metrics, whatever its letters are, instead of by its ink.
     by_metrics: bool = False
     # On a cluster worker, the font files that replace the worker's own installed fonts.
@@ -83,15 +87,16 @@ def _require_names(value: Any) -> Any:
 Font = Annotated[str | Path | tuple[str | Path, ...], BeforeValidator(_require_names), AfterValidator(_find_fonts)]
 
 
-def _validate_word(word: str) -> str:
+def _validate_word(limit: int, word: str) -> str:
     if not word.strip():
         raise ValueError("is empty: give some text to draw")
-    if len(word) > MAX_CHARACTERS:
-        raise ValueError(f"has {len(word)} characters; the limit is {MAX_CHARACTERS}")
+    if len(word) > limit:
+        raise ValueError(f"has {len(word)} characters; the limit is {limit:,}")
     return word
 
 
-Word = Annotated[str, AfterValidator(_validate_word)]
+Word = Annotated[str, AfterValidator(partial(_validate_word, MAX_HEADLINE_CHARACTERS))]
+LongText = Annotated[str, AfterValidator(partial(_validate_word, MAX_TEXT_CHARACTERS))]
 
 
 def font_setting(default: str) -> Any:

@@ -228,7 +228,7 @@ def test_times_and_palettes_that_no_output_shows_get_a_notice(cli, tmp_path, arg
 @pytest.mark.parametrize(
     ("key", "meant"),
     [
-        *[(key, None) for key in ("shadow", "valign", "outline", "border", "speech", "fit")],
+        *[(key, None) for key in ("shadow", "outline", "border", "speech", "fit")],
         *{"secnods": "seconds", "colour": "color", "fontSize": "font_size", "line-hieght": "line_height"}.items(),
     ],
 )

@@ -131,6 +131,7 @@ STAGES = {
     **{name: [{}, {"fit": "cover"}] for name in ("picture", "blur", "bloom", "halftone")},
     "grain": [{"amount": 0.2}, {"fit": "cover"}],
     "fill": [{"color": "#0008"}],
+    "text": [{"word": "a **b**", "markdown": True}],
     "relay": [
         {"look": "siri", "message": [{"at": TIME - 0.75}]},
         {"image": str(SWIRL), "card_width": 0.3, "card_height": 0.9, "message": [{"at": TIME - 0.75}]},

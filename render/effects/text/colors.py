@@ -35,7 +35,8 @@ def with_readable_colors(layer: Layer, ink: Region) -> tuple[Layer, Color | None
     color = layer.signals["color"]
     samples = backdrop_samples(layer, ink) if None in color.values else []
     # A transparent layer's ground is not drawn, so it says something about the page only if the user set it.
-    layer = with_defaults(layer, ground=BLACK if layer.transparent else contrasting(color, BLACK, WHITE))
+    chosen_by_user = color if any(color.values) else layer.signals["accent"]
+    layer = with_defaults(layer, ground=BLACK if layer.transparent else contrasting(chosen_by_user, BLACK, WHITE))
     if not samples:
         return with_defaults(layer, color=contrasting(layer.signals["ground"], WHITE, DARK_TEXT, over=BLACK)), None
     is_white = readable_shares(WHITE, samples).mean() >= readable_shares(DARK_TEXT, samples).mean()

@@ -1,5 +1,6 @@
 """Draws text, either whole or piece by piece while it enters or leaves by words or letters."""
 
+import math
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from ...gpu.workspace import Workspace
 from ...media import material
 from ...media.text import PixelGrid, TextPiece
 from ...scene.color import Color
+from ...scene.defaults import with_defaults
 from ...scene.entrance import STAGGERED, EntranceState
 from ...scene.layer import Layer
 from ...scene.units import Size
@@ -25,6 +27,8 @@ MIN_LINE_EMS = 0.92
 # Entering pieces rise by as much as the box has space for, within these limits.
 MIN_RISE_EMS, MAX_RISE_EMS = 0.1, 0.35
 PIECE_DURATION = 0.55  # as a fraction of the entrance; the pieces' start times are spread over the rest
+MAX_PIECES = 200  # each piece is a draw, so in a longer text several neighbours enter together
+VERTICAL_FRACTIONS = {"top": 0.0, "middle": 0.5, "bottom": 1.0}  # of the spare height, above the text
 # Text that covers more than this many tiles is not kept whole. Only the part under each tile is rasterised.
 MAX_TILES_KEPT = 2
 
@@ -36,6 +40,14 @@ class GlyphTextures(NamedTuple):
     colors: moderngl.Texture | None  # the emoji, premultiplied
     box: tuple[float, float, float, float]
     texel_samples: float = 1
+
+
+class TextPart(NamedTuple):
+    """The glyphs of one colour in one of the pieces that enter separately."""
+
+    piece: TextPiece
+    order: int  # the piece's index
+    is_accent: bool
 
 
 class Text(Effect[TextParams, float]):
@@ -51,8 +63,12 @@ class Text(Effect[TextParams, float]):
         place = _place_by_metrics if self.params.font_size else _place_by_ink
         self._grid = grid = place(text, self.params, size)
         self._ink = Box(*grid.pixel_box(text.whole.box))
-        self._max_rise = float(np.clip(grid.y, MIN_RISE_EMS * grid.scale_y, MAX_RISE_EMS * grid.scale_y))
+        space = min(grid.y, size.height - self._ink.bottom)
+        self._max_rise = float(np.clip(space, MIN_RISE_EMS * grid.scale_y, MAX_RISE_EMS * grid.scale_y))
         self.layer, self._outline = with_readable_colors(layer, tuple(np.divide(self._ink, size * 2)))
+        self._has_accent = any(self.signal("accent").values)
+        if self._has_accent:
+            self.layer = with_defaults(self.layer, accent=self.signal("color"))
 
     @classmethod
     def check(cls, layer: Layer) -> None:
@@ -83,28 +99,32 @@ class Text(Effect[TextParams, float]):
         assert params.color
         canvas.clear(self.ground(params.ground))
         unit: Any = entrance.kind if entrance else None
-        pieces = self.workspace.keep(_pieces, self._text, unit)
-        duration = PIECE_DURATION if len(pieces) > 1 else 1.0
-        poses = [(1.0, 0.0)] * len(pieces)  # the opacity and rise of each piece
+        split = self._text, unit, self._has_accent
+        parts = self.workspace.keep(_parts, *split)
+        count = parts[-1].order + 1
+        duration = PIECE_DURATION if count > 1 else 1.0
+        poses = [(1.0, 0.0)] * count  # the opacity and rise of each piece
         if entrance:
-            progress = np.clip((entrance.progress - np.linspace(0, 1 - duration, len(pieces))) / duration, 0, 1)
+            progress = np.clip((entrance.progress - np.linspace(0, 1 - duration, count)) / duration, 0, 1)
             states = [entrance._replace(progress=own) for own in progress.tolist()]
             poses = [(own.opacity, self._max_rise * own.offset) for own in states]
         if self._outline:
-            outlines = self.workspace.bake(_outline_all, self.gpu, self._text, unit, self._grid)
-            for textures, pose in zip(outlines, poses, strict=True):
-                self._draw_textures(textures, self._outline, canvas, *pose)
-        for index, (opacity, rise) in enumerate(poses):
+            outlines = self.workspace.bake(_outline_all, self.gpu, *split, self._grid)
+            for textures, part in zip(outlines, parts, strict=True):
+                self._draw_textures(textures, self._outline, canvas, *poses[part.order])
+        for index, part in enumerate(parts):
+            opacity, rise = poses[part.order]
             if self._fits_in_memory(canvas):
-                textures = self.workspace.bake(_rasterize_all, self.gpu, self._text, unit, self._grid)[index]
+                textures = self.workspace.bake(_rasterize_all, self.gpu, *split, self._grid)[index]
             else:
                 tile = canvas.tile
                 needed = Box.around(tile.left, tile.top + rise, tile.right, tile.bottom + rise).grown(1)
-                needed = needed.within(Box(*self._grid.pixel_box(pieces[index].box)))
+                needed = needed.within(Box(*self._grid.pixel_box(part.piece.box)))
                 if needed.empty:
                     continue
-                textures = self.workspace.keep(_rasterize, self.gpu, pieces[index], self._grid, needed)
-            self._draw_textures(textures, params.color, canvas, opacity, rise)
+                textures = self.workspace.keep(_rasterize, self.gpu, part.piece, self._grid, needed)
+            color = params.accent if part.is_accent and params.accent else params.color
+            self._draw_textures(textures, color, canvas, opacity, rise)
 
     def _fits_in_memory(self, canvas: Canvas) -> bool:
         fits_texture = max(self._ink.size) + 2 <= self.gpu.largest_texture
@@ -144,7 +164,7 @@ def _place_by_ink(text: material.TextBlock, params: TextParams, size: Size) -> P
     """Makes the ink as large as fits inside the margins. Its edges lie on whole samples, which keeps them sharp."""
     inner = np.array(size) * (1 - 2 * params.margin)
     grid, ink = text.fitted_grid(min(inner[0] / text.size[0], inner[1] / max(text.size[1], MIN_LINE_EMS)))
-    x, y = np.array(size) * params.margin + (inner - ink[2:]) * (text.align_fraction, 0.5)
+    x, y = np.array(size) * params.margin + (inner - ink[2:]) * (text.align_fraction, VERTICAL_FRACTIONS[params.valign])
     return grid._replace(x=round(x), y=round(y))
 
 
@@ -156,6 +176,9 @@ def _place_by_metrics(text: material.TextBlock, params: TextParams, size: Size) 
     box_size = np.maximum(box[2:] - box[:2], 1e-6)  # a lone accent has no advance
     em = float(min(params.font_size * size.height, *inner / box_size, *frame / ink_size))
     corner = frame * params.margin + (inner - em * box_size) * (text.align_fraction, 0.5) - em * box[:2]
+    # As in CSS, the top and the bottom of a text are those of its lines, which include half of the leading.
+    lines_height = em * max(len(text.lines) * text.line_height, box_size[1])
+    corner[1] += max(inner[1] - lines_height, 0) * (VERTICAL_FRACTIONS[params.valign] - 0.5)
     # An origin on a whole sample keeps the baseline sharp. The threshold avoids 0.5, where centred text often lands.
     origin = em * np.array(text.origin)
     corner = np.floor(corner + origin + 0.499) - origin
@@ -164,19 +187,34 @@ def _place_by_metrics(text: material.TextBlock, params: TextParams, size: Size) 
     return PixelGrid(em, em, x, y)
 
 
-def _pieces(text: material.TextBlock, unit: Any) -> list[TextPiece]:
-    return text.pieces(unit) if unit else [text.whole]
+def _parts(text: material.TextBlock, unit: Any, has_accent: bool) -> list[TextPart]:
+    pieces = text.pieces(unit) if unit else [text.whole]
+    step = math.ceil(len(pieces) / MAX_PIECES)
+    accented = text.bold_graphemes if has_accent else frozenset()
+    parts = []
+    for order, start in enumerate(range(0, len(pieces), step)):
+        glyphs = [glyph for piece in pieces[start : start + step] for glyph in piece.glyphs]
+        for is_accent in (False, True):
+            if own := tuple(glyph for glyph in glyphs if (glyph.grapheme in accented) == is_accent):
+                parts.append(TextPart(pieces[start]._replace(glyphs=own), order, is_accent))
+    return parts
 
 
-def _rasterize_all(gpu: Gpu, text: material.TextBlock, unit: Any, grid: PixelGrid) -> list[GlyphTextures]:
-    return [_rasterize(gpu, piece, grid, Box(*grid.pixel_box(piece.box))) for piece in _pieces(text, unit)]
+def _rasterize_all(
+    gpu: Gpu, text: material.TextBlock, unit: Any, has_accent: bool, grid: PixelGrid
+) -> list[GlyphTextures]:
+    return [
+        _rasterize(gpu, piece, grid, Box(*grid.pixel_box(piece.box))) for piece, _, _ in _parts(text, unit, has_accent)
+    ]
 
 
-def _outline_all(gpu: Gpu, text: material.TextBlock, unit: Any, grid: PixelGrid) -> list[GlyphTextures]:
+def _outline_all(
+    gpu: Gpu, text: material.TextBlock, unit: Any, has_accent: bool, grid: PixelGrid
+) -> list[GlyphTextures]:
     texel_samples = max(grid.scale_y / MAX_OUTLINE_EM_TEXELS, 1)
     coarse = PixelGrid(*(value / texel_samples for value in grid))
     outlines = []
-    for piece in _pieces(text, unit):
+    for piece, _, _ in _parts(text, unit, has_accent):
         box = Box(*coarse.pixel_box(piece.box)).grown(OUTLINE_REACH_EMS * coarse.scale_y + 1)
         mask = gpu.padded_texture(outline_of(piece.draw(coarse, box)[0], coarse.scale_y))
         outlines.append(GlyphTextures(mask, None, tuple(np.multiply(box, texel_samples)), texel_samples))

@@ -1,5 +1,6 @@
 """The type engine behind `media/text.py`. Text passes through its modules in this order:
 
+markup      reads plain text or Markdown, and gives each character its emphasis
 paragraphs  splits the text into graphemes, and finds the script and direction of each (with `unicode`)
 choice      picks a `font` for each grapheme, from a font file (`face`) or from the `installed` fonts (`fallback`)
 wrap        breaks paragraphs into lines

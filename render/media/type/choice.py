@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ...errors import InputError, nearest_name
@@ -9,9 +10,11 @@ from ...scene.type import BUNDLED_FONTS, TypeStyle
 from .face import BUNDLED_FOLDER, Face, font_file, read_faces
 from .font import REGULAR, FontInstance, best_face, font_of
 from .installed import installed_faces
+from .markup import PLAIN, Emphasis
 
 # `sans` and `sans-bold` switch to these variable fonts when a weight or the italic is requested.
 SANS_FAMILY = ("Geist-Variable.ttf", "Geist-Italic-Variable.ttf")
+CODE_FONT = BUNDLED_FOLDER / "GeistMono-Variable.ttf"
 # After a character, these ask for its plain form and its colour form.
 TEXT_SELECTOR, EMOJI_SELECTOR = "\N{VARIATION SELECTOR-15}", "\N{VARIATION SELECTOR-16}"
 MAX_CHARACTERS_IN_MESSAGE = 8
@@ -20,25 +23,22 @@ MAX_CHARACTERS_IN_MESSAGE = 8
 class FontChoice:
     """The fonts for one text. A grapheme that no font has is listed in `undrawable`, and is given the first font."""
 
-    def __init__(self, graphemes: Sequence[str], style: TypeStyle) -> None:
+    def __init__(self, graphemes: Sequence[tuple[str, Emphasis]], style: TypeStyle) -> None:
         self._style = style
         self.listed = [_listed_font(name, style) for name in style.fonts]
-        self.font_for: dict[str, FontInstance] = {}
-        self.fallbacks: dict[
-            FontInstance, list[str]
-        ] = {}  # the installed fonts in use, with the graphemes that each draws
+        self.font_for: dict[tuple[str, Emphasis], FontInstance] = {}
+        # The installed fonts in use, with the graphemes that each draws.
+        self.fallbacks: dict[FontInstance, list[str]] = {}
         self.undrawable: list[str] = []
+        self._all_listed = list(self.listed)
 
         distinct = list(dict.fromkeys(graphemes))
-        for grapheme in distinct:
-            if font := next((font for font in self.listed if _suits(font.face, grapheme)), None):
-                self.font_for[grapheme] = font
-        if missing := [grapheme for grapheme in distinct if grapheme not in self.font_for]:
-            self._fall_back(missing)
+        for emphasis in dict.fromkeys(emphasis for _, emphasis in distinct):
+            self._choose([grapheme for grapheme, own in distinct if own == emphasis], emphasis)
 
     @property
     def files(self) -> list[Path]:
-        return list(dict.fromkeys(font.face.path for font in (*self.listed, *self.fallbacks)))
+        return list(dict.fromkeys(font.face.path for font in (*self._all_listed, *self.fallbacks)))
 
     def require_all(self) -> None:
         """Raises `InputError` if some grapheme is in no font."""
@@ -55,23 +55,43 @@ class FontChoice:
         more = f" and {hidden} more" if hidden > 0 else ""
         return f"{subject} no {', '.join(missing[:MAX_CHARACTERS_IN_MESSAGE])}{more}"
 
-    def _fall_back(self, missing: list[str]) -> None:
+    def _choose(self, graphemes: list[str], emphasis: Emphasis) -> None:
+        style, listed = self._style, self.listed
+        if emphasis != PLAIN:
+            style = _emphasized(style, emphasis, style.weight or listed[0].weight)
+            listed = [_listed_font(name, style) for name in style.fonts]
+            self._all_listed += listed
+        for grapheme in graphemes:
+            if font := next((font for font in listed if _suits(font.face, grapheme)), None):
+                self.font_for[grapheme, emphasis] = font
+        if missing := [grapheme for grapheme in graphemes if (grapheme, emphasis) not in self.font_for]:
+            self._fall_back(missing, emphasis, style, listed)
+
+    def _fall_back(self, missing: list[str], emphasis: Emphasis, style: TypeStyle, listed: list[FontInstance]) -> None:
         from .fallback import fallback_faces  # loads ICU
 
-        weight, italic = self._style.weight or self.listed[0].weight, self._style.italic
-        faces = fallback_faces(missing, installed_faces(self._style.installed), weight, italic)
+        weight, italic = style.weight or listed[0].weight, style.italic
+        faces = fallback_faces(missing, installed_faces(style.installed), weight, italic)
         fonts = {face: font_of(_read_whole(face), weight, italic) for face in dict.fromkeys(faces.values())}
         for grapheme in missing:
             face = faces.get(grapheme)
             # A listed font may have the symbol in the wrong form. That wins only if no installed font has the right one.
-            wrong_form = next((font for font in self.listed if font.face.covers(grapheme)), None)
+            wrong_form = next((font for font in listed if font.face.covers(grapheme)), None)
             if face and (_suits(face, grapheme) or not wrong_form):
-                self.font_for[grapheme] = fonts[face]
+                self.font_for[grapheme, emphasis] = fonts[face]
                 self.fallbacks.setdefault(fonts[face], []).append(grapheme)
             else:
-                self.font_for[grapheme] = wrong_form or self.listed[0]
-                if not wrong_form:
+                self.font_for[grapheme, emphasis] = wrong_form or listed[0]
+                if not wrong_form and grapheme not in self.undrawable:
                     self.undrawable.append(grapheme)
+
+
+def _emphasized(style: TypeStyle, emphasis: Emphasis, weight: float) -> TypeStyle:
+    """The style of a Markdown span in text of this weight. Bold is CSS's `bolder`, as in a browser."""
+    if emphasis.bold:
+        weight = 400 if weight < 350 else 700 if weight < 550 else max(weight, 900)
+    fonts = (CODE_FONT, *style.fonts) if emphasis.code else style.fonts
+    return replace(style, fonts=fonts, weight=weight, italic=style.italic or emphasis.italic)
 
 
 def _suits(face: Face, grapheme: str) -> bool:

@@ -1,16 +1,18 @@
 """Aligns and stacks shaped lines. Lengths are in ems, y points down, and the first baseline is at y = 0."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations
+from itertools import pairwise
 
 from ...scene.type import Align, TypeStyle
 from .font import FontInstance
-from .paragraphs import TextLine
+from .paragraphs import TextLine, is_headline
 from .raster import EmBox, glyph_ink
-from .shaping import Glyph, shape
+from .shaping import Glyph, ShapedLine, shape
 
 HEADLINE_CLEARANCE = 0.1  # the smallest gap between the ink of two lines that are spaced by their ink
-NORMAL_LINE_HEIGHT = 1.2  # for text that is placed by its font's metrics; leaves room for accents and emoji
+NORMAL_LINE_HEIGHT = (
+    1.2  # for paragraphs, and text that is placed by its font's metrics; leaves room for accents and emoji
+)
 TALL_AND_DEEP_LETTERS = "Hbdfgjpqy"
 
 
@@ -23,14 +25,14 @@ class TextLayout:
 
     def __init__(self, lines: Sequence[TextLine], first_font: FontInstance, style: TypeStyle) -> None:
         shaped = [shape(line, style.tracking) for line in lines]
-        width = max(line.width for line in shaped)
+        lefts, width = _line_lefts(lines, shaped, style.align)
         row_inks = [ink_box(line.glyphs) for line in shaped]
-        self.line_height = style.line_height or _default_line_height(row_inks, first_font, style)
+        is_tight = not style.by_metrics and is_headline(lines)
+        self.line_height = style.line_height or _default_line_height(row_inks, first_font, is_tight)
         self.glyphs: list[Glyph] = []
-        for index, (line, row) in enumerate(zip(lines, shaped, strict=True)):
-            indent = (width - row.width) * align_fraction(style.align, line.right_to_left)
+        for index, (left, row) in enumerate(zip(lefts, shaped, strict=True)):
             self.glyphs += [
-                glyph._replace(x=glyph.x + indent, y=glyph.y + index * self.line_height)
+                glyph._replace(x=glyph.x + left, y=glyph.y + index * self.line_height)
                 for glyph in row.glyphs
                 if glyph_ink(glyph.font, glyph.id)
             ]
@@ -69,9 +71,25 @@ def align_fraction(align: Align, right_to_left: bool) -> float:
     return {"left": 0.0, "center": 0.5, "right": 1.0, "start": start, "end": end}[align]
 
 
-def _default_line_height(row_inks: Sequence[EmBox | None], font: FontInstance, style: TypeStyle) -> float:
+def _line_lefts(lines: Sequence[TextLine], shaped: Sequence[ShapedLine], align: Align) -> tuple[list[float], float]:
+    """The position of each line's left end, and the width of the text. Lists are aligned as one block."""
+    widths = []
+    for line, row in zip(lines, shaped, strict=True):
+        marker_width = sum(row.advances.get(grapheme.number, 0) for grapheme in line.graphemes[: line.marker_length])
+        widths.append(row.width + max(line.indent - marker_width, 0))
+    width = max(widths)
+    list_width = max((own for line, own in zip(lines, widths, strict=True) if line.indent), default=0)
+    lefts = []
+    for line, row, own in zip(lines, shaped, widths, strict=True):
+        block = list_width if line.indent else own
+        inside_block = block - own if line.right_to_left else own - row.width
+        lefts.append((width - block) * align_fraction(align, line.right_to_left) + inside_block)
+    return lefts, width
+
+
+def _default_line_height(row_inks: Sequence[EmBox | None], font: FontInstance, is_tight: bool) -> float:
     inked = [(index, ink) for index, ink in enumerate(row_inks) if ink]
-    touching = max(((above[3] - below[1]) / (j - i) for (i, above), (j, below) in combinations(inked, 2)), default=0)
-    if style.by_metrics:
-        return max(NORMAL_LINE_HEIGHT, font.ascent, touching)
-    return max(font.ascent, touching + HEADLINE_CLEARANCE)
+    touching = max(((above[3] - below[1]) / (j - i) for (i, above), (j, below) in pairwise(inked)), default=0)
+    if is_tight:
+        return max(font.ascent, touching + HEADLINE_CLEARANCE)
+    return max(NORMAL_LINE_HEIGHT, font.ascent, touching)

@@ -1,14 +1,14 @@
 """Splits a text into paragraphs of graphemes, each with the font, script and direction that shaping needs."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate, count
 from typing import NamedTuple
 
-from ...scene.type import TypeStyle
+from ...scene.type import MAX_HEADLINE_CHARACTERS, TypeStyle
 from .choice import FontChoice
 from .font import FontInstance
+from .markup import Emphasis, SourceLine, source_lines
 
 # Latin letters, digits and punctuation. Each is one grapheme and runs from left to right, so ICU need not be loaded.
 PLAIN_LATIN = re.compile(r"[\x20-\x7e\xa0-\xac\xae-\u024f\u1e00-\u1eff\u2010-\u2027\u2030-\u205e\u20a0-\u20bf\u2122]*")
@@ -25,12 +25,15 @@ class Grapheme(NamedTuple):
     font: FontInstance
     script: str
     level: int  # from Unicode's bidirectional algorithm: odd levels run from right to left
+    is_bold: bool  # in Markdown
 
 
 class TextLine(NamedTuple):
     graphemes: Sequence[Grapheme]  # in reading order
     right_to_left: bool
     language: str
+    indent: float  # in ems; only lines in a list have one
+    marker_length: int  # the number of graphemes at the start that hang in the indent: a bullet or a number
 
     @property
     def text(self) -> str:
@@ -42,9 +45,10 @@ class TextLine(NamedTuple):
         return _starts([grapheme.text for grapheme in self.graphemes])
 
 
-def normalize(text: str) -> str:
-    """Composes accents, strips the surrounding space, and turns tabs into spaces and all line endings into newlines."""
-    return "\n".join(unicodedata.normalize("NFC", text).strip().expandtabs(1).splitlines())
+def is_headline(lines: Sequence[TextLine]) -> bool:
+    """A headline is short and has no list. Its lines are balanced, and are set closer together."""
+    is_short = sum(len(line.graphemes) for line in lines) <= MAX_HEADLINE_CHARACTERS
+    return is_short and not any(line.indent for line in lines)
 
 
 def is_plain_latin(text: str) -> bool:
@@ -52,20 +56,30 @@ def is_plain_latin(text: str) -> bool:
 
 
 def split_paragraphs(text: str, style: TypeStyle) -> tuple[list[TextLine], FontChoice]:
-    """Returns a `TextLine` for each line of a normalised text, and the fonts that were chosen for the text."""
-    split = [_graphemes(paragraph) for paragraph in text.split("\n")]
+    """Returns a `TextLine` for each line of the text, and the fonts that were chosen for the text."""
+    sources = source_lines(text, style.markdown)
+    split = [_emphasized_graphemes(source) for source in sources]
     choice = FontChoice([grapheme for graphemes in split for grapheme in graphemes], style)
     language = next((code for code, letters in LANGUAGE_LETTERS.items() if letters.search(text)), UNKNOWN_LANGUAGE)
     numbers = count()
     paragraphs = []
-    for texts in split:
-        base_level, scripts, levels = _scripts_and_levels(texts)
+    list_level = None  # all the items of a list run in the direction of the first, so that their markers line up
+    for source, emphasized in zip(sources, split, strict=True):
+        texts = [grapheme for grapheme, _ in emphasized]
+        base_level, scripts, levels = _scripts_and_levels(texts, list_level if source.indent else None)
+        if texts:
+            list_level = base_level if source.indent else None
         graphemes = [
-            Grapheme(grapheme, next(numbers), choice.font_for[grapheme], script, level)
-            for grapheme, script, level in zip(texts, scripts, levels, strict=True)
+            Grapheme(grapheme, next(numbers), choice.font_for[grapheme, emphasis], script, level, emphasis.bold)
+            for (grapheme, emphasis), script, level in zip(emphasized, scripts, levels, strict=True)
         ]
-        paragraphs.append(TextLine(graphemes, base_level == 1, language))
+        paragraphs.append(TextLine(graphemes, base_level == 1, language, source.indent, source.marker_length))
     return paragraphs, choice
+
+
+def _emphasized_graphemes(source: SourceLine) -> list[tuple[str, Emphasis]]:
+    graphemes = _graphemes(source.text)
+    return [(text, source.emphases[start]) for text, start in zip(graphemes, _starts(graphemes), strict=False)]
 
 
 def _graphemes(paragraph: str) -> list[str]:
@@ -76,14 +90,14 @@ def _graphemes(paragraph: str) -> list[str]:
     return unicode.graphemes(paragraph)
 
 
-def _scripts_and_levels(graphemes: list[str]) -> tuple[int, list[str], list[int]]:
+def _scripts_and_levels(graphemes: list[str], base_level: int | None) -> tuple[int, list[str], list[int]]:
     paragraph = "".join(graphemes)
-    if is_plain_latin(paragraph):
+    if is_plain_latin(paragraph) and not base_level:
         script = "Latn" if any(map(str.isalpha, paragraph)) else "Zyyy"
         return 0, [script] * len(graphemes), [0] * len(graphemes)
     from . import unicode
 
-    base_level, levels = unicode.bidi_levels(paragraph)
+    base_level, levels = unicode.bidi_levels(paragraph, base_level)
     return base_level, unicode.scripts(graphemes), [levels[start] for start in _starts(graphemes)[:-1]]
 
 

@@ -12,6 +12,7 @@ from .paragraphs import Grapheme, TextLine
 # As in CSS, tracking turns optional ligatures off, and does not pull apart the scripts whose letters join.
 WITHOUT_LIGATURES = {"liga": False, "clig": False, "calt": False}
 CURSIVE_SCRIPTS = {"Arab", "Rohg", "Mand", "Mong", "Nkoo", "Phag", "Syrc"}
+CONTEXT_GRAPHEMES = 5  # HarfBuzz looks no further than this beyond a run
 
 
 class Glyph(NamedTuple):
@@ -68,11 +69,13 @@ def _shape_run(
     line: TextLine, run: Sequence[Grapheme], tracking: float
 ) -> Iterator[tuple[Grapheme, int, hb.GlyphPosition]]:
     first = run[0]
-    grapheme_at = [grapheme for grapheme in line.graphemes for _ in grapheme.text]
+    # The run's neighbours are passed as context, so that letters join across a change of font.
+    start = first.number - line.graphemes[0].number
+    context = line.graphemes[max(0, start - CONTEXT_GRAPHEMES) : start + len(run) + CONTEXT_GRAPHEMES]
+    grapheme_at = [grapheme for grapheme in context for _ in grapheme.text]
+    codepoints = [ord(character) for grapheme in context for character in grapheme.text]
     buffer = hb.Buffer()
-    # The rest of the line is passed as context, so that letters join across a change of font.
-    length = sum(len(grapheme.text) for grapheme in run)
-    buffer.add_codepoints(list(map(ord, line.text)), grapheme_at.index(first), length)
+    buffer.add_codepoints(codepoints, grapheme_at.index(first), sum(len(grapheme.text) for grapheme in run))
     buffer.direction = "rtl" if first.level % 2 else "ltr"
     buffer.script = first.script
     buffer.language = line.language  # if unset, the machine's locale would affect the glyphs

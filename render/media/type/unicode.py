@@ -30,10 +30,10 @@ def word_breaks(text: str) -> set[int]:
     return set(_boundaries(text, icu.BreakIterator.createWordInstance(icu.Locale.getRoot())))
 
 
-def bidi_levels(text: str) -> tuple[int, list[int]]:
-    """The paragraph's level, which its first letter sets, and each character's level. Odd levels run from right to left."""
+def bidi_levels(text: str, base_level: int | None) -> tuple[int, list[int]]:
+    """The paragraph's level, which by default its first letter sets, and each character's. Odd levels run right to left."""
     bidi = icu.Bidi()
-    bidi.setPara(icu.UnicodeString(text), icu.Bidi.DEFAULT_LTR)
+    bidi.setPara(icu.UnicodeString(text), icu.Bidi.DEFAULT_LTR if base_level is None else base_level)
     levels = bidi.getLevels()
     *starts, _ = _code_units(text)
     return bidi.getParaLevel(), [levels[unit] for unit in starts]

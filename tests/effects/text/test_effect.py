@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from film_support import ink_box
 from lightrender import build_scene
+from lightrender.errors import InputError
 from lightrender.gpu.context import Gpu
 from support import frame, most_difference
 
@@ -94,3 +95,47 @@ def test_letters_enter_the_same_way_in_tiles():
     whole = frame(scene, 0.2)
     assert most_difference(whole, frame(scene, 3)) > 100
     assert most_difference(frame(scene, 0.2, tile=(32, 32)), whole) <= 2
+
+
+@pytest.mark.parametrize(("valign", "side", "place"), [("top", 1, 10), ("bottom", 3, 190)])
+def test_valign_moves_the_ink_to_that_side(valign, side, place):
+    assert ink_box(drawn("HEH", "100x200", valign=valign))[side] == place
+
+
+def test_with_font_size_valign_places_the_lines_as_css_does():
+    top, middle, bottom = (
+        ink_box(drawn("H\nH", "100x200", font_size=0.1, margin=0, valign=valign))[1]
+        for valign in ("top", "middle", "bottom")
+    )
+    assert [middle - top, bottom - middle] == [(200 - 2 * 24) / 2] * 2
+
+
+def count_of(pixels, rgb):
+    return int((pixels[..., :3] == rgb).all(axis=2).sum())
+
+
+def test_accent_colours_only_the_bold_spans():
+    pixels = drawn("H **H**\N{ROCKET}", markdown=True, accent="lime")
+    plain, bold = (np.flatnonzero((pixels == rgb).all(axis=2).any(axis=0)) for rgb in ((255, 255, 255), (0, 255, 0)))
+    assert plain.min() < 20 < 50 < bold.min() < bold.max() < 140
+    assert count_of(drawn("H **H**", accent="lime"), (0, 255, 0)) == 0
+
+
+def test_a_dark_accent_gets_a_light_ground():
+    assert drawn("H **H**", markdown=True, accent="navy")[0, 0].tolist() == [255, 255, 255]
+
+
+@pytest.mark.parametrize("enter", ["words", "letters"])
+def test_long_styled_text_enters_in_order_and_ends_as_it_stands(enter):
+    params = {"word": "- ab **cd** " * 120, "markdown": True, "accent": "lime"}
+    layer = {"effect": "text", "params": params, "enter": enter, "enter_seconds": 1}
+    scene = build_scene("fill", color="black", size="320x180", layer=[layer])
+    early, nearly, after = (frame(scene, time) for time in (0.3, 0.9999, 2))
+    assert early[:40].max() > 100
+    assert early[-40:].max() == 0
+    assert np.abs(nearly.astype(int) - after).mean() < 0.5
+
+
+def test_text_past_the_limit_is_refused():
+    with pytest.raises(InputError, match="has 5001 characters; the limit is 5,000"):
+        build_scene("text", word="a" * 5001)

@@ -16,25 +16,25 @@ BARS_VARIABLE = (
 BARS_WOFF2 = HERE / "bars.woff2"
 
 
-def _installed(name):
+def installed(name):
     found = [path for folder in font_folders() for path in folder.rglob(name)]
     assert found, f"{name} is not installed: run `sh tools/system-packages.sh fonts`"
     return found[0]
 
 
-LATIN = _installed("NotoSerif-Regular.ttf")
-LATIN_BOLD = _installed("NotoSerif-Bold.ttf")
-LATIN_ITALIC = _installed("NotoSerif-Italic.ttf")
-ARABIC = _installed("NotoSansArabic-Regular.ttf")
-ARABIC_BOLD = _installed("NotoSansArabic-Bold.ttf")
-ARABIC_KUFI = _installed("NotoKufiArabic-Regular.ttf")
-HEBREW = _installed("NotoSansHebrew-Regular.ttf")
-DEVANAGARI = _installed("NotoSansDevanagari-Regular.ttf")
-THAI = _installed("NotoSansThai-Regular.ttf")
-MATH = _installed("NotoSansMath-Regular.ttf")
-DEJAVU = _installed("DejaVuSans.ttf")
-CJK = _installed("wqy-microhei.ttc")
-EMOJI = _installed("NotoColorEmoji.ttf")
+LATIN = installed("NotoSerif-Regular.ttf")
+LATIN_BOLD = installed("NotoSerif-Bold.ttf")
+LATIN_ITALIC = installed("NotoSerif-Italic.ttf")
+ARABIC = installed("NotoSansArabic-Regular.ttf")
+ARABIC_BOLD = installed("NotoSansArabic-Bold.ttf")
+ARABIC_KUFI = installed("NotoKufiArabic-Regular.ttf")
+HEBREW = installed("NotoSansHebrew-Regular.ttf")
+DEVANAGARI = installed("NotoSansDevanagari-Regular.ttf")
+THAI = installed("NotoSansThai-Regular.ttf")
+MATH = installed("NotoSansMath-Regular.ttf")
+DEJAVU = installed("DejaVuSans.ttf")
+CJK = installed("wqy-microhei.ttc")
+EMOJI = installed("NotoColorEmoji.ttf")
 
 FAMILY = "\N{WOMAN}\N{ZWJ}\N{WOMAN}\N{ZWJ}\N{GIRL}"
 UNASSIGNED = "\u0378"  # not assigned in Unicode, so no real font has it

@@ -10,7 +10,8 @@ from lightrender.media.type.face import BUNDLED_FOLDER
 from lightrender.media.type.paragraphs import split_paragraphs
 from lightrender.media.type.shaping import shape
 from lightrender.scene.type import TypeStyle
-from media.type.specimens import ARABIC, CJK, DEVANAGARI, EMOJI, FAMILY, HEBREW, LATIN, THAI, box_font
+from markdown_it import MarkdownIt
+from media.type.specimens import ARABIC, CJK, DEVANAGARI, EMOJI, FAMILY, HEBREW, LATIN, THAI, box_font, installed
 from PIL import Image, ImageFilter
 
 EM = 128
@@ -163,3 +164,40 @@ def test_lines_break_only_where_chromium_may_break_them(page, words, font):
             position += len(line)
     assert len(taken) >= 4
     assert taken - {0} <= allowed
+
+
+SET_HTML = """async ([html, fonts]) => {
+    document.fonts.clear();
+    for (const face of fonts) document.fonts.add(await new FontFace(...face).load());
+    const span = document.querySelector("span");
+    span.style.cssText = "white-space: pre; font: 500 40px Sans1, Sans2";
+    span.innerHTML = html;
+    for (const code of span.querySelectorAll("code")) code.style.fontFamily = "Code, Sans1, Sans2";
+    return span.getBoundingClientRect().width / 40;
+}"""
+
+
+@pytest.mark.parametrize(
+    ("words", "family"),
+    [
+        ("Notes on the **Analytical Engine**, *illustrated*", "Noto Sans"),
+        ("Run `pip install` ***now***, or **`later`**", "Noto Sans"),
+        ("Say **مرحبا بالعالم** *123* now", "Noto Sans Arabic"),
+        ("السلام **عليكم** ور**حم**ة `Ship` *اليوم*", "Noto Sans Arabic"),
+        ("שלום **עולם (abc)** *גדול*", "Noto Sans Hebrew"),
+        ("हिन्दी **क्षत्रिय** कर्म", "Noto Sans Devanagari"),
+    ],
+)
+def test_markdown_is_as_wide_as_in_chromium(page, words, family):
+    stem, every_weight = family.replace(" ", ""), {"weight": "100 900"}
+    faces = [
+        ("Sans1", VARIABLE, every_weight),
+        ("Sans1", BUNDLED_FOLDER / "Geist-Italic-Variable.ttf", every_weight | {"style": "italic"}),
+        ("Code", BUNDLED_FOLDER / "GeistMono-Variable.ttf", every_weight),
+        ("Sans2", installed(f"{stem}-Regular.ttf"), {}),
+        ("Sans2", installed(f"{stem}-Bold.ttf"), {"weight": "700"}),
+    ]
+    fonts = [(name, source_of(path), descriptors) for name, path, descriptors in faces]
+    theirs = page.evaluate(SET_HTML, [MarkdownIt().renderInline(words), fonts])
+    ours = TextBlock(words, TypeStyle(("sans", family), markdown=True)).metric_box
+    assert ours[2] - ours[0] == pytest.approx(theirs, rel=0.002)
