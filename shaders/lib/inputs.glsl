@@ -1,8 +1,7 @@
 // Functions that give users' shaders the pointer trail, messages and the loop.
 // A `pixel` argument is in the units of fragCoord: output pixels from the bottom left.
 uniform sampler2D trail_field;  // top row first
-uniform sampler2D message_strip;
-uniform vec4 front_places;  // in frame widths; a large number for each unused slot
+uniform sampler2D message_strip;  // drawn by fronts/strip.frag
 uniform vec2 output_size;
 uniform float loop_seconds;  // 0 when the clip does not loop
 
@@ -34,7 +33,7 @@ float message_age(vec2 pixel) {
 
 // The distance to the nearest front, in frame widths; about 1000 when none is crossing.
 float front_distance(vec2 pixel) {
-    vec4 distances = abs(front_places - pixel.x / output_size.x);
+    vec4 distances = abs(texelFetch(message_strip, ivec2(0, 1), 0) - pixel.x / output_size.x);
     return min(min(distances.x, distances.y), min(distances.z, distances.w));
 }
 

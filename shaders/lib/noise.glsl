@@ -4,8 +4,9 @@
 // an interpolation in the shader take a software renderer half as long as a filtered read.
 uniform usampler2D noise_cells, curl_cells;
 uniform float noise_blobs;  // the number of blobs across the tile
-// How far each of the four octaves has slid, in tiles.
+// How far each of the four octaves has slid, in tiles. In a loop, these offsets are constant and rotate by an angle.
 uniform vec4 noise_slide_x, noise_slide_y;
+uniform float noise_turn;
 
 // Doubles the frequency and rotates by 37 degrees, so that no two octaves repeat along the same line.
 const mat2 NEXT_OCTAVE = mat2(1.6, 1.2, -1.2, 1.6);
@@ -35,6 +36,7 @@ vec2 noise_in(NoiseCell cell) {
 
 vec2 noise_place(vec2 p, int octave) {
     vec2 slide = vec2(noise_slide_x[octave], noise_slide_y[octave]);
+    slide = cos(noise_turn) * slide + sin(noise_turn) * vec2(-slide.y, slide.x);
     return p * (NOISE_TEXELS / noise_blobs) - (slide * NOISE_TEXELS + 0.5);
 }
 

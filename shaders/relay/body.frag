@@ -11,7 +11,6 @@ uniform float deepening, shade;
 uniform vec4 ground, card_color, border_color, label_color;
 uniform vec4 bare_card;  // the card over the ground
 uniform vec3 mid_tone;   // the channels of bare_card that are neither dark nor pale; the others are 0
-uniform float border_width, border_gap;
 out vec4 result;
 
 // Light of a single colour is stored as opacity alone, which takes a quarter of the memory.

@@ -6,24 +6,31 @@
 uniform vec2 centre_pixel;
 uniform float side_pixels;
 uniform vec2 half_size;
-uniform float radius;
+uniform float radius, border_width, border_gap;
 
-// Light always travels along x. For messages that go up or down, x and y are swapped, also in the uniforms above.
+// Light always travels along x. A shader that draws a message going up or down sets this first, which swaps x and y.
+bool vertical = false;
+
 vec2 turned(vec2 v) {
-    return VERTICAL ? v.yx : v;
+    return vertical ? v.yx : v;
+}
+
+// Half the card's size, along the light's path and across it.
+vec2 half_span() {
+    return turned(half_size);
 }
 
 vec2 point_from_fragment(vec4 frag_coord) {
-    return (turned(pixel_from_fragment(frag_coord)) - centre_pixel) / side_pixels;
+    return turned(pixel_from_fragment(frag_coord) - centre_pixel) / side_pixels;
 }
 
 vec2 uv_from_point(vec2 p) {
-    return 0.5 + 0.5 * p / half_size;
+    return 0.5 + 0.5 * p / half_span();
 }
 
 // Negative inside. Inigo Quilez's formula for a rounded box.
 float distance_to_card(vec2 p) {
-    vec2 corner = abs(p) - half_size + radius;
+    vec2 corner = abs(p) - half_span() + radius;
     return length(max(corner, 0.0)) + min(max(corner.x, corner.y), 0.0) - radius;
 }
 

@@ -1,12 +1,14 @@
 // A message on a wire: a bright dot in a halo, with a tail whose length shows its speed.
 #include "relay/light.glsl"
 
-uniform float place_x, strength;
-uniform float tail;  // from the dot to the end of its tail
-uniform float halo_reach;
+flat in int axis;
+flat in float place_x, strength;
+flat in float tail;  // from the dot to the end of its tail
+flat in float halo_reach;
 out vec4 result;
 
 void main() {
+    vertical = axis == 1;
     vec2 p = point_from_fragment(gl_FragCoord), from = p - vec2(place_x, 0.0);
     float core = cover(length(from) - 0.012);
     float halo = pow(max(1.0 - length(from) / halo_reach, 0.0), 4.0);

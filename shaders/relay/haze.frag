@@ -2,9 +2,9 @@
 #include "relay/light.glsl"
 
 uniform vec2 haze_size;
-// One component for each front. Only the first FRONTS are lit.
-uniform vec4 front_x, front_direction, front_strength, front_reach;
 uniform float glow, glow_width, trail, smoke;
+flat in int axis, front_count;
+flat in vec4 front_x, front_direction, front_strength, front_reach;  // one component for each front
 out vec4 result;
 
 // Opacities at a strength of 1.
@@ -14,12 +14,16 @@ const float RING_GAIN = 1.6;
 
 float glow_at(vec2 p) {
     float sum = 0.0;
-    for (int i = 0; i < FRONTS; i++) {
-        float ahead = (p.x - front_x[i]) * front_direction[i] / glow_width;
+    mat4 fronts = transpose(mat4(front_x, front_direction, front_strength, front_reach));
+    for (int index = 0; index < front_count; index++) {
+        // The columns are rotated instead of indexed, because a software renderer is slow at a variable index.
+        vec4 front = fronts[0];
+        fronts = mat4(fronts[1], fronts[2], fronts[3], front);
+        float ahead = (p.x - front.x) * front.y / glow_width;
         // The glow is shorter ahead than behind, which shows the front's direction. The 0.02 rounds off the ridge.
         float away = sqrt(ahead * ahead + 0.02) + 0.25 * ahead;
         float tight = max(exp(-away) - 0.002, 0.0);  // reaches exactly 0, so that the card far ahead stays flat
-        sum += front_strength[i] * along_front(p.y, front_reach[i]) * tight * (0.5 + 0.9 * tight * tight * tight);
+        sum += front.z * along_front(p.y, front.w) * tight * (0.5 + 0.9 * tight * tight * tight);
     }
     return sum;
 }
@@ -41,7 +45,8 @@ vec2 smoke_at(vec2 p, float stirred) {
 }
 
 void main() {
-    vec2 p = turned(2.0 * gl_FragCoord.xy / haze_size - 1.0) * half_size;
+    vertical = axis == 1;
+    vec2 p = turned(2.0 * gl_FragCoord.xy / haze_size - 1.0) * half_span();
     vec2 bent = p + vec2(bend_at(p, 2).x, 0.0);
     vec2 warmth = warmth_at(bent);
     vec2 cloud = smoke_at(p, warmth.y);
@@ -49,7 +54,7 @@ void main() {
     float gain = IRIDESCENT ? RING_GAIN : 1.0;
     // Smoke gathers the trail's light into its folds, and leaves the gaps darker as it cools.
     float thinned = mix(1.0, 0.7 - 0.7 * (1.0 - 0.5 * warmth.y) * max(1.0 - cloud.x, 0.0), min(smoke, 1.0));
-    float behind = gain * warmth.x * along_front(p.y, 1.55 * half_size.y) * (trail * TRAIL * thinned + smoke * SMOKE * cloud.x);
+    float behind = gain * warmth.x * along_front(p.y, 1.55 * half_span().y) * (trail * TRAIL * thinned + smoke * SMOKE * cloud.x);
     float around = gain * glow * GLOW * glow_at(bent) * (1.0 + 0.35 * min(smoke, 1.0) * (cloud.x - 0.4));
 
     // The sum is the opacity. Past 0.6 it eases towards 1, so that a burst does not burn out flat.

@@ -2,7 +2,7 @@
 #include "lib/noise.glsl"
 #include "relay/card.glsl"
 
-uniform sampler2D strip;  // 256 x 1. x: warmth, exp(-cooling * age). y: the same, rising slowly behind a front
+uniform sampler2D strip;  // a row for each axis. x: warmth, exp(-cooling * age). y: the same, rising slowly behind a front
 uniform sampler2D ring;   // one full turn of the ring of colours
 uniform float ring_step;  // from one colour to the next
 uniform float ring_turn, bands;
@@ -13,7 +13,7 @@ uniform float noise_scale, wobble;
 const float WHITENING = IRIDESCENT ? 1.0 : 0.0;
 
 vec2 warmth_at(vec2 p) {
-    return textureLod(strip, uv_from_point(p), 0.0).xy;
+    return textureLod(strip, vec2(uv_from_point(p).x, vertical ? 0.75 : 0.25), 0.0).xy;
 }
 
 // The xy of fbm(). All octaves are read before any is used, so that a CPU waits for memory only once.

@@ -1,12 +1,14 @@
 // Draws one front's thin bright line, in a narrow column around it.
 #include "relay/light.glsl"
 
-uniform float place_x, strength, reach;
 uniform float line_width;
-uniform float halo_reach;  // the halo ends here, inside the column
+flat in int axis;
+flat in float place_x, strength, reach;
+flat in float halo_reach;  // the halo ends here, inside the column
 out vec4 result;
 
 void main() {
+    vertical = axis == 1;
     vec2 p = point_from_fragment(gl_FragCoord);
     vec2 bend = bend_at(vec2(place_x, p.y), 4);
     float away = p.x + bend.x - place_x;

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from lightrender import InputError, Renderer, build_scene
-from lightrender.effects.kit.fronts import Fronts
 from lightrender.effects.relay.effect import Relay
 from lightrender.media.ffmpeg import run_ffmpeg, url_of
 from PIL import Image
@@ -170,13 +169,11 @@ def test_a_vertical_message_equals_a_horizontal_one_transposed(draw, vertical, a
         assert most_difference(upright.swapaxes(0, 1), drawn(across, "160x90", time)) <= 3  # the dither stays put
 
 
-def test_messages_of_both_axes_show_at_once_and_share_the_strip(draw):
+def test_messages_of_both_axes_show_at_once(draw):
     down, right = ({"at": 0, "direction": direction} for direction in ("down", "right"))
     alone = [draw("relay", 0.6, card=False, message=[message]) for message in (down, right)]
     both = draw("relay", 0.6, card=False, message=[down, right])
     assert (both >= np.maximum(*alone) - 3).all()
-    strips = [Fronts(build_scene("relay", message=[one]).tree().input).at(0.6).strip for one in (down, right)]
-    assert (strips[0] == strips[1]).all()
 
 
 def test_a_logo_given_as_relief_equals_logo_and_logo_wins(draw):

@@ -19,7 +19,6 @@ class CardLayout(NamedTuple):
     radius: float
     border_width: float
     border_gap: float
-    vertical: bool = False  # whether x and y are swapped; see `along`
 
     @classmethod
     def of(cls, params: RelayParams, frame: Size, image_aspect: float | None = None) -> "CardLayout":
@@ -37,12 +36,6 @@ class CardLayout(NamedTuple):
             border_gap=BORDER_GAP * frame_side,
         )
 
-    def along(self, vertical: bool) -> "CardLayout":
-        """The layout for one axis of messages. Light always travels along x, so vertical messages swap x and y."""
-        if not vertical:
-            return self
-        return self._replace(centre_pixel=self.centre_pixel[::-1], half_size=self.half_size[::-1], vertical=True)
-
     @property
     def uniforms(self) -> dict[str, Any]:
         return self._asdict()
@@ -52,14 +45,11 @@ class CardLayout(NamedTuple):
         half_width, half_height = self.half_size
         return 2 * half_width * self.side_pixels, 2 * half_height * self.side_pixels
 
-    def box(self, half_width: float, half_height: float, x: float = 0.0) -> Box:
-        """The pixels around a rectangle that is centred at (x, 0), with two to spare for soft edges."""
-        centre_x = self.centre_pixel[0] + x * self.side_pixels
-        centre_y = self.centre_pixel[1]
-        across = half_width * self.side_pixels + 2
-        down = half_height * self.side_pixels + 2
-        box = Box.around(centre_x - across, centre_y - down, centre_x + across, centre_y + down)
-        return Box(box.top, box.left, box.bottom, box.right) if self.vertical else box
+    def box(self, half_width: float, half_height: float) -> Box:
+        """The pixels around a rectangle at the card's centre, with two to spare for soft edges."""
+        x, y = self.centre_pixel
+        across, down = half_width * self.side_pixels + 2, half_height * self.side_pixels + 2
+        return Box.around(x - across, y - down, x + across, y + down)
 
     @property
     def outside(self) -> Box:
@@ -72,10 +62,6 @@ class CardLayout(NamedTuple):
         half_width, half_height = self.half_size
         margin = 0.3 * self.radius + self.border_width + 4 / self.side_pixels
         return self.box(half_width - margin, half_height - margin)
-
-    @property
-    def wire_length(self) -> float:
-        return max(self.centre_pixel[0] / self.side_pixels - self.half_size[0] - self.border_gap, 1e-3)
 
     def strip_pixels(self, frame: Size) -> tuple[float, float, float, float]:
         """The memory strip's rectangle. It lies under the card, or overlaps the card if the frame ends there."""

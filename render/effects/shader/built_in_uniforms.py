@@ -14,7 +14,7 @@ import numpy as np
 from ...gpu.workspace import Workspace
 from ...scene.layer import Layer
 from ...scene.units import Size
-from ..kit.fronts import MAX_FRONTS, Fronts
+from ..kit.fronts import Fronts
 from ..kit.noise import noise_uniforms, slide_uniforms
 from ..kit.trail import Trail, TrailStyle
 from .inputs.analyser import SAMPLE_RATE
@@ -105,11 +105,8 @@ class BuiltInUniforms:
         values: dict[str, Any] = {"output_size": self._layer.size, "loop_seconds": loop_seconds}
         if "trail_field" in wanted:
             values["trail_field"] = self._trail.at(time)
-        if "message_strip" in wanted or "front_places" in wanted:
-            crossings = self._fronts.at(time)
-            places = crossings.on_card.places
-            values["message_strip"] = self._gpu.texture(crossings.strip[None].astype(np.float32), smooth=False)
-            values["front_places"] = np.pad(places, (0, MAX_FRONTS - len(places)), constant_values=1e3)
+        if "message_strip" in wanted:
+            values["message_strip"] = self._fronts.strip(self._fronts.crossings(time))
         if any(name in wanted for name in ("noise_cells", "curl_cells")):
             values |= self._noise | slide_uniforms(NOISE_DRIFT * time, NOISE_DRIFT * loop_seconds)
         return values
@@ -128,7 +125,7 @@ class BuiltInUniforms:
 
     @cached_property
     def _fronts(self) -> Fronts:
-        return self._workspace.keep(Fronts, self._layer.input)
+        return Fronts(self._workspace, self._layer)
 
     def _date(self, time: float) -> tuple[float, float, float, float]:
         start = self._params.date

@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lightrender import InputError, Renderer, build_scene, load_scene, render
-from lightrender.effects.kit.fronts import MAX_FRONTS, OLDEST_SECONDS, SLOT_PLACES, Fronts
+from lightrender.effects.kit.fronts import OLDEST_SECONDS, SLOTS, Fronts, slot_age
+from lightrender.gpu.context import Gpu
 from lightrender.gpu.target import Box
+from lightrender.gpu.workspace import Workspace
 from lightrender.scene.easing import eased
 from support import cambi, frame, frames, mean_difference, most_difference
 
@@ -16,8 +18,21 @@ LAYERS = ("line", "glow", "wobble", "trail", "smoke", "shimmer")
 ONE = [{"at": 0}]
 
 
-def fronts_of(scene):
-    return Fronts(scene.tree().input)
+@pytest.fixture(scope="module")
+def strip_of():
+    """Returns the ages in a scene's memory strip at a time, and the places of its fronts from oldest to newest."""
+    gpu = Gpu()
+
+    def read(scene, time):
+        with gpu:
+            workspace = Workspace(gpu)
+            fronts = Fronts(workspace, scene.tree())
+            ages, places = fronts.strip(fronts.crossings(time)).read()
+            workspace.close()
+        return ages[:, 0], [place for place in places[0, ::-1].tolist() if place <= 1]
+
+    yield read
+    gpu.close()
 
 
 def relay(**settings):
@@ -33,29 +48,37 @@ def laid_over(light, below):
     return (light[..., :3] * alpha + below * (1 - alpha)).round()
 
 
-def test_a_slot_holds_the_exact_time_at_which_the_front_crossed_it():
-    ages = fronts_of(relay(message=[{"at": 1, "duration": 2}])).at(3.5).strip
-    assert [eased("ease-in-out", (3.5 - age - 1) / 2) for age in ages] == pytest.approx(SLOT_PLACES, abs=1e-6)
-    leftward = fronts_of(relay(message=[{"at": 1, "duration": 2, "direction": "left"}])).at(3.5).strip
+def test_a_slot_holds_the_exact_time_at_which_the_front_crossed_it(strip_of):
+    ages, _ = strip_of(relay(message=[{"at": 1, "duration": 2}]), 3.5)
+    places = (np.arange(SLOTS) + 0.5) / SLOTS
+    assert [eased("ease-in-out", (2.5 - age) / 2) for age in ages.tolist()] == pytest.approx(places, abs=2e-6)
+    leftward, _ = strip_of(relay(message=[{"at": 1, "duration": 2, "direction": "left"}]), 3.5)
     assert leftward == pytest.approx(ages[::-1])
+    downward, _ = strip_of(relay(message=[{"at": 1, "duration": 2, "direction": "down"}]), 3.5)
+    assert (downward == ages).all()
 
 
-def test_slots_ahead_of_the_first_front_were_never_crossed():
-    crossings = fronts_of(relay()).at(0.6)
-    assert crossings.on_card.places == pytest.approx([0.5])
-    assert (crossings.strip < OLDEST_SECONDS).tolist() == [True] * 128 + [False] * 128
+def test_slots_ahead_of_the_first_front_were_never_crossed(strip_of):
+    ages, places = strip_of(relay(), 0.6)
+    assert places == pytest.approx([0.5])
+    assert (ages < OLDEST_SECONDS).tolist() == [True] * 128 + [False] * 128
 
 
-def test_a_fifth_front_retires_the_oldest_but_keeps_its_trail():
+def test_a_fifth_front_retires_the_oldest_but_keeps_its_trail(strip_of):
     later = [{"at": at, "duration": 60, "direction": "left"} for at in (0.1, 0.2, 0.3, 1)]
-    fronts = fronts_of(relay(message=[{"at": 0, "duration": 2}, *later]))
-    assert fronts.at(1.09).on_card.direction.tolist() == [1, -1, -1, -1]
-    assert fronts.at(1.11).on_card.direction.tolist() == [-1, -1, -1, -1]
-    strip = fronts.at(3).strip
+    scene = relay(message=[{"at": 0, "duration": 2}, *later])
+    assert strip_of(scene, 1.09)[1] == pytest.approx([0.58, 1, 1, 1], abs=0.01)
+    assert strip_of(scene, 1.11)[1] == pytest.approx([1, 1, 1, 1], abs=0.01)
+    strip, _ = strip_of(scene, 3)
     assert strip[127] == pytest.approx(2, abs=0.01)
     # The front dims for another 0.1 s, in which it reaches slot 149.
     assert strip[149] == pytest.approx(1.9, abs=0.01)
     assert (strip[150:250] == OLDEST_SECONDS).all()
+
+
+def test_a_trail_outlasts_a_flood_of_later_messages(strip_of):
+    flood = [{"at": 1.2 + index / 200, "duration": 60} for index in range(100)]
+    assert strip_of(relay(message=[*ONE, *flood]), 2)[0][128] == pytest.approx(1.4, abs=0.01)
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=40)
@@ -66,39 +89,50 @@ def test_a_fifth_front_retires_the_oldest_but_keeps_its_trail():
     st.integers(0, 600),
     st.sampled_from([118, 239, 80_000]),
 )
-def test_fronts_do_not_depend_on_a_common_delay_or_on_the_order_of_messages(sent, hundredths, delay):
+def test_fronts_do_not_depend_on_a_common_delay_or_on_the_order_of_messages(strip_of, sent, hundredths, delay):
     def at(delay, order):
         messages = [
             {"at": delay + at / 8, "duration": tenths / 8, "direction": way} for at, tenths, way in sent[::order]
         ]
-        return fronts_of(relay(message=messages)).at(delay + hundredths / 100 + 0.001)
+        return relay(message=messages), delay + hundredths / 100 + 0.001
 
-    early, late = at(0, 1), at(delay, -1)
-    assert len(early.on_card.places) <= MAX_FRONTS
-    assert late.on_card.places == pytest.approx(early.on_card.places, abs=1e-6)
-    assert late.strip == pytest.approx(early.strip, abs=1e-6)
-
-
-def test_the_ghost_sends_messages_until_the_timelines_first_one():
-    def sent(time=9, **settings):
-        crossings = fronts_of(build_scene("relay", **settings)).at(time)
-        return (crossings.sent + time).round(6).tolist()
-
-    assert sent() == [0.5, 3, 6.4, 6.7, 7]
-    assert len(sent(86_400)) > 40
-    assert sent(ghost=False) == []
-    assert sent(message=[{"at": 2}]) == [0.5, 2]
-    assert sent(message=[{"at": 0.5}]) == [0.5]
-    assert sent(tap=[{"at": 2}], ghost=False) == [2]
+    (early_ages, early_places), (late_ages, late_places) = strip_of(*at(0, 1)), strip_of(*at(delay, -1))
+    assert late_places == pytest.approx(early_places, abs=1e-6)
+    assert late_ages == pytest.approx(early_ages, abs=1e-6)
+    # The lab's reading is computed separately, in Python.
+    scene, time = at(0, 1)
+    assert [slot_age(scene.tree(), time, slot) for slot in (3, 100, 250)] == pytest.approx(
+        early_ages[[3, 100, 250]], abs=1e-4
+    )
 
 
-def test_a_tap_sends_its_front_from_the_nearer_side():
+def test_the_ghost_sends_messages_until_the_timelines_first_one(strip_of):
+    def fronts(**settings):
+        scene = build_scene("relay", **settings)
+        return [len(strip_of(scene, time)[1]) for time in (0.4, 1, 2.5, 3.5, 7.1, 6000 * 14 + 7.1)]
+
+    assert fronts() == [0, 1, 0, 1, 3, 3]
+    assert fronts(ghost=False) == [0, 0, 0, 0, 0, 0]
+    assert fronts(message=[{"at": 2}]) == [0, 1, 1, 0, 0, 0]
+    assert fronts(message=[{"at": 0.5}]) == [0, 1, 0, 0, 0, 0]
+    assert fronts(tap=[{"at": 2}], ghost=False) == [0, 0, 1, 0, 0, 0]
+
+
+def test_a_tap_sends_its_front_from_the_nearer_side(strip_of):
     scene = build_scene("relay", ghost=False, tap=[{"at": 0, "x": 0.1}, {"at": 0.1, "x": 0.9}])
-    assert fronts_of(scene).at(0.5).on_card.direction.tolist() == [1, -1]
+    expected = [eased("ease-in-out", 0.5 / 1.2), 1 - eased("ease-in-out", 0.4 / 1.2)]
+    assert strip_of(scene, 0.5)[1] == pytest.approx(expected, abs=1e-5)
 
 
-def test_in_a_loop_a_front_carries_over_the_seam():
-    assert fronts_of(relay(message=[{"at": 2.8}], seconds=3, loop=True)).at(0.4).on_card.places == pytest.approx([0.5])
+def test_in_a_loop_a_front_carries_over_the_seam(strip_of):
+    assert strip_of(relay(message=[{"at": 2.8}], seconds=3, loop=True), 0.4)[1] == pytest.approx([0.5])
+
+
+def test_vertical_wires_give_way_to_the_idle_ones_long_after_their_message():
+    with Renderer(relay(wires=True, message=[{"at": 1, "direction": "down"}])) as renderer:
+        idle, vertical, fading, idle_again = (renderer.frame(time) for time in (0, 20, 30.9, 31.1))
+    assert most_difference(idle_again, idle) == 0
+    assert 0 < most_difference(fading, idle) < most_difference(vertical, idle)
 
 
 def test_a_burst_is_the_same_at_every_rate_from_any_start_and_as_stills():

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from lightrender import InputError, Renderer, build_scene
 from lightrender.effects import effect_class
-from lightrender.effects.kit.fronts import Fronts
+from lightrender.effects.kit.fronts import slot_age
 from lightrender.effects.shader.mouse import Mouse
 from lightrender.gpu.source import shader_folder
 from PIL import Image
@@ -406,7 +406,7 @@ def test_the_library_provides_the_trail_and_the_message_fronts():
     assert not spot[:, 100:].any()
     # The tap sent a front, which is half way across.
     assert pixels[0, :, 2] == pytest.approx(abs(places - 0.5), abs=0.005)
-    ages = np.interp(places, (np.arange(256) + 0.5) / 256, Fronts(made.tree().input).at(0.8).strip)
+    ages = np.interp(places, (np.arange(256) + 0.5) / 256, [slot_age(made.tree(), 0.8, slot) for slot in range(256)])
     assert pixels[0, :, 1] == pytest.approx(np.minimum(ages, 1), abs=0.005)
 
 

@@ -1,0 +1,31 @@
+"""The movement of relay's noise."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ...arrays import distinct
+from ...scene.clock import LayerClock
+from ...scene.signal import Signal
+from ..kit.noise import slide_uniforms
+
+BLOBS_PER_SECOND = 0.16  # the smoke's speed at a drift of 1, in features of the noise
+
+
+class SmokeDrift:
+    """How far the smoke has drifted. `drift` is a speed, so it is integrated, or else a keyframe would fling the smoke."""
+
+    def __init__(self, speed: Signal, clock: LayerClock) -> None:
+        self._speed = speed
+        self._clock = clock
+        spans = pairwise(sorted({0.0, *speed.breakpoints}))
+        self._times = distinct([0.0, *(time for early, late in spans for time in np.linspace(early, late, 33))])
+        speeds = [speed.at((early + late) / 2) for early, late in pairwise(self._times)]
+        self._distances = np.insert(np.cumsum(np.diff(self._times) * speeds), 0, 0)
+
+    def uniforms(self, time: float) -> dict[str, Any]:
+        speed = self._speed.at(time)
+        distance = np.interp(time, self._times, self._distances) + speed * max(time - self._times[-1], 0)
+        loop_distance = speed * self._clock.span if self._clock.loop else 0.0
+        return slide_uniforms(BLOBS_PER_SECOND * distance, BLOBS_PER_SECOND * loop_distance)

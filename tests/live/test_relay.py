@@ -1,0 +1,44 @@
+"""On a page, relay answers clicks and `send()` as it answers a timeline's taps and messages offline."""
+
+import pytest
+from lightrender import Renderer, build_scene
+from live_support import MIN_PSNR, live, live_psnr
+
+SIZE = (256, 144)
+TAPS = [{"at": 0.2, "x": 0.25, "y": 0.5}, {"at": 0.5, "x": 0.75, "y": 0.25}]
+# The last two retire the taps' fronts, and the slow one outlasts everything that the script could have foreseen.
+MESSAGES = [
+    {"at": 0.6, "duration": 50, "direction": "left"},
+    {"at": 0.7, "duration": 1.5, "direction": "down"},
+    {"at": 0.9, "duration": 0.8, "direction": "up"},
+    {"at": 1.0, "duration": 2, "direction": "right"},
+]
+
+
+def relay(**settings):
+    return build_scene("relay", size=f"{SIZE[0]}x{SIZE[1]}", ghost=False, **settings)
+
+
+@pytest.mark.parametrize("half_floats", [False, True], ids=["all extensions", "half floats"])
+def test_clicks_and_messages_match_the_offline_render(browser, tmp_path, half_floats):
+    parts = {"look": "siri", "wires": True, "strip": True}
+    late = 3 * 86400
+    with (
+        Renderer(relay(tap=TAPS, message=MESSAGES, **parts)) as renderer,
+        live(browser, tmp_path, relay(**parts), half_floats=half_floats) as page,
+    ):
+        for tap in TAPS:
+            page.frame(tap["at"])
+            page.page.mouse.click(tap["x"] * SIZE[0], tap["y"] * SIZE[1])
+        for message in MESSAGES:
+            page.run("element.seek(argument.at); element.send(argument)", message)
+        scores = {time: live_psnr(page.frame(time), renderer.frame(time)) for time in (1.1, 1.5, 2.1, 3.4, 42, late)}
+        assert live_psnr(page.frame(late), renderer.frame(42)) < MIN_PSNR - 8
+    assert min(scores.values()) >= MIN_PSNR, scores
+
+
+def test_the_ghost_still_matches_after_three_days(browser, tmp_path):
+    scene = relay(look="siri").replace(ghost=True)
+    time = 18_515 * 14 + 7.3
+    with Renderer(scene) as renderer, live(browser, tmp_path, scene) as page:
+        assert live_psnr(page.frame(time), renderer.frame(time)) >= MIN_PSNR
