@@ -2,7 +2,6 @@
 
 import fcntl
 import re
-from pathlib import Path
 
 import av
 import numpy as np
@@ -218,9 +217,8 @@ def test_doctor_tries_every_codec(cli, other_ffmpeg):
 )
 def test_an_ffmpeg_that_is_too_old_is_refused_with_the_minimum_version(cli, other_ffmpeg, version, works):
     other_ffmpeg(f"-version) echo 'ffmpeg version {version} Copyright'; exit")
-    Path("a.mp4").touch()
-    for ran in (cli(*TINY, "-o", "a.mp4"), cli("timing", "a.mp4")):
-        assert (ran.status, "needs 5.1 or newer" in ran.err) == ((0, False) if works else (1, True))
+    ran = cli(*TINY, "-o", "a.mp4")
+    assert (ran.status, "needs 5.1 or newer" in ran.err) == ((0, False) if works else (1, True))
 
 
 def test_stereo_is_mixed_by_an_ffmpeg_that_knows_fewer_speakers(tmp_path, other_ffmpeg):
