@@ -52,9 +52,10 @@ def test_list_items_hang_beside_their_markers(word, side, marker):
     assert len(text.lines) == 3
     first, _, wrapped, second = (piece.box[side] for piece in text.pieces("words") if piece.text == word)
     assert [wrapped, second] == pytest.approx([first, first], abs=0.01)
-    markers = [piece.box[side] for piece in text.pieces("words") if piece.text != word]
-    assert markers == pytest.approx([text.whole.box[side]] * 2, abs=0.25)
-    assert abs(markers[0] - first) > 0.5
+    # As in a browser, markers line up on the side that faces the text.
+    markers = [piece.box[2 - side] for piece in text.pieces("words") if piece.text != word]
+    assert markers[0] == pytest.approx(markers[1], abs=0.01)
+    assert 0.3 < (first - markers[0]) * (1 - side) < 0.8
 
 
 def test_a_paragraph_fills_its_lines_and_a_headline_is_balanced():
