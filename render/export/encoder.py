@@ -77,7 +77,7 @@ class Encoder(ABC):
 
     @classmethod
     def takes_nv12(cls, delivery: Delivery) -> bool:
-        """Whether the file stores 8-bit 4:2:0, so that frames may be converted before they reach the encoder."""
+        """Whether the file needs no more than 8-bit 4:2:0, so that frames may be converted before they arrive."""
         return False
 
     @classmethod

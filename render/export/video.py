@@ -30,6 +30,7 @@ class QualityPreset(NamedTuple):
 
     crf: float
     arguments: str
+    ten_bits: bool = False  # whether the file has 10 bits per sample
 
 
 class Codec(NamedTuple):
@@ -39,7 +40,6 @@ class Codec(NamedTuple):
     qualities: dict[str, QualityPreset]
     compressed_crf: int  # the highest rate factor that `max_size` may use
     max_crf: int
-    ten_bits_at_best: bool = False
     integer_crf: bool = False
     alpha_arguments: str = ""  # replace `arguments` in a transparent clip, to preserve the dither in its alpha
     alpha_crf_offset: int = 0  # added to the rate factor of a transparent clip, for the same reason
@@ -69,11 +69,10 @@ CODECS = {
         {
             "draft": QualityPreset(22, "-preset ultrafast"),
             "standard": QualityPreset(14, "-preset veryfast"),
-            "best": QualityPreset(12, "-preset medium"),
+            "best": QualityPreset(12, "-preset medium", ten_bits=True),
         },
         compressed_crf=36,
         max_crf=51,
-        ten_bits_at_best=True,
         alpha_arguments=f"{X265}:rd=3:psy-rd=4:no-strong-intra-smoothing=1",  # psy-rd keeps noise, but needs rd 3
         alpha_crf_offset=-5,
     ),
@@ -81,12 +80,12 @@ CODECS = {
         "-c:v libsvtav1",
         {
             "draft": QualityPreset(30, "-preset 11"),
-            "standard": QualityPreset(12, "-preset 9"),
-            "best": QualityPreset(12, "-preset 6"),
+            # At 8 bits, AV1 smooths the dither into bands. Every AV1 decoder supports 10 bits.
+            "standard": QualityPreset(6, "-preset 9", ten_bits=True),
+            "best": QualityPreset(5, "-preset 6", ten_bits=True),
         },
         compressed_crf=55,
         max_crf=63,
-        ten_bits_at_best=True,
         integer_crf=True,
     ),
     "vp9": Codec(
@@ -94,7 +93,7 @@ CODECS = {
         {
             "draft": QualityPreset(28, "-deadline realtime -cpu-used 8"),
             # At this speed, looking ahead does not change the file, and would take 60 MB of memory at 720p.
-            "standard": QualityPreset(8, f"-deadline good -cpu-used 5 -lag-in-frames 0 {VP9_KEEP_DITHER}"),
+            "standard": QualityPreset(7, f"-deadline good -cpu-used 5 -lag-in-frames 0 {VP9_KEEP_DITHER}"),
             "best": QualityPreset(5, f"-deadline good -cpu-used 2 {VP9_KEEP_DITHER}"),
         },
         compressed_crf=52,
@@ -107,8 +106,8 @@ AV1_WITH_LIBAOM = CODECS["av1"]._replace(
     arguments="-c:v libaom-av1 -b:v 0 -row-mt 1",
     qualities={
         "draft": QualityPreset(30, "-cpu-used 8"),
-        "standard": QualityPreset(12, "-cpu-used 6"),
-        "best": QualityPreset(12, "-cpu-used 4"),
+        "standard": QualityPreset(6, "-cpu-used 6", ten_bits=True),
+        "best": QualityPreset(5, "-cpu-used 4", ten_bits=True),
     },
 )
 
@@ -172,7 +171,8 @@ class CompressedVideo(FfmpegEncoder):
 
     @classmethod
     def bits(cls, delivery: Delivery) -> int:
-        return 16 if delivery.quality == "best" and CODECS[cls.codec_name(delivery)].ten_bits_at_best else 8
+        """Only `best` gets 16-bit frames, which are slower to draw. Other 10-bit video is made from dithered frames."""
+        return 16 if delivery.quality == "best" and CODECS[cls.codec_name(delivery)].qualities["best"].ten_bits else 8
 
     @classmethod
     def takes_nv12(cls, delivery: Delivery) -> bool:
@@ -203,13 +203,12 @@ class CompressedVideo(FfmpegEncoder):
         super().write(_fill_transparent_pixels(frame) if self.delivery.transparent else frame)
 
     def _software_arguments(self, codec: Codec, crf: float) -> str:
-        pixel_format = "yuva420p" if self.delivery.transparent else "yuv420p"
-        if self.bits(self.delivery) == 16:
-            pixel_format += "10le"
+        preset = codec.qualities[self.delivery.quality]
+        opaque_format = "yuv420p10le" if preset.ten_bits else "yuv420p"
+        pixel_format = "yuva420p" if self.delivery.transparent else opaque_format
         # The dither of a pale light is all in its alpha, where the usual settings would smooth it away.
         keeps_dither = self.delivery.quality != "draft" and not self.settings.compression
         arguments = (self.delivery.transparent and keeps_dither and codec.alpha_arguments) or codec.arguments
-        preset = codec.qualities[self.delivery.quality]
         return f"-filter_complex {self._filters(pixel_format)} {arguments} {preset.arguments} -crf {crf:g}"
 
     def _hardware_arguments(self, crf: float) -> str:

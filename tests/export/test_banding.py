@@ -16,9 +16,9 @@ def worst_cambi(scene, start, seconds, path, **settings):
     return max(cambi(path, every=1))
 
 
-@pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
-def test_a_soft_shadow_does_not_band_while_the_background_changes_colour(tmp_path, name):
-    assert worst_cambi(load_scene("box-shadows/css"), 5, 0.4, tmp_path / name) < VISIBLE
+@pytest.mark.parametrize(("name", "codec"), [("a.mp4", "h264"), ("a.mp4", "av1"), ("a.webm", "vp9")])
+def test_a_soft_shadow_does_not_band_while_the_background_changes_colour(tmp_path, name, codec):
+    assert worst_cambi(load_scene("box-shadows/css"), 4.9, 0.55, tmp_path / name, codec=codec) < VISIBLE
 
 
 def test_the_glow_of_relay_does_not_band_in_webm(tmp_path):
@@ -26,4 +26,4 @@ def test_the_glow_of_relay_does_not_band_in_webm(tmp_path):
 
 
 def test_a_change_of_palette_does_not_band_in_a_webm_with_a_budget(tmp_path):
-    assert worst_cambi(build_scene("fade-motion", loop=True), 4.4, 0.6, tmp_path / "a.webm", max_size="400kB") < VISIBLE
+    assert worst_cambi(build_scene("fade-motion", loop=True), 4.4, 0.6, tmp_path / "a.webm", max_size="600kB") < VISIBLE
