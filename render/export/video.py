@@ -31,6 +31,7 @@ class QualityPreset(NamedTuple):
     crf: float
     arguments: str
     ten_bits: bool = False  # whether the file has 10 bits per sample
+    sharpness: int = 0  # for libvpx only, up to 7. Together with `-tune-content film`, it preserves the dither
 
 
 class Codec(NamedTuple):
@@ -51,8 +52,9 @@ X264_KEEP_DITHER = "aq-mode=3:chroma-qp-offset=-5:deadzone-intra=4"
 # Light glows and fades more than it moves, so a shorter motion search saves a third of the time and adds no banding.
 X264_SHORT_SEARCH = "me=dia:subme=1:partitions=i8x8,i4x4:b-adapt=0:b-pyramid=none:weightp=0"
 X265 = "-c:v libx265 -tag:v hvc1 -x265-params log-level=error:aq-mode=3:no-sao=1"  # Apple plays only the hvc1 tag
-# The least smoothing that libvpx offers. Without both options, dark gradients band even at a much lower rate factor.
-VP9_KEEP_DITHER = "-tune-content film -sharpness 7"
+# A budget lowers VP9's sharpness over this first part of the compression range, and only then raises the rate factor.
+# That saves over a third of the bytes, and bands much less than a higher rate factor of the same size would.
+SHARPNESS_COMPRESSION = 0.2
 CODECS = {
     "h264": Codec(
         "-c:v libx264",
@@ -93,8 +95,8 @@ CODECS = {
         {
             "draft": QualityPreset(28, "-deadline realtime -cpu-used 8"),
             # At this speed, looking ahead does not change the file, and would take 60 MB of memory at 720p.
-            "standard": QualityPreset(7, f"-deadline good -cpu-used 5 -lag-in-frames 0 {VP9_KEEP_DITHER}"),
-            "best": QualityPreset(5, f"-deadline good -cpu-used 2 {VP9_KEEP_DITHER}"),
+            "standard": QualityPreset(7, "-deadline good -cpu-used 5 -lag-in-frames 0 -tune-content film", sharpness=7),
+            "best": QualityPreset(5, "-deadline good -cpu-used 2 -tune-content film", sharpness=7),
         },
         compressed_crf=52,
         max_crf=63,
@@ -209,6 +211,11 @@ class CompressedVideo(FfmpegEncoder):
         # The dither of a pale light is all in its alpha, where the usual settings would smooth it away.
         keeps_dither = self.delivery.quality != "draft" and not self.settings.compression
         arguments = (self.delivery.transparent and keeps_dither and codec.alpha_arguments) or codec.arguments
+        if preset.sharpness:
+            sharpness = int(preset.sharpness * max(0, 1 - self.settings.compression / SHARPNESS_COMPRESSION))
+            arguments += f" -sharpness {sharpness}"
+            if sharpness < preset.sharpness:
+                self.quality_label += f" at sharpness {sharpness}"
         return f"-filter_complex {self._filters(pixel_format)} {arguments} {preset.arguments} -crf {crf:g}"
 
     def _hardware_arguments(self, crf: float) -> str:
@@ -231,12 +238,13 @@ class CompressedVideo(FfmpegEncoder):
         return f"{filters},split[intermediate]" if self.settings.intermediate else filters
 
     def _crf(self, codec: Codec) -> float:
+        preset = codec.qualities[self.delivery.quality]
         requested = self.delivery.crf
         if requested is None:
-            requested = codec.qualities[self.delivery.quality].crf
-            if self.delivery.transparent:
-                requested += codec.alpha_crf_offset
-        crf = self.settings.by_compression(requested, max(requested, codec.compressed_crf))
+            requested = preset.crf + (codec.alpha_crf_offset if self.delivery.transparent else 0)
+        start = SHARPNESS_COMPRESSION if preset.sharpness else 0
+        compression = max(0, self.settings.compression - start) / (1 - start)
+        crf = requested + compression * max(0, codec.compressed_crf - requested)
         if codec.integer_crf:
             return max(round(crf), 1)  # to SVT-AV1, 0 means "use the default"
         return round(crf, 1)

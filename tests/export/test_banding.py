@@ -26,4 +26,5 @@ def test_the_glow_of_relay_does_not_band_in_webm(tmp_path):
 
 
 def test_a_change_of_palette_does_not_band_in_a_webm_with_a_budget(tmp_path):
-    assert worst_cambi(build_scene("fade-motion", loop=True), 4.4, 0.6, tmp_path / "a.webm", max_size="600kB") < VISIBLE
+    """The budget is too small for the default file."""
+    assert worst_cambi(build_scene("fade-motion", loop=True), 4.4, 0.6, tmp_path / "a.webm", max_size="450kB") < VISIBLE
