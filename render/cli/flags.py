@@ -21,6 +21,7 @@ from ..scene.files import read_table
 from ..scene.options import Options
 from ..scene.presets import find_preset
 from ..scene.problems import Origin, flag_of
+from ..scene.variables import VARS, nested_table
 
 MAX_PROCESSES = 256
 
@@ -28,6 +29,9 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON result on
 QuietFlag = Annotated[bool, typer.Option("--quiet", help="Show no progress and no summary.")]
 RootFlag = Annotated[
     str | None, typer.Option("--root", metavar="DIR", help="Read and write nothing outside this folder.")
+]
+SetFlag = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set a variable of the preset. Repeatable.")
 ]
 
 
@@ -49,6 +53,8 @@ def with_flags(
     arguments = [field for field in fields if positional and field.use.positional]
     parameters += [*map(_argument, arguments), *map(_option, fields)]
     settings = {field.name for field in fields}
+    if Options in kinds:
+        parameters.append(inspect.Parameter(VARS, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=SetFlag))
 
     def wrapper(**values: Any) -> None:
         for field in arguments:
@@ -56,12 +62,22 @@ def with_flags(
                 if values[field.name] is not None:
                     raise InputError(f"{flag_of(field.name)}: is also given as the argument {argument!r}. Give it once")
                 values[field.name] = argument
+        if assignments := values.pop(VARS, None):
+            values[VARS] = list(map(_variable, assignments))
         not_given = {name for name in settings if values[name] in (None, [])}
         command(**{name: value for name, value in values.items() if name not in not_given})
 
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return wrapper
+
+
+def _variable(assignment: str) -> dict[str, Any]:
+    """The table that one `--set` gives."""
+    name, equals, value = assignment.partition("=")
+    if not equals:
+        raise InputError(f"--set: must be name=value, not {assignment!r:.60}")
+    return nested_table(name.strip(), value)
 
 
 def _fields_of(kinds: Iterable[type[BaseModel]]) -> list[Described]:

@@ -19,7 +19,7 @@ from .dots import Dots
 from .group import Group
 from .moments import CrossFade, Moment, cuts_in, shutter_times
 from .node import EffectNode, Feeds, Node, no_feeds
-from .sound import tracks_of
+from .sound import tracks_of, with_audio
 from .stopwatch import Stopwatch
 from .traits import closes_loop
 from .validation import errors_named
@@ -38,6 +38,8 @@ class RenderGraph:
         self._workspace = workspace
         self._stopwatch = stopwatch
         self._sounding: list[Effect[Any, Any]] = []
+        self._analysed: list[Effect[Any, Any]] = []
+        tree = with_audio(tree, workspace.part("audio"), partial(self._soundtrack, "analysed", self._analysed))
         self._cuts = cuts_in(tree)
         self.cross_fades = tree.clock.loop and not closes_loop(tree)
         drawn = tree.unlooped() if self.cross_fades else tree
@@ -71,14 +73,15 @@ class RenderGraph:
     def tracks(self) -> list[Track]:
         """The sounds to mix. Sound files that effects generate exist for as long as this graph does."""
         self._sounding.clear()
-        return tracks_of(self._drawn, self.frame, self._soundtrack)
+        return tracks_of(self._drawn, self.frame, partial(self._soundtrack, "mixed", self._sounding))
 
-    def _soundtrack(self, layer: Layer) -> Path | None:
+    def _soundtrack(self, purpose: str, effects: list[Effect[Any, Any]], layer: Layer) -> Path | None:
+        """The file lasts as long as its effect, which is added to `effects`."""
         assert layer.effect
         with errors_named(layer):
-            workspace = self._workspace.part(("soundtrack", len(self._sounding)), layer.effect)
+            workspace = self._workspace.part(("soundtrack", purpose, len(effects)), layer.effect)
             effect = effect_class(layer.effect)(layer, workspace, layer.size)
-            self._sounding.append(effect)
+            effects.append(effect)
             return effect.soundtrack() if isinstance(effect, HasSoundtrack) else None
 
     def _best_moment(self) -> float:

@@ -1,4 +1,7 @@
-"""Lists the sounds of every layer as tracks for the mixer, in the output's time and faded with their transitions."""
+"""Lists the sounds of every layer as tracks for the mixer, in the output's time and faded with their transitions.
+
+Also gives the mixed sound to the layers that move to it.
+"""
 
 import math
 from collections.abc import Callable, Iterator
@@ -7,12 +10,17 @@ from pathlib import Path
 
 from ..effects import effect_class
 from ..effects.kit.capabilities import HasSoundtrack
+from ..errors import notice
+from ..gpu.workspace import Workspace
 from ..media.mix import RATE, Envelope, Track
 from ..media.sound_file import sound_seconds
+from ..scene.audio import AudioAnalysis, LayerAudio
+from ..scene.formula import Formula, map_formulas
 from ..scene.frame import Frame
 from ..scene.layer import Layer
+from ..scene.paths import file_version
 from ..scene.sound import Sound
-from .traits import closes_loop
+from .traits import closes_loop, follows_sound
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,37 @@ def tracks_of(tree: Layer, frame: Frame, soundtrack: Callable[[Layer], Path | No
     # Starting on a whole sample makes a clip that starts late an exact stretch of the whole mix.
     skipped_seconds = round(float(frame.clock.start) / speed * RATE) / RATE
     return list(_tracks(tree, AudioTimeMap(-skipped_seconds, speed), soundtrack))
+
+
+def with_audio(tree: Layer, workspace: Workspace, soundtrack: Callable[[Layer], Path | None]) -> Layer:
+    """The tree in which formulas and effects can read the film's sound. It is mixed in scene time, whatever the clip."""
+    if not any(map(follows_sound, tree.walk())):
+        return tree
+    from ..media.analysis import MixAnalysis
+
+    tracks = tuple(_tracks(tree, AudioTimeMap(0.0, 1.0), soundtrack))
+    if not tracks:
+        notice("the picture follows the sound, but the scene has none. Give it one with sound")
+    analysis = workspace.keep(MixAnalysis, tracks, [file_version(track.file) for track in tracks])
+    return _listening(tree, analysis, 0.0, 1.0)
+
+
+def _listening(layer: Layer, analysis: AudioAnalysis, parent_zero: float, parent_speed: float) -> Layer:
+    audio = LayerAudio(
+        analysis, parent_zero + layer.timing.parent_time(0) / parent_speed, parent_speed * layer.timing.speed
+    )
+
+    def bound(formula: Formula) -> Formula:
+        return replace(formula, audio=audio) if formula.levels else formula
+
+    if follows_sound(layer):
+        keyframes = (key.model_copy(update=map_formulas(dict(key), bound)) for key in layer.settings.keyframe)
+        layer = replace(layer.with_settings(keyframe=tuple(keyframes)), audio=audio)
+    return replace(
+        layer,
+        layers=tuple(_listening(child, analysis, audio.zero, audio.speed) for child in layer.layers),
+        mask=layer.mask and _listening(layer.mask, analysis, audio.zero, audio.speed),
+    )
 
 
 def _tracks(layer: Layer, time_map: AudioTimeMap, soundtrack: Callable[[Layer], Path | None]) -> Iterator[Track]:

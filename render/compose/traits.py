@@ -10,6 +10,12 @@ def is_filter(layer: Layer) -> bool:
     return layer.effect is not None and effect_class(layer.effect).is_filter(layer)
 
 
+def follows_sound(layer: Layer) -> bool:
+    """Whether the layer's own effect or values read the film's sound."""
+    is_read = layer.effect is not None and "sound" in effect_class(layer.effect).reads
+    return is_read or any(formula.levels for formula in layer.formulas)
+
+
 def is_crisp(layer: Layer) -> bool:
     """Whether all the layer's effects are `Effect.crisp`. A mask adds no colour, so it does not count."""
     own_is_crisp = effect_class(layer.effect).crisp if layer.effect else bool(layer.layers)
@@ -32,7 +38,11 @@ def _is_seamless(child: Layer, parent: Layer) -> bool:
         signals = dict(child.transform)
         rotate = signals.pop("rotate")
         makes_whole_turns = (rotate.at(child.clock.end) - rotate.at(child.clock.start)) % 360 == 0
-        returns = makes_whole_turns and all(signal.is_periodic(child.clock) for signal in signals.values())
+        returns = (
+            makes_whole_turns
+            and not follows_sound(child)
+            and all(signal.is_periodic(child.clock) for signal in signals.values())
+        )
         return returns and not child.transition and closes_loop(child)
     appears_later = timing.at > loop.start or (timing.at == loop.start and settings.enter is not None)
     has_exited = timing.end <= loop.end + INSTANT and settings.exit is not None

@@ -62,7 +62,7 @@ def _snapped(centre: Signal, parent_side: int, side: int) -> Signal:
     def snap(fraction: float) -> float:
         return math.floor(fraction * parent_side - side / 2 + 0.5) + side / 2
 
-    return Signal(snap(centre.initial), tuple(key._replace(value=snap(key.value)) for key in centre.keys))
+    return centre.map(snap, lambda fraction: fraction * parent_side)
 
 
 def transform_at(layer: Layer, signals: dict[str, Signal], parent_size: Size, parent_time: float) -> Transform:

@@ -15,6 +15,7 @@ from ..scene.presets import builtin_presets
 from ..scene.scene import Preset
 from .scenes import load_scene
 
+EXPRESSION = {"$ref": "#/$defs/Expression"}
 TIMELINE_EXAMPLE = """
 # Scripted input. x and y run from 0 to 1, starting at the top left.
 # [[pointer]]
@@ -88,4 +89,23 @@ def preset_schema() -> dict[str, Any]:
         table["properties"]["layer"]["items"] = {"$ref": "#/$defs/Layer"}
         table["anyOf"] = has_content
         table["allOf"] = conditions
+    schema["$defs"]["Expression"] = {"type": "string", "pattern": r"\{\{"}
+    _accept_expressions(schema)
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "title": "lightrender preset"}
+
+
+def _accept_expressions(schema: Any) -> None:
+    """Lets every value anywhere in the schema be text with `{{ }}`. Descriptions stay where editors look for them."""
+    if not isinstance(schema, dict) or schema.get("$ref") == EXPRESSION["$ref"]:
+        return
+    values = [*schema.get("properties", {}).values(), schema.get("items"), *schema.get("prefixItems", ())]
+    for inner in (*values, *schema.get("$defs", {}).values(), *schema.get("anyOf", ()), *schema.get("allOf", ())):
+        _accept_expressions(inner)
+    _accept_expressions(schema.get("then"))
+    for value in values:
+        if isinstance(value, dict) and EXPRESSION not in value.get("anyOf", ()):
+            rules = {
+                key: value.pop(key) for key in ("type", "enum", "const", "pattern", "$ref", "anyOf") if key in value
+            }
+            if rules:
+                value["anyOf"] = [*(rules["anyOf"] if len(rules) == 1 and "anyOf" in rules else [rules]), EXPRESSION]

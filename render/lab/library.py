@@ -17,6 +17,7 @@ from ..scene.image import ImageParams
 from ..scene.presets import builtin_presets, builtin_summaries, find_preset
 from ..scene.problems import Origin
 from ..scene.scene import Preset
+from ..scene.variables import VARS, as_sources
 from .controls import STARTING_PARAMS, plain
 from .document import PresetDocument, open_file
 from .folder import Folder, new_file
@@ -133,9 +134,11 @@ def with_flags(document: PresetDocument, flags: Mapping[str, Any], folder: Path)
         is_option = name in Preset.model_fields
         checked = getattr(scene if is_option else scene.params, name)
         file = getattr(checked, "source", checked)  # a shader's channel or buffer has its file inside
-        if isinstance(file, Path):
+        if name == VARS:
+            value: Any = [*as_sources(table.get(VARS, [])), *typed]
+        elif isinstance(file, Path):
             _, comma, settings = typed.partition(",") if file is not checked else ("", "", "")
-            value: Any = _from(folder, file) + comma + settings
+            value = _from(folder, file) + comma + settings
         elif name == "sound":
             value = [_from(folder, sound.file) for sound in checked]
         elif isinstance(checked, dict):

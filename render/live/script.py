@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ..compose.traits import follows_sound
 from ..compose.validation import errors_named
 from ..effects import effect_class
 from ..errors import InputError, notice
@@ -41,6 +42,8 @@ def check_live(scene: Scene) -> None:
 def _obstacle(layer: Layer) -> str | None:
     if layer.is_shot:
         return "a shot"
+    if follows_sound(layer):
+        return "a value or effect that follows the sound"
     if layer.settings.dots:
         return "dots"
     if layer.effect and not effect_class(layer.effect).runs_live:

@@ -8,6 +8,7 @@ import math
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import IO
@@ -16,7 +17,7 @@ import numpy as np
 
 from .ffmpeg import Ffmpeg, url_of
 from .playback import Playback, nearest_sample
-from .sound_file import SoundDecoder, open_sound
+from .sound_file import SoundDecoder, Stereo, open_sound
 
 # Points of (second, amplitude), in order and joined by straight lines. The first and the last amplitude hold.
 Envelope = tuple[tuple[float, float], ...]
@@ -24,6 +25,7 @@ Envelope = tuple[tuple[float, float], ...]
 RATE = 48000
 STEREO_SAMPLE = np.dtype(("<f4", 2))
 BLOCK_SAMPLES = RATE
+MAX_OPEN_TRACKS = 16
 
 # The limiter lowers the gain 20 ms before a peak that would clip, and recovers slowly enough not to distort bass.
 LIMITER = "alimiter=limit=1:attack=20:release=300:level=0:latency=1"
@@ -43,10 +45,37 @@ class Track:
     repeat: bool = False
     gains: tuple[Envelope, ...] = ()  # multiplied together
 
-    def samples_within(self, span: range) -> range:
+    def samples_within(self, span: range, rate: int = RATE) -> range:
         """The samples of this span of the mix in which the track plays."""
-        end = min(self.at + self.seconds, span.stop / RATE)
-        return range(max(nearest_sample(self.at, RATE), span.start), nearest_sample(end, RATE))
+        end = min(self.at + self.seconds, span.stop / rate)
+        return range(max(nearest_sample(self.at, rate), span.start), nearest_sample(end, rate))
+
+    def playback(self, decoder: SoundDecoder, rate: int) -> Playback:
+        return Playback(decoder, rate, start=self.start, speed=self.speed, repeat=self.repeat)
+
+    def read(self, playback: Playback, first: int, count: int, rate: int) -> Stereo:
+        """The track's part in these samples of the mix."""
+        sound = playback.read(first - nearest_sample(self.at, rate), count)
+        for envelope in self.gains:
+            times, amplitudes = zip(*envelope, strict=True)
+            sound *= np.interp(np.arange(first, first + count) / rate, times, amplitudes)[:, None]
+        return sound
+
+
+class TrackSum:
+    """Random access to the sum of some tracks, without the limiter."""
+
+    def __init__(self, tracks: Iterable[Track], rate: int) -> None:
+        self._tracks, self._rate = list(tracks), rate
+        self._playback = lru_cache(MAX_OPEN_TRACKS)(lambda one: one.playback(SoundDecoder(open_sound(one.file)), rate))
+
+    def read(self, first: int, count: int) -> Stereo:
+        total = np.zeros((count, 2), np.float32)
+        for track in self._tracks:
+            if span := track.samples_within(range(first, first + count), self._rate):
+                sound = track.read(self._playback(track), span.start, len(span), self._rate)
+                total[span.start - first : span.stop - first] += sound
+        return total
 
 
 def mix(tracks: Iterable[Track], seconds: float, path: Path) -> None:
@@ -73,14 +102,11 @@ def mix(tracks: Iterable[Track], seconds: float, path: Path) -> None:
 
 def _add(track: Track, decoder: SoundDecoder, span: range, total: IO[bytes]) -> None:
     """Adds a track to `total`, which holds the samples of `span`."""
-    playback = Playback(decoder, RATE, start=track.start, speed=track.speed, repeat=track.repeat)
+    playback = track.playback(decoder, RATE)
     samples = track.samples_within(span)
     for first in samples[::BLOCK_SAMPLES]:
         count = min(BLOCK_SAMPLES, samples.stop - first)
-        sound = playback.read(first - nearest_sample(track.at, RATE), count)
-        for envelope in track.gains:
-            times, amplitudes = zip(*envelope, strict=True)
-            sound *= np.interp(np.arange(first, first + count) / RATE, times, amplitudes)[:, None]
+        sound = track.read(playback, first, count, RATE)
         offset = total.seek((first - span.start) * STEREO_SAMPLE.itemsize)
         sound += np.frombuffer(total.read(count * STEREO_SAMPLE.itemsize), STEREO_SAMPLE)
         total.seek(offset)

@@ -8,6 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ..scene.clock import LayerClock
+from .mix import TrackSum
 from .playback import Playback
 from .sound_file import SoundDecoder, SoundFile
 
@@ -32,8 +33,8 @@ TREBLE_LIFT_DB_PER_OCTAVE = 2.0  # music has less energy towards the treble
 class Spectrum:
     """Bands of equal musical width. A band rises at once with the sound, and takes `release_seconds` to fall."""
 
-    def __init__(self, file: SoundFile, release_seconds: float, clock: LayerClock) -> None:
-        self._playback = Playback(SoundDecoder(file), RATE)
+    def __init__(self, sound: SoundFile | TrackSum, release_seconds: float, clock: LayerClock) -> None:
+        self._playback = sound if isinstance(sound, TrackSum) else Playback(SoundDecoder(sound), RATE)
         self._release_seconds, self._clock = release_seconds, clock
         self._block = lru_cache(maxsize=16)(self._analyse_block)
         self._filters = []

@@ -1,6 +1,7 @@
 """Builds one validated scene from a preset, its nested presets and timeline files, and the user's flags."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
@@ -12,7 +13,7 @@ from ..errors import InputError, suggestion
 from .clock import exact
 from .duration import DEFAULT_SECONDS, MeasureAtRate, natural_seconds
 from .entrance import STAGGERED
-from .fields import Params, files_in
+from .fields import FILM, Params, files_in
 from .files import read_table
 from .film import (
     MAX_DEPTH,
@@ -26,12 +27,15 @@ from .film import (
     own_keys,
     shot_spans,
 )
+from .formula import at_start
 from .paths import real
 from .presets import find_preset
 from .problems import Origin, validate
-from .reading import EffectCatalog, read_lists, read_params
+from .reading import EffectCatalog, formula_keyframes, read_lists, read_params
 from .scene import Preset, Scene, given_values, refuse_unknown_settings
+from .template import Data, is_empty
 from .timeline import Message
+from .variables import VARS, Scope, Usage, needs_content, refuse_unknown_variables, variable_names
 
 # The keys that content inherits from the preset that it starts from: the picture and the sound, but not the output.
 INHERITED = {"effect", "shot", "layer", "pointer", "tap", "message", "keyframe", "sound"}
@@ -46,89 +50,132 @@ class SceneBuilder:
     measure: MeasureAtRate
     _open: list[Path] = field(default_factory=list)  # the presets that are being read, outermost first
     _included: list[Path] = field(default_factory=list)
+    _usage: Usage = field(default_factory=Usage)
     _layer_count: int = 0
     _fps: Fraction = Fraction(0)  # of the outermost preset
 
-    def scene(self, table: Mapping[str, Any], overrides: Mapping[str, Any], origin: Origin, depth: int = 0) -> Scene:
-        """`table` is a preset as read from `origin.file`. `overrides` holds both options and parameters."""
+    def scene(self, table: Mapping[str, Any], overrides: Mapping[str, Any], origin: Origin) -> Scene:
+        """`table` is a preset as read from `origin.file`. `overrides` holds options, parameters and `vars`."""
+        scope, overrides = Scope(self._usage), dict(overrides)
         if isinstance(nested := overrides.get("params"), Mapping):
             overrides = {**nested, **{key: value for key, value in overrides.items() if key != "params"}}
+        if (variables := overrides.pop(VARS, None)) is not None:
+            scope = scope.extended(variables, Origin(overridden=[VARS]))
+            if origin.file:
+                scope = replace(scope, fills_text=False)  # only the preset's own `vars` make its text a template
+                refuse_unknown_variables(variables, variable_names(table, origin), origin.as_flags)
+        return self._scene(table, overrides, scope, origin, 0)
+
+    def _scene(
+        self, table: Mapping[str, Any], overrides: Mapping[str, Any], scope: Scope, origin: Origin, depth: int
+    ) -> Scene:
+        scope = scope.for_preset(table, origin)
+        # Text that overrides a preset file's is data, as a cell is.
+        flag_scope = replace(scope, fills_text=scope.fills_text and not origin.file)
+        flag_origin = replace(origin, overridden=overrides.keys())
+        table = scope.fill(table, Preset, origin, moves=False)
+        overrides = flag_scope.fill(overrides, Preset, flag_origin, moves=False)
         options = {key: value for key, value in overrides.items() if key in Preset.model_fields}
         flagged_params = {key: value for key, value in overrides.items() if key not in options}
         if not self._fps:
             stated = {key: value for key, value in {**table, **options}.items() if key == "fps"}
-            self._fps = validate(Preset, stated, replace(origin, overridden=overrides.keys())).fps
+            self._fps = validate(Preset, stated, flag_origin).fps
         if origin.file:
             self._open.append(real(origin.file))
-        base = self._base({**table, **options}, origin, depth)
-        from_file = _inherited(base, with_length=True) | dict(table)
-        effect = self.effects.name_in(from_file | options, origin)
+        base = self._base({**table, **options}, scope, origin, depth)
+        inherited = _inherited(base, with_length=True)
+        effect = self.effects.name_in(inherited | table | options, origin)
         kind = self.effects.kind_of(effect)
         _refuse_misplaced_keys(Preset, kind, table, origin)
-        origin = replace(origin, overridden=overrides.keys())
+        from_file = inherited | _with_params_filled(table, kind, scope, origin)
+        origin = flag_origin
+        options = flag_scope.fill_keyframes(options, kind, origin)
+        flagged_params = flag_scope.fill(flagged_params, kind, origin)
         refuse_unknown_settings(kind, [*overrides, *table], origin)
-        preset = validate(Preset, self._with_children(from_file | options, origin, depth), origin)
+        preset = validate(Preset, self._with_children(from_file | options, scope, origin, depth), origin)
         if preset.matrix:
             raise InputError(
                 f"{origin.name((), ('matrix',))}: makes several scenes. Render it with `lightrender batch`"
             )
         params = read_params(kind, [*_param_sources(base, preset, origin), (flagged_params, origin)])
+        formulas = formula_keyframes(inherited.get("keyframe", ()), {}, [preset.params, flagged_params])
         if origin.file:
             self._open.pop()
 
         fields = given_values(preset)
-        fields |= read_lists(preset, preset.timeline, preset.trace_size, params, origin, can_move=False)
+        fields |= read_lists(preset, params, formulas, scope, origin)
         fields |= {"effect": effect, "params": params, "preset_file": origin.file}
-        if self._included:
-            fields["included"] = tuple(dict.fromkeys(self._included))
+        if scope.values or VARS in table:
+            fields[VARS] = scope.values
+        if included := [*self._included, *self._usage.files]:
+            fields["included"] = tuple(dict.fromkeys(included))
         if preset.seconds and (preset.children or preset.sound):
             fields["film_end"] = _end_in_file(from_file, origin)
         return Scene.create(fields, self.measure, origin)
 
     def effect_of(self, table: Mapping[str, Any], origin: Origin) -> str:
-        return self.effects.name_in(_inherited(self._base(table, origin, 0), with_length=False) | dict(table), origin)
+        """Reads no more of the table than is needed, because its other values may lack variables that are set later."""
+        scope = Scope(self._usage)
+        for _ in range(2 * MAX_DEPTH):
+            scope = scope.for_preset(table, origin)
+            choice = scope.fill({key: table[key] for key in ("effect", "preset") if key in table}, Preset, origin)
+            if "effect" in choice or choice.get("preset") is None:
+                return self.effects.name_in({**table, **choice}, origin)
+            with _errors_in_base(origin):
+                path = _base_path(choice["preset"], origin)
+                table = read_table(path)
+            origin = Origin(path)
+        return FILM  # building the scene reports the cycle
 
-    def _with_children(self, table: dict[str, Any], origin: Origin, depth: int) -> dict[str, Any]:
+    def _with_children(self, table: dict[str, Any], scope: Scope, origin: Origin, depth: int) -> dict[str, Any]:
         """Returns the table with its shots, layers and mask validated."""
         table = dict(table)
         roles: tuple[Role, ...] = ("shot", "layer")
         for role in roles:
             if isinstance(children := table.get(role), list | tuple):
                 table[role] = [
-                    self._child(role, child, origin.inside(f"{role} {number}"), depth + 1)
+                    self._child(role, child, scope, origin.inside(f"{role} {number}"), depth + 1)
                     for number, child in enumerate(children, 1)
                 ]
             elif role in table:
                 raise InputError(f"{origin.name((), (role,))}: must be a list: in TOML, write its header as [[{role}]]")
         if table.get("mask") is not None and origin.entry:
-            table["mask"] = self._child("mask", table["mask"], origin.inside("mask"), depth + 1)
+            table["mask"] = self._child("mask", table["mask"], scope, origin.inside("mask"), depth + 1)
         if "shot" in table:
             table["shot"] = self._with_lengths(table["shot"], origin)
             _check_transitions(table["shot"], origin)
         return table
 
-    def _child(self, role: Role, table: Any, origin: Origin, depth: int) -> LayerSettings:
+    def _child(self, role: Role, table: Any, scope: Scope, origin: Origin, depth: int) -> LayerSettings:
         if isinstance(table, LayerSettings):  # from a nested preset, so it is already validated and counted
             return table
         if not isinstance(table, Mapping):
             raise InputError(f"{origin.name((), ())}: must be a table, not {table!r:.60}")
         self._count_layer(origin, depth)
-        base = self._base(table, origin, depth)
-        merged = _inherited(base, with_length=role == "shot") | dict(table)
+        scope = scope.for_layer(table, origin)
+        table = scope.fill(table, LayerSettings, origin)
+        base = self._base(table, scope, origin, depth)
+        inherited = _inherited(base, with_length=role == "shot")
         if base and base.loop:
-            merged.setdefault("loop_seconds", base.clock.span)
-        effect = self.effects.name_in(merged, origin)
+            inherited["loop_seconds"] = base.clock.span
+        effect = self.effects.name_in(inherited | table, origin)
         kind = self.effects.kind_of(effect)
         _refuse_misplaced_keys(LayerSettings, kind, table, origin)
         _refuse_keys_of_other_roles(role, table, origin)
-        child = validate(LayerSettings, self._with_children(merged, origin, depth), origin)
+        table = _with_params_filled(table, kind, scope, origin)
+        table.pop(VARS, None)
+        if _lacks_content(table, kind):
+            return LayerSettings.model_construct(params=Params.model_construct(), hidden=True)
+        merged = inherited | {key: value if key == "params" else at_start(value) for key, value in table.items()}
+        child = validate(LayerSettings, self._with_children(merged, scope, origin, depth), origin)
         params = read_params(kind, _param_sources(base, child, origin))
+        formulas = formula_keyframes(inherited.get("keyframe", ()), table, [child.params])
         for key in ("enter", "exit"):
             if getattr(child, key) in STAGGERED and not kind.staggers:
                 raise InputError(f"{origin.name((), (key,))}: {getattr(child, key)} is only for the effect text")
 
         changes: dict[str, Any] = {"effect": effect, "params": params, "transition": self._transition(child, origin)}
-        changes |= read_lists(child, child.timeline, child.trace_size, params, origin, can_move=True)
+        changes |= read_lists(child, params, formulas, scope, origin)
         if child.timeline:
             self._included.append(child.timeline)
             changes["timeline"] = None
@@ -141,25 +188,22 @@ class SceneBuilder:
         if depth > MAX_DEPTH:
             raise InputError(f"{origin.name((), ())}: shots and layers may be nested only {MAX_DEPTH} deep")
 
-    def _base(self, table: Mapping[str, Any], origin: Origin, depth: int) -> Scene | None:
+    def _base(self, table: Mapping[str, Any], scope: Scope, origin: Origin, depth: int) -> Scene | None:
         """The scene of the preset that a table starts from, if it names one."""
         name = table.get("preset")
         if name is None:
             return None
-        try:
-            if not isinstance(name, str | Path):
-                raise InputError(f"must be a file or a built-in preset's name, not {name!r:.60}")
-            path = find_preset(name, origin.file.parent if origin.file else Path())
+        with _errors_in_base(origin):
+            path = _base_path(name, origin)
             if real(path) in self._open:
                 cycle = [*self._open[self._open.index(real(path)) :], path]
                 raise InputError(f"{path.name} includes itself: {' > '.join(one.name for one in cycle)}")
             if len(self._open) > 2 * MAX_DEPTH:
                 raise InputError(f"a chain of presets that start from one another is limited to {2 * MAX_DEPTH}")
-            base = self.scene(read_table(path), {}, Origin(path), depth)
+            # A preset without `vars` keeps its text as typed, unless this table gives it some.
+            base = self._scene(read_table(path), {}, replace(scope, fills_text=VARS in table), Origin(path), depth)
             if table.get("effect", base.effect) != base.effect:
                 raise InputError(f"is of the effect {base.effect}, not {table['effect']}. Leave out effect")
-        except InputError as error:
-            raise InputError(f"{origin.name((), ('preset',))}: {error}") from None
         self._included += files_in(base)  # even those that the table overrides, so that no output overwrites them
         return base
 
@@ -200,6 +244,37 @@ class SceneBuilder:
         params = validate(self.effects.kind_of(name), table, origin, ("transition",))
         settings = LayerSettings.model_construct(effect=name, params=params, message=messages, ghost=False)
         return EffectTransition(effects[name].kind, settings)
+
+
+def _base_path(name: Any, origin: Origin) -> Path:
+    if not isinstance(name, str | Path):
+        raise InputError(f"must be a file or a built-in preset's name, not {name!r:.60}")
+    return find_preset(name, origin.file.parent if origin.file else Path())
+
+
+@contextmanager
+def _errors_in_base(origin: Origin) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{origin.name((), ('preset',))}: {error}") from None
+
+
+def _with_params_filled(table: Mapping[str, Any], kind: type[Params], scope: Scope, origin: Origin) -> dict[str, Any]:
+    """Fills in the expressions that could not be read before the effect was known."""
+    filled = scope.fill_keyframes(table, kind, origin)
+    if isinstance(filled.get("params"), dict):
+        filled["params"] = scope.fill(filled["params"], kind, origin, ("params",))
+    return filled
+
+
+def _lacks_content(table: Mapping[str, Any], kind: type[Params]) -> bool:
+    """Whether the text or the file that a layer would show is an empty variable."""
+    params = table["params"] if isinstance(table.get("params"), dict) else {}
+    return any(
+        isinstance(params.get(name), Data) and is_empty(params[name]) and needs_content(declared)
+        for name, declared in kind.model_fields.items()
+    )
 
 
 def _inherited(base: Scene | None, *, with_length: bool) -> dict[str, Any]:

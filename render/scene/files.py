@@ -65,9 +65,26 @@ def read_table(path: Path) -> dict[str, Any]:
     return table
 
 
+def read_json_list(path: Path) -> list[Any]:
+    """The items of a JSON array or, unless the name ends in .json, the values of a JSON Lines file."""
+    if path.suffix.lower() == ".json":
+        if not isinstance(items := read_document(path, is_json=True), list):
+            raise InputError(f"{path}: must hold a JSON array, not {type(items).__name__}")
+        return items
+    # Joined into an array that has the same line numbers, the lines get a document's limits and error messages.
+    text, count = re.subn(r"(?m)(?<=\S)[ \t]*+$", ",", read_text(path).rstrip())
+    items = _parse_document(path, f"[{text.removesuffix(',')}]", is_json=True)
+    if len(items) != count:
+        raise InputError(f"{path}: must have one JSON value on each line")
+    return list(items)
+
+
 def read_document(path: Path, *, is_json: bool) -> Any:
     """The value that a JSON or TOML file holds, of whatever type."""
-    text = read_text(path)
+    return _parse_document(path, read_text(path), is_json=is_json)
+
+
+def _parse_document(path: Path, text: str, *, is_json: bool) -> Any:
     entries = sum(1 for _ in islice(ENTRY_TIME.finditer(text), len(text) // VALUES_PER_ENTRY))
     max_values = MAX_VALUES + entries * VALUES_PER_ENTRY
     try:

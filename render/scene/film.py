@@ -5,7 +5,9 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypeAlias
+
+from pydantic import WithJsonSchema
 
 from .clock import LATEST_SECONDS, exact
 from .content_options import MAX_SECONDS, ContentOptions
@@ -52,11 +54,16 @@ else:
     Mask = Any
 
 
+_SOURCE = {"type": ["object", "string"]}
+Variables = Annotated[Any, WithJsonSchema({"anyOf": [_SOURCE, {"type": "array", "items": _SOURCE}]})]
+
+
 class Content(Timeline, ContentOptions):
     """An effect, then a sequence of shots over the effect, then layers over the shots."""
 
     effect: str = setting(FILM, "The effect to draw. A film of shots and layers needs none.")
     preset: str | None = setting(None, "A file or a built-in preset to start from. The keys here override its keys.")
+    vars: Variables = setting({}, "Variables for {{ expressions }}: a table, a TOML or JSON file, or a list of those.")
     params: Any = setting({}, "The effect's parameters.")
     shot: Children = setting((), "Shots, which play one after another.")
     layer: Children = setting((), "Layers, from the bottom to the top.")

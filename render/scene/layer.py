@@ -9,10 +9,12 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from .audio import LayerAudio
 from .clock import INSTANT, LayerClock
 from .entrance import EntranceState
 from .fields import FILM, Params
 from .film import LayerSettings
+from .formula import Formula
 from .input import Input
 from .signal import ParamSignals, Signal, SignalKey
 from .timeline import POSE_RANGES
@@ -88,6 +90,7 @@ class Layer:
     is_transition: bool = False  # the effect mixes the two shots of a transition
     follows_loop: bool = False  # the layer repeats with its parent's loop
     backdrop: Backdrop | None = field(default=None, compare=False)  # the compositor sets it on transparent layers
+    audio: LayerAudio | None = None  # the compositor sets it if the effect has "sound" in `Effect.reads`
 
     @property
     def effect(self) -> str | None:
@@ -136,6 +139,11 @@ class Layer:
             signal = Signal(getattr(self.settings, name), keys, limits)
             signals[name] = signal.settled() if self.reduced_motion else signal
         return signals
+
+    @property
+    def formulas(self) -> list[Formula]:
+        """The expressions of time or sound among the layer's own parameters and transform."""
+        return [formula for signal in (*self.signals, *self.transform.values()) for formula in signal.formulas]
 
     def entrances(self, parent_time: float) -> list[EntranceState]:
         """The entrance and the exit, if they are in progress at this time."""

@@ -59,7 +59,7 @@ def validate(kind: type[M], data: Any, origin: Origin | None = None, within: Loc
         if problem["type"] == "unknown_key":
             location = (*location, problem["ctx"]["key"])
         place = origin.name(within, location)
-        raise InputError(f"{place and place + ': '}{_explain(problem)}") from None
+        raise InputError(f"{place and place + ': '}{explain(problem)}") from None
 
 
 def _path(location: Location) -> str:
@@ -68,7 +68,8 @@ def _path(location: Location) -> str:
     return text.replace(", .", ", ").strip("., ")
 
 
-def _explain(problem: ErrorDetails) -> str:
+def explain(problem: ErrorDetails) -> str:
+    """The part of the message that follows the place."""
     given = problem["input"]
     match problem["type"]:
         case "value_error":

@@ -8,12 +8,14 @@ from typing import Any, NamedTuple, Protocol
 from ..errors import InputError, suggestion
 from .fields import FILM, Params, use_of
 from .files import read_table
-from .film import EffectTransitionKind
+from .film import Content, EffectTransitionKind, LayerSettings
+from .formula import Formula, at_start, with_formulas_of
 from .problems import Origin, validate
 from .scene import given_values
-from .timeline import Keyframe, Timeline
+from .timeline import FormulaKeyframe, Keyframe, Timeline
 from .trace import TRACE_SUFFIXES, read_trace
 from .units import Size
+from .variables import Scope, entries_of
 
 
 class TransitionEffect(Protocol):
@@ -48,6 +50,7 @@ class EffectCatalog(NamedTuple):
 
 def read_params(kind: type[Params], sources: Sequence[tuple[Mapping[str, Any], Origin]]) -> Params:
     """Later sources override earlier ones. A table, such as a shader's uniforms, is merged entry by entry."""
+    sources = [(at_start(dict(table)), origin) for table, origin in sources]
     *earlier, (last, origin) = sources
     given = {name: value for table, _ in sources for name, value in table.items()}
     if kind is Params and given:
@@ -64,27 +67,48 @@ def read_params(kind: type[Params], sources: Sequence[tuple[Mapping[str, Any], O
     return params
 
 
+def formula_keyframes(
+    inherited: Sequence[Keyframe], table: Mapping[str, Any], params: Sequence[Mapping[str, Any]]
+) -> tuple[Keyframe, ...]:
+    """The formulas among a table's own keys and its parameters. Any later value of a parameter replaces its formula."""
+    values = {
+        (key.formula.name, key.formula.entry): key.formula for key in inherited if isinstance(key, FormulaKeyframe)
+    }
+    for source in params:
+        for name, value in source.items():
+            values |= {(name, entry): item for entry, item in [(None, value), *entries_of(value).items()]}
+    keyframes = [FormulaKeyframe.of(one, is_param=False) for one in table.values() if isinstance(one, Formula)]
+    return (
+        *keyframes,
+        *(FormulaKeyframe.of(one, is_param=True) for one in values.values() if isinstance(one, Formula)),
+    )
+
+
 def read_lists(
-    own: Timeline, file: Path | None, trace_size: Size | None, params: Params, origin: Origin, *, can_move: bool
+    own: Content, params: Params, formulas: tuple[Keyframe, ...], scope: Scope, origin: Origin
 ) -> dict[str, tuple[Any, ...]]:
     """The pointer, tap, message and keyframe lists in time order, merged with the lists of a timeline file."""
+    can_move = isinstance(own, LayerSettings)
     lists = {name: getattr(own, name) for name in Timeline.model_fields}
-    lists["keyframe"] = _checked_keyframes(params, own.keyframe, replace(origin, overridden=()), can_move)
-    if file:
-        script = _read_timeline(file, trace_size)
+    written = tuple(key for key in own.keyframe if not isinstance(key, FormulaKeyframe))
+    lists["keyframe"] = _checked_keyframes(params, written, replace(origin, overridden=()), can_move)
+    if file := own.timeline:
+        script = _read_timeline(file, own.trace_size, type(params), scope)
         for name in script.model_fields_set:
             entries = getattr(script, name)
             if name == "keyframe":
                 entries = _checked_keyframes(params, entries, Origin(file), can_move)
             # A timeline file that is given as a flag replaces the preset's lists instead of adding to them.
             lists[name] = entries if "timeline" in origin.overridden else lists[name] + entries
+    lists["keyframe"] = formulas + lists["keyframe"]
     return {name: tuple(sorted(entries, key=lambda entry: entry.at)) for name, entries in lists.items()}
 
 
-def _read_timeline(file: Path, trace_size: Size | None) -> Timeline:
+def _read_timeline(file: Path, trace_size: Size | None, kind: type[Params], scope: Scope) -> Timeline:
     if file.suffix.lower() in TRACE_SUFFIXES:
         return Timeline(pointer=read_trace(file, trace_size))
-    script = validate(Timeline, read_table(file), Origin(file))
+    table = scope.fill_keyframes(scope.fill(read_table(file), Timeline, Origin(file)), kind, Origin(file))
+    script = validate(Timeline, table, Origin(file))
     if not script.model_fields_set:
         raise InputError(f"{file}: is empty. A timeline holds the lists {', '.join(Timeline.model_fields)}")
     return script
@@ -102,9 +126,10 @@ def _checked_keyframes(
                 f"{place}: moves a layer, but this is the whole scene. Put an effect's parameter under params"
             )
         within = ("keyframe", index, "params")
-        reached = validate(kind, given_values(params) | keyframe.params, origin, within)
+        reached = validate(kind, given_values(params) | at_start(keyframe.params), origin, within)
         for name in keyframe.params:
             if not use_of(kind.model_fields[name]).keyframes:
                 raise InputError(f"{origin.name(within, (name,))}: cannot change over time. Set it under [params]")
-        checked.append(keyframe.model_copy(update={"params": {key: getattr(reached, key) for key in keyframe.params}}))
+        values = {name: with_formulas_of(given, getattr(reached, name)) for name, given in keyframe.params.items()}
+        checked.append(keyframe.model_copy(update={"params": values}))
     return tuple(checked)

@@ -18,20 +18,20 @@ from .frame import Frame
 from .options import Options
 from .paper import PRINT_DPI, paper_of
 from .problems import Origin, validate
-from .timeline import Expect, Timeline
+from .timeline import Expect, FormulaKeyframe, Timeline
 
 if TYPE_CHECKING:
     from .layer import Layer
 
 # The batch planner validates the matrix. TOML reads a layer's key, such as layer.1.word, as nested tables.
-_ROWS = {"type": ["string", "array"], "description": "Settings that belong together: a CSV file, or a list of tables."}
+_ROWS = {"type": ["string", "array"], "description": "A CSV, JSON or JSON Lines file, or a list of tables."}
 _MATRIX = {"type": "object", "properties": {"rows": _ROWS}, "additionalProperties": {"type": ["array", "object"]}}
 Matrix = Annotated[dict[str, Any], WithJsonSchema(_MATRIX)]
 
 # What `auto` means for the whole scene, which has no parent to inherit from.
 ROOT_DEFAULTS = {"seed": 0, "ghost": True, "cursor": False, "transparent": False}
 # These keys are resolved while a scene is built from its files, so `Scene.replace` cannot change them.
-BUILT_ONCE = {"effect", "preset", "shot", "layer", "timeline", "trace_size", *Timeline.model_fields}
+BUILT_ONCE = {"effect", "preset", "vars", "shot", "layer", "timeline", "trace_size", *Timeline.model_fields}
 
 
 class Preset(Content, Options):
@@ -52,7 +52,7 @@ class Scene(Preset):
 
     params: SerializeAsAny[Params]
     preset_file: Path | None = None  # `outputs` are relative to its folder
-    included: tuple[Path, ...] = ()  # the timelines of its shots and layers, its nested presets and their files
+    included: tuple[Path, ...] = ()  # files of variables, the timelines of layers, nested presets and their files
     film_end: float | None = None  # the scene time at which a film ends, even if only a part of it is rendered
 
     if TYPE_CHECKING:  # `create` has resolved these
@@ -149,6 +149,9 @@ class Scene(Preset):
         params = {name: changes.pop(name) for name in list(changes) if name in kind.model_fields}
         if params:
             changes["params"] = validate(kind, given_values(self.params) | params)
+            changes["keyframe"] = tuple(
+                key for key in self.keyframe if not (isinstance(key, FormulaKeyframe) and key.params.keys() & params)
+            )
         return Scene.create(given_values(self) | changes, self._measure, Origin())
 
 

@@ -2,14 +2,15 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from .clock import LayerClock
 from .easing import curve, eased
 from .fields import Params, range_of
+from .formula import Formula
 from .timeline import Keyframe
 
 
@@ -25,6 +26,10 @@ def blend(earlier: Any, later: Any, amount: float) -> Any:
     return earlier
 
 
+def _value_at(value: Any, time: float) -> Any:
+    return value.at(time) if isinstance(value, Formula) else value
+
+
 class SignalKey(NamedTuple):
     at: float
     ease: str  # the curve that leads to this key from the previous one
@@ -36,6 +41,7 @@ class Signal:
     """One value as a function of time. `Signal(value)` is a constant.
 
     With keys, the value starts from `initial` at time 0, eases to each key in turn, and holds after the last one.
+    A key's value may be a `Formula`, which goes on moving while the signal eases to it, rests on it or leaves it.
     """
 
     initial: Any
@@ -45,45 +51,71 @@ class Signal:
     def at(self, time: float) -> Any:
         reached = bisect_right(self.keys, time, key=lambda key: key.at)
         since, _, value = self.keys[reached - 1] if reached else SignalKey(0.0, "hold", self.initial)
+        value = _value_at(value, time)
         if reached < len(self.keys) and time >= since:
             until, ease, goal = self.keys[reached]
-            value = blend(value, goal, eased(ease, (time - since) / (until - since)))
+            value = blend(value, _value_at(goal, time), eased(ease, (time - since) / (until - since)))
         return self._clamped(value)
 
     @property
     def is_constant(self) -> bool:
         return all(key.value == self.initial for key in self.keys)
 
+    @property
+    def formulas(self) -> list[Formula]:
+        return [key.value for key in self.keys if isinstance(key.value, Formula)]
+
+    @property
+    def is_endless(self) -> bool:
+        """Whether the value may go on changing after its last breakpoint."""
+        return bool(self.keys) and isinstance(self.keys[-1].value, Formula)
+
     def is_periodic(self, loop: LayerClock) -> bool:
         """Whether the value is the same at both ends of the loop, so that it does not jump at the seam."""
-        return bool(self.at(loop.start) == self.at(loop.end))
+        follows_sound = any(formula.levels for formula in self.formulas)
+        return not follows_sound and bool(self.at(loop.start) == self.at(loop.end))
 
     @property
     def range(self) -> tuple[float, float]:
-        """The smallest and largest value of a numeric signal, including the overshoot of its eases."""
-        extremes = self.values
-        for earlier, key in zip(self.values, self.keys, strict=False):
+        """Bounds of a numeric signal for all time, including the overshoot of its eases. A formula may not reach them."""
+        ends = [one.extremes if isinstance(one, Formula) else [one] for one in self._stops]
+        extremes = [value for pair in ends for value in pair]
+        for (earlier, later), key in zip(pairwise(ends), self.keys, strict=True):
             amounts = curve(key.ease)[1]
-            extremes += [self._clamped(blend(earlier, key.value, amount)) for amount in (min(amounts), max(amounts))]
+            extremes += [self._clamped(blend(*one)) for one in product(earlier, later, (min(amounts), max(amounts)))]
         return min(extremes), max(extremes)
 
     @property
     def values(self) -> list[Any]:
-        """The values that the signal interpolates between, in time order."""
-        return [self.initial, *(key.value for key in self.keys)]
+        """The values that the signal interpolates between, in time order, with typical values for each formula."""
+        return [value for one in self._stops for value in (one.samples if isinstance(one, Formula) else [one])]
 
     @property
     def resting_values(self) -> list[Any]:
         """The values at which the signal stands still for a while, or starts or ends."""
-        values = self.values
+        values = self._stops
         jumps = [key.ease in ("hold", "step-end", "step-start") for key in self.keys]
         held = [pair for pair, jump in zip(pairwise(values), jumps, strict=True) if jump or pair[0] == pair[1]]
-        return [values[0], *(value for pair in held for value in pair), values[-1]]
+        resting = [values[0], *(value for pair in held for value in pair), values[-1]]
+        return [value.settled if isinstance(value, Formula) else value for value in resting]
 
     @property
     def breakpoints(self) -> list[float]:
-        """The times at which the value may change course. The signal is smooth between two of them."""
+        """The times of the keys. Between two of them the signal follows one ease, between numbers or `formulas`."""
         return [key.at for key in self.keys]
+
+    def map(self, convert: Callable[[Any], Any], convert_moving: Callable[[Any], Any] | None = None) -> "Signal":
+        """The signal between converted values. A formula's results pass through `convert_moving`, if that is given.
+
+        A conversion of numbers must be monotonic, or `range` would be wrong.
+        """
+
+        def converted(value: Any) -> Any:
+            if isinstance(value, Formula):
+                return replace(value, conversions=(*value.conversions, convert_moving or convert))
+            return convert(value)
+
+        return Signal(convert(self.initial), tuple(key._replace(value=converted(key.value)) for key in self.keys))
 
     def with_fallback(self, value: Any) -> "Signal":
         """The same signal, with the value that the effect chose wherever the parameter is `auto`."""
@@ -92,7 +124,11 @@ class Signal:
 
     def settled(self) -> "Signal":
         """The final value as a constant, for reduced motion."""
-        return Signal(self.at(math.inf))
+        return Signal(self.keys[-1].value.settled if self.is_endless else self.at(math.inf))
+
+    @property
+    def _stops(self) -> list[Any]:
+        return [self.initial, *(key.value for key in self.keys)]
 
     def _clamped(self, value: Any) -> Any:
         if value is None or self.limits is None:
@@ -127,6 +163,10 @@ class ParamSignals:
         constants = {entry: Signal(value) for entry, value in getattr(self._params, name).items()}
         return constants | {entry: signal for (key, entry), signal in self._signals.items() if key == name and entry}
 
+    def __iter__(self) -> Iterator[Signal]:
+        """The signals that have keys."""
+        return iter(self._signals.values())
+
     def at(self, time: float) -> Params:
         changes: dict[str, Any] = {}
         for (name, entry), signal in self._signals.items():
@@ -152,5 +192,5 @@ class ParamSignals:
     def _signal_of(self, name: str, entry: str | None, keys: list[SignalKey]) -> Signal:
         initial = getattr(self._params, name)
         if entry is not None:
-            initial = initial.get(entry, keys[0].value)
+            initial = initial.get(entry, _value_at(keys[0].value, 0.0))
         return Signal(initial, tuple(keys), range_of(type(self._params).model_fields[name]))

@@ -1,5 +1,6 @@
 """The format of a timeline, which scripts the input that a live visitor would give, and changes parameters over time."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, FailFast, model_validator
@@ -7,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, FailFast, model_validator
 from .clock import LATEST_SECONDS
 from .easing import Ease
 from .fields import REQUIRED, Model, number, setting
+from .formula import Formula
 from .quantities import in_unit
 
 # A pointer may be outside the frame by up to the frame's width or height.
@@ -38,7 +40,7 @@ class PointerKey(TimelineEntry):
     x: Position | None = setting(None, "The horizontal position: 0 is the left edge, and 1 is the right.")
     y: Position | None = setting(None, "The vertical position: 0 is the top edge, and 1 is the bottom.")
     ease: Ease = setting(
-        "linear", "The easing towards this key: linear, hold, a CSS name, cubic-bezier(...) or spline."
+        "linear", "The easing towards this key: linear, hold, spring, a CSS name or function, or spline."
     )
     down: bool | None = setting(None, "Presses the pointer, until a later key sets this to false.")
     away: bool = setting(False, "The pointer leaves. The ghost takes over, if it is on.")
@@ -96,6 +98,26 @@ class Keyframe(TimelineEntry):
         if "params" not in self.model_fields_set and not self.pose:
             raise ValueError(f"needs params or, in a layer, one of {', '.join(POSE_RANGES)}")
         return self
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _keep_formulas(cls, table: Any, check: Callable[[Any], Self]) -> Self:
+        """A formula is validated by its first value, and then takes that value's place."""
+        formulas = {key: one for key, one in table.items() if isinstance(one, Formula)} if type(table) is dict else {}
+        if not formulas:
+            return check(table)
+        return check(table | {key: one.written_at_start for key, one in formulas.items()}).model_copy(update=formulas)
+
+
+class FormulaKeyframe(Keyframe):
+    """Holds the formula of one setting, from time 0. The setting itself holds only the formula's first value."""
+
+    formula: Any = None
+
+    @classmethod
+    def of(cls, formula: Formula, *, is_param: bool) -> Self:
+        values: dict[str, Any] = {formula.name: {formula.entry: formula} if formula.entry else formula}
+        return cls.model_construct(at=0.0, formula=formula, **({"params": values} if is_param else values))
 
 
 class Timeline(Model):

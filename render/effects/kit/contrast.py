@@ -70,6 +70,8 @@ def contrasting(
         if all(choose(color) == candidate or is_readable(candidate, color, min_contrast) for color in colors):
             return Signal(candidate)
 
+    if given.formulas:
+        return given.map(lambda color: choose(seen(color) or colors[0]))
     initial = current = choose(colors[0])
     switches = []
     for begin, end in pairwise([0.0, *given.breakpoints]):

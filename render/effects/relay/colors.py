@@ -76,10 +76,7 @@ def _opaque_surface(layer: Layer, surface: str) -> Signal:
         below = BLACK
     if surface == "ground" and layer.transparent:
         return Signal(below)
-    signal = layer.signals[surface]
-    return Signal(
-        _over(signal.initial, below), tuple(key._replace(value=_over(key.value, below)) for key in signal.keys)
-    )
+    return layer.signals[surface].map(lambda color: _over(color, below))
 
 
 def _over(color: Color, below: Color) -> Color:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...errors import InputError, suggestion
 from ...scene.color import Color
+from ...scene.formula import Formula
 from ...scene.layer import Layer
 from ...scene.signal import Signal
 from .hosts import plan_of
@@ -37,8 +38,10 @@ def uniform_signals(layer: Layer, plan: Plan) -> dict[str, Signal]:
 
 
 def values_over_time(layer: Layer) -> Iterator[tuple[str, Value]]:
-    """Every value that the user gave a uniform, at the start or in a keyframe, with the uniform's name."""
-    return ((name, value) for name, signal in layer.signals.entries("uniform").items() for value in signal.values)
+    """Every value that the user gave a uniform, at the start or in a keyframe, with its name. A formula gives its first."""
+    for name, signal in layer.signals.entries("uniform").items():
+        for value in (signal.initial, *(key.value for key in signal.keys)):
+            yield name, value.at(0.0) if isinstance(value, Formula) else value
 
 
 def check_uniforms(layer: Layer, plan: Plan) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Finds the setting that a key of `[matrix]` refers to, such as `size`, `word` or `shot.2.layer.1.word`."""
+"""Finds the variable or setting that a key of `[matrix]` refers to, such as `size`, `word` or `shot.2.layer.1.word`."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ from ...scene.fields import use_of
 from ...scene.film import LayerSettings, own_keys
 from ...scene.options import Options
 from ...scene.problems import Origin
+from ...scene.variables import VARS, declared_variables, variable_names
 from ..scenes import effect_of
 
 TablePath = tuple[str | int, ...]
@@ -21,6 +22,34 @@ class Address(NamedTuple):
     path: TablePath
     place: str  # how the scene's error messages refer to the setting
     metavar: str  # the placeholder for its value in the help, such as N, FILE or TEXT
+
+    @property
+    def variable(self) -> str | None:
+        return str(self.path[1]) if self.path[0] == VARS else None
+
+
+class Addresses:
+    """Resolves the keys of one preset's matrix. A variable hides a setting of the same name."""
+
+    def __init__(self, table: Mapping[str, Any], origin: Origin) -> None:
+        self.origin = origin
+        self.variables = variable_names(table, origin)
+        self._declared = declared_variables(table, origin)
+        self._table = table
+
+    def of(self, key: str, place: str) -> Address:
+        """`place` is the prefix for error messages."""
+        if key.partition(".")[0] in self.variables:
+            is_number = type(self._declared.get(key)) in (int, float)
+            return Address((VARS, key), self.origin.name((VARS,), (key,)), "N" if is_number else "")
+        try:
+            return _setting_address(key, self._table, self.origin, place)
+        except InputError:
+            if not self.variables or "." in key:
+                raise
+            raise InputError(
+                f"{place}: is not a variable or a setting. {suggestion(key, sorted(self.variables))}"
+            ) from None
 
 
 def flatten_dotted_keys(matrix: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -37,8 +66,8 @@ def flatten_dotted_keys(matrix: Mapping[str, Any], prefix: str = "") -> dict[str
     return flat
 
 
-def address_of(key: str, table: Mapping[str, Any], origin: Origin, place: str) -> Address:
-    """Resolves a matrix key in a preset's table. `place` is the prefix for error messages.
+def _setting_address(key: str, table: Mapping[str, Any], origin: Origin, place: str) -> Address:
+    """Finds a setting in a preset's table.
 
     Shots and layers count from 1, as they do in error messages. If a layer's own key and a parameter of its effect have
     the same name, the layer's key is meant.

@@ -21,9 +21,9 @@ from ...scene.fields import FILM
 from ...scene.scene import Scene
 from .plan import Job
 
-# The content of presets and timelines is already in the scene. The outputs are hashed as they were planned, and the
+# The content of presets, variables and timelines is already in the scene. The outputs are hashed as they were planned, and the
 # device by its renderer's name.
-KEYS_NOT_HASHED = {"preset_file", "timeline", "included", "outputs", "device"}
+KEYS_NOT_HASHED = {"preset_file", "timeline", "included", "vars", "outputs", "device"}
 # The parts of the package that draw or encode, and the timing checks, whose verdict is cached with the job.
 DRAWING_CODE = (
     *("arrays.py", "scene", "media", "gpu", "effects", "compose", "export", "live"),

@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 
 from ...errors import InputError, suggestion
 from ...scene.problems import Origin
-from .addresses import TablePath, address_of, flatten_dotted_keys, with_value
+from ...scene.variables import VARS, as_sources, nested_table
+from .addresses import Addresses, TablePath, flatten_dotted_keys, with_value
 from .names import labels, show_value
 from .rows import NAME, ROWS, MatrixRow, are_rows, read_rows
 
 MAX_JOBS = 10_000
 PLACEHOLDER = re.compile(r"\{([\w.]+)\}")
+VARIABLE = re.compile(r"\{\{ *([\w.]+) *\}\}")
 
 
 class AxisValue(NamedTuple):
@@ -70,12 +72,29 @@ def expand(table: Mapping[str, Any], origin: Origin) -> list[Variant]:
     axes = _axes(base.pop("matrix", {}), base, origin)
     variants = []
     for choices in itertools.product(*axes):
-        preset = base
+        preset, variables = base, {}
         for choice in choices:
             for path, value in choice.settings.items():
-                preset = with_value(preset, path, value)
-        variants.append(Variant(preset, choices))
+                if path[0] == VARS:
+                    variables[str(path[1])] = value
+                else:
+                    preset = with_value(preset, path, value)
+        variants.append(Variant(_with_variables(preset, variables) if variables else preset, choices))
     return variants
+
+
+def _with_variables(preset: dict[str, Any], variables: dict[str, Any]) -> dict[str, Any]:
+    """In `outputs`, `{{ key }}` then means `{key}`, so that a cell's text becomes a safe file name."""
+
+    def as_placeholder(match: re.Match[str]) -> str:
+        return f"{{{match[1]}}}" if match[1] in variables else match[0]
+
+    added = [nested_table(name, value) for name, value in variables.items() if "." in name]
+    plain = {name: value for name, value in variables.items() if "." not in name}
+    preset = preset | {VARS: [*as_sources(preset.get(VARS, [])), plain, *added]}
+    if isinstance(outputs := preset.get("outputs"), list):
+        preset["outputs"] = [VARIABLE.sub(as_placeholder, one) if type(one) is str else one for one in outputs]
+    return preset
 
 
 def _axes(matrix: Any, table: Mapping[str, Any], origin: Origin) -> list[list[AxisValue]]:
@@ -85,12 +104,15 @@ def _axes(matrix: Any, table: Mapping[str, Any], origin: Origin) -> list[list[Ax
     matrix = flatten_dotted_keys(matrix)
     if isinstance(matrix.get(ROWS), dict) or matrix.get(ROWS) == []:
         raise InputError(
-            f"{origin.file}: matrix.rows: must be a CSV file, or tables that are each headed [[matrix.rows]]"
+            f"{origin.file}: matrix.rows: must be a CSV or JSON file, or tables that are each headed [[matrix.rows]]"
         )
+    if not matrix:
+        return []
+    addresses = Addresses(table, origin)
     has_rows = are_rows(matrix.get(ROWS))
     lists = {key: values for key, values in matrix.items() if key != ROWS or not has_rows}
-    paths = {key: _validated_path(key, values, table, origin) for key, values in lists.items()}
-    rows = list(itertools.islice(read_rows(matrix[ROWS], table, origin), MAX_JOBS + 1)) if has_rows else []
+    paths = {key: _validated_path(key, values, addresses) for key, values in lists.items()}
+    rows = list(itertools.islice(read_rows(matrix[ROWS], addresses), MAX_JOBS + 1)) if has_rows else []
     if len(rows) > MAX_JOBS:
         raise InputError(f"{rows[-1].place}: is past the limit of {MAX_JOBS:,} jobs for one preset")
     if (count := math.prod(map(len, lists.values())) * max(1, len(rows))) > MAX_JOBS:
@@ -99,9 +121,9 @@ def _axes(matrix: Any, table: Mapping[str, Any], origin: Origin) -> list[list[Ax
     return [_list_axis(key, paths[key], lists[key]) if key in lists else _row_axis(rows) for key in matrix]
 
 
-def _validated_path(key: str, values: Any, table: Mapping[str, Any], origin: Origin) -> TablePath:
-    place = f"{origin.file}: matrix.{key}"
-    address = address_of(key, table, origin, place)
+def _validated_path(key: str, values: Any, addresses: Addresses) -> TablePath:
+    place = f"{addresses.origin.file}: matrix.{key}"
+    address = addresses.of(key, place)
     if not isinstance(values, list) or not values:
         raise InputError(f"{place}: must be a list of at least one value, not {show_value(values):.60}")
     [(value, times)] = Counter(map(show_value, values)).most_common(1)
@@ -136,7 +158,9 @@ def _list_axis(key: str, path: TablePath, values: list[Any]) -> list[AxisValue]:
 
 def _row_axis(rows: list[MatrixRow]) -> list[AxisValue]:
     """A row without a name is labelled by its first value, not its number, so that adding a row renames no other."""
-    first_values = [row.name or next(iter(row.values.values()), "") for row in rows]
+    first_values = [
+        row.name or row.values.get(NAME) or next((one for one in row.values.values() if one != ""), "") for row in rows
+    ]
     choices = []
     for row, generated in zip(rows, labels(first_values, [row.values for row in rows]), strict=True):
         label = row.name or generated

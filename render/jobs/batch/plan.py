@@ -17,6 +17,7 @@ from ...scene.paths import is_inside, real, user_path
 from ...scene.problems import Origin
 from ...scene.scene import Scene
 from ...scene.sequence import numbered
+from ...scene.variables import VARS, as_sources, refuse_unknown_variables, variable_names
 from ..inputs import SceneInputs
 from ..outputs import default_suffix, plan_formats
 from ..scenes import scene_from
@@ -122,6 +123,7 @@ def plan_jobs(paths: Sequence[str], out: Path, overrides: Mapping[str, Any], exp
     """Raises one `InputError` that lists the problems of all the presets. `expect` enables the timing checks."""
     jobs: list[Job] = []
     problems, not_presets = ProblemList(), []
+    variables: set[str] = set()
     for source in find_sources(paths, out):
         origin = Origin(source.path, as_flags=True)
         with problems.of(source.path):
@@ -129,10 +131,17 @@ def plan_jobs(paths: Sequence[str], out: Path, overrides: Mapping[str, Any], exp
             if not source.is_preset(table):
                 not_presets.append(source.path)
                 continue
-            own = []
+            own, own_overrides = [], overrides
+            if VARS in overrides:  # --set applies to the presets that have the variable
+                names = variable_names(table, origin)
+                variables |= names
+                own_overrides = {
+                    **overrides,
+                    VARS: [one for one in as_sources(overrides[VARS]) if names.issuperset(one)],
+                }
             for variant in expand(table, origin):
                 with problems.of(source.path, _describe(variant), variant.row):
-                    own.append(_job(source, variant, out, overrides, origin, expect))
+                    own.append(_job(source, variant, out, own_overrides, origin, expect))
             _check_file_count(own)
             jobs += own
     # A timeline or a Shadertoy export that a preset reads is not a preset itself, even if a shell's glob matched it.
@@ -140,6 +149,7 @@ def plan_jobs(paths: Sequence[str], out: Path, overrides: Mapping[str, Any], exp
     problems.forget(read - {real(job.preset) for job in jobs})
     _find_clashes(jobs, out, problems)
     problems.raise_if_any()
+    refuse_unknown_variables(overrides.get(VARS, []), variables, as_flags=True)
     for path in not_presets:
         if real(path) not in read:
             notice(f"{path}: skipped, because it does not look like a preset")
@@ -153,7 +163,7 @@ def _job(
 ) -> Job:
     scene = scene_from(variant.table, overrides, origin)
     if variant.row and variant.row.file:
-        # This protects the CSV file without hashing it, so that editing one row does not redraw the others.
+        # This protects the file of rows without hashing it, so that editing one row does not redraw the others.
         scene = scene.model_copy(update={"included": (*scene.included, variant.row.file)})
     name = source.name + variant.suffix
     stem = name.replace("%", "_")  # otherwise a name such as 100%dark would be a sequence pattern

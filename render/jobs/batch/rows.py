@@ -1,36 +1,54 @@
-"""The `rows` of a matrix: groups of settings that belong together, written in the preset or in a CSV file."""
+"""The `rows` of a matrix: variables and settings that belong together, written in the preset or in a CSV or JSON file."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ...scene.csv_table import SPACE_IN_THOUSANDS, CsvTable, read_csv
-from ...scene.paths import is_readable_file, is_readable_folder, user_path
-from ...scene.problems import Origin
-from .addresses import Address, address_of, flatten_dotted_keys
+from ...scene.files import read_json_list
+from ...scene.paths import is_readable_file, user_path
+from ...scene.template import as_data
+from ...scene.variables import paths_from, takes_files
+from .addresses import Address, Addresses, flatten_dotted_keys
 from .names import validated_name
 
 ROWS, NAME = "rows", "name"
 CSV_SUFFIXES = (".csv", ".tsv", ".txt")
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 NOTES = "#"  # a column whose heading starts with this is ignored
 MAX_TITLE_LINES = 20
 MAX_HEADINGS_TRIED = 50  # of each line that might be the header
 FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|ERROR|SPILL|CALC)!)|Err:\d{3}")
 POINT_IN_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}(?!\d)")
-FILE_METAVARS = ("FILE", "IMAGE", "FONT", "SOURCE", "DIR")  # of the settings that can name a file
-FILE_EXTENSION = re.compile(r"\.[a-z]\w*$", re.IGNORECASE)
-LIST_ITEM = re.compile(r"[^,=\s][^,=]*")  # in a cell such as `Own.ttf, sans` or `a.frag,channel1=photo.jpg`
+
+
+class RowsFile(NamedTuple):
+    preset_folder: Path
+    given: Path  # as the preset names it
+
+    @property
+    def path(self) -> Path:
+        return self.preset_folder / self.given
+
+    def as_in_preset(self, value: Any, address: Address) -> Any:
+        """Marks a value of this file as data, whose paths count from the file's folder."""
+        if address.variable:
+            return as_data(value, self.path.parent.absolute())
+        is_path = isinstance(value, str) and takes_files(str(address.path[-1]), address.metavar)
+        if is_path and self.path.parent != self.preset_folder:
+            value = paths_from(value, self.given.parent, self.preset_folder)
+        return as_data(value)
 
 
 @dataclass(frozen=True)
 class MatrixRow:
     number: int
     place: str  # how error messages refer to the row
-    file: Path | None  # the CSV file, if the row comes from one
+    file: Path | None  # the CSV or JSON file, if the row comes from one
     name: str | None
     values: dict[str, Any]
     addresses: dict[str, Address]
@@ -51,90 +69,116 @@ def are_rows(given: Any) -> bool:
     return isinstance(given, str) or (isinstance(given, list) and any(isinstance(item, dict) for item in given))
 
 
-def read_rows(given: str | list[Any], preset: Mapping[str, Any], origin: Origin) -> Iterator[MatrixRow]:
+def read_rows(given: str | list[Any], addresses: Addresses) -> Iterator[MatrixRow]:
     """Yields the rows one by one, so that the caller can stop at its limit."""
-    return _from_csv(given, preset, origin) if isinstance(given, str) else _from_tables(given, preset, origin)
+    preset = addresses.origin.file
+    if not isinstance(given, str):
+        return _from_tables(given, f"{preset}: matrix.rows", None, addresses)
+    file = RowsFile(preset.parent if preset else Path(), user_path(given))
+    if not is_readable_file(file.path):
+        raise InputError(f"{preset}: matrix.rows: no such file: {file.path}")
+    if file.path.suffix.lower() in CSV_SUFFIXES:
+        return _from_csv(file, addresses)
+    if file.path.suffix.lower() in JSON_SUFFIXES:
+        return _from_tables(_read_json(file.path), str(file.path), file, addresses)
+    raise InputError(f"{file.path}: is not a .csv, .tsv, .json or .jsonl file. Save the sheet as CSV UTF-8")
 
 
-def _from_tables(tables: list[Any], preset: Mapping[str, Any], origin: Origin) -> Iterator[MatrixRow]:
-    addresses: dict[str, Address] = {}
+def _take_name(values: dict[str, Any], place: str, addresses: Addresses) -> str | None:
+    """Removes and returns the row's name. If the preset has a variable `name`, the column belongs to that instead."""
+    return None if NAME in addresses.variables else validated_name(values.pop(NAME, None), place)
+
+
+def _read_json(file: Path) -> list[Any]:
+    rows = read_json_list(file)
+    if not rows:
+        raise InputError(f"{file}: has no rows")
+    return rows
+
+
+def _from_tables(tables: list[Any], source: str, file: RowsFile | None, addresses: Addresses) -> Iterator[MatrixRow]:
+    """In a file, a variable that only other rows have is empty, as it would be in a spreadsheet."""
+    found: dict[str, Address] = {}
+    keys = dict.fromkeys(key for table in tables if file and isinstance(table, dict) for key in table)
+    blanks = {key: None for key in keys if key in addresses.variables}
     for number, given in enumerate(tables, 1):
-        place = f"{origin.file}: matrix.rows: row {number}"
+        place = f"{source}: row {number}"
         if not isinstance(given, dict):
-            raise InputError(f'{place}: must be a table, such as {{ word = "one" }}, not {given!r:.60}')
-        values = flatten_dotted_keys(given)
-        name = validated_name(values.pop(NAME, None), f"{place}, {NAME}")
+            example = '{"word": "one"}' if file else '{ word = "one" }'
+            raise InputError(f"{place}: must be a table, such as {example}, not {given!r:.60}")
+        values = flatten_dotted_keys(blanks | given)
+        if file:
+            values = {
+                key: value for key, value in values.items() if _is_read(key) and (value is not None or key in blanks)
+            }
+        name = _take_name(values, f"{place}, {NAME}", addresses)
         for key in values:
-            if key not in addresses:
-                addresses[key] = address_of(key, preset, origin, f"{place}, {key}")
-        yield MatrixRow(number, place, None, name, values, {key: addresses[key] for key in values})
+            if key not in found:
+                found[key] = addresses.of(key, f"{place}, {key}")
+        if file:
+            values = {key: file.as_in_preset(value, found[key]) for key, value in values.items()}
+        yield MatrixRow(number, place, file and file.path, name, values, {key: found[key] for key in values})
 
 
-def _from_csv(given: str, preset: Mapping[str, Any], origin: Origin) -> Iterator[MatrixRow]:
+def _from_csv(file: RowsFile, addresses: Addresses) -> Iterator[MatrixRow]:
     """The cells stay text. Each setting parses its own cell, as it would parse a flag."""
-    preset_folder = origin.file.parent if origin.file else Path()
-    file = preset_folder / user_path(given)
-    table = _open_csv(file, preset, origin)
-    keys = list(map(_key_of, table.header.cells))
-    addresses = _column_addresses(f"{file}: row {table.header.number}", keys, preset, origin)
+    variables = {_key_of(name): name for name in sorted(addresses.variables)}
 
-    def as_in_preset(cell: str, address: Address) -> str:
-        if address.metavar == "N":
-            return _plain_number(cell, table.delimiter)
-        takes_files = address.metavar in FILE_METAVARS or address.path[-1] == "transition"
-        if takes_files and file.parent != preset_folder:
-            return _relative_to_preset(cell, user_path(given).parent, preset_folder)
-        return cell
+    def key_of(heading: str) -> str:
+        return heading if heading in addresses.variables else variables.get(_key_of(heading), _key_of(heading))
+
+    table = _open_csv(file.path, key_of, addresses)
+    keys = list(map(key_of, table.header.cells))
+    columns = _column_addresses(f"{file.path}: row {table.header.number}", keys, addresses)
+    blanks = {key: "" for key, address in columns.items() if address.variable}
 
     row = None
     for number, _, all_cells in table.rows:
-        place = f"{file}: row {number}"
+        place = f"{file.path}: row {number}"
         if not (cells := _filled_cells(place, keys, all_cells)):
             continue
-        name = validated_name(cells.pop(NAME, None), f"{place}, column {NAME}")
-        row = MatrixRow(number, place, file, name, {}, {key: addresses[key] for key in cells})
+        cells |= {key: "" for key in blanks if key not in cells}
+        name = _take_name(cells, f"{place}, column {NAME}", addresses)
+        row = MatrixRow(number, place, file.path, name, {}, {key: columns[key] for key in cells})
         for key, cell in cells.items():
             try:
-                row.values[key] = as_in_preset(cell, addresses[key])
+                text = _plain_number(cell, table.delimiter) if columns[key].metavar == "N" else cell
+                row.values[key] = file.as_in_preset(text, columns[key])
             except InputError as error:
                 raise InputError(f"{row.place_of(key)}: {error}") from None
         yield row
     if row is None:
-        raise InputError(f"{file}: has a header but no rows")
+        raise InputError(f"{file.path}: has a header but no rows")
 
 
-def _open_csv(file: Path, preset: Mapping[str, Any], origin: Origin) -> CsvTable:
-    def is_setting(key: str) -> bool:
+def _open_csv(file: Path, key_of: Callable[[str], str], addresses: Addresses) -> CsvTable:
+    def is_known(key: str) -> bool:
         try:
-            return key == NAME or bool(address_of(key, preset, origin, ""))
+            return key == NAME or bool(addresses.of(key, ""))
         except InputError:
             return False
 
-    def share_of_settings(headings: list[str]) -> float:
-        keys = sorted(set(filter(_is_read, map(_key_of, headings))))[:MAX_HEADINGS_TRIED]
-        return sum(map(is_setting, keys)) / max(len(keys), 1)
+    def share_known(headings: list[str]) -> float:
+        keys = sorted(set(filter(_is_read, map(key_of, headings))))[:MAX_HEADINGS_TRIED]
+        return sum(map(is_known, keys)) / max(len(keys), 1)
 
-    if not is_readable_file(file):
-        raise InputError(f"{origin.file}: matrix.rows: no such file: {file}")
-    if file.suffix.lower() not in CSV_SUFFIXES:
-        raise InputError(f"{file}: is not a .csv or .tsv file. Save the sheet as CSV UTF-8")
-    if (table := read_csv(file, share_of_settings, max_title_lines=MAX_TITLE_LINES)) is None:
+    if (table := read_csv(file, share_known, max_title_lines=MAX_TITLE_LINES)) is None:
         raise InputError(f"{file}: is empty. Its first row must name settings, such as name,word,font")
     return table
 
 
-def _column_addresses(place: str, keys: list[str], preset: Mapping[str, Any], origin: Origin) -> dict[str, Address]:
-    addresses, seen = {}, set()
+def _column_addresses(place: str, keys: list[str], addresses: Addresses) -> dict[str, Address]:
+    columns, seen = {}, set()
     for key in filter(_is_read, keys):
         if key in seen:
             raise InputError(f"{place}: has two columns named {key:.60}")
         seen.add(key)
         try:
-            if key != NAME:
-                addresses[key] = address_of(key, preset, origin, f"{place}, column {key:.60}")
+            if key != NAME or key in addresses.variables:
+                columns[key] = addresses.of(key, f"{place}, column {key:.60}")
         except InputError as error:
             raise InputError(f"{error} (The heading of a column of notes begins with {NOTES})") from None
-    return addresses
+    return columns
 
 
 def _key_of(heading: str) -> str:
@@ -168,17 +212,3 @@ def _plain_number(cell: str, delimiter: str) -> str:
             "Leave it out, or add a fourth decimal"
         )
     return SPACE_IN_THOUSANDS.sub("", cell)
-
-
-def _relative_to_preset(cell: str, csv_folder: Path, preset_folder: Path) -> str:
-    """Rewrites the paths in a cell to start from the preset's folder. Names such as `sans` are left alone."""
-
-    def exists(text: str) -> bool:
-        path = preset_folder / csv_folder / user_path(text)
-        return is_readable_file(path) or is_readable_folder(path)
-
-    def rewritten(text: str) -> str:
-        is_path = exists(text) or FILE_EXTENSION.search(text)
-        return (csv_folder / user_path(text)).as_posix() if is_path else text
-
-    return rewritten(cell) if exists(cell) else LIST_ITEM.sub(lambda item: rewritten(item[0].strip(" '\"")), cell)
