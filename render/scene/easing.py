@@ -111,8 +111,9 @@ def _through_stops(name: str) -> tuple[Sequence[float], Sequence[float]]:
             (values[index + 1] - values[index]) * (time - late) / (late - early) if late > early else 0
         )
 
-    first, last = min(times[0], 0.0), max(times[-1], 1.0)
-    return [first, *times, last], [extended(first, 0), *values, extended(last, len(times) - 2)]
+    before, after = [min(times[0], 0.0), times[0]], [times[-1], max(times[-1], 1.0)]
+    values = [*(extended(time, 0) for time in before), *values, *(extended(time, len(times) - 2) for time in after)]
+    return [*before, *times, *after], values
 
 
 def _cubic(first: float, second: float) -> Sequence[float]:

@@ -82,11 +82,18 @@ class Formula:
         ends = UNBOUNDED if source is None else bounds(source, ranges | self.variables)
         if self.entry:  # these have no declared range to clamp them
             return list(ends)
+        if self._limits and self._turns and not self._limits[0] <= ends.low <= ends.high <= self._limits[1]:
+            ends = Interval(*self._limits)
         return [self._converted(self._validated(self._clamped(end), 0)) for end in ends]
 
     @property
     def is_angle(self) -> bool:
         return use_of(self.model.model_fields[self.name]).unit == "degrees"
+
+    @property
+    def _turns(self) -> bool:
+        """Whether the setting is a direction, whose range covers a whole turn either way."""
+        return self.is_angle and self._limits is not None and self._limits[0] <= -180 and self._limits[1] >= 180
 
     @cached_property
     def _limits(self) -> tuple[float, float] | None:
@@ -102,7 +109,7 @@ class Formula:
             raise InputError(f"{self.place}: {error}, at t = {time:g}") from None
 
     def _clamped(self, value: Any) -> Any:
-        """Keeps a number in the setting's range, as with a keyframe that overshoots."""
+        """Keeps a number in the setting's range, as with a keyframe that overshoots. A direction keeps turning."""
         declared = self.model.model_fields[self.name]
         if self._limits:
             value = in_unit(value, use_of(declared).unit or "%")
@@ -111,6 +118,8 @@ class Formula:
         if not isinstance(value, int | float) or (isinstance(value, bool) and not self._limits):
             return value
         low, high = self._limits or (-math.inf, math.inf)
+        if self._turns and not low <= value <= high:
+            value = math.remainder(value, 360)
         is_whole = declared.annotation in (int, int | None)
         return min(max(round(value) if is_whole else round(float(value), DECIMALS), low), high)
 

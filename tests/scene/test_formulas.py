@@ -45,6 +45,10 @@ def test_t_is_the_layers_own_time():
     assert ink_box(frame(scene, 3.5)) == (72, 0, 88, 90)
 
 
+def test_an_angle_keeps_turning_past_its_range():
+    assert signal_of("rotate", "{{ 360 * t }}").at(1000.25) == 90
+
+
 def test_keyframes_ease_between_formulas_and_numbers():
     keys = [{"at": 2, "rotate": 50}, {"at": 4, "rotate": "{{ -t }}deg"}]
     rotate = signal_of("rotate", "{{ 10 * t }}", keyframe=keys)

@@ -13,12 +13,16 @@ from ..kit.noise import slide_uniforms
 BLOBS_PER_SECOND = 0.16  # the smoke's speed at a drift of 1, in features of the noise
 
 
+STEPS_PER_SECOND = 30
+
+
 class SmokeDrift:
     """How far the smoke has drifted. `drift` is a speed, so it is integrated, or else a keyframe would fling the smoke."""
 
     def __init__(self, speed: Signal, clock: LayerClock) -> None:
         self._speed = speed
         self._clock = clock
+        self._step_distances = [0.0]  # for a formula, which has no breakpoints to integrate between
         spans = pairwise(sorted({0.0, *speed.breakpoints}))
         self._times = distinct([0.0, *(time for early, late in spans for time in np.linspace(early, late, 33))])
         speeds = [speed.at((early + late) / 2) for early, late in pairwise(self._times)]
@@ -27,5 +31,16 @@ class SmokeDrift:
     def uniforms(self, time: float) -> dict[str, Any]:
         speed = self._speed.at(time)
         distance = np.interp(time, self._times, self._distances) + speed * max(time - self._times[-1], 0)
+        if self._speed.formulas:
+            distance = self._stepped_distance(time)
         loop_distance = speed * self._clock.span if self._clock.loop else 0.0
         return slide_uniforms(BLOBS_PER_SECOND * distance, BLOBS_PER_SECOND * loop_distance)
+
+    def _stepped_distance(self, time: float) -> float:
+        step, share = divmod(max(time, 0) * STEPS_PER_SECOND, 1)
+        distances = self._step_distances
+        while len(distances) < step + 2:
+            distances.append(
+                distances[-1] + self._speed.at((len(distances) - 0.5) / STEPS_PER_SECOND) / STEPS_PER_SECOND
+            )
+        return distances[int(step)] * (1 - share) + distances[int(step) + 1] * share

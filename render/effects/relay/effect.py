@@ -53,6 +53,9 @@ class Relay(Effect[RelayParams, RelayState]):
         if image:
             times = [0.0, *layer.signals.breakpoints]
             layouts = [self._layout(self.params_at(time)) for time in times]
+            sides = {name: self.signal(name) for name in ("card_width", "card_height")}
+            if largest := {name: side.range[1] for name, side in sides.items() if side.formulas}:
+                layouts.append(self._layout(self.params.model_copy(update=largest)))
             self._image = CardImage(workspace, layer, image, layouts)
         # Wires, and light without a card, end at the frame's edge, so a print's bleed has to mirror them.
         self.bleeds = self.params.card and not self.params.wires
