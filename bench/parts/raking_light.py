@@ -1,4 +1,4 @@
-"""The default clip beside the path that walks to the light from every pixel, and the time to a first frame."""
+"""The default clip beside `--exact`, which traces shadows from every pixel, and the time to a first frame."""
 
 from importlib import resources
 from pathlib import Path

@@ -20,6 +20,7 @@ SHARP_STEP = 0.25  # two colours meet if they differ by this much across two pix
 TONES, FLAT_TONES = 32, 6  # a logo's flat colours fill at most FLAT_TONES bins of a histogram with TONES bins
 WORD_LEVEL = 0.65  # a word beside a logo with levels stands as high as a word alone
 PREVIEW_SIDE = 512
+WEIGHT_STEPS = 3  # a level's weight need not be precise, and a JPEG's noise in it would bloat a live scene
 MIN_SOLID_ALPHA = 0.85  # parts of a logo with under half of this alpha, such as a drop shadow, are not carved
 
 
@@ -51,7 +52,7 @@ def mark_planes(mark: Mark, em_pixels: float) -> Plane:
         return coverage[..., None]
     colors = np.divide(mark.colors(em_pixels), 255, dtype=np.float32)
     level = np.where(colors[..., 3] > 0, _level_of(colors, levels), np.float32(WORD_LEVEL))
-    solid = _solid(coverage)
+    solid = np.rint(_solid(coverage) * WEIGHT_STEPS) / WEIGHT_STEPS
     return np.dstack([coverage, level * solid, solid])
 
 
