@@ -52,6 +52,7 @@ class LivePage:
 
     def __init__(self, page):
         self.page = page
+        self.is_down = False
 
     def run(self, script, argument=None):
         return self.page.evaluate(
@@ -78,13 +79,13 @@ class LivePage:
 
     def replay(self, trace, size):
         """Sends a timeline's pointer keys as real mouse events, each at its own scene time."""
-        is_down = False
+        is_down = self.is_down
         for key in trace:
             self.run(f"element.pause(); element.seek({key['at']})")
             if "x" in key:
                 self.page.mouse.move(key["x"] * size[0], key["y"] * size[1])
             if key.get("down", is_down) != is_down:
-                is_down = key["down"]
+                is_down = self.is_down = key["down"]
                 self.page.mouse.down() if is_down else self.page.mouse.up()
             if key.get("away"):
                 self.page.mouse.move(size[0] + 40, size[1] + 40)
@@ -116,7 +117,7 @@ def opened(browser, folder, body, *, size=(640, 360), init=(), policy=None, **co
             page.add_init_script(script)
         page.goto((folder / "page.html").as_uri())
         yield LivePage(page)
-        assert errors == []
+        assert errors == [], errors
     finally:
         context.close()
 

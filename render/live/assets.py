@@ -92,7 +92,8 @@ class Assets:
         except moderngl.Error as error:
             problem = explain(str(error), vertex if "vertex_shader" in str(error) else fragment)
             raise InputError(
-                f"a browser cannot compile this shader, because WebGL's GLSL is stricter: {problem}"
+                f"a browser cannot compile this shader, because WebGL's GLSL is stricter: {problem}\n"
+                "Correct it, or export the scene as a video"
             ) from None
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from ..compose.traits import follows_sound
 from ..compose.validation import errors_named
 from ..effects import effect_class
+from ..effects.kit.capabilities import HasSoundtrack
 from ..errors import InputError, notice
 from ..gpu.context import Gpu
 from ..media.identify import identify
@@ -46,17 +47,22 @@ def _obstacle(layer: Layer) -> str | None:
         return "a value or effect that follows the sound"
     if layer.settings.dots:
         return "dots"
-    if layer.effect and not effect_class(layer.effect).runs_live:
-        return layer.effect
+    if layer.effect and (obstacle := effect_class(layer.effect).live_obstacle(layer)):
+        return obstacle
     played = (path for name in layer.params.played for path in files_in(getattr(layer.params, name)))
     return next(
         (f"{kind} ({path.name})" for path in played if (kind := identify(path).kind) in ("footage", "sound")), None
     )
 
 
+def _has_sound(layer: Layer) -> bool:
+    kind = effect_class(layer.effect) if layer.effect else object
+    return bool(layer.settings.sound) or (issubclass(kind, HasSoundtrack) and kind.makes_soundtrack(layer))
+
+
 def write_script(path: Path, name: str, scene: Scene) -> None:
     """`name` is the value of the element's `scene` attribute."""
-    if any(content.sound for content in scene.walk()):
+    if any(map(_has_sound, scene.tree().walk())):
         notice("a live scene has no sound")
     data = json.dumps(_scene_data(scene), separators=(",", ":"), allow_nan=False)
     # Escaping "<" keeps the script intact if somebody pastes it into a page.

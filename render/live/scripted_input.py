@@ -26,7 +26,7 @@ def baked_input(history: InputHistory) -> dict[str, Any]:
         "rest": spec.ghost.rest,
         "wanderers": [wanderer.as_json() for wanderer in source.ghost.wanderers],
         "script": _script(history) if input.pointer else None,
-        "presses": history.presses().round(7).tolist() if spec.presses else None,
+        "presses": history.presses.tolist() if spec.presses else None,
         "taps": source.taps.as_json(),
         "messages": source.messages.as_json(),
     }

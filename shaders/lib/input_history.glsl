@@ -43,7 +43,7 @@ vec4 recent_message(int index) { return input_texel(index, 4); }
 vec4 visitor_now() { return input_texel(1, 5); }
 bool visitor_has_arrived() { return input_texel(0, 5).z > 0.5; }
 
-// The latest press: the age of its start, the age of its release (negative while it lasts), and its start position.
+// The latest press, which may be a scripted tap: the age of its start, the age of its release (negative while it lasts), and its start position.
 vec4 last_press() { return input_texel(2, 5); }
 // The position at which the latest press was released, or the current position while it lasts.
 vec2 last_press_end() { return input_texel(3, 5).xy; }

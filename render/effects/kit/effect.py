@@ -123,6 +123,11 @@ class Effect(ABC, Generic[P, S]):
         return False
 
     @classmethod
+    def live_obstacle(cls, layer: Layer) -> str | None:
+        """Names the part of this layer that a web page cannot run, such as "a Cubemap pass", if there is one."""
+        return None if cls.runs_live else layer.effect
+
+    @classmethod
     def splits_well(cls, layer: Layer) -> bool:
         """Whether several processes, each drawing its own chunks, would finish a clip sooner than one.
 

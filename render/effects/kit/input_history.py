@@ -8,7 +8,7 @@ from the visitor's input. So an effect that reads input only through this textur
 """
 
 import math
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import moderngl
@@ -25,6 +25,7 @@ from ...scene.layer import Layer
 POINTER, VISITOR, WANDERERS, TAPS, MESSAGES, HEADER = range(6)  # the rows of the texture
 MAX_EVENTS = 32
 NEVER = 1e6
+CLICK_SECONDS = 0.1  # a tap counts as a press of this length, so that some frame sees it at any frame rate
 TICKS_PER_BLOCK = 1024  # the pointers are sampled a block at a time, since one numpy call costs the same as a thousand
 TICK_MARGIN = 1e-6  # keeps a time that falls exactly on a tick from being rounded down to the previous tick
 
@@ -100,11 +101,16 @@ class InputHistory:
         rows[VISITOR] = np.column_stack(self.input.path.at(times))
         return rows
 
+    @cached_property
     def presses(self) -> NDArray[np.float64]:
-        """For each scripted press: its start time, its end time, and the pointer's position at each of the two."""
-        path, (starts, ends) = self.input.path, self.input.holds.T
-        last_moments = np.nextafter(np.minimum(ends, NEVER), -np.inf)
-        return np.column_stack([starts, np.minimum(ends, NEVER), path.at(starts).place, path.at(last_moments).place])
+        """The scripted presses and taps in order. A row has the start and end times, the position at each, and 1 for a tap."""
+        path, (starts, ends), taps = self.input.path, self.input.holds.T, self.input.tap_table
+        ends = np.minimum(ends, NEVER)
+        held = [starts, ends, path.at(starts).place, path.at(np.nextafter(ends, -np.inf)).place, np.zeros(len(ends))]
+        tapped = [taps[:, 0], taps[:, 0] + CLICK_SECONDS, taps[:, 1:], taps[:, 1:], np.ones(len(taps))]
+        rows = np.concatenate([np.column_stack(held), np.column_stack(tapped)])
+        ordered: NDArray[np.float64] = rows[np.argsort(rows[:, 0], kind="stable")]
+        return ordered
 
     def _sample_block(self, block: int) -> NDArray[np.float32]:
         """The samples that the ticks of one block need, newest first."""
@@ -116,11 +122,10 @@ class InputHistory:
         header[0, 2] = len(path.visits) > 0 and time >= path.visits[0]
         header[1] = np.column_stack(path.at(time))[0]
         header[2] = NEVER, NEVER, 0, 0
-        if begun := int(self.input.holds[:, 0].searchsorted(time + 1e-9)):
-            start, end = self.input.holds[begun - 1]
-            first, last = path.at([start, min(max(time, start), math.nextafter(end, -math.inf))]).place
-            header[2] = max(time - start, 0), max(time - end, -1), *first
-            header[3, :2] = last
+        if begun := int(self.presses[:, 0].searchsorted(time + 1e-9)):
+            start, end, x, y, *last, is_tap = self.presses[begun - 1]
+            header[2] = max(time - start, 0), max(time - end, -1), x, y
+            header[3, :2] = last if is_tap or time >= end else path.at(max(time, start)).place[0]
 
 
 def kept_history(workspace: Workspace, layer: Layer, spec: HistorySpec) -> InputHistory:

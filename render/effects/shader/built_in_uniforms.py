@@ -3,33 +3,28 @@
 Each host has its own names for these. `Plan.built_ins` maps those names to the quantities that are computed here.
 """
 
-import math
 from collections.abc import Collection, Mapping
 from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
+from ...gpu.recorder import ramp
 from ...gpu.workspace import Workspace
 from ...scene.layer import Layer
 from ...scene.units import Size
 from ..kit.fronts import Fronts
+from ..kit.input_history import TICK_MARGIN
 from ..kit.noise import noise_uniforms, slide_uniforms
 from ..kit.trail import Trail, TrailStyle
 from .inputs.analyser import SAMPLE_RATE
-from .mouse import CLICK_SECONDS, Mouse
-from .params import POINTER, TAPS, ShaderParams, Value
-from .uniform_spec import UniformSpec
+from .mouse import draw_mouse
+from .params import ShaderParams
 
 NOISE_DRIFT = 0.2  # noise cells per second
+CLOCK_QUANTITIES = {"time", "step", "since_last_step", "date", "calendar_date", "progress"}
 # The quantities that may differ between the start and the end of a clip.
-TIME_DEPENDENT = {"time", "step", "date", "calendar_date", "progress", "mouse", "pointer", "pointer_fraction"}
-
-
-def step_at(time: float, rate: float) -> int:
-    """The number of the latest step. The margin keeps 0.1 s at 60 steps per second from rounding down to step 5."""
-    return math.floor(time * rate + 1e-6)
+TIME_DEPENDENT = {*CLOCK_QUANTITIES, "mouse", "pointer", "pointer_fraction"} - {"since_last_step"}
+MOVING_LIBRARY_UNIFORMS = {"trail_field", "message_strip", "noise_cells", "curl_cells"}
 
 
 class BuiltInUniforms:
@@ -41,7 +36,7 @@ class BuiltInUniforms:
         self._trail_style = trail_style
 
     def value(self, quantity: str, time: float, size: Size) -> Any:
-        """The value of one quantity, for a pass that draws a target of this size."""
+        """The value of one quantity, for a pass that draws a target of this size. mouse.py has the pointer's."""
         rate = self._params.step_rate
         match quantity:
             case "size":
@@ -51,15 +46,15 @@ class BuiltInUniforms:
             case "surface_size":
                 return size.aspect, 1
             case "time":
-                return time
+                return ramp(time)
             case "progress":
                 return self.progress(time)
             case "step":
-                return step_at(time, rate)
+                return ramp(time * rate + TICK_MARGIN, whole=True)
             case "step_seconds":
                 return 1 / rate
             case "since_last_step":
-                return 1 / rate if step_at(time, rate) > 0 else 0
+                return 1 / rate if time * rate + TICK_MARGIN >= 1 else 0
             case "step_rate":
                 return rate
             case "sample_rate":
@@ -67,42 +62,21 @@ class BuiltInUniforms:
             case "calendar_date":
                 return self._date(time)
             case "date":
-                return np.subtract(self._date(time), (0, 1, 0, 0))  # JavaScript counts months from 0
-            case "mouse" if self._params.hover:
-                return self._mouse.with_hover(time, 1 / rate)
-            case "mouse":
-                return self._mouse.dragged(time, 1 / rate)
-            case "pointer":
-                return self._mouse.position(time)
-            case "pointer_fraction":
-                return np.divide(self._mouse.position(time), self._layer.size)
+                year, month, day, seconds = self._date(time)
+                return year, month - 1, day, seconds  # JavaScript counts months from 0
         return 0
 
     def progress(self, time: float) -> float:
         """A transition's progress, from 0 at time 0 to 1 at the end of the layer."""
         return min(max(time / self._layer.clock.end, 0), 1)
 
-    def follow_input(self, uniform: UniformSpec, value: Value, time: float, *, is_stepped: bool) -> Value:
-        """Replaces the values `pointer` and `taps` by the state of that input. Other values are returned unchanged.
-
-        A stepped feedback pass sees a tap for exactly one step, and any other pass for the length of a click.
-        """
-        if value == TAPS:
-            seconds = 1 / self._params.step_rate if is_stepped else CLICK_SECONDS
-            return self._mouse.was_pressed_within(time, seconds)
-        if value != POINTER:
-            return value
-        pixels = self._mouse.position(time)
-        if not (uniform.minimum and uniform.maximum):
-            return pixels
-        fraction = np.divide(pixels, self._layer.size)
-        return tuple(uniform.minimum + fraction * np.subtract(uniform.maximum, uniform.minimum))
-
-    def library_uniforms(self, time: float, wanted: Collection[str]) -> Mapping[str, Any]:
-        """The uniforms of the includes in shaders/lib. The expensive ones are computed only if they are `wanted`."""
+    def library_uniforms(self, time: float, wanted: Collection[str], *, is_stepped: bool) -> Mapping[str, Any]:
+        """The uniforms of shaders/lib and of mouse.glsl. The expensive ones are computed only if they are `wanted`."""
         clock = self._layer.clock
         loop_seconds = clock.span if clock.loop else 0.0
         values: dict[str, Any] = {"output_size": self._layer.size, "loop_seconds": loop_seconds}
+        if "mouse_state" in wanted:
+            values["mouse_state"] = draw_mouse(self._workspace, self._layer, time, is_stepped=is_stepped)
         if "trail_field" in wanted:
             values["trail_field"] = self._trail.at(time)
         if "message_strip" in wanted:
@@ -110,10 +84,6 @@ class BuiltInUniforms:
         if any(name in wanted for name in ("noise_cells", "curl_cells")):
             values |= self._noise | slide_uniforms(NOISE_DRIFT * time, NOISE_DRIFT * loop_seconds)
         return values
-
-    @cached_property
-    def _mouse(self) -> Mouse:
-        return Mouse(self._layer.input, self._layer.size)
 
     @cached_property
     def _noise(self) -> dict[str, Any]:
@@ -130,6 +100,5 @@ class BuiltInUniforms:
     def _date(self, time: float) -> tuple[float, float, float, float]:
         start = self._params.date
         since_midnight = start.hour * 3600 + start.minute * 60 + start.second
-        days, seconds = divmod(since_midnight + time, 86400)
-        day = start + timedelta(days)
-        return day.year, day.month, day.day, seconds
+        day = start + timedelta((since_midnight + time) // 86400)
+        return day.year, day.month, day.day, ramp(since_midnight + time, 86400)

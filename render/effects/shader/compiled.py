@@ -12,7 +12,8 @@ from ...gpu.canvas import Canvas
 from ...gpu.context import Gpu
 from ...gpu.program import COVER, CompileError, Geometry, Program
 from ...gpu.recorder import recorder_of
-from .glsl.dialect import LOOP_CHECK_EXTENSION, PREFIX, USER_PREFIX, Finish, UserSource
+from .glsl.dialect import GIVEN_PREFIX, LOOP_CHECK_EXTENSION, PREFIX, USER_PREFIX, Finish, UserSource
+from .glsl.webgl import for_webgl
 from .glsl.zeroing import Zeroing
 
 # Marks the user's uniforms in `Program.uniforms`, so that the wrapper's can have the plain names that a canvas sets.
@@ -21,7 +22,10 @@ LLVMPIPE_LOOP_LIMIT = 65_535
 
 
 class CompiledPass:
-    def __init__(self, gpu: Gpu, source: UserSource, vertex: UserSource | None, finish: Finish) -> None:
+    def __init__(
+        self, gpu: Gpu, source: UserSource, vertex: UserSource | None, finish: Finish, followed: Mapping[str, str]
+    ) -> None:
+        """`followed` has an expression for each uniform whose value comes from the pointer, unless a draw gives it."""
         stages = [source, vertex] if vertex else [source]
         check_loops = (
             "llvmpipe" in gpu.name
@@ -33,7 +37,10 @@ class CompiledPass:
         self._file = source.file
         # shaders/shader/loop_check.glsl sets this flag.
         self._loop_flag = gpu.own(gpu.context.buffer(bytes(4))) if check_loops else None
-        self._program = program = _compile(gpu, stages, finish, check_loops)
+        self._program = program = _compile(gpu, stages, finish, followed, check_loops)
+        self._followed = followed
+        if recorder_of(gpu.context):
+            program.stages = for_webgl(program.stages[0]) if vertex else program.stages[0], for_webgl(program.stages[1])
         self._geometry = Geometry.quads(1) if vertex else COVER
         program.uniforms = {_uniform_key(name): uniform for name, uniform in program.uniforms.items()}
         # The names of the uniforms that the compiler did not optimise away.
@@ -51,6 +58,7 @@ class CompiledPass:
             values[USER_KEY + name] = _as_declared(value, self._program.uniforms[USER_KEY + name])
         for name, value in given.items():
             values[USER_KEY + name] = value
+        values |= {f"is_set_{name}": name in given for name in self._followed}
         if self._loop_flag:
             self._loop_flag.bind_to_storage_buffer(0)
         canvas.draw(self._program, shared=values, geometry=self._geometry)
@@ -67,16 +75,18 @@ class CompiledPass:
             )
 
 
-def _compile(gpu: Gpu, stages: list[UserSource], finish: Finish, check_loops: bool) -> Program:
+def _compile(
+    gpu: Gpu, stages: list[UserSource], finish: Finish, followed: Mapping[str, str], check_loops: bool
+) -> Program:
     """Zeroes as many variables as the compiler accepts. Errors are reported from the code as the user wrote it."""
     file = stages[0].file
     attempts: dict[Zeroing, str] = {"all": "", "outside macros": "variables declared in macros", "none": "variables"}
     for zeroing, left_out in attempts.items():
-        translated = [stage.translated(finish, zeroing=zeroing, check_loops=check_loops) for stage in stages]
+        translated = [stage.translated(finish, followed, zeroing=zeroing, check_loops=check_loops) for stage in stages]
         try:
             program = gpu.compile(*translated, ours=False)
         except CompileError as error:
-            message = re.sub(rf"(?<=[`'\"])({USER_PREFIX}|{PREFIX})", "", str(error))
+            message = re.sub(rf"(?<=[`'\"])({USER_PREFIX}|{GIVEN_PREFIX}|{PREFIX})", "", str(error))
             continue
         if left_out:
             notice(f"{file}: uninitialised {left_out} could not be set to zero, as WebGL does. Give them values")
@@ -86,14 +96,21 @@ def _compile(gpu: Gpu, stages: list[UserSource], finish: Finish, check_loops: bo
 
 
 def _uniform_key(name: str) -> str:
+    if name.startswith(GIVEN_PREFIX):
+        return USER_KEY + name.removeprefix(GIVEN_PREFIX)
     is_wrappers = name.startswith(PREFIX) and not name.startswith(USER_PREFIX)
     return name.removeprefix(PREFIX) if is_wrappers else USER_KEY + name.removeprefix(USER_PREFIX)
 
 
 def _as_declared(value: Any, uniform: moderngl.Uniform) -> Any:
     """Plain shaders choose their own types for built-in uniforms, such as vec2 for iResolution or float for u_frame."""
-    kind = np.float64 if uniform.fmt.endswith("f") else np.int64  # type: ignore[attr-defined]
-    numbers = np.zeros(uniform.dimension * uniform.array_length, kind)
-    known = np.ravel(value)[: len(numbers)]
-    numbers[: len(known)] = known
-    return numbers
+    is_float = uniform.fmt.endswith("f")  # type: ignore[attr-defined]
+    count = uniform.dimension * uniform.array_length
+    known = value if isinstance(value, tuple) else np.ravel(value).tolist() if isinstance(value, list) else (value,)
+    # Numbers that need no conversion are left as they are, because they may be ramps.
+    numbers = [
+        number if is_float or isinstance(number, int) else int(number) for number in (*known, *[0] * count)[:count]
+    ]
+    if uniform.array_length > 1:
+        return numbers
+    return tuple(numbers) if count > 1 else numbers[0]

@@ -16,15 +16,15 @@ from ...scene.units import Size
 from ..kit.effect import Effect
 from ..kit.feed import BELOW
 from ..kit.trail import TrailStyle
-from .bindings import Binding, is_mark
+from .bindings import SOUND_KINDS, Binding, StandIn, is_mark
 from .buffers import bytes_needed
 from .built_in_uniforms import TIME_DEPENDENT, BuiltInUniforms
 from .hosts import plan_of
 from .inputs.channels import Channels
 from .inputs.material import files_of, material_for
-from .mouse import Mouse
+from .mouse import is_ever_pressed
 from .params import IMAGE, POINTER, TAPS, ShaderParams
-from .plan import Plan
+from .plan import BufferSpec, Plan
 from .runner import PassRunner
 from .soundtrack import write_sound_pass
 from .uniforms import check_uniforms, resolved_values, uniform_signals, values_over_time
@@ -35,7 +35,6 @@ MAX_BUFFER_BYTES = 2_000_000_000
 class Shader(Effect[ShaderParams, float]):
     """The state is the time to draw. `state` has already advanced the buffers to that time."""
 
-    runs_live = False
     reads = ("pointer", "tap", "message")
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
@@ -51,6 +50,7 @@ class Shader(Effect[ShaderParams, float]):
         )
         self._built_ins = BuiltInUniforms(layer, workspace, trail_style)
         self._runner = PassRunner(plan, layer, workspace, self._channels, self._built_ins)
+        self._is_static = self._runner.is_static and not any(material_for(one, layer).moves for one in plan.bindings)
 
     @classmethod
     def check(cls, layer: Layer) -> None:
@@ -74,6 +74,25 @@ class Shader(Effect[ShaderParams, float]):
         found = plan.files | {path for binding in plan.bindings for path in files_of(binding)}
         found -= {*named, *(path.resolve() for path in named)}
         return named + sorted(path for path in found if not path.is_relative_to(shader_folder().resolve()))
+
+    @classmethod
+    def live_obstacle(cls, layer: Layer) -> str | None:
+        plan = _plan_of(layer)
+        if any(spec.cube_side for spec in plan.stores.values()):
+            return "a Cubemap pass"
+        for binding in sorted(plan.bindings, key=str):
+            source = binding.source
+            name = source.look if isinstance(source, StandIn) else Path(source).name
+            if binding.kind != "picture":
+                kind = "sound" if binding.kind in SOUND_KINDS else {"cube": "a cube map"}.get(binding.kind, "a volume")
+                return f"{kind} in a channel ({name})"
+            if material_for(binding, layer).moves:
+                return f"footage in a channel ({name})"
+        if plan.has_feedback and any(BELOW in buffer.reads for buffer in plan.buffers):
+            return "a feedback buffer that reads the layers beneath it"
+        if len({tuple(sizes.values()) for sizes in _buffer_sizes(layer, plan)}) > 1:
+            return "a buffer whose size is keyframed"
+        return None
 
     @classmethod
     def splits_well(cls, layer: Layer) -> bool:
@@ -113,7 +132,7 @@ class Shader(Effect[ShaderParams, float]):
         return self.clock.end / 2 if self._plan.transition_images else super().best_moment()
 
     def picture_key(self, time: float) -> object:
-        return None if self.layer.reduced_motion and not self.feeds else time
+        return None if (self.layer.reduced_motion or self._is_static) and not self.feeds else time
 
     def soundtrack(self) -> Path | None:
         if not self._plan.sound:
@@ -164,20 +183,25 @@ def _plan_of(layer: Layer) -> Plan:
 
 def _reads_clock_or_mouse(layer: Layer, plan: Plan) -> bool:
     values = resolved_values(plan, layer.params_of(ShaderParams).uniform).values()
-    if POINTER in values or (TAPS in values and Mouse(layer.input, layer.size).ever_pressed):
+    if POINTER in values or (TAPS in values and is_ever_pressed(layer)):
         return True
     sources = [source for shader_pass in plan.passes for source in shader_pass.sources]
     names = [name for name, quantity in plan.built_ins.items() if quantity in TIME_DEPENDENT]
     return any(source.reads(name) for source in sources for name in names)
 
 
-def _check_memory(layer: Layer, plan: Plan) -> None:
-    """An ISF buffer's size may depend on uniforms, so it is checked with each of their keyframed values."""
+def _buffer_sizes(layer: Layer, plan: Plan) -> Iterator[dict[BufferSpec, Size]]:
+    """An ISF buffer's size may depend on uniforms, so this yields the sizes for each of their keyframed values."""
     given = dict(layer.params_of(ShaderParams).uniform)
     for change in ({}, *({name: value} for name, value in values_over_time(layer))):
         given |= change
         values = resolved_values(plan, given)
-        needed = sum(bytes_needed(spec, spec.size(layer.size, values)) for spec in plan.stores.values())
+        yield {spec: spec.size(layer.size, values) for spec in plan.stores.values()}
+
+
+def _check_memory(layer: Layer, plan: Plan) -> None:
+    for sizes in _buffer_sizes(layer, plan):
+        needed = sum(map(bytes_needed, sizes.keys(), sizes.values()))
         if needed > MAX_BUFFER_BYTES:
             fitting = layer.size.scaled(0.999 * (MAX_BUFFER_BYTES / needed) ** 0.5)
             raise InputError(
@@ -188,7 +212,7 @@ def _check_memory(layer: Layer, plan: Plan) -> None:
 def _likely_mistakes(layer: Layer, plan: Plan) -> Iterator[str]:
     params = layer.params_of(ShaderParams)
     needs_press = "iMouse" in plan.words and not params.hover
-    if needs_press and layer.input.pointer and not Mouse(layer.input, layer.size).ever_pressed:
+    if needs_press and layer.input.pointer and not is_ever_pressed(layer):
         yield "iMouse moves only while the pointer is pressed, and the timeline never presses it. Give --hover"
     if params.image and not any(binding.source == IMAGE for binding in plan.bindings):
         yield f"{plan.path}: has no free channel for the image"

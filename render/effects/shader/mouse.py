@@ -1,77 +1,61 @@
-"""Turns the timeline's pointer into Shadertoy's iMouse and into u_mouse. Both are in pixels from the bottom left."""
+"""The variables that follow the pointer: Shadertoy's iMouse, u_mouse, and the uniforms set to `pointer` or `taps`.
 
-import math
-from bisect import bisect_left
-from typing import NamedTuple
+A tiny pass computes their values from the input texture, and the translated shader reads its result.
+"""
 
-from ...scene.input import Input
+from ...gpu.target import Target
+from ...gpu.workspace import Workspace
+from ...scene.ghost import Ghost
+from ...scene.layer import Layer
 from ...scene.units import Size
+from ..kit.input_history import CLICK_SECONDS, HistorySpec, kept_history
+from .glsl.dialect import PLACEHOLDER
+from .params import POINTER, TAPS, ShaderParams
+from .plan import Pass, Plan
+from .uniforms import resolved_values, values_over_time
 
-CLICK_SECONDS = 0.1  # a tap counts as a click of this length, so that some frame sees it at any frame rate
-MARGIN = 1e-9  # keeps rounding from moving a press that falls exactly on a step into the next step
-
-Position = tuple[float, float]
-
-
-class MousePress(NamedTuple):
-    since: float
-    until: float
-    position: Position | None  # None if the press follows the pointer
+# GLSL for the texels of shaders/shader/mouse.frag, and for the built-in quantities that they hold.
+MOUSE, POSITION, TAP = (f"{PLACEHOLDER}mouse_texel({column})" for column in range(3))
+QUANTITIES = {
+    "mouse": MOUSE,
+    "pointer": f"vec4({POSITION}.xy, 0, 0)",
+    "pointer_fraction": f"vec4({POSITION}.zw, 0, 0)",
+}
+QUIET_SECONDS = 1.25  # after the pointer's last event, these values no longer change, even at one step a second
 
 
-class Mouse:
-    def __init__(self, input: Input, size: Size) -> None:
-        self._size = size
-        self._path = input.path
-        holds = [MousePress(since, until, None) for since, until in input.holds.tolist()]
-        clicks = [MousePress(tap.at, tap.at + CLICK_SECONDS, self._pixels(tap.x, tap.y)) for tap in input.taps]
-        self._presses = sorted(holds + clicks, key=lambda press: press.since)
+def followed_inputs(plan: Plan, shader_pass: Pass, layer: Layer) -> dict[str, str]:
+    """For each variable of the pass that follows the pointer at some time, the GLSL expression of its value."""
+    followed = {name: QUANTITIES[quantity] for name, quantity in plan.built_ins.items() if quantity in QUANTITIES}
+    values = [resolved_values(plan, given) for given in ({}, *({name: one} for name, one in values_over_time(layer)))]
+    for uniform in shader_pass.uniforms:
+        own = [one.get(uniform.name) for one in values]
+        if TAPS in own:
+            followed[uniform.name] = f"{TAP}.x"
+        elif POINTER in own and uniform.minimum and uniform.maximum:
+            low, high = (f"vec2({', '.join(map(str, end))})" for end in (uniform.minimum, uniform.maximum))
+            followed[uniform.name] = f"{low} + {POSITION}.zw * ({high} - {low})"
+        elif POINTER in own:
+            followed[uniform.name] = f"{POSITION}.xy"
+    return {name: code for name, code in followed.items() if any(source.reads(name) for source in shader_pass.sources)}
 
-    @property
-    def ever_pressed(self) -> bool:
-        return bool(self._presses)
 
-    def was_pressed_within(self, time: float, seconds: float) -> bool:
-        press = self._last_press(time)
-        return press is not None and time + MARGIN < press.since + seconds
+def is_ever_pressed(layer: Layer) -> bool:
+    return bool(len(layer.input.holds) or layer.input.taps)
 
-    def with_hover(self, time: float, step_seconds: float) -> tuple[float, float, float, float]:
-        """Like `dragged`, except that xy also follows the pointer between presses."""
-        x, y, z, w = self.dragged(time, step_seconds)
-        if z <= 0 and self._has_arrived(time):
-            x, y = self.position(time)
-        return x, y, z, w
 
-    def dragged(self, time: float, step_seconds: float) -> tuple[float, float, float, float]:
-        """The value of iMouse.
-
-        xy follows a press, and stays where the press ended. zw is where the press began, with z positive while the
-        press lasts and w positive for its first step.
-        """
-        press = self._last_press(time)
-        if not press:
-            return 0.0, 0.0, 0.0, 0.0
-        last_moment = math.nextafter(press.until, 0)
-        x, y = press.position or self._path_position(min(max(time, press.since), last_moment))
-        # A click exactly on the edge must not be 0, which has no sign.
-        z, w = (max(side, 1e-3) for side in press.position or self._path_position(press.since))
-        is_new = self.was_pressed_within(time, step_seconds)
-        is_down = is_new or time < press.until
-        return x, y, z if is_down else -z, w if is_new else -w
-
-    def position(self, time: float) -> Position:
-        """The pointer's current or last position, whether or not it is pressed."""
-        return self._path_position(time) if self._has_arrived(time) else (0.0, 0.0)
-
-    def _has_arrived(self, time: float) -> bool:
-        return bool(len(self._path.visits) and time >= self._path.visits[0])
-
-    def _last_press(self, time: float) -> MousePress | None:
-        begun = bisect_left(self._presses, time + MARGIN, key=lambda press: press.since)
-        return self._presses[begun - 1] if begun else None
-
-    def _path_position(self, time: float) -> Position:
-        return self._pixels(*self._path.at(time).place[0].tolist())
-
-    def _pixels(self, x: float, y: float) -> Position:
-        return x * self._size.width, (1 - y) * self._size.height
+def draw_mouse(workspace: Workspace, layer: Layer, time: float, *, is_stepped: bool) -> Target:
+    """A stepped feedback pass sees a tap for exactly one step, and any other pass for the length of a click."""
+    params = layer.params_of(ShaderParams)
+    workspace = workspace.part("mouse")
+    history = kept_history(workspace, layer, HistorySpec(Ghost(), memory_seconds=QUIET_SECONDS, presses=True))
+    state = workspace.scratch("state", Size(3, 1), dtype="u4")
+    workspace.gpu.program("shader/mouse.frag").draw(
+        state,
+        input_history=history.at(time),
+        output_size=layer.size,
+        step_seconds=1 / params.step_rate,
+        tap_seconds=1 / params.step_rate if is_stepped else CLICK_SECONDS,
+        hover=params.hover,
+    )
+    return state

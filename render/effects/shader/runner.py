@@ -12,17 +12,18 @@ from ...scene.layer import Layer
 from ...scene.units import Size
 from .bindings import Binding
 from .buffers import Buffers
-from .built_in_uniforms import BuiltInUniforms, step_at
+from .built_in_uniforms import CLOCK_QUANTITIES, MOVING_LIBRARY_UNIFORMS, BuiltInUniforms
 from .compiled import CompiledPass
 from .glsl.dialect import Finish, UserSource
 from .inputs.channels import Channels
 from .inputs.cubes import FACES
 from .inputs.textures import Texture, set_sampling
-from .params import CHANNELS, ShaderParams, Value
+from .mouse import followed_inputs
+from .params import CHANNELS, POINTER, TAPS, ShaderParams, Value
 from .plan import BufferSpec, Pass, Plan
 from .uniforms import resolved_values, uniform_signals
 
-PassCode = tuple[UserSource, UserSource | None, Finish]  # the arguments of `CompiledPass`
+PassCode = tuple[UserSource, UserSource | None, Finish, Mapping[str, str]]  # the arguments of `CompiledPass`
 
 
 class PassRunner:
@@ -38,16 +39,32 @@ class PassRunner:
         self._has_feedback = plan.has_feedback
 
         finish: Finish = "image" if layer.quality == "draft" else "dithered"
-        code: list[PassCode] = [(buffer.source, buffer.vertex, "buffer") for buffer in plan.buffers]
-        code.append((plan.image.source, plan.image.vertex, finish))
+        code: list[PassCode] = [
+            (one.source, one.vertex, "buffer" if one.target else finish, followed_inputs(plan, one, layer))
+            for one in (*plan.buffers, plan.image)
+        ]
         programs = workspace.keep(_compile_all, workspace.gpu, code)
         self._programs = dict(zip(map(id, [*plan.buffers, plan.image]), programs, strict=True))
 
-        values = self.values_at(0)
+        values, rate = self.values_at(0), layer.params_of(ShaderParams).step_rate
         sizes = {spec: spec.size(layer.size, values) for spec in plan.stores.values()}
         # Buffers without feedback are redrawn for every frame, so they can be kept through any change of the scene.
         history_key = (plan.passes, layer, channels.identity) if self._has_feedback else None
-        self._buffers = workspace.keep(_make_buffers, workspace.gpu, sizes, history_key)
+        self._buffers = workspace.keep(_make_buffers, workspace.gpu, sizes, rate, history_key)
+
+    @property
+    def is_static(self) -> bool:
+        """Whether the passes draw the same at all times, given the same channels and no visitor."""
+        read = {self._plan.built_ins.get(name) for one in self._programs.values() for name in one.user_uniforms}
+        library = {name for one in self._programs.values() for name in one.wrapper_uniforms}
+        input = self._layer.input
+        return not (
+            self._has_feedback
+            or read & CLOCK_QUANTITIES
+            or library & MOVING_LIBRARY_UNIFORMS
+            or ("mouse_state" in library and (input.pointer or input.taps))
+            or not all(signal.is_constant for signal in self._signals.values())
+        )
 
     def values_at(self, time: float) -> dict[str, Value]:
         """The values of the user's uniforms, except for those that keep their GLSL initialiser."""
@@ -56,9 +73,8 @@ class PassRunner:
 
     def advance_buffers(self, time: float, progress: Callable[[float], None]) -> None:
         """Brings the buffers to their state at this time."""
-        rate = self._layer.params_of(ShaderParams).step_rate
         if self._has_feedback:
-            self._buffers.step_to(step_at(time, rate), lambda step: self._draw_buffers(step / rate), progress)
+            self._buffers.step_to(time, self._draw_buffers, self._layer.signals.breakpoints, progress)
         else:
             # No step affects the next, so one draw is enough, and it can use the exact time.
             self._draw_buffers(time)
@@ -84,7 +100,7 @@ class PassRunner:
         sound = self._plan.sound
         assert sound
         if id(sound) not in self._programs:  # compiled on demand, since most output formats have no sound
-            self._programs[id(sound)] = CompiledPass(self._gpu, sound.source, None, "buffer")
+            self._programs[id(sound)] = CompiledPass(self._gpu, sound.source, None, "buffer", {})
         target.clear()
         self._draw_target(sound, 0, target, {"first_sample": first_sample})
 
@@ -126,18 +142,14 @@ class PassRunner:
             else:
                 built_in[name] = self._built_ins.value(quantity, time, size)
         given = self._user_values(shader_pass, program, time) | self._textures(shader_pass, program, time)
-        library = self._built_ins.library_uniforms(time, program.wrapper_uniforms)
+        is_stepped = self._has_feedback and shader_pass.target is not None
+        library = self._built_ins.library_uniforms(time, program.wrapper_uniforms, is_stepped=is_stepped)
         program.draw(canvas, built_in, given, {**wrapper, **library, "picture_size": size})
 
     def _user_values(self, shader_pass: Pass, program: CompiledPass, time: float) -> dict[str, Any]:
-        values = self.values_at(time)
-        is_stepped = self._has_feedback and shader_pass.target is not None
-        given = {}
-        for uniform in shader_pass.uniforms:
-            if uniform.name in values and uniform.name in program.user_uniforms:
-                value = self._built_ins.follow_input(uniform, values[uniform.name], time, is_stepped=is_stepped)
-                given[uniform.name] = uniform.gl_value(value)
-        return given
+        values = {name: value for name, value in self.values_at(time).items() if value not in (POINTER, TAPS)}
+        wanted = values.keys() & program.user_uniforms
+        return {one.name: one.gl_value(values[one.name]) for one in shader_pass.uniforms if one.name in wanted}
 
     def _textures(self, shader_pass: Pass, program: CompiledPass, time: float) -> dict[str, Any]:
         textures = {}
@@ -174,6 +186,6 @@ def _compile_all(gpu: Gpu, code: list[PassCode]) -> list[CompiledPass]:
     return [CompiledPass(gpu, *arguments) for arguments in code]
 
 
-def _make_buffers(gpu: Gpu, sizes: Mapping[BufferSpec, Size], history_key: object) -> Buffers:
+def _make_buffers(gpu: Gpu, sizes: Mapping[BufferSpec, Size], rate: float, history_key: object) -> Buffers:
     """The workspace makes new buffers when `history_key` changes. They are never supersampled: shaders count pixels."""
-    return Buffers(gpu, sizes)
+    return Buffers(gpu, sizes, rate)

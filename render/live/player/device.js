@@ -3,7 +3,7 @@
 /** @import {StoredImage, Texels, TextureFormat} from "./types.js" */
 
 /** @typedef {{program: WebGLProgram, setters: Map<string, (numbers: number[]) => void>}} Program */
-/** @typedef {{texture: WebGLTexture, framebuffer: WebGLFramebuffer | null, size: [number, number]}} Texture */
+/** @typedef {{texture: WebGLTexture, framebuffer: WebGLFramebuffer | null, size: [number, number], hasMipmaps?: boolean}} Texture */
 
 const CHANNELS = ["R", "RG", "RGB", "RGBA"];
 const UNIFORM_TYPE = /^(FLOAT|INT|UNSIGNED_INT|BOOL)(?:_(VEC|MAT)(\d(?:x\d)?))?$/;
@@ -90,9 +90,14 @@ export class Device {
     }
     for (const shader of shaders) gl.deleteShader(shader);
     const setters = new Map();
+    // The exporter's compiler may have removed a sampler that this one keeps. Samplers of two types may not share a unit.
+    const idleUnits = [gl.SAMPLER_3D, gl.SAMPLER_CUBE, gl.UNSIGNED_INT_SAMPLER_2D, gl.SAMPLER_2D].map(Number);
+    gl.useProgram(program);
     for (let index = 0; index < gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS); index++) {
       const { name, type } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(program, index));
-      setters.set(name.replace(/\[0\]$/, ""), this.setter(gl.getUniformLocation(program, name), type));
+      const set = this.setter(gl.getUniformLocation(program, name), type);
+      setters.set(name.replace(/\[0\]$/, ""), set);
+      if (idleUnits.includes(type)) set([12 + idleUnits.indexOf(type)]);
     }
     return { program, setters };
   }

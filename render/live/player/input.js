@@ -119,7 +119,7 @@ export class LayerInput {
       const [start, end, ...places] = this.lastPress(baked.presses, time) ?? [time - NEVER, time - NEVER, 0, 0, 0, 0];
       put(5, 1, now);
       put(5, 2, [Math.max(time - start, 0), Math.max(time - end, -1), places[0], places[1]]);
-      put(5, 3, time < end ? now : places.slice(2));
+      put(5, 3, time < end && !places[4] ? now : places.slice(2, 4));
     }
     return texels;
   }

@@ -100,7 +100,7 @@ export class Runner {
       else if (command.op === "clear") this.clear(command.target, take(4));
       else if (command.op === "copy") this.copy(command.reads[0], command.target);
       else if (command.op === "show") this.copy(command.reads[0], null);
-      else if (command.op === "advance") this.advance(command.stepper, take()[0]);
+      else if (command.op === "advance") this.advance(command.stepper, take()[0], now);
       else if (command.op === "swap") {
         const [first, second] = command.names.map((name) => this.texture(name));
         this.textures.set(command.names[0], second).set(command.names[1], first);
@@ -131,8 +131,12 @@ export class Runner {
     }
     Object.entries(command.samplers).forEach(([name, [minify, magnify, ...repeats]], unit) => {
       gl.activeTexture(gl.TEXTURE0 + unit);
-      gl.bindTexture(gl.TEXTURE_2D, this.texture(command.reads[unit], magnify === gl.LINEAR).texture);
-      if (minify > gl.LINEAR) gl.generateMipmap(gl.TEXTURE_2D);
+      const source = this.texture(command.reads[unit], magnify === gl.LINEAR);
+      gl.bindTexture(gl.TEXTURE_2D, source.texture);
+      if (minify > gl.LINEAR && !source.hasMipmaps) {
+        gl.generateMipmap(gl.TEXTURE_2D);
+        source.hasMipmaps = command.reads[unit].startsWith("image"); // any other texture may be drawn on again
+      }
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, minify);
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, magnify);
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, repeats[0] ? gl.REPEAT : gl.CLAMP_TO_EDGE);
@@ -191,8 +195,9 @@ export class Runner {
    * Runs a stepper's ticks up to a place, as lightrender/effects/kit/stepping.py does.
    * @param {number} index
    * @param {number} ticks
+   * @param {number} [frameTime] Inside another stepper's step: the layer's own time of the frame.
    */
-  advance(index, ticks) {
+  advance(index, ticks, frameTime) {
     const { rate, origin, memory, lap, state, track } = this.recording.steppers[index];
     let { next, laps } = this.progress.get(index) ?? { next: NaN, laps: 0 };
     if (lap && Math.floor(ticks) + laps * lap + 1 < next) laps++;
@@ -206,7 +211,7 @@ export class Runner {
     for (; next <= last; next++) {
       // The first two ticks always run, since a buffer initialises itself in them.
       if (memory === null && !this.isExact && next > 1) next = Math.max(next, last - MAX_CATCH_UP_TICKS);
-      this.run(frameAt(track, lap ? modulo(next, lap) : next, next), origin + (now - 1e-6) / rate);
+      this.run(frameAt(track, lap ? modulo(next, lap) : next, next), frameTime ?? origin + (now - 1e-6) / rate);
     }
     this.progress.set(index, { next, laps });
   }

@@ -9,7 +9,6 @@ import pytest
 from lightrender import InputError, Renderer, build_scene
 from lightrender.effects import effect_class
 from lightrender.effects.kit.fronts import slot_age
-from lightrender.effects.shader.mouse import Mouse
 from lightrender.gpu.source import shader_folder
 from PIL import Image
 from shader_support import SHOW, export, image, photo, refusal, shader, write
@@ -244,9 +243,12 @@ def test_the_mouse_follows_shadertoys_conventions():
         {"at": 5, "down": True},
         {"at": 6, "away": True},
     ]
-    layer = scene(RAMP, size="400x200", pointer=pointer, tap=[{"at": 4, "x": 0.1, "y": 0.9}]).tree()
-    mouse = Mouse(layer.input, layer.size)
-    for time, expected in {
+    code = image(
+        "O = vec4(0.5 + (P.x < 1.0 ? iMouse.xy : P.x < 2.0 ? iMouse.zw : u_mouse) / 1e3, 0, 1);",
+        "uniform vec2 u_mouse;",
+    )
+    made = scene(code, size="400x200", pointer=pointer, tap=[{"at": 4, "x": 0.1, "y": 0.9}])
+    expected = {
         0.99: (0, 0, 0, 0),
         1: (100, 150, 100, 150),
         61 / 60: (100 + 200 / 60, 150 - 100 / 60, 100, -150),
@@ -257,9 +259,20 @@ def test_the_mouse_follows_shadertoys_conventions():
         4.2: (40, 20, -40, -20),
         5.5: (200, 100, 200, -100),
         7: (200, 100, -200, -100),
-    }.items():
-        assert mouse.dragged(time, 1 / 60) == pytest.approx(expected), time
-    assert mouse.position(2.5) == (250, 75)
+    }
+    with Renderer(made) as renderer:
+        read = {time: 1e3 * (renderer.frame(time, bits=16)[0, :3, :2].ravel() / 65535 - 0.5) for time in expected}
+    for time, mouse in expected.items():
+        assert read[time][:4] == pytest.approx(mouse, abs=0.05), time
+    assert read[2.5][4:] == pytest.approx((250, 75), abs=0.05)
+
+
+def test_a_keyframe_can_take_a_uniform_away_from_the_pointer():
+    code = image("O = vec4(spot / 255.0, other, 1);", "uniform float other = 0.2; uniform vec2 spot = vec2(3), unused;")
+    keyframe = [{"at": 1, "ease": "hold", "params": {"uniform": {"spot": [5, 6]}}}]
+    made = scene(code, uniform={"spot": "pointer"}, pointer=[{"at": 0, "x": 0.5, "y": 0.5}], keyframe=keyframe)
+    with Renderer(made) as renderer:
+        assert [renderer.frame(time)[0, 0].tolist() for time in (0.5, 1.5)] == [[16, 9, 51], [5, 6, 51]]
 
 
 def test_a_buffer_sees_each_click_once():

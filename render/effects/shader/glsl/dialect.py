@@ -7,7 +7,7 @@ Every line keeps its file and line number, for error messages.
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Literal
 
@@ -15,10 +15,11 @@ from ....errors import InputError
 from ....gpu.source import JOINT, Line, generated, load, shader_folder, text_of
 from .limits import check_expanded_size
 from .overloads import overload_wrappers
-from .syntax import WORD, SymbolTable, Variable, symbols_of
+from .syntax import VALUE_TYPE, WORD, SymbolTable, Variable, symbols_of
 from .zeroing import Zeroing, zero_initialisers
 
 PREFIX, USER_PREFIX = "lightrender_", "lightrender_user_"
+GIVEN_PREFIX = "lightrender_given_"  # for a uniform that is hidden behind a variable that follows the pointer
 
 # Names that are free in WebGL 1 or 2, but are keywords or built-in functions in GLSL 3.30 or in later versions.
 DESKTOP_WORDS = re.compile(
@@ -120,9 +121,16 @@ class UserSource:
     def _line_starts(self) -> list[int]:
         return [match.end() for match in re.finditer("\n", self.symbols.text)]
 
-    def translated(self, finish: Finish, *, zeroing: Zeroing = "all", check_loops: bool = False) -> list[Line]:
-        """The complete desktop shader, except for its #version. `check_loops` adds shaders/shader/loop_check.glsl."""
+    def translated(
+        self, finish: Finish, followed: Mapping[str, str], *, zeroing: Zeroing = "all", check_loops: bool = False
+    ) -> list[Line]:
+        """The complete desktop shader, except for its #version. `check_loops` adds shaders/shader/loop_check.glsl.
+
+        `followed` has an expression for each uniform whose value comes from the pointer.
+        """
         wrapper, offered = self._wrapper(finish)
+        if followed:
+            wrapper += load(shader_folder() / "shader/mouse.glsl")
         names = {name: PREFIX + name for name in offered - self.symbols.global_names}
         names |= RENAMED | STAGE_WORDS[self.stage] | {"main": f"{USER_PREFIX}main"}
         extensions = [*CONVERSION_EXTENSIONS, *EXTENSION.findall(self.symbols.text)]
@@ -131,17 +139,18 @@ class UserSource:
             names["discard"] = CHECKED_DISCARD
             extensions.append(LOOP_CHECK_EXTENSION)
 
-        text = _apply_edits(self.symbols.text, [*self._edits(), *self._zeroing_edits(zeroing)])
+        text = apply_edits(
+            self.symbols.text, [*self._edits(), *self._following_edits(followed), *self._zeroing_edits(zeroing)]
+        )
         text = WORD.sub(lambda word: names.get(word[0]) or _safe_name(word[0]), text).replace(PLACEHOLDER, PREFIX)
         if self.symbols.macros:
             # Mesa expands `NEG(-y)` to `--y`, where browsers keep two separate signs. Spaces keep them apart.
             text = SIGN.sub(lambda match: f" {match[0]} " if match["single"] else match[0], text)
-        body = []
-        for line, code in zip(self._user_lines, text.split("\n"), strict=True):
-            body += [line._replace(code=part) for part in code.split(JOINT)]
+        body = lines_of(text, self._user_lines)
+        declarations = generated(code.replace(PLACEHOLDER, PREFIX) for code in self._declarations(followed))
         # Extensions must precede all code. WebGL's extensions are part of GLSL 3.30, so none is marked as required.
         head = generated(f"#extension {name} : enable" for name in extensions if name not in BROWSER_MACROS)
-        return [*head, *wrapper, *generated(self._declarations()), *body, *self._epilogue()]
+        return [*head, *wrapper, *declarations, *body, *self._epilogue()]
 
     def _wrapper(self, finish: Finish) -> tuple[list[Line], set[str]]:
         """Our prefixed code, and the names in it that the user's code may use: included files and built-in functions."""
@@ -175,7 +184,7 @@ class UserSource:
                 raise InputError(f"{self.where(at)}: has too many uninitialised arrays to zero them, as WebGL does")
             yield at, at, text
 
-    def _declarations(self) -> Iterator[str]:
+    def _declarations(self, followed: Mapping[str, str]) -> Iterator[str]:
         """The macros and uniforms that a browser and Shadertoy would provide."""
         symbols = self.symbols
         version = self._version()
@@ -189,8 +198,20 @@ class UserSource:
             yield "#define HW_PERFORMANCE 1"
         redefined = {variable.name for variable in symbols.globals() if not _is_shadertoy_uniform(variable)}
         for name, kind in SHADERTOY_UNIFORMS.items():
-            if name in symbols.words and name not in redefined:
+            if name not in symbols.words or name in redefined:
+                continue
+            if name in followed:
+                yield from (f"uniform {kind} {GIVEN_PREFIX}{name};", _following(kind, name, followed[name]))
+            else:
                 yield f"uniform {kind} {name};"
+
+    def _following_edits(self, followed: Mapping[str, str]) -> Iterator[Edit]:
+        for uniform in self.symbols.globals("uniform"):
+            is_plain = uniform.length is None and VALUE_TYPE.fullmatch(self.symbols.resolved(uniform.type))
+            if uniform.name in followed and is_plain and not _is_shadertoy_uniform(uniform):
+                yield uniform.name_start, uniform.name_start, f"{PLACEHOLDER}given_"
+                after = self.symbols.text.index(";", uniform.value_end) + 1
+                yield after, after, JOINT + _following(uniform.type, uniform.name, followed[uniform.name])
 
     def _version(self) -> int:
         if stated := VERSION.search(self.symbols.text):
@@ -232,6 +253,18 @@ def checked_symbols(lines: tuple[Line, ...]) -> SymbolTable:
     return symbols_of(NON_ASCII.sub("$", text_of(lines)))
 
 
+def _following(kind: str, name: str, expression: str) -> str:
+    """Declares a variable in place of a uniform. A draw can switch it back to the uniform, as a keyframe may ask."""
+    switch = f"{PLACEHOLDER}is_set_{name}"
+    return f"uniform bool {switch}; {kind} {name} = {switch} ? {PLACEHOLDER}given_{name} : {kind}({expression});"
+
+
+def lines_of(text: str, origins: Sequence[Line]) -> list[Line]:
+    """Splits edited text into lines, each with the file and line number that it came from."""
+    pairs = zip(origins, text.split("\n"), strict=True)
+    return [line._replace(code=part) for line, code in pairs for part in code.split(JOINT)]
+
+
 def _prefixed(lines: list[Line]) -> list[Line]:
     """Our code, with `PREFIX` in front of each of its global names."""
     declared = _global_names(lines)
@@ -256,7 +289,7 @@ def _global_names(lines: Sequence[Line]) -> set[str]:
     return symbols.global_names | symbols.macros.keys()
 
 
-def _apply_edits(text: str, edits: Sequence[Edit]) -> str:
+def apply_edits(text: str, edits: Sequence[Edit]) -> str:
     """Keeps the number of line breaks. If two edits overlap, only the first is applied."""
     parts = []
     reached = 0

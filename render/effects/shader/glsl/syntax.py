@@ -43,6 +43,7 @@ class Variable(NamedTuple):
     type_start: int
     name_start: int
     end: int  # the end of the name, or of the [length] after it. For a parameter, the start of the function's body
+    value_end: int = 0  # the comma or semicolon that ends this variable's part of the statement
 
 
 class Function(NamedTuple):
@@ -223,10 +224,10 @@ class SymbolTable:
         found = []
         while tokens.is_name(name):
             variable = self._variable(tokens, kind, name, scope)
-            found.append(variable)
             at = tokens.after_length(name + 1)
             if variable.initialised:
                 at = self._after_expression(tokens, at)
+            found.append(variable._replace(value_end=tokens[at].start))
             if tokens[at].text != ",":
                 return found if tokens[at].text == ";" else []
             name = at + 1

@@ -8,6 +8,7 @@ import numpy as np
 
 from ....gpu.canvas import Canvas
 from ....gpu.context import Gpu
+from ....gpu.recorder import recorded_frame
 from ....gpu.target import Box
 from ....gpu.workspace import Workspace
 from ....scene.layer import Layer
@@ -46,7 +47,7 @@ class Channels:
         self._players = dict(workspace.keep(_players, gpu, self._material, framing))
         fed = frozenset(bindings - self._material.keys())
         for binding, converter in workspace.keep(_converters, gpu, fed, framing).items():
-            source = _FeedSource(feeds, str(binding.source), samples)
+            source = _FeedSource(gpu, feeds, str(binding.source), samples)
             self._players[binding] = ConvertingPlayer(source, converter)
         self._blacks = workspace.keep(_blacks, gpu)
         # Equal identities mean equal textures. A feed cannot be compared, so it always counts as changed.
@@ -75,12 +76,13 @@ class Channels:
 
 
 class _FeedSource(NamedTuple):
+    gpu: Gpu
     feeds: Callable[[], Mapping[str, Feed]]
     name: str
     size: Size
 
-    def key(self, time: float) -> float:
-        return time
+    def key(self, time: float) -> tuple[float, int | None]:
+        return time, recorded_frame(self.gpu.context)
 
     def at(self, time: float) -> moderngl.Texture:
         return self.feeds()[self.name].texture(time, Box(0, 0, *self.size))
@@ -97,7 +99,9 @@ def _player(gpu: Gpu, binding: Binding, material: InputContent, framing: Framing
         return StillPlayer(_one_color(gpu, binding.kind, (0, 0, 0, 0)))
     from .loading import player_of  # Pillow takes a while to load, and most shaders need none
 
-    return player_of(gpu, binding, material, framing)
+    player = player_of(gpu, binding, material, framing)
+    # A still is converted now, so that the draw is part of the bake and not of a frame.
+    return player if material.moves else StillPlayer(player.at(0))
 
 
 def _converters(gpu: Gpu, bindings: frozenset[Binding], framing: Framing) -> dict[Binding, PictureConverter]:
