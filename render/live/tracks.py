@@ -134,8 +134,9 @@ def _short(value: float) -> float:
 
 
 def _significant(places: Floats, values: Floats, tolerance: float) -> list[int]:
-    """The indexes that the Ramer-Douglas-Peucker algorithm keeps."""
-    kept, spans = {0, len(places) - 1}, [(0, len(places) - 1)]
+    """The indexes that the Ramer-Douglas-Peucker algorithm keeps. A value that rests stays exactly at rest."""
+    kept = {0, len(places) - 1, *(np.flatnonzero(np.diff(np.diff(values) == 0)) + 1).tolist()}
+    spans = list(pairwise(sorted(kept)))
     while spans:
         first, last = spans.pop()
         inner = slice(first, last + 1)
