@@ -87,7 +87,8 @@ def test_isf_inputs_follow_the_pointer_and_taps(browser, tmp_path):
 def test_the_library_a_word_and_the_layers_beneath_match_for_days(browser, tmp_path):
     code = image(
         """vec2 uv = P / iResolution.xy + 0.02 * noise(P / 9.0, 0).xy;
-        O = texture(iChannel0, uv) + 0.5 * texture(iChannel1, uv) + 0.3 * exp(-message_age(P)) - 0.3 * exp(-9.0 * front_distance(P));
+        O = texture(iChannel0, uv) + 0.5 * texture(iChannel1, uv);
+        O += 0.3 * exp(-message_age(P)) - 0.3 * exp(-9.0 * front_distance(P));
         O.g += trail_at(P) + 0.1 * float(iFrame % 3) + 0.2 * fract(iDate.w);""",
         '#include "lib/inputs.glsl"\n#include "lib/noise.glsl"',
     )
