@@ -105,6 +105,9 @@ def layer_features():
             features[f"keyframed {name}"] = lambda subject, name=name: subject.layer.setdefault("keyframe", []).append(
                 {"at": 2, name: generated_value(name, subject.random)}
             )
+            features[f"expression for {name}"] = lambda subject, name=name: subject.layer.update(
+                {name: f"{{{{ {generated_value(name, subject.random)} * (1 - 0.1 * sin(t) ** 2) }}}}"}
+            )
     for key, kind in itertools.product(("enter", "exit"), get_args(EntranceKind)):
         if kind not in STAGGERED:  # those are only for text, which takes no material
             keys = {key: kind, f"{key}_seconds": SLOW}
@@ -154,6 +157,9 @@ NESTINGS = {
     "in a masked parent": wrapped(lambda content: {"layer": [content], "mask": fill("white", radius=0.4)}),
     "under a filter": wrapped(lambda content: {"layer": [content, {"effect": "grain"}]}),
     "in a nested preset": as_preset,
+    "in a parent with variables": wrapped(
+        lambda content: {"vars": {"shift": 0.03}, "layer": [content], "x": "{{ 0.5 + shift * noise(t) }}"}
+    ),
     "supersampled": lambda subject: subject.options.update(supersample=2),
 }
 

@@ -249,7 +249,10 @@ class Capture:
             sampler = Sampler(
                 lambda tick: self.frame(lambda: advance.step(int(tick))), stepper.rate, 1, whole_units=True
             )
-            track = track_of(sampler.sample(cuts), is_endless=not lap)
+            samples = sampler.sample(cuts)
+            if advance.breakpoints and not lap and not sampler.continues_linearly(samples):
+                raise InputError("a live scene's trail or feedback can follow an expression of t only in a loop")
+            track = track_of(samples, is_endless=not lap)
             self._steppers[stepper] = self._stepper_table.index_of(
                 {"rate": stepper.rate, "origin": stepper.origin, "memory": stepper.memory_ticks, "lap": lap}
                 | {"state": state, "track": track}

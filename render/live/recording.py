@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -20,8 +21,10 @@ from ..gpu.recorder import Recorder
 from ..gpu.workspace import Workspace
 from ..scene.frame import Frame
 from ..scene.layer import Layer
+from ..scene.signal import Signal
 from .assets import Assets
 from .capture import Capture
+from .repetition import Motion, repetition_of
 from .tracks import RecordedFrame, Sampler, track_of
 
 MAX_RECORDED_SECONDS = 600
@@ -61,6 +64,11 @@ class _Recording:
         changes = [time for ancestry in self._ancestries for time in _changes(ancestry) if math.isfinite(time)]
         end = clock.end if clock.loop else max(clock.end, *changes, 0)
         begin = clock.start if clock.loop else 0.0
+        motions = [] if clock.loop else [one for ancestry in self._ancestries for one in _endless_motions(ancestry)]
+        repetition = repetition_of(motions, end) if motions else None
+        if repetition:
+            end = repetition.at
+            changes.append(end)
         if end - begin > MAX_RECORDED_SECONDS:
             raise InputError(f"a live scene's loop or keyframes are limited to {MAX_RECORDED_SECONDS} s")
         cuts = [
@@ -69,6 +77,12 @@ class _Recording:
             *(cut for time in changes for cut in (time - JUST_BEFORE, time) if begin < cut < end),
         ]
         sampler = Sampler(self._frame_at)
+        if repetition and repetition.length:
+            if repetition.is_mirrored:
+                notice(f"the expressions never repeat, so the live scene plays them back and forth after {end:g} s")
+            track = track_of(sampler.sample(cuts), is_endless=False) + sampler.repeated_track(end, repetition.length)
+            timing = {"track": track, "loop": None, "repeat": repetition, "restsFrom": None}
+            return self._capture.as_json(self._speed_of) | {"size": self._graph.frame.size} | timing
         samples = sampler.sample(cuts if clock.loop else [*cuts, end, end + 0.25, end + 0.5])
         is_endless = not clock.loop and sampler.continues_linearly(samples)
         if not clock.loop and not is_endless:
@@ -121,6 +135,20 @@ def _scene_time(ancestry: Sequence[Layer], own_time: float) -> float:
     for layer in reversed(ancestry):
         own_time = layer.timing.parent_time(own_time)
     return own_time
+
+
+def _endless_motions(ancestry: Ancestry) -> Iterator[Motion]:
+    layer = ancestry[-1]
+
+    def value_at(signal: Signal, time: float) -> Any:
+        for one in ancestry:
+            time = one.timing.own_time(time)
+        return signal.at(time)
+
+    if all(one.timing.holds for one in ancestry):
+        for signal in (*layer.signals, *layer.transform.values()):
+            if signal.is_endless:
+                yield Motion(partial(value_at, signal), signal.formulas[-1].is_angle)
 
 
 def _changes(ancestry: Ancestry) -> Iterator[float]:

@@ -18,6 +18,7 @@ PROBES = (0.382, 0.73)  # where an interval is tested for being linear. An ease 
 LINEAR_TOLERANCE = 1e-5  # relative to a number's magnitude
 CURVE_TOLERANCE = 3e-5  # relative to a curve's range
 FAR_FUTURE = 1000.37  # seconds after its last change, at which a track's extrapolation is tested
+FAR_LAPS = range(50, 66)  # the same for a stretch that repeats
 
 
 class NumberKind(NamedTuple):
@@ -66,6 +67,36 @@ class Sampler(NamedTuple):
         """Whether extrapolating the last two samples still gives the right frame much later."""
         place = self._snapped(samples[-1][0] + FAR_FUTURE * self.units_per_second)
         return _is_linear(samples[-2], samples[-1], (place, self.record(place)))
+
+    def repeated_track(self, begin: float, length: float) -> list[dict[str, Any]]:
+        """The segments of a stretch that is played again and again. Numbers that follow the clock become ramps."""
+        samples = self.sample([begin, begin + length])
+        by_structure: dict[object, list[Sample]] = {}
+        for sample in samples:
+            by_structure.setdefault(sample[1].structure, []).append(sample)
+        ramps = {structure: self._ramps(group, length) for structure, group in by_structure.items()}
+        track = track_of(samples, is_endless=False)
+        for segment, (structure, _) in zip(track, groupby(sample[1].structure for sample in samples), strict=True):
+            segment["numbers"] = [ramps[structure].get(index, own) for index, own in enumerate(segment["numbers"])]
+        return track
+
+    def _ramps(self, samples: Sequence[Sample], length: float) -> dict[int, Any]:
+        """The numbers that are linear in all these samples and many laps later, by their index."""
+        (begin, first), (end, last) = samples[0], samples[-1]
+        places = (samples[len(samples) // 2][0] + lap * length for lap in FAR_LAPS)
+        probes = ((place, self.record(place)) for place in places)
+        probe = next((one for one in probes if one[1].structure == first.structure), None)
+        if probe is None or begin == end:
+            return {}
+        slopes = (probe[1].numbers - first.numbers) / (probe[0] - begin)
+        errors = np.abs([frame.numbers - first.numbers - slopes * (place - begin) for place, frame in samples])
+        is_ramp = errors.max(axis=0) < 0.01 * np.abs(last.numbers - first.numbers)
+        return {
+            index: {"at": [begin], "values": [first.numbers[index]], "slope": slopes[index]}
+            | {"period": kind.period if kind.period and kind.period < math.inf else 0, "whole": kind.whole}
+            for index, kind in enumerate(first.kinds)
+            if is_ramp[index] and not kind.is_edge
+        }
 
     def _refined(self, first: Sample, last: Sample) -> list[Sample]:
         """The samples after `first`, up to and including `last`."""

@@ -11,9 +11,7 @@ from ...scene.signal import Signal
 from ..kit.noise import slide_uniforms
 
 BLOBS_PER_SECOND = 0.16  # the smoke's speed at a drift of 1, in features of the noise
-
-
-STEPS_PER_SECOND = 30
+STEPS_PER_SECOND = 30  # at which a formula is integrated
 
 
 class SmokeDrift:

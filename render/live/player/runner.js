@@ -1,7 +1,7 @@
 // Runs the commands of one recording for one element, and owns the textures that they use.
 
 import { LayerInput } from "./input.js";
-import { frameAt, modulo } from "./tracks.js";
+import { frameAt, modulo, repeated } from "./tracks.js";
 
 /** @import {Device, Texture} from "./device.js" */
 /** @import {DrawCommand, LoadedScene, Recording} from "./types.js" */
@@ -44,12 +44,13 @@ export class Runner {
    * @param {boolean} isExact Whether feedback buffers must run every tick, however long that takes.
    */
   draw(time, isExact) {
-    const { loop, track } = this.recording;
+    const { loop, repeat, track } = this.recording;
     if (time < this.time || (loop && time - this.time >= loop[1])) this.progress.clear();
     this.time = time;
     this.isExact = isExact;
     this.used.clear();
-    this.run(frameAt(track, loop ? loop[0] + modulo(time - loop[0], loop[1]) : time));
+    if (repeat) this.run(frameAt(track, repeated(time, ...repeat), time));
+    else this.run(frameAt(track, loop ? loop[0] + modulo(time - loop[0], loop[1]) : time));
     for (const name of this.textures.keys()) if (name.startsWith("scratch") && !this.used.has(name)) this.release(name);
   }
 

@@ -12,6 +12,18 @@ export function modulo(value, period) {
 }
 
 /**
+ * The place on a track whose last stretch repeats, or plays forwards and backwards in turn.
+ * @param {number} time
+ * @param {number} start
+ * @param {number} length
+ * @param {boolean} isMirrored
+ */
+export function repeated(time, start, length, isMirrored) {
+  if (time <= start) return time;
+  return start + (isMirrored ? length - Math.abs(modulo(time - start, 2 * length) - length) : (time - start) % length);
+}
+
+/**
  * The number of sorted items whose place is at most `place`.
  * @template T
  * @param {T[]} items

@@ -54,6 +54,7 @@
  * @property {string[]} setupOnly The textures that are no longer needed after the setup.
  * @property {Segment[]} track
  * @property {[number, number] | null} loop Its start and length.
+ * @property {[number, number, boolean]} [repeat] Without a loop: the arguments of `repeated` in tracks.js.
  * @property {number | null} restsFrom The time from which only a visitor changes the picture.
  * @property {Record<string, TextureFormat>} targets
  * @property {Record<string, {baked: number, speed: number}>} inputs
