@@ -18,7 +18,7 @@ PROBES = (0.382, 0.73)  # where an interval is tested for being linear. An ease 
 LINEAR_TOLERANCE = 1e-5  # relative to a number's magnitude
 CURVE_TOLERANCE = 3e-5  # relative to a curve's range
 FAR_FUTURE = 1000.37  # seconds after its last change, at which a track's extrapolation is tested
-FAR_LAPS = range(50, 66)  # the same for a stretch that repeats
+LAPS_PROBED = 16  # of a stretch that repeats, in search of a frame with the same commands
 
 
 class NumberKind(NamedTuple):
@@ -83,7 +83,8 @@ class Sampler(NamedTuple):
     def _ramps(self, samples: Sequence[Sample], length: float) -> dict[int, Any]:
         """The numbers that are linear in all these samples and many laps later, by their index."""
         (begin, first), (end, last) = samples[0], samples[-1]
-        places = (samples[len(samples) // 2][0] + lap * length for lap in FAR_LAPS)
+        middle = samples[len(samples) // 2][0]
+        places = (middle + (FAR_FUTURE // length - lap) * length for lap in range(1, LAPS_PROBED))
         probes = ((place, self.record(place)) for place in places)
         probe = next((one for one in probes if one[1].structure == first.structure), None)
         if probe is None or begin == end:

@@ -207,7 +207,7 @@ _FIXED_RANGES = dict.fromkeys(("sin", "cos", "noise"), Interval(-1, 1)) | {"smoo
 
 def bounds(source: str, values: Mapping[str, Any]) -> Interval:
     """An interval that contains every result of a numeric expression. Some of the `values` are intervals."""
-    operators = {kind: partial(_at_extremes, function) for kind, function in OPERATORS.items()}
+    operators: dict[Any, Any] = {kind: partial(_at_extremes, function) for kind, function in OPERATORS.items()}
     operators[ast.Mod] = lambda _, divisor: _union(0, divisor)
     operators[ast.Not] = lambda _: Interval(0, 1)
     functions: dict[str, Any] = {name: partial(_at_extremes, function) for name, function in FUNCTIONS.items()}

@@ -139,7 +139,8 @@ class Formula:
 @cache
 def _adapter(model: type[Model], name: str) -> TypeAdapter[Any]:
     declared = model.model_fields[name]
-    return TypeAdapter(Annotated[declared.annotation, *declared.metadata])
+    annotated: Any = Annotated[declared.annotation, *declared.metadata]
+    return TypeAdapter(annotated)
 
 
 def map_formulas(value: Any, convert: Callable[[Formula], Any]) -> Any:

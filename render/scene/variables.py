@@ -181,7 +181,7 @@ class Scope:
 
     def _checked_names(self, value: Any, built_in: tuple[str, ...]) -> set[str]:
         """The names that a value reads. Each must be known, and the work of reading them must be within the limit."""
-        names = set()
+        names: set[str] = set()
         for source in expressions_in(value):
             from .expression import CONSTANTS
 

@@ -8,11 +8,11 @@ from support import frame
 
 
 def test_periodic_values_repeat_while_linear_ones_run_on(browser, tmp_path):
-    ground = fill("rgb({{ 255 * (t % 1) }} {{ 2 * t }} 90)")
+    ground = fill("rgb({{ 255 * (t % 1) }} {{ t / 5 }} 90)")
     bar = fill("white", width=0.5, height=0.2, rotate="{{ 360 * t }}", x="{{ 0.5 + 0.2 * sin(tau * t) }}")
     scene = film(ground, bar, size="64x48", seconds=0.5)
     with live(browser, tmp_path, scene) as page:
-        for time in (0.3, 1.2, 100.7):
+        for time in (0.3, 1.2, 900.7):
             assert live_psnr(page.frame(time), frame(scene, time)) > MIN_PSNR
 
 
