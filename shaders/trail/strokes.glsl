@@ -6,7 +6,7 @@ uniform vec2 extent;  // the frame's size
 uniform float life_ticks;
 
 const float POINTS_PER_WIDTH = 30.0;  // the number of points that the pointer adds while it moves by one frame width
-const float RESTING_POINTS = 1e-3;  // a movement that is worth fewer points is only a rounding error
+const float ROUNDING_RAMP = 0.01;  // the fraction of a point over which a tick's count rises to the next whole number
 
 vec2 place_of(vec2 fraction) {
     return (fraction - 0.5) * extent;
@@ -24,6 +24,8 @@ float distance_in_tick(int age) {
     return sum;
 }
 
+// Rounds up, but without a jump, so that a rounding error in a position cannot add a whole point.
 float points_along(float travelled) {
-    return ceil(POINTS_PER_WIDTH * travelled / extent.x - RESTING_POINTS);
+    float points = POINTS_PER_WIDTH * travelled / extent.x;
+    return floor(points) + min(fract(points) / ROUNDING_RAMP, 1.0);
 }
