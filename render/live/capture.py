@@ -99,9 +99,9 @@ class Capture:
             self._read.update(command.get("reads", ()), command.get("names", ()), filter(None, [command.get("target")]))
         return self._indexed(own)
 
-    def show(self, texture: moderngl.Texture) -> None:
-        """Ends the current frame by showing this texture."""
-        self._lists[-1].commands.append({"op": "show", "reads": [self._name_of(texture)]})
+    def show(self, texture: moderngl.Texture, is_opaque: bool) -> None:
+        """Ends the current frame by showing this texture. As in a video, an opaque scene's alpha is ignored."""
+        self._lists[-1].commands.append({"op": "show", "reads": [self._name_of(texture)], "opaque": is_opaque})
 
     @property
     def memory_seconds(self) -> float:

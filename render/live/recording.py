@@ -98,7 +98,7 @@ class _Recording:
         def draw() -> None:
             self._recorder.frame_number += 1
             output = self._frames.draw_whole(time)
-            self._capture.show(output.texture)
+            self._capture.show(output.texture, is_opaque=not self._graph.tree.transparent)
 
         return self._capture.frame(draw, lambda history: _layer_from_frame(self._ancestry_of(history), time)[:2])
 

@@ -100,7 +100,7 @@ export class Runner {
       if (command.op === "draw") this.drawCall(command, take);
       else if (command.op === "clear") this.clear(command.target, take(4));
       else if (command.op === "copy") this.copy(command.reads[0], command.target);
-      else if (command.op === "show") this.copy(command.reads[0], null);
+      else if (command.op === "show") this.show(command.reads[0], command.opaque);
       else if (command.op === "advance") this.advance(command.stepper, take()[0], now);
       else if (command.op === "swap") {
         const [first, second] = command.names.map((name) => this.texture(name));
@@ -173,6 +173,19 @@ export class Runner {
   clear(name, color) {
     this.bind(name);
     this.device.gl.clearBufferfv(this.device.gl.COLOR, 0, color);
+  }
+
+  /**
+   * @param {string} name
+   * @param {boolean} isOpaque
+   */
+  show(name, isOpaque) {
+    const gl = this.device.gl;
+    this.copy(name, null);
+    if (!isOpaque) return;
+    gl.colorMask(false, false, false, true);
+    gl.clearBufferfv(gl.COLOR, 0, [0, 0, 0, 1]);
+    gl.colorMask(true, true, true, true);
   }
 
   /**

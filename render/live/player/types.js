@@ -29,7 +29,7 @@
  * @typedef {DrawCommand
  *   | {op: "clear", target: string}
  *   | {op: "copy", reads: string[], target: string}
- *   | {op: "show", reads: string[]}
+ *   | {op: "show", reads: string[], opaque: boolean}
  *   | {op: "input" | "place", name: string}
  *   | {op: "swap", names: [string, string]}
  *   | {op: "advance", stepper: number}} Command
