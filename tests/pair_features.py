@@ -80,6 +80,14 @@ GIVEN_VALUES = {
     "mask": lambda subject: {
         "mask": subject.random.choice([text("O", {"font": "sans-bold"}), fill("white", radius=0.5)])
     },
+    "aspect": lambda subject: {"aspect": subject.random.choice([1, "16/9"])},
+    "anchor": lambda subject: {"anchor": "bottom-right", "x": "calc(100% - 2px)", "y": 0.95},
+    "origin": lambda subject: {"origin": subject.random.choice(["top-left", "pointer"]), "scale": 1.2},
+    "background": lambda subject: {"background": "linear-gradient(#a338, teal)"},
+    "border": lambda subject: {"border": "2px solid gold"},
+    "shadow": lambda subject: {"shadow": "1px 2px 4vmin #000a"},
+    "padding": lambda subject: {"padding": "3px 5px"},
+    "stack": lambda subject: {"stack": "row", "layer": [fill("red", width="4px", aspect=1)] * 2},
     "timeline": timeline_file,
     "trace_size": None,
     "sound": None,
@@ -156,6 +164,9 @@ NESTINGS = {
     ),
     "in a masked parent": wrapped(lambda content: {"layer": [content], "mask": fill("white", radius=0.4)}),
     "under a filter": wrapped(lambda content: {"layer": [content, {"effect": "grain"}]}),
+    "in a stacking parent": wrapped(
+        lambda content: {"stack": "column", "gap": "2px", "layer": [content, text("i", height="auto")]}
+    ),
     "in a nested preset": as_preset,
     "in a parent with variables": wrapped(
         lambda content: {"vars": {"shift": 0.03}, "layer": [content], "x": "{{ 0.5 + shift * noise(t) }}"}

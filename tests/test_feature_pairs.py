@@ -20,7 +20,7 @@ from PIL import Image
 from support import frame, mean_difference, most_difference, worst_patch
 
 SEED = int(os.environ.get("LIGHTRENDER_PAIRS_SEED", "0"))
-RESIZES = re.compile("width|height|scale|dots|supersampled|parent")
+RESIZES = re.compile("width|height|scale|aspect|origin|border|padding|dots|supersampled|parent")
 SLOTS = list(picture_slots())
 PICTURE_CASES = covering_cases([MATERIALS, SLOTS], lambda kind, slot: slot.plays_footage or kind not in FOOTAGE, SEED)
 SOUND_CASES = covering_cases([[f".{suffix}" for suffix in SOUNDS]], lambda _: True, SEED)

@@ -98,7 +98,8 @@ class MeasuredBackdrop:
     def _inputs(self) -> object:
         files = [file for layer in self._beneath.walk() for file in files_in(layer.params)]
         layer = self._layer
-        return self._beneath, list(map(file_version, files)), layer.timing, layer.transform, layer.size, self._span
+        box = layer.transform, layer.size, layer.placement
+        return self._beneath, list(map(file_version, files)), layer.timing, box, self._span
 
     @cached_property
     def _span(self) -> tuple[float, float]:
@@ -193,12 +194,8 @@ def _in_parent(layer: Layer, parent_size: Size, points: NDArray[np.complex128], 
 
     An entrance or exit is ignored, because it is over too soon to matter.
     """
-    x, y, scale, rotate = (
-        layer.transform[name].at(layer.timing.own_time(time)) for name in ("x", "y", "scale", "rotate")
-    )
-    pixels = (points.real - 0.5) * layer.size.width + 1j * (points.imag - 0.5) * layer.size.height
-    pixels = pixels * scale * np.exp(1j * math.radians(rotate))
-    return np.asarray(x + pixels.real / parent_size.width + 1j * (y + pixels.imag / parent_size.height))
+    pixels = layer.to_parent(points, layer.timing.own_time(time))
+    return np.asarray(pixels.real / parent_size.width + 1j * pixels.imag / parent_size.height)
 
 
 def _looked_up(picture: Floats, points: NDArray[np.complex128]) -> Floats:
@@ -215,7 +212,7 @@ def _are_apart(one: Layer, other: Layer, parent_size: Size) -> bool:
     pairs = ((one, other), (other, one))
     if any(first.settings.seconds is not None and first.timing.end <= second.timing.at for first, second in pairs):
         return True
-    if not all(layer.transform[name].is_constant for layer in (one, other) for name in ("x", "y", "scale", "rotate")):
+    if not (one.stands_still and other.stands_still):
         return False
     corners = np.array([0, 1, 1j, 1 + 1j])
     boxes = [_in_parent(layer, parent_size, corners, 0) for layer in (one, other)]

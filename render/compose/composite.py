@@ -25,6 +25,8 @@ class ClipShape(NamedTuple):
     half_size: tuple[float, float]
     radius: float
     wipe: tuple[float, float, float]
+    border_width: float = 0
+    border_color: tuple[float, ...] = (0, 0, 0, 0)  # premultiplied
 
 
 def composite(
@@ -40,11 +42,13 @@ def composite(
     blend: str = "normal",
     replaces: bool = False,
     is_blurred: bool = False,
+    tint: tuple[float, ...] | None = None,
 ) -> None:
     """Draws `picture` over a region of the canvas. `mask` covers the same area as `picture`.
 
     With `replaces`, the picture takes the place of the backdrop even where the picture is transparent, as a filter's does.
     A picture that `is_blurred` has no detail to keep sharp, and gets the cheaper linear filter.
+    With a premultiplied `tint`, that colour is drawn through the picture's alpha.
     """
     backdrop = None
     if replaces or blend != "normal":
@@ -63,6 +67,8 @@ def composite(
         BLEND=get_args(Blend).index(blend),
         REPLACES=replaces,
         CLIPPED=clip is not None,
+        BORDERED=bool(clip and clip.border_width),
+        TINTED=tint is not None,
         MASKED=mask is not None,
         CUBIC=is_cubic,
         TAPS=taps,
@@ -79,5 +85,6 @@ def composite(
         picture_size=picture.size,
         uv_per_sample=texels_per_sample / picture.size,
         opacity=opacity,
+        tint=tint,
         **shape,
     )

@@ -14,6 +14,7 @@ from ..scene.frame import Frame
 from ..scene.layer import Layer
 from ..scene.units import Size
 from .backdrop import with_backdrops
+from .boxes import with_boxes
 from .cursor import Cursor
 from .dots import Dots
 from .group import Group
@@ -33,7 +34,7 @@ class RenderGraph:
     """Rebuilding the graph for a changed scene is cheap, because the workspace caches the expensive resources."""
 
     def __init__(self, tree: Layer, frame: Frame, workspace: Workspace, stopwatch: Stopwatch) -> None:
-        self.tree = tree
+        self.tree = tree = with_boxes(tree)
         self.frame = frame
         self._workspace = workspace
         self._stopwatch = stopwatch

@@ -50,6 +50,6 @@ class Resolutions:
 
 def _leaves_the_pixel_grid(layer: Layer) -> bool:
     signals = layer.transform
-    moves = not all(signals[name].is_constant for name in ("x", "y", "scale", "rotate"))
+    moves = not layer.stands_still
     enters_moving = bool({layer.settings.enter, layer.settings.exit} & {"rise", "zoom"})
     return moves or enters_moving or signals["rotate"].initial % 90 != 0 or signals["scale"].initial != 1

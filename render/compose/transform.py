@@ -1,5 +1,6 @@
 """Where a layer's box is at one moment, including its entrance or exit, and the matrices that follow from that."""
 
+import cmath
 import math
 from typing import NamedTuple
 
@@ -7,10 +8,12 @@ import numpy as np
 
 from ..arrays import Floats
 from ..gpu.target import Box
+from ..scene.box_style import Pivot
 from ..scene.easing import eased
 from ..scene.entrance import EntranceState
 from ..scene.layer import Layer
 from ..scene.signal import Signal
+from ..scene.timeline import POSE_RANGES
 from ..scene.units import Size
 
 RISE_DISTANCE, BLUR_SIGMA = 0.05, 0.022  # as fractions of the parent's short side
@@ -49,20 +52,22 @@ def signals_in_pixels(layer: Layer, parent_size: Size) -> dict[str, Signal]:
     """
     signals = layer.transform
     scale, rotate = signals["scale"], signals["rotate"]
-    width, height = layer.size.scaled(scale.initial) if scale.is_constant else layer.size
-    if rotate.is_constant and rotate.initial % 180 == 90:
+    is_centred = signals["origin"].is_constant and signals["origin"].initial == Pivot()
+    width, height = layer.size.scaled(scale.initial) if scale.is_constant and is_centred else layer.size
+    if is_centred and rotate.is_constant and rotate.initial % 180 == 90:
         width, height = height, width
-    return signals | {
-        "x": _snapped(signals["x"], parent_size.width, width),
-        "y": _snapped(signals["y"], parent_size.height, height),
+    reference, offset = layer.placement.reference or parent_size, layer.placement.offset
+    return {name: signals[name] for name in POSE_RANGES} | {
+        "x": _snapped(signals["x"], reference.width, offset[0], width),
+        "y": _snapped(signals["y"], reference.height, offset[1], height),
     }
 
 
-def _snapped(centre: Signal, parent_side: int, side: int) -> Signal:
+def _snapped(centre: Signal, parent_side: int, offset: float, side: int) -> Signal:
     def snap(fraction: float) -> float:
-        return math.floor(fraction * parent_side - side / 2 + 0.5) + side / 2
+        return math.floor(fraction * parent_side + offset - side / 2 + 0.5) + side / 2
 
-    return centre.map(snap, lambda fraction: fraction * parent_side)
+    return centre.map(snap, lambda fraction: fraction * parent_side + offset)
 
 
 def transform_at(layer: Layer, signals: dict[str, Signal], parent_size: Size, parent_time: float) -> Transform:
@@ -71,6 +76,9 @@ def transform_at(layer: Layer, signals: dict[str, Signal], parent_size: Size, pa
     transform = Transform(**{name: signal.at(own_time) for name, signal in signals.items()})
     for entrance in layer.entrances(parent_time):
         transform = _with_entrance(transform, entrance, min(parent_size))
+    if pivot := layer.pivot_at(own_time):
+        shift = pivot * (1 - cmath.rect(transform.scale, math.radians(transform.rotate)))
+        return transform._replace(x=transform.x + shift.real, y=transform.y + shift.imag)
     return transform
 
 

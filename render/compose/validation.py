@@ -28,6 +28,8 @@ def check_layers(tree: Layer) -> None:
         with errors_named(layer):
             if layer.effect:
                 effect_class(layer.effect).check(layer)
+            if layer.placement.problem:
+                raise InputError(layer.placement.problem)
             for sound in layer.settings.sound:
                 from ..media.material import read_sound  # imports Pillow and the type engine, which are slow to load
 

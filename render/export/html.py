@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import notice
-from ..media.stack import Shadow, Stack
+from ..media.stack import Stack
+from ..scene.shadows import Shadow
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -10,14 +10,16 @@ from pydantic import BaseModel
 
 from ..effects import effect_names, effect_summary, params_class, transition_effects
 from ..export.formats import FORMATS
+from ..scene.box_style import Pivot
 from ..scene.color import Color
 from ..scene.describe import Described, describe
 from ..scene.easing import JUMPS, NAMED
 from ..scene.fields import range_of
 from ..scene.film import PLAIN_TRANSITIONS, LayerSettings, own_keys
+from ..scene.lengths import Css
 from ..scene.options import Options
 from ..scene.presets import builtin_presets
-from ..scene.timeline import POSE_RANGES, Keyframe, Message, PointerKey, Tap
+from ..scene.timeline import POSE_KEYS, Keyframe, Message, PointerKey, Tap
 from ..scene.type import TypeParams
 
 Control = dict[str, Any]
@@ -55,7 +57,7 @@ def declarations() -> dict[str, Any]:
         "shot": _layer_controls("shot"),
         "layer": _layer_controls("layer"),
         "entries": {name: controls_of(kind) for name, kind in entries.items()}
-        | {"keyframe": controls_of(Keyframe, without=("params", *POSE_RANGES))},
+        | {"keyframe": controls_of(Keyframe, without=("params", *POSE_KEYS))},
         "formats": [
             {"suffix": suffix, "name": format.name, "animated": format.animated, "alpha": format.alpha}
             for suffix, format in FORMATS.items()
@@ -178,7 +180,7 @@ def plain(value: Any) -> Any:
         return int(value)
     if isinstance(value, bool | int | float | str):
         return value
-    if isinstance(value, Path):
+    if isinstance(value, Path | Css | Pivot):
         return str(value)
     if type(value) is tuple and value and all(isinstance(item, float) for item in value):
         return [plain(item) for item in value]

@@ -156,6 +156,8 @@ def _changes(ancestry: Ancestry) -> Iterator[float]:
     *ancestors, layer = ancestry
     timing, settings = layer.timing, layer.settings
     own = [*layer.signals.breakpoints, *(time for signal in layer.transform.values() for time in signal.breakpoints)]
+    if layer.followed:
+        own += layer.followed.focus_span
     if settings.cursor:
         own += [key.at for key in (*layer.input.pointer[:1], *layer.input.pointer[-1:])]
         own += [time for tap in layer.input.taps for time in (tap.at, tap.at + RIPPLE_SECONDS)]

@@ -4,21 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..scene.color import Color
+from ..scene.shadows import Shadow
 from ..scene.units import Size
 
 CLEAR = Color(0, 0, 0, 0)
-
-
-class Shadow(NamedTuple):
-    x: float
-    y: float
-    blur: float
-    spread: float
-    color: Color
-    inset: bool = False
-
-    def scaled(self, factor: float) -> "Shadow":
-        return self._replace(x=self.x * factor, y=self.y * factor, blur=self.blur * factor, spread=self.spread * factor)
 
 
 class Stack(NamedTuple):

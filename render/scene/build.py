@@ -72,8 +72,10 @@ class SceneBuilder:
         scope = scope.for_preset(table, origin)
         # Text that overrides a preset file's is data, as a cell is.
         flag_scope = replace(scope, fills_text=scope.fills_text and not origin.file)
-        flag_origin = replace(origin, overridden=overrides.keys())
         table = scope.fill(table, Preset, origin, moves=False)
+        if origin.file:
+            origin = replace(origin, preset_side=_own_short_side(table))
+        flag_origin = replace(origin, overridden=overrides.keys())
         overrides = flag_scope.fill(overrides, Preset, flag_origin, moves=False)
         options = {key: value for key, value in overrides.items() if key in Preset.model_fields}
         flagged_params = {key: value for key, value in overrides.items() if key not in options}
@@ -275,6 +277,14 @@ def _lacks_content(table: Mapping[str, Any], kind: type[Params]) -> bool:
         isinstance(params.get(name), Data) and is_empty(params[name]) and needs_content(declared)
         for name, declared in kind.model_fields.items()
     )
+
+
+def _own_short_side(table: Mapping[str, Any]) -> int | None:
+    """Of the size that the preset itself gives, whatever size the flags choose."""
+    try:
+        return min(validate(Preset, {key: table[key] for key in ("size", "dpi") if key in table}).size)
+    except InputError:  # it is reported later, unless a flag overrides it
+        return None
 
 
 def _inherited(base: Scene | None, *, with_length: bool) -> dict[str, Any]:

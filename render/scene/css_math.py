@@ -9,6 +9,7 @@ Token = Any  # a component value from tinycss2
 DEGREES = {"deg": 1.0, "grad": 0.9, "rad": 180 / math.pi, "turn": 360.0}
 PIXELS = {"px": 1.0, "in": 96.0, "cm": 96 / 2.54, "mm": 96 / 25.4, "q": 96 / 101.6, "pt": 96 / 72, "pc": 16.0}
 FONT_PIXELS = {"rem": 16.0, "em": 16.0}  # at a browser's default font size
+PAGE_UNITS = PIXELS | FONT_PIXELS
 MAX_PIXELS = 1_000_000
 
 CONSTANTS = {"pi": math.pi, "e": math.e}
@@ -74,15 +75,15 @@ def is_numeric(token: Token) -> bool:
     return is_formula or token.type in ("number", "percentage", "dimension")
 
 
-def parse_length(token: Token, *, allow_percent: bool = False) -> Length:
+def parse_length(token: Token, units: Mapping[str, float] = PAGE_UNITS, *, allow_percent: bool = False) -> Length:
     """Raises `ValueError`, with a message for the user, if the token is not a length."""
     if token.type == "number" and token.value:
         raise ValueError(f"{quoted(token)} needs a unit: {token.representation}px")
-    units = PIXELS | FONT_PIXELS
     try:
         # Evaluating at several reference lengths separates the percentage from the pixels.
         at_zero, at_one, at_many = (
-            number_of(token, units | ({"%": reference / 100} if allow_percent else {})) for reference in (0, 1, 10_000)
+            number_of(token, {**units, "%": reference / 100} if allow_percent else units)
+            for reference in (0, 1, 10_000)
         )
     except ValueError:
         names = [*units, "%"] if allow_percent else units

@@ -109,6 +109,7 @@ def number(
     *,
     unit: str = "",
     fixed: bool = False,
+    spellings: list[dict[str, Any]] | None = None,
     **use: Any,
 ) -> Any:
     """Declares a number in a range. It can be keyframed unless it is `fixed`. `use` takes the fields of `Use`.
@@ -132,7 +133,12 @@ def number(
     # Editors that validate against the schema should accept "500ms" too. The range applies only to plain numbers.
     with_unit = [{"type": "string", "pattern": "[0-9]"}] if typed_unit in SUFFIXES else []
     field = _declare(
-        default, help, with_unit, dict(unit=unit, metavar="N", keyframes=not fixed, **use), ge=least, le=most
+        default,
+        help,
+        spellings or with_unit,
+        dict(unit=unit, metavar="N", keyframes=not fixed, **use),
+        ge=least,
+        le=most,
     )
     field.metadata.append(BeforeValidator(check))
     return field

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypeAlias
 
 from pydantic import WithJsonSchema
 
+from .box_style import Anchor, Background, BorderCss, Padding, PivotValue, ShadowCss
 from .clock import LATEST_SECONDS, exact
 from .content_options import MAX_SECONDS, ContentOptions
 from .entrance import EntranceKind
 from .fields import FILM, number, setting
+from .lengths import BoxSide, NumberOrLength, length, ratio
 from .timeline import POSE_RANGES, Timeline
 
 MAX_LAYERS, MAX_DEPTH = 200, 8
@@ -83,6 +85,14 @@ def _transform(name: str, default: float, help: str, unit: str = "") -> Any:
     return number(default, *POSE_RANGES[name], help, unit=unit)
 
 
+def _length(name: str, default: float, help: str, unit: str) -> Any:
+    return length(default, *POSE_RANGES[name], help, unit=unit)
+
+
+def _side(help: str, unit: str) -> Any:
+    return length(1, 0.001, 4, help, unit=unit, fixed=True, fits_content=True)
+
+
 def _duration(help: str) -> Any:
     return number(0.5, 0.001, MAX_SECONDS, help, unit="s", fixed=True)
 
@@ -91,16 +101,34 @@ class LayerSettings(Content):
     """A shot, a layer or a mask."""
 
     at: float = number(0, 0, LATEST_SECONDS, "When the layer appears, in its parent's time.", unit="s", fixed=True)
-    x: float = _transform("x", 0.5, "The centre of the layer's box, from the left.", "parent's widths")
-    y: float = _transform("y", 0.5, "The centre of the layer's box, from the top.", "parent's heights")
-    width: float = number(
-        1, 0.001, 4, "The width of the box, which is the effect's whole frame.", unit="parent's widths", fixed=True
+    x: NumberOrLength = _length("x", 0.5, "Where the box's anchor is, from the left.", "parent's widths")
+    y: NumberOrLength = _length("y", 0.5, "Where the box's anchor is, from the top.", "parent's heights")
+    anchor: Anchor = setting("center", "The point of the box that x and y place.")
+    width: BoxSide = _side(
+        "The width of the box, which is the effect's frame. auto fits the content.", "parent's widths"
     )
-    height: float = number(1, 0.001, 4, "The height of the box.", unit="parent's heights", fixed=True)
-    scale: float = _transform("scale", 1, "Enlarges the layer about its centre.")
+    height: BoxSide = _side("The height of the box. auto fits the content.", "parent's heights")
+    aspect: float | None = ratio("The box keeps this ratio of width to height, such as 1 or 16/9.")
+    origin: PivotValue = setting(
+        "center",
+        "The point that scale and rotate turn about: an anchor, two fractions of the box, or pointer.",
+        keyframes=True,
+        examples=("center", "top-left", "pointer"),
+    )
+    scale: float = _transform("scale", 1, "Enlarges the layer about its origin.")
     rotate: float = _transform("rotate", 0, "Rotates the layer clockwise.", "degrees")
     opacity: float = _transform("opacity", 1, "0 is invisible, and 1 is fully visible.")
-    radius: float = _transform("radius", 0, "Rounds the box's corners.", "short sides")
+    radius: NumberOrLength = _length("radius", 0, "Rounds the box's corners.", "short sides")
+    background: Background = setting(None, "A CSS colour or gradient behind the layer's content.", metavar="CSS")
+    border: BorderCss = setting(None, "A line inside the box's edge, such as 2px solid white.", metavar="CSS")
+    shadow: ShadowCss = setting(None, "Shadows of the layer's alpha, such as 0 1vmin 3vmin #0008.", metavar="CSS")
+    padding: Padding = setting(None, "The space inside the box's edges: from one to four lengths.", metavar="CSS")
+    stack: Literal["column", "row"] | None = setting(None, "Lays out the layer's layers one after another.")
+    gap: NumberOrLength = length(0, 0, 1, "The space between a stack's layers.", unit="short sides", fixed=True)
+    align_items: Literal["center", "start", "end", "stretch"] = setting("center", "Aligns the layers across a stack.")
+    justify: Literal["center", "start", "end", "space-between", "space-around", "space-evenly"] = setting(
+        "center", "Places the layers along a stack."
+    )
     blend: Blend = setting("normal", "How the layer mixes with the layers beneath, as in CSS's mix-blend-mode.")
     mask: Mask = setting(None, "Another layer's table. This layer shows only where that one is opaque.")
     hidden: bool = setting(False, "Leave out the layer's picture and sound.")

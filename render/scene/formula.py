@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from ..errors import InputError
 from .audio import LEVELS, LayerAudio
 from .fields import Model, range_of, use_of
+from .lengths import Css
 from .problems import explain
 from .quantities import in_unit
 from .template import lone_expression, names_in, render
@@ -126,9 +127,12 @@ class Formula:
     def _validated(self, value: Any, time: float) -> Any:
         validate = _adapter(self.model, self.name).validate_python
         try:
-            return validate({self.entry: value})[self.entry] if self.entry else validate(value)
+            valid = validate({self.entry: value})[self.entry] if self.entry else validate(value)
         except ValidationError as error:
             raise InputError(f"{self.place}: {explain(error.errors()[0])}, at t = {time:g}") from None
+        if isinstance(valid, Css):
+            raise InputError(f"{self.place}: a value that moves must be a plain number, not the length {valid}")
+        return valid
 
     def _converted(self, value: Any) -> Any:
         for convert in self.conversions:

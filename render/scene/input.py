@@ -9,7 +9,8 @@ of a loop also precedes its start.
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
 from typing import Any
@@ -25,6 +26,8 @@ from .smooth import smoothstep
 from .timeline import Message, PointerKey, Tap
 
 HANDOVER_SECONDS = 0.35
+# `Input.focus` averages this far before and after its time, with this many samples a second.
+FOCUS_SECONDS, FOCUS_RATE = 0.4, 60
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,46 @@ class Input:
         # A press and a tap at the same time count as one click.
         by_time = {row[0]: row for row in np.r_[self.tap_table, presses].tolist()}
         return _in_loop(np.array(sorted(by_time.values())).reshape(-1, 3), self.clock)
+
+    def moved(self, convert: Callable[[complex, float], complex]) -> "Input":
+        """A copy with other positions. `convert` takes a position as x + iy, and the time of its key or tap."""
+
+        def moved_key(key: Any) -> Any:
+            if key.x is None:
+                return key
+            point = convert(complex(key.x, key.y), key.at)
+            return key.model_copy(update={"x": point.real, "y": point.imag})
+
+        return replace(self, pointer=tuple(map(moved_key, self.pointer)), taps=tuple(map(moved_key, self.taps)))
+
+    def focus(self, time: float) -> complex:
+        """The smoothed position of the scripted pointer or, without one, of the taps, as x + iy inside the box.
+
+        The mean is taken over both sides of `time`, so that a zoom arrives with the pointer instead of lagging.
+        """
+        path, reach = self._focus_path, round(FOCUS_SECONDS * FOCUS_RATE)
+        # The samples lie on a fixed grid and only their weights move, so the result is smooth even if the pointer jumps.
+        times = (math.floor(time * FOCUS_RATE) + np.arange(-reach, reach + 2)) / FOCUS_RATE
+        weights = np.cos(np.clip((times - time) / FOCUS_SECONDS, -1, 1) * math.pi / 2) ** 2
+        places = path.at(np.maximum(self.clock.wrap(times), path.times[0])).place.clip(0, 1)
+        return complex(*np.round(weights @ places / weights.sum(), 9))
+
+    @property
+    def focus_span(self) -> tuple[float, float]:
+        """The times between which `focus` moves."""
+        times = self._focus_path.times
+        return float(times[0]) - FOCUS_SECONDS, float(times[-1]) + FOCUS_SECONDS
+
+    @cached_property
+    def _focus_path(self) -> PointerPath:
+        if len(self.path.visits):
+            return self.path
+        # The path jumps to each tap early enough for the smoothed position to have arrived by then.
+        keys, previous = [], -math.inf
+        for tap in self.taps:
+            at, previous = max(tap.at - FOCUS_SECONDS, (previous + tap.at) / 2), tap.at
+            keys.append(PointerKey.model_construct(at=at, x=tap.x, y=tap.y, ease="hold"))
+        return PointerPath(keys)
 
     def same_until(self, other: "Input") -> float:
         """Returns a time before which both scripts have the same pointer movement and the same taps."""

@@ -1,5 +1,6 @@
 """A layer in the scene's tree. This is all that an effect knows about the scene."""
 
+import cmath
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -10,14 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .audio import LayerAudio
+from .box_style import Pivot
 from .clock import INSTANT, LayerClock
 from .entrance import EntranceState
 from .fields import FILM, Params
 from .film import LayerSettings
 from .formula import Formula
 from .input import Input
+from .layout import Placement
 from .signal import ParamSignals, Signal, SignalKey
-from .timeline import POSE_RANGES
+from .timeline import POSE_KEYS, POSE_RANGES
 from .units import Quality, Size
 
 P = TypeVar("P", bound=Params)
@@ -82,6 +85,8 @@ class Layer:
     sequence_rate: float = 30  # only for playing a sequence of image files, which has no frame rate of its own
 
     name: str = ""  # for error messages, such as "shot 2, layer 1". It is empty for the whole scene
+    placement: Placement = field(default_factory=Placement)
+    followed: Input | None = None  # the input as the box would get it without scale and rotate, if `origin` follows it
     timing: Timing = field(default_factory=Timing)
     layers: tuple["Layer", ...] = ()  # the shots and then the layers, from the bottom to the top
     mask: "Layer | None" = None  # a group that fills this layer's box and shares its time
@@ -131,12 +136,13 @@ class Layer:
 
     @cached_property
     def transform(self) -> dict[str, Signal]:
-        """The signals of x, y, scale, rotate, opacity and radius, in the layer's own time."""
+        """The signals of x, y, scale, rotate, opacity, radius and origin, in the layer's own time."""
         signals = {}
-        for name, limits in POSE_RANGES.items():
+        for name in POSE_KEYS:
             keyframes = [keyframe for keyframe in self.settings.keyframe if name in keyframe.pose]
             keys = tuple(SignalKey(keyframe.at, keyframe.ease, keyframe.pose[name]) for keyframe in keyframes)
-            signal = Signal(getattr(self.settings, name), keys, limits)
+            initial = getattr(self.settings, name)
+            signal = Signal(Pivot.parse(initial) if name == "origin" else initial, keys, POSE_RANGES.get(name))
             signals[name] = signal.settled() if self.reduced_motion else signal
         return signals
 
@@ -144,6 +150,56 @@ class Layer:
     def formulas(self) -> list[Formula]:
         """The expressions of time or sound among the layer's own parameters and transform."""
         return [formula for signal in (*self.signals, *self.transform.values()) for formula in signal.formulas]
+
+    @property
+    def box(self) -> tuple[int, int, int, int]:
+        """The left, top, width and height of the box in the parent's pixels: at time 0, before scale and rotate."""
+        corner = self.centre_at(0) - complex(*self.size) / 2
+        return math.floor(corner.real + 0.5), math.floor(corner.imag + 0.5), *self.size
+
+    def centre_at(self, time: float) -> complex:
+        """The centre of the box as x + iy in the parent's pixels, before scale and rotate."""
+        width, height = self.placement.reference or self.size
+        position = complex(self.transform["x"].at(time) * width, self.transform["y"].at(time) * height)
+        return position + complex(*self.placement.offset)
+
+    def pivot_at(self, time: float) -> complex:
+        """The `origin`, in pixels from the centre of the box."""
+        origin: Pivot = self.transform["origin"].at(time)
+        point = complex(origin.x, origin.y) - (0.5 + 0.5j)
+        if origin.pointer:
+            followed = self.followed or self.input
+            point += origin.pointer * followed.focus(followed.focus_span[1] if self.reduced_motion else time)
+        width, height = (side - 2 * self.placement.overflow for side in self.size)
+        return complex(point.real * width, point.imag * height)
+
+    def to_parent(self, points: Any, time: float) -> Any:
+        """Maps x + iy, or an array of them, from fractions of the box to the parent's pixels. Entrances are ignored."""
+        pivot = self.pivot_at(time)
+        pixels = (points.real - 0.5) * self.size.width + 1j * (points.imag - 0.5) * self.size.height
+        return self.centre_at(time) + pivot + (pixels - pivot) * self._turn_at(time)
+
+    def from_parent(self, pixel: complex, time: float, *, turned: bool = True) -> complex:
+        """The inverse of `to_parent`. Unless `turned`, scale and rotate are ignored."""
+        pixel -= self.centre_at(time)
+        if turned:
+            pivot = self.pivot_at(time)
+            pixel = pivot + (pixel - pivot) / self._turn_at(time)
+        return complex(0.5 + pixel.real / self.size.width, 0.5 + pixel.imag / self.size.height)
+
+    def _turn_at(self, time: float) -> complex:
+        scale, rotate = self.transform["scale"].at(time), self.transform["rotate"].at(time)
+        return cmath.rect(max(scale, 1e-3), math.radians(rotate))
+
+    @property
+    def follows_pointer(self) -> bool:
+        return any(origin.pointer for origin in self.transform["origin"].values)
+
+    @property
+    def stands_still(self) -> bool:
+        """Whether the box never moves, apart from its entrance and exit."""
+        names = "x", "y", "scale", "rotate", "origin"
+        return all(self.transform[name].is_constant for name in names) and not self.follows_pointer
 
     def entrances(self, parent_time: float) -> list[EntranceState]:
         """The entrance and the exit, if they are in progress at this time."""

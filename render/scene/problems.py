@@ -27,10 +27,11 @@ class Origin:
     overridden: Collection[str] = ()
     as_flags: bool = False
     entry: str = ""  # the position in a film, such as "shot 2, layer 1"
+    preset_side: int | None = None  # the short side of the preset file's own size, which `px` counts from
 
     def inside(self, entry: str) -> "Origin":
         """The origin of a shot, layer or mask inside these settings."""
-        return Origin(self.file, entry=f"{self.entry}, {entry}" if self.entry else entry)
+        return Origin(self.file, entry=f"{self.entry}, {entry}" if self.entry else entry, preset_side=self.preset_side)
 
     def name(self, within: Location, location: Location) -> str:
         """How a message refers to the key at `location`, which is inside the table at `within`: as a flag, or by file
@@ -49,6 +50,7 @@ def validate(kind: type[M], data: Any, origin: Origin | None = None, within: Loc
     """
     origin = origin or Origin()
     context = {"folder": origin.file.parent if origin.file else Path(), "overridden": origin.overridden}
+    context["preset_side"] = origin.preset_side
     try:
         return kind.model_validate(data, context=context)
     except ValidationError as error:

@@ -5,10 +5,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, FailFast, model_validator
 
+from .box_style import PivotValue
 from .clock import LATEST_SECONDS
 from .easing import Ease
 from .fields import REQUIRED, Model, number, setting
 from .formula import Formula
+from .lengths import NumberOrLength, length
 from .quantities import in_unit
 
 # A pointer may be outside the frame by up to the frame's width or height.
@@ -75,28 +77,32 @@ POSE_RANGES = {
 }
 
 
-def _layer_property(name: str) -> Any:
-    return number(None, *POSE_RANGES[name], f"The layer's {name} at this time.")
+POSE_KEYS = (*POSE_RANGES, "origin")
+
+
+def _layer_property(name: str, declare: Callable[..., Any] = number) -> Any:
+    return declare(None, *POSE_RANGES[name], f"The layer's {name} at this time.")
 
 
 class Keyframe(TimelineEntry):
     ease: Ease = setting("linear", "The easing from each parameter's previous value.")
     params: dict[str, Any] = setting({}, "The values that the parameters reach at this time.")
-    x: float | None = _layer_property("x")
-    y: float | None = _layer_property("y")
+    x: NumberOrLength | None = _layer_property("x", length)
+    y: NumberOrLength | None = _layer_property("y", length)
     scale: float | None = _layer_property("scale")
     rotate: float | None = _layer_property("rotate")
     opacity: float | None = _layer_property("opacity")
-    radius: float | None = _layer_property("radius")
+    radius: NumberOrLength | None = _layer_property("radius", length)
+    origin: PivotValue | None = setting(None, "The layer's origin at this time.")
 
     @property
-    def pose(self) -> dict[str, float]:
-        return {name: value for name in POSE_RANGES if (value := getattr(self, name)) is not None}
+    def pose(self) -> dict[str, Any]:
+        return {name: value for name in POSE_KEYS if (value := getattr(self, name)) is not None}
 
     @model_validator(mode="after")
     def _check_not_empty(self) -> Self:
         if "params" not in self.model_fields_set and not self.pose:
-            raise ValueError(f"needs params or, in a layer, one of {', '.join(POSE_RANGES)}")
+            raise ValueError(f"needs params or, in a layer, one of {', '.join(POSE_KEYS)}")
         return self
 
     @model_validator(mode="wrap")

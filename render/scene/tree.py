@@ -1,19 +1,28 @@
 """Builds the tree of layers, in which each layer has inherited its size, time, seed and input from its parent."""
 
-import cmath
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import TypeVar
+from functools import partial
+from typing import NamedTuple, TypeVar
 
+from .box_style import Sides
 from .clock import INSTANT, LayerClock
 from .film import Content, EffectTransition, LayerSettings, shot_spans
 from .input import Input
 from .layer import Layer, Timing, Transition
+from .layout import Slot, place, solve
 from .timeline import Message, PointerKey, Tap
 from .units import Quality, Size
 
 Pointed = TypeVar("Pointed", PointerKey, Tap)
+
+
+class Surroundings(NamedTuple):
+    """What a layer's children need besides the layer itself."""
+
+    frame: Size  # of the output, which lengths count from
+    cursor: bool  # the setting of the nearest ancestor that has one
+    slots: Mapping[int, Slot]  # the boxes that a stack has given its layers
 
 
 def build_tree(
@@ -28,27 +37,30 @@ def build_tree(
 ) -> Layer:
     """The layer of the whole scene, whose `content` ends at the scene time `end`."""
     settings = LayerSettings.model_construct(**{name: getattr(content, name) for name in Content.model_fields})
-    root = Layer(settings, size, _input_of(settings, clock), quality, still, still_time, fps, timing=Timing(end=end))
-    return replace(root, layers=tuple(_children_of(root, bool(settings.cursor))))
+    settings, placement = place(settings, solve(settings, size, size), size, Sides(), size)
+    root = Layer(settings, size, _input_of(settings, clock), quality, still, still_time, fps)
+    root = replace(root, placement=placement, timing=Timing(end=end))
+    return replace(root, layers=tuple(_children_of(root, Surroundings(size, bool(settings.cursor), {}))))
 
 
 def _input_of(settings: LayerSettings, clock: LayerClock) -> Input:
     return Input(clock, settings.pointer, settings.tap, settings.message, bool(settings.ghost))
 
 
-def _children_of(parent: Layer, cursor: bool) -> Iterator[Layer]:
-    is_lowest = parent.effect is None
+def _children_of(parent: Layer, around: Surroundings) -> Iterator[Layer]:
+    is_lowest = parent.effect is None and not parent.settings.background
     spans = shot_spans(parent.settings.shot)
     for span in spans:
         at, end = float(span.at), float(span.end)
         holds = span is spans[-1] and end >= parent.timing.own_end - INSTANT
         timing = Timing(at, end, holds, span.shot.start, span.shot.speed)
-        shot = _child(span.shot, f"shot {span.number}", timing, parent, is_lowest, cursor)
+        shot = _child(span.shot, f"shot {span.number}", timing, parent, is_lowest, around)
         yield replace(shot, is_shot=True, transition=_transition_into(shot, parent))
     is_lowest = is_lowest and not spans
     for number, settings in enumerate(parent.settings.layer, 1):
-        if not settings.hidden:
-            yield _child(settings, f"layer {number}", _timing(settings, parent), parent, is_lowest, cursor)
+        slot = around.slots.get(number - 1)
+        if slot or not (settings.hidden or parent.settings.stack):
+            yield _child(settings, f"layer {number}", _timing(settings, parent), parent, is_lowest, around, slot)
             is_lowest = False
 
 
@@ -58,30 +70,48 @@ def _timing(settings: LayerSettings, parent: Layer) -> Timing:
     return Timing(settings.at, end, abs(end - parent_end) < INSTANT, settings.start, settings.speed)
 
 
-def _child(given: LayerSettings, name: str, timing: Timing, parent: Layer, is_lowest: bool, cursor: bool) -> Layer:
-    """`cursor` is the setting of the nearest ancestor that has one."""
-    cursor = cursor if given.cursor is None else given.cursor
+def _child(
+    given: LayerSettings,
+    name: str,
+    timing: Timing,
+    parent: Layer,
+    is_lowest: bool,
+    around: Surroundings,
+    slot: Slot | None = None,
+) -> Layer:
+    """`slot` is the layer's box, if its parent is a stack."""
+    cursor = around.cursor if given.cursor is None else given.cursor
+    area = parent.placement.content_size(parent.size)
+    slot = slot or solve(given, area, around.frame)
+    if given.stack and slot.corner and given.aspect:  # the parent has only decided the size of this stack
+        fixed = given.model_copy(update={"width": 1, "height": 1, "aspect": None})
+        slot = slot._replace(children=solve(fixed, slot.size, around.frame).children)
     settings = _with_inherited(given, parent, is_lowest, cursor)
-    size = Size(max(1, round(given.width * parent.size.width)), max(1, round(given.height * parent.size.height)))
+    settings, placement = place(settings, slot, area, parent.placement.insets, around.frame)
     is_there_throughout = timing.holds and timing.at <= parent.clock.start and not (settings.enter or settings.exit)
     follows_loop = parent.clock.loop and is_there_throughout
     layer = Layer(
         settings,
-        size,
+        slot.size,
         _input_of(settings, _clock(settings, timing, parent.clock, follows_loop)),
         parent.quality,
         parent.still,
         sequence_rate=parent.sequence_rate,
         name=f"{parent.name}, {name}" if parent.name else name,
+        placement=placement,
         timing=timing,
         follows_loop=follows_loop,
     )
+    if layer.follows_pointer:
+        layer = replace(layer, followed=_with_parent_input(layer, parent, turned=False))
     layer = replace(layer, input=_with_parent_input(layer, parent))
+    inside = Surroundings(around.frame, cursor, slot.children)
     mask = None
     if given.mask and not given.mask.hidden:
-        shape = _child(given.mask, "mask", _timing(given.mask, layer), layer, is_lowest=False, cursor=False)
+        whole_box = replace(layer, placement=placement._replace(insets=Sides()))
+        shape = _child(given.mask, "mask", _timing(given.mask, layer), whole_box, False, inside._replace(cursor=False))
         mask = replace(layer.empty_group(), layers=(shape,))
-    return replace(layer, layers=tuple(_children_of(layer, cursor)), mask=mask)
+    return replace(layer, layers=tuple(_children_of(layer, inside)), mask=mask)
 
 
 def _with_inherited(given: LayerSettings, parent: Layer, is_lowest: bool, cursor: bool) -> LayerSettings:
@@ -103,13 +133,14 @@ def _clock(settings: LayerSettings, timing: Timing, parent_clock: LayerClock, fo
     return LayerClock(timing.start, max(timing.end - timing.at, INSTANT) * timing.speed, loop=False)
 
 
-def _with_parent_input(layer: Layer, parent: Layer) -> Input:
+def _with_parent_input(layer: Layer, parent: Layer, turned: bool = True) -> Input:
     """A layer that has no pointer, taps or messages of its own gets its parent's, converted to its own time and box."""
     own, inherited = layer.input, parent.input
+    in_box = partial(_in_box, layer=layer, parent_size=parent.size, turned=turned)
     return replace(
         own,
-        pointer=own.pointer or tuple(_in_box(key, layer, parent.size) for key in inherited.pointer),
-        taps=own.taps or tuple(_in_box(tap, layer, parent.size) for tap in inherited.taps),
+        pointer=own.pointer or tuple(map(in_box, inherited.pointer)),
+        taps=own.taps or tuple(map(in_box, inherited.taps)),
         messages=own.messages or tuple(_in_own_time(message, layer.timing) for message in inherited.messages),
     )
 
@@ -118,16 +149,12 @@ def _in_own_time(message: Message, timing: Timing) -> Message:
     return message.model_copy(update={"at": timing.own_time(message.at), "duration": message.duration * timing.speed})
 
 
-def _in_box(key: Pointed, layer: Layer, parent_size: Size) -> Pointed:
+def _in_box(key: Pointed, layer: Layer, parent_size: Size, turned: bool) -> Pointed:
     at = layer.timing.own_time(key.at)
     if key.x is None or key.y is None:
         return key.model_copy(update={"at": at})
-    centre_x, centre_y, scale, rotate = (layer.transform[name].at(at) for name in ("x", "y", "scale", "rotate"))
-    from_centre = complex((key.x - centre_x) * parent_size.width, (key.y - centre_y) * parent_size.height)
-    upright = from_centre / cmath.rect(max(scale, 1e-3), math.radians(rotate))
-    x = 0.5 + upright.real / layer.size.width
-    y = 0.5 + upright.imag / layer.size.height
-    return key.model_copy(update={"at": at, "x": x, "y": y})
+    point = layer.from_parent(complex(key.x * parent_size.width, key.y * parent_size.height), at, turned=turned)
+    return key.model_copy(update={"at": at, "x": point.real, "y": point.imag})
 
 
 def _transition_into(shot: Layer, parent: Layer) -> Transition | None:

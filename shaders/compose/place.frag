@@ -1,4 +1,4 @@
-// Composites a layer's picture onto its parent: transformed, clipped to its box, masked and faded.
+// Composites a layer's picture onto its parent: transformed, bordered, clipped to its box, masked and faded.
 // Colours are premultiplied and sRGB-encoded. The hardware blends a normal layer. Any other blend mode reads the
 // backdrop, and so does a filter, which REPLACES what it covers.
 #include "lib/frame.glsl"
@@ -10,7 +10,8 @@ uniform vec2 picture_size;
 uniform vec2 uv_per_sample;  // the area of the picture that one sample covers
 uniform mat3 box_from_pixel;  // gives samples from the centre of the layer's box, along the box's own axes
 uniform vec2 half_size;
-uniform float radius, opacity;
+uniform float radius, opacity, border_width;
+uniform vec4 border_color, tint;
 uniform vec3 wipe;  // in the box: where the visible part begins and ends, and the width of its soft edge
 out vec4 result;
 
@@ -50,24 +51,31 @@ vec4 read(sampler2D source, vec2 uv) {
     return CUBIC ? read_cubic(source, uv) : read_box(source, uv);
 }
 
-// How much of a sample lies inside the box, from Inigo Quilez's distance formula for a rounded box.
-float box_coverage(vec2 place) {
-    vec2 corner = abs(place) - half_size + radius;
-    float distance = length(max(corner, 0.0)) + min(max(corner.x, corner.y), 0.0) - radius;
+// How much of a sample lies more than `inset` inside the box, from Inigo Quilez's distance formula for a rounded box.
+float box_coverage(vec2 place, float inset) {
+    float curve = max(radius - inset, 0.0);
+    vec2 corner = abs(place) - half_size + inset + curve;
+    float distance = length(max(corner, 0.0)) + min(max(corner.x, corner.y), 0.0) - curve;
     return clamp(0.5 - distance, 0.0, 1.0);
 }
 
 void main() {
     vec3 pixel = vec3(pixel_from_fragment(gl_FragCoord), 1.0);
     vec2 uv = (uv_from_pixel * pixel).xy;
+    vec4 color = read(picture, uv);
+    if (TINTED) color = tint * color.a;
     float coverage = opacity;
     if (CLIPPED) {
         vec2 place = (box_from_pixel * pixel).xy;
-        coverage *= box_coverage(place);
+        float inside = box_coverage(place, 0.0);
+        if (BORDERED) {
+            vec4 border = border_color * (1.0 - box_coverage(place, border_width) / max(inside, 1e-4));
+            color = border + color * (1.0 - border.a);
+        }
+        coverage *= inside;
         coverage *= smoothstep(0.0, wipe.z, place.x - wipe.x) * smoothstep(0.0, wipe.z, wipe.y - place.x);
     }
     if (MASKED) coverage *= read(mask, uv).a;
-    vec4 color = read(picture, uv);
     if (BLEND == NORMAL && !REPLACES) {
         result = color * coverage;
         return;

@@ -9,7 +9,8 @@ from ...gpu.blur import Patch, blurred
 from ...gpu.canvas import Canvas
 from ...gpu.target import Box
 from ...gpu.workspace import Workspace
-from ...media.stack import CLEAR, Shadow
+from ...media.stack import CLEAR
+from ...scene.shadows import Shadow
 from ...scene.units import Size
 from .painter import bounds_of, paint
 from .parts import Parts, Sprite

@@ -3,15 +3,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from ...media.stack import Shadow
 from ...scene.color import Color
 from ...scene.fields import AUTO, InputFile, color, number, setting
 from ...scene.mark import MarkParams
 from ...scene.modes import ModeParams
+from ...scene.shadows import Shadow, ShadowList, length_in_pixels
 from ...scene.type import Font, Word, font_setting
 from ...scene.units import LARGEST_SIDE, Size
 from .colors import BLOCKS, PASTELS, BlockList, ColorList
-from .css import ShadowList, length_in_pixels
 
 ModeName = Literal["css", "drop", "mixer", "blocks", "grid"]
 

@@ -7,7 +7,8 @@ import moderngl
 import numpy as np
 
 from ...arrays import Floats
-from ...media.stack import Shadow, Stack
+from ...media.stack import Stack
+from ...scene.shadows import Shadow
 
 # Where shapes are visible, relative to their element. The values are those of CLIP in the shader.
 OUTSIDE, ANYWHERE, INSIDE = 1, 0, -1

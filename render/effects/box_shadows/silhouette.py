@@ -12,7 +12,7 @@ from ...arrays import Floats
 from ...gpu.blur import gaussian
 from ...gpu.context import Gpu
 from ...media.material import Mark, StillImage
-from ...media.stack import Shadow
+from ...scene.shadows import Shadow
 from ...scene.units import Size
 from ..kit.inks import Inks, Rgb, inks_of
 from .parts import Sprite

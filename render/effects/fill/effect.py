@@ -7,10 +7,10 @@ import numpy as np
 
 from ...arrays import Floats
 from ...gpu.canvas import Canvas
+from ...scene.gradient import Gradient
 from ...scene.layer import Layer
 from ...scene.units import Size
 from ..kit.effect import Effect
-from .gradient import Gradient
 from .params import FillParams
 from .ramp import colors_at
 

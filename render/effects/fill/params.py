@@ -1,6 +1,6 @@
 from ...scene.color import Color
 from ...scene.fields import Params, color, setting
-from .gradient import Gradient
+from ...scene.gradient import Gradient
 
 
 class FillParams(Params):

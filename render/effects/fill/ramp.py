@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Floats
 from ...scene.color import Color
 from ...scene.css_color import Interpolation, interpolate
-from .gradient import ColorStop, Gradient
+from ...scene.gradient import ColorStop, Gradient
 
 # Outside sRGB, this many colours are computed between two stops, and joined by linear interpolation.
 STEPS = 129

@@ -60,7 +60,7 @@ class Text(Effect[TextParams, float]):
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
         super().__init__(layer, workspace, size)
         self._text = text = _text_of(layer)
-        place = _place_by_metrics if self.params.font_size else _place_by_ink
+        place = _place_by_metrics if self.params.font_share else _place_by_ink
         self._grid = grid = place(text, self.params, size)
         self._ink = Box(*grid.pixel_box(text.whole.box))
         space = min(grid.y, size.height - self._ink.bottom)
@@ -154,28 +154,31 @@ class Text(Effect[TextParams, float]):
 
 def _text_of(layer: Layer) -> material.TextBlock:
     params = layer.params_of(TextParams)
-    if not params.font_size:
+    if not params.font_share:
         return material.read_word(params.word, params.type_style, layer.size.aspect)
-    width_ems = layer.size.aspect * (1 - 2 * params.margin) / params.font_size
+    width_ems = layer.size.aspect * (1 - 2 * params.margin_share) / params.font_share
     return material.read_word(params.word, replace(params.type_style, by_metrics=True), layer.size.aspect, width_ems)
 
 
 def _place_by_ink(text: material.TextBlock, params: TextParams, size: Size) -> PixelGrid:
     """Makes the ink as large as fits inside the margins. Its edges lie on whole samples, which keeps them sharp."""
-    inner = np.array(size) * (1 - 2 * params.margin)
+    inner = np.array(size) * (1 - 2 * params.margin_share)
     grid, ink = text.fitted_grid(min(inner[0] / text.size[0], inner[1] / max(text.size[1], MIN_LINE_EMS)))
-    x, y = np.array(size) * params.margin + (inner - ink[2:]) * (text.align_fraction, VERTICAL_FRACTIONS[params.valign])
+    x, y = np.array(size) * params.margin_share + (inner - ink[2:]) * (
+        text.align_fraction,
+        VERTICAL_FRACTIONS[params.valign],
+    )
     return grid._replace(x=round(x), y=round(y))
 
 
 def _place_by_metrics(text: material.TextBlock, params: TextParams, size: Size) -> PixelGrid:
     """Places the text by its advances and its font's metrics, so that the baselines do not depend on the letters."""
-    assert params.font_size
+    assert params.font_share
     frame, ink_size, box = np.array(size), np.array(text.size), np.array(text.metric_box)
-    inner = frame * (1 - 2 * params.margin)
+    inner = frame * (1 - 2 * params.margin_share)
     box_size = np.maximum(box[2:] - box[:2], 1e-6)  # a lone accent has no advance
-    em = float(min(params.font_size * size.height, *inner / box_size, *frame / ink_size))
-    corner = frame * params.margin + (inner - em * box_size) * (text.align_fraction, 0.5) - em * box[:2]
+    em = float(min(params.font_share * size.height, *inner / box_size, *frame / ink_size))
+    corner = frame * params.margin_share + (inner - em * box_size) * (text.align_fraction, 0.5) - em * box[:2]
     # As in CSS, the top and the bottom of a text are those of its lines, which include half of the leading.
     lines_height = em * max(len(text.lines) * text.line_height, box_size[1])
     corner[1] += max(inner[1] - lines_height, 0) * (VERTICAL_FRACTIONS[params.valign] - 0.5)

@@ -2,7 +2,10 @@ from dataclasses import replace
 
 from ...scene.color import Color
 from ...scene.fields import AUTO, color, number, setting
+from ...scene.lengths import Css, NumberOrLength, length
 from ...scene.type import Font, LongText, TypeParams, TypeStyle, VerticalAlign, font_setting, wrap_setting
+
+USUAL_MARGIN = 0.05
 
 
 class TextParams(TypeParams):
@@ -11,16 +14,31 @@ class TextParams(TypeParams):
     word: LongText = setting("Your words", "The text, of up to 5,000 characters.", metavar="TEXT", main=True)
     font: Font = font_setting("sans")
     wrap: bool = wrap_setting(True)
-    font_size: float | None = number(
+    font_size: NumberOrLength | None = length(
         AUTO,
         0.005,
         4,
-        "The size of the text, which shrinks if it does not fit. auto is as large as fits.",
+        "The size of the text, such as 5vmin. Text shrinks if it does not fit. auto is as large as fits.",
         unit="box heights",
         fixed=True,
         useful=(0.05, 1),
     )
-    margin: float = number(0.05, 0, 0.45, "The space left at each side, as a fraction of the box.", fixed=True)
+    min_font_size: NumberOrLength | None = length(
+        AUTO,
+        0.005,
+        4,
+        "Text that does not fit at this size is an error. auto is half of font_size in a stack or an auto box.",
+        unit="box heights",
+        fixed=True,
+        useful=(0.02, 0.5),
+    )
+    margin: float | None = number(
+        AUTO,
+        0,
+        0.45,
+        "The space left at each side, as a fraction of the box. auto is 0.05, or 0 in a stack or an auto box.",
+        fixed=True,
+    )
     accent: Color | None = color(AUTO, "The colour of Markdown's bold spans. auto is the text's colour.")
     ground: Color | None = color(AUTO, "The background. auto is black, or white behind dark text.")
     color: Color | None = color(
@@ -32,3 +50,21 @@ class TextParams(TypeParams):
     @property
     def type_style(self) -> TypeStyle:
         return replace(super().type_style, markdown=self.markdown)
+
+    @property
+    def margin_share(self) -> float:
+        return USUAL_MARGIN if self.margin is None else self.margin
+
+    @property
+    def font_share(self) -> float | None:
+        """`font_size` in box heights. The tree has converted any length."""
+        assert not isinstance(self.font_size, Css)
+        return self.font_size
+
+    def size_in_ems(self, max_width: float | None) -> tuple[float, float]:
+        """For scene/flex.py: the box that the text needs if it is wrapped at this width."""
+        from ...media.text import measure_text  # the type engine is slow to import
+
+        inside = 1 - 2 * (self.margin or 0)
+        width, height = measure_text(self.word, self.type_style, max_width and max_width * inside)
+        return width / inside, height / inside

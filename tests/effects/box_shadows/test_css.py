@@ -7,8 +7,8 @@ import pickle
 import numpy as np
 import pytest
 from lightrender import InputError, build_scene, render
-from lightrender.media.stack import Shadow
 from lightrender.scene.color import Color
+from lightrender.scene.shadows import Shadow
 from PIL import Image
 from support import frame, mean_difference, most_difference, worst_patch
 

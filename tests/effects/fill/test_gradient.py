@@ -4,7 +4,7 @@ from film_support import away_from_edges, screenshot
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lightrender import InputError, build_scene
-from lightrender.effects.fill.gradient import Gradient
+from lightrender.scene.gradient import Gradient
 from support import frame, most_difference
 
 GRADIENTS = [

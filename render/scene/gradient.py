@@ -9,9 +9,9 @@ import tinycss2
 from pydantic import GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
-from ...scene.color import Color
-from ...scene.css_color import Interpolation, is_legacy
-from ...scene.css_math import (
+from .color import Color
+from .css_color import Interpolation, is_legacy
+from .css_math import (
     DEGREES,
     Length,
     Token,
@@ -23,7 +23,7 @@ from ...scene.css_math import (
     split_at_commas,
     word_of,
 )
-from ...scene.signal import blend
+from .signal import blend
 
 MAX_CHARACTERS, MAX_STOPS = 10_000, 256
 FUNCTIONS = ("linear-gradient", "radial-gradient", "repeating-linear-gradient", "repeating-radial-gradient")

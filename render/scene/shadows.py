@@ -1,18 +1,18 @@
 """Parses shadows as they are pasted from a stylesheet."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import tinycss2
 from pydantic import GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
-from ...media.stack import CLEAR, Shadow
-from ...scene.color import Color
-from ...scene.css_math import Token, is_numeric, parse_length, quoted, significant, split_at, word_of
-from ...scene.quantities import MAX_TEXT_LENGTH
+from .color import Color
+from .css_math import PAGE_UNITS, Token, is_numeric, parse_length, quoted, significant, split_at, word_of
+from .quantities import MAX_TEXT_LENGTH
 
 MAX_CHARACTERS = 2_000_000
 PROPERTY = re.compile(r"(-\w+-)?(box-shadow|text-shadow|filter)|--.*")
@@ -21,13 +21,25 @@ TO_ASCII = str.maketrans("\ufeff\u00a0\u2212", "  -")
 CURRENT_COLOR = Color(0, 0, 0)  # the default text colour of a web page
 
 
+class Shadow(NamedTuple):
+    x: float
+    y: float
+    blur: float
+    spread: float
+    color: Color
+    inset: bool = False
+
+    def scaled(self, factor: float) -> "Shadow":
+        return self._replace(x=self.x * factor, y=self.y * factor, blur=self.blur * factor, spread=self.spread * factor)
+
+
 @dataclass(frozen=True)
 class ShadowList:
     shadows: tuple[Shadow, ...]  # the first is on top
     is_chain: bool = False  # these are drop-shadow() filters, so each is also cast by the shadows before it
 
     @classmethod
-    def parse(cls, css: Any) -> "ShadowList":
+    def parse(cls, css: Any, units: Mapping[str, float] = PAGE_UNITS) -> "ShadowList":
         """Parses a value, a declaration, a rule that holds one, or a list with one shadow in each item."""
         if isinstance(css, cls):
             return css
@@ -38,7 +50,7 @@ class ShadowList:
         if len(css) > MAX_CHARACTERS:
             raise ValueError(f"has {len(css)} characters; the limit is {MAX_CHARACTERS}")
         try:
-            return _parse_rule(significant(tinycss2.parse_component_value_list(css.translate(TO_ASCII))))
+            return _parse_rule(significant(tinycss2.parse_component_value_list(css.translate(TO_ASCII))), units)
         except RecursionError:
             raise ValueError("has brackets nested too deeply") from None
 
@@ -67,7 +79,7 @@ class ShadowList:
 
 
 def _transparent_like(shadow: Shadow) -> Shadow:
-    return Shadow(0, 0, 0, 0, CLEAR, shadow.inset)
+    return Shadow(0, 0, 0, 0, Color(0, 0, 0, 0), shadow.inset)
 
 
 def _blended(a: Shadow, b: Shadow, amount: float) -> Shadow:
@@ -86,13 +98,13 @@ def length_in_pixels(length: Any) -> Any:
     return parse_length(token).pixels if token.type == "dimension" else length
 
 
-def _parse_rule(tokens: list[Token]) -> ShadowList:
+def _parse_rule(tokens: list[Token], units: Mapping[str, float]) -> ShadowList:
     if rules := [token for token in tokens if token.type == "{} block"]:
         if rules != tokens[-1:]:
             raise ValueError("has more after its first }. Paste one rule, or only its value")
         tokens = significant(rules[0].content)
     # Declarations that repeat one value with different vendor prefixes count as one.
-    values = {_parse_value(_value_of(declaration)) for declaration in split_at(tokens, ";") if declaration}
+    values = {_parse_value(_value_of(declaration), units) for declaration in split_at(tokens, ";") if declaration}
     if not values:
         raise ValueError("is empty. Give shadows such as '0 4px 12px #0006', or none")
     if len(values) > 1:
@@ -112,17 +124,17 @@ def _value_of(tokens: list[Token]) -> list[Token]:
     return tokens[:-2] if is_important else tokens
 
 
-def _parse_value(tokens: list[Token]) -> ShadowList:
+def _parse_value(tokens: list[Token], units: Mapping[str, float]) -> ShadowList:
     if len(tokens) == 1 and word_of(tokens[0]) == "none":
         return ShadowList(())
     if tokens and all(token.type == "function" and token.lower_name == "drop-shadow" for token in tokens):
-        shadows = (_parse_shadow(significant(token.arguments), number) for number, token in enumerate(tokens, 1))
+        shadows = (_parse_shadow(significant(token.arguments), number, units) for number, token in enumerate(tokens, 1))
         # In a filter, the third length is the Gaussian's sigma, which is half of a box shadow's blur.
         return ShadowList(tuple(shadow._replace(blur=2 * shadow.blur) for shadow in shadows), is_chain=len(tokens) > 1)
-    return ShadowList(tuple(_parse_shadow(part, number) for number, part in enumerate(split_at(tokens, ","), 1)))
+    return ShadowList(tuple(_parse_shadow(part, number, units) for number, part in enumerate(split_at(tokens, ","), 1)))
 
 
-def _parse_shadow(tokens: list[Token], number: int) -> Shadow:
+def _parse_shadow(tokens: list[Token], number: int, units: Mapping[str, float]) -> Shadow:
     if not tokens:
         raise ValueError(f"shadow {number} is empty. Look for a stray comma")
     try:
@@ -130,7 +142,7 @@ def _parse_shadow(tokens: list[Token], number: int) -> Shadow:
             raise ValueError(
                 f"{variable[1]}() has no value here. Paste the computed value from the browser's inspector"
             )
-        lengths = [parse_length(token).pixels for token in tokens if is_numeric(token)]
+        lengths = [parse_length(token, units).pixels for token in tokens if is_numeric(token)]
         colors = [_parse_color(token) for token in tokens if not is_numeric(token) and word_of(token) != "inset"]
         if len(colors) > 1 or len(lengths) > 4:
             raise ValueError("has more than one colour or four lengths. Is a comma missing?")
