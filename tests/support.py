@@ -40,6 +40,7 @@ FILM = {
 NEEDED = {
     "shader": {"source": "silk"},
     "film": FILM,
+    "captions": {"file": str(ROOT / "presets/captions/sample.vtt")},
     **{effect: {"image": str(SWIRL)} for effect in ("picture", "blur", "bloom", "grain", "halftone")},
 }
 

@@ -16,6 +16,8 @@ from ..scene.problems import Origin
 from ..scene.reading import EffectCatalog
 from ..scene.scene import Scene
 
+SUBTITLE_SUFFIXES = (".srt", ".vtt", ".json")
+
 
 def build_scene(effect: str = FILM, **settings: Any) -> Scene:
     """Builds a scene of an effect.
@@ -48,10 +50,14 @@ def _builder() -> SceneBuilder:
 
 
 def _media_length(fps: Fraction, path: Path) -> MediaLength | None:
-    """The length of a video or sound file, or None for any other file. `fps` is the rate of a frame sequence."""
+    """The length of a video, sound or subtitle file, or else None. `fps` is the rate of a frame sequence."""
     from ..media.identify import identify
 
     try:
+        if path.suffix.lower() in SUBTITLE_SUFFIXES:
+            from ..media.subtitles import read_subtitles
+
+            return MediaLength(read_subtitles(path).end, is_footage=False, is_captions=True)
         media = identify(path, float(fps))
         if media.footage:
             return MediaLength(media.footage.seconds, is_footage=True)

@@ -79,6 +79,8 @@ def _of_effect(name: str) -> PresetDocument:
     params = STARTING_PARAMS.get(name)
     if not params and _needs_an_image(name):
         params = {"image": str(resources.files("lightrender.presets") / SAMPLE_PICTURE)}
+    if name == "captions":
+        params = {"file": str(resources.files("lightrender.presets") / "captions/sample.vtt")}
     if params:
         document.begin_as({"effect": name, "params": params})
     return document

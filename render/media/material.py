@@ -15,7 +15,7 @@ from .logo import Logo, extract_logo
 from .mark import Mark
 from .sound_file import SoundFile, open_sound
 from .still import StillImage
-from .text import TextBlock, is_one_word
+from .text import TextBlock, files_and_notices, is_one_word
 
 __all__ = [
     "Footage",
@@ -24,6 +24,7 @@ __all__ = [
     "SoundFile",
     "StillImage",
     "TextBlock",
+    "read_fonts",
     "read_logo",
     "read_mark",
     "read_picture",
@@ -43,6 +44,14 @@ def read_word(word: str, style: TypeStyle, aspect: float | None = None, room_wid
     for message in text.notices:
         notice(message)
     return text
+
+
+def read_fonts(text: str, style: TypeStyle) -> list[Path]:
+    """The user's and the installed font files that draw a text, without laying it out. Every call repeats the notices."""
+    files, notices = files_and_notices(text, style)
+    for message in notices:
+        notice(message)
+    return files
 
 
 def read_mark(

@@ -201,9 +201,14 @@ _size_at = lru_cache(maxsize=256)(TextBlock.size_at)
 
 def users_font_files(text: str, style: TypeStyle) -> list[Path]:
     """The font files that the text needs, apart from those bundled with lightrender. Nothing is drawn."""
+    return files_and_notices(text, style)[0]
+
+
+def files_and_notices(text: str, style: TypeStyle) -> tuple[list[Path], list[str]]:
+    """`users_font_files`, and the notices that a `TextBlock` would have."""
     _, fonts = split_paragraphs(text, style)
     fonts.require_all()
-    return [path for path in fonts.files if path.parent != BUNDLED_FOLDER]
+    return [path for path in fonts.files if path.parent != BUNDLED_FOLDER], list(_notices(text, style, fonts))
 
 
 def is_one_word(text: str) -> bool:

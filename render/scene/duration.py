@@ -1,7 +1,8 @@
 """How long a clip or a shot lasts when the user gives no `seconds`.
 
 Content lasts as long as its shots, or else as long as its footage. A single effect lasts as long as its sound.
-Anything else lasts `DEFAULT_SECONDS`. That length then grows to include timed layers and scripted input.
+Otherwise captions set the length, and anything else lasts `DEFAULT_SECONDS`.
+That length then grows to include timed layers and scripted input.
 """
 
 from collections.abc import Callable, Iterator
@@ -19,7 +20,8 @@ RESPONSE_SECONDS = 1  # how long a clip runs on after the last scripted input, t
 
 class MediaLength(NamedTuple):
     seconds: float
-    is_footage: bool  # otherwise the file has only sound
+    is_footage: bool  # otherwise the file has only sound, or captions
+    is_captions: bool = False
 
 
 # Gives None for a still, and for a file that cannot be read: the renderer reports that error with the layer's name.
@@ -52,6 +54,9 @@ def natural_end(content: Content, measure: Measure, *, loops: bool, is_root: boo
             end = _layers_end(layers, measure, Fraction(0))
         elif plays_to_its_end and not layers[0].seconds:
             end = _layer_end(layers[0], measure)
+    # Only the whole scene takes its length from captions, so that they never outlast the footage beneath them.
+    if end is None and is_root and plays_to_its_end and (captions_end := _captions_end(content, measure)):
+        end = max([captions_end, *_sound_ends(content, measure, captions_end)])
     if end is not None and end <= start and not spans:
         end = None
 
@@ -93,6 +98,16 @@ def _media_end(content: Content, measure: Measure, default_end: Fraction, with_s
         ends = [end for end in ends if end > default_end]
     if with_sound:
         ends += _sound_ends(content, measure, default_end)
+    return max(ends, default=None)
+
+
+def _captions_end(content: Content, measure: Measure) -> Fraction | None:
+    """The end of the last cue in the content's effect, or in a layer that has no `seconds`."""
+    paths = (path for name in content.params.played for path in paths_in(getattr(content.params, name)))
+    ends = [exact(length.seconds) for length in map(measure, paths) if length and length.is_captions]
+    for layer in content.layer:
+        if not (layer.hidden or layer.seconds) and (own := _captions_end(layer, measure)):
+            ends.append(exact(layer.at) + (own - exact(layer.start)) / exact(layer.speed))
     return max(ends, default=None)
 
 

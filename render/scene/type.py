@@ -13,9 +13,11 @@ BUNDLED_FONTS = {"pixel": "Jersey15-Regular.ttf", "sans": "Geist-Medium.ttf", "s
 MAX_HEADLINE_CHARACTERS = 200  # the limit for a light effect's word
 MAX_TEXT_CHARACTERS = 5000  # the limit for the text effect
 MAX_FONTS = 16
+WRAP_HELP = "Break the text into balanced lines so that it stays large. auto does so only if it would shrink by half."
 
 Align = Literal["center", "left", "right", "start", "end"]
 VerticalAlign = Literal["top", "middle", "bottom"]
+VERTICAL_FRACTIONS = {"top": 0.0, "middle": 0.5, "bottom": 1.0}  # of the spare height, above the text
 
 
 @dataclass(frozen=True)
@@ -105,9 +107,8 @@ def font_setting(default: str) -> Any:
     return setting(default, help, metavar="FONT", examples=(*BUNDLED_FONTS,))
 
 
-def wrap_setting(default: bool | Auto) -> Any:
+def wrap_setting(default: bool | Auto, help: str = WRAP_HELP) -> Any:
     """The `wrap` parameter, for an effect that overrides its default."""
-    help = "Break the text into balanced lines so that it stays large. auto does so only if it would shrink by half."
     return setting(default, help)
 
 

@@ -16,6 +16,8 @@ TIME = 1.5
 SOLID = {"shader", "fill"}
 # Those that only keyframes can move.
 MOTIONLESS = {"text", "fill"}
+# Those that stand still between one change and the next.
+STEPPED = MOTIONLESS | {"captions"}
 
 
 def scene_of(effect, **settings):
@@ -88,7 +90,7 @@ def assert_it_loops(scene, *, moving):
 @every_effect
 @pytest.mark.parametrize("seconds", [3, 5, 7.3])
 def test_a_loop_has_no_seam_and_no_doubled_frame(effect, seconds):
-    assert_it_loops(scene_of(effect, loop=True, seconds=seconds), moving=effect not in MOTIONLESS)
+    assert_it_loops(scene_of(effect, loop=True, seconds=seconds), moving=effect not in STEPPED)
 
 
 @pytest.mark.parametrize(
@@ -179,7 +181,7 @@ def test_a_keyframed_parameter_ends_as_if_it_had_been_set(picture_of, effect, na
 
 @every_effect
 def test_reduced_motion_is_a_still(effect):
-    later = 1.1 if effect == "film" else 3.3  # its shots still follow one another
+    later = 1.1 if effect in ("film", "captions") else 3.3  # shots and cues still follow one another
     with Renderer(scene_of(effect, reduced_motion=True)) as one, Renderer(one.scene) as other:
         assert (one.frame(0.2) == other.frame(later)).all()
         assert shows_something(one.frame(0.2))
@@ -197,7 +199,7 @@ def test_transparent_leaves_out_the_ground(picture_of, effect):
 def test_more_samples_soften_the_same_picture(picture_of, effect, settings):
     plain, finer = picture_of(scene_of(effect)), picture_of(scene_of(effect, **settings))
     assert mean_difference(finer, plain) < (30 if effect == "halftone" else 8)  # whose dots are two pixels apart here
-    assert mean_difference(finer, plain) > 0 or (effect in MOTIONLESS and "motion_blur" in settings)
+    assert mean_difference(finer, plain) > 0 or (effect in STEPPED and "motion_blur" in settings)
 
 
 @every_effect

@@ -63,6 +63,15 @@ def test_options_carry_over(browser, tmp_path, options):
     assert_matches(browser, tmp_path, build_scene(layer=layered()[1:5], size=SIZE, **options), [0.61, 1.4, 2.9])
 
 
+def test_markdown_and_captions_match_their_stills(browser, tmp_path):
+    styled = text(
+        "- a **b** \N{ROCKET}\n- `c`", {"markdown": True, "accent": "lime"}, height=0.5, y=0.3, enter="letters"
+    )
+    captions = {"effect": "captions", "params": {"file": ROOT / "presets/captions/sample.vtt"}}
+    scene = build_scene(layer=[fill("teal"), styled, captions], size=SIZE)
+    assert_matches(browser, tmp_path, scene, [0.05, 0.3, 0.48, 0.52, 2.9, 3.5])
+
+
 def test_a_photo_is_stored_compactly_and_still_matches(browser, tmp_path):
     photo = Image.fromarray(frame(load_scene("shader/silk", size="640x360")))
     photo.save(tmp_path / "photo.png")

@@ -4,7 +4,6 @@ import math
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import moderngl
 import numpy as np
 
 from ...gpu.canvas import Canvas
@@ -13,12 +12,13 @@ from ...gpu.target import Box
 from ...gpu.workspace import Workspace
 from ...media import material
 from ...media.text import PixelGrid, TextPiece
-from ...scene.color import Color
 from ...scene.defaults import with_defaults
 from ...scene.entrance import STAGGERED, EntranceState
 from ...scene.layer import Layer
+from ...scene.type import VERTICAL_FRACTIONS
 from ...scene.units import Size
 from ..kit.effect import Effect
+from ..kit.lettering import GlyphTextures, can_keep_whole, coarse_mask, draw_glyph_textures, rasterize
 from .colors import MAX_OUTLINE_EM_TEXELS, OUTLINE_REACH_EMS, outline_of, with_readable_colors
 from .params import TextParams
 
@@ -28,18 +28,6 @@ MIN_LINE_EMS = 0.92
 MIN_RISE_EMS, MAX_RISE_EMS = 0.1, 0.35
 PIECE_DURATION = 0.55  # as a fraction of the entrance; the pieces' start times are spread over the rest
 MAX_PIECES = 200  # each piece is a draw, so in a longer text several neighbours enter together
-VERTICAL_FRACTIONS = {"top": 0.0, "middle": 0.5, "bottom": 1.0}  # of the spare height, above the text
-# Text that covers more than this many tiles is not kept whole. Only the part under each tile is rasterised.
-MAX_TILES_KEPT = 2
-
-
-class GlyphTextures(NamedTuple):
-    """Rasterised text over `box` of the frame. Both textures have a transparent border of one texel around `box`."""
-
-    mask: moderngl.Texture
-    colors: moderngl.Texture | None  # the emoji, premultiplied
-    box: tuple[float, float, float, float]
-    texel_samples: float = 1
 
 
 class TextPart(NamedTuple):
@@ -111,10 +99,10 @@ class Text(Effect[TextParams, float]):
         if self._outline:
             outlines = self.workspace.bake(_outline_all, self.gpu, *split, self._grid)
             for textures, part in zip(outlines, parts, strict=True):
-                self._draw_textures(textures, self._outline, canvas, *poses[part.order])
+                draw_glyph_textures(self.gpu, canvas, textures, self._outline, *poses[part.order])
         for index, part in enumerate(parts):
             opacity, rise = poses[part.order]
-            if self._fits_in_memory(canvas):
+            if can_keep_whole(self.gpu, self._ink, canvas):
                 textures = self.workspace.bake(_rasterize_all, self.gpu, *split, self._grid)[index]
             else:
                 tile = canvas.tile
@@ -122,29 +110,9 @@ class Text(Effect[TextParams, float]):
                 needed = needed.within(Box(*self._grid.pixel_box(part.piece.box)))
                 if needed.empty:
                     continue
-                textures = self.workspace.keep(_rasterize, self.gpu, part.piece, self._grid, needed)
+                textures = self.workspace.keep(rasterize, self.gpu, part.piece, self._grid, needed)
             color = params.accent if part.is_accent and params.accent else params.color
-            self._draw_textures(textures, color, canvas, opacity, rise)
-
-    def _fits_in_memory(self, canvas: Canvas) -> bool:
-        fits_texture = max(self._ink.size) + 2 <= self.gpu.largest_texture
-        return fits_texture and self._ink.area <= MAX_TILES_KEPT * canvas.tile.area
-
-    def _draw_textures(
-        self, textures: GlyphTextures, color: Color, canvas: Canvas, opacity: float, rise: float
-    ) -> None:
-        left, top, right, bottom = np.add(textures.box, np.multiply((-1, -1, 1, 1), textures.texel_samples)).tolist()
-        is_aligned = bool(rise == 0 and textures.texel_samples == 1)
-        canvas.draw(
-            self.gpu.program("text/stamp.frag", WITH_COLORS=textures.colors is not None, ALIGNED=is_aligned),
-            Box.around(left, top - rise, right, bottom - rise),
-            blend="over",
-            mask=textures.mask,
-            colors=textures.colors,
-            box=(left, top - rise, right - left, bottom - top),
-            tint=color.rgb,
-            opacity=opacity * color.alpha,
-        )
+            draw_glyph_textures(self.gpu, canvas, textures, color, opacity, rise)
 
     def _entrance(self, time: float) -> EntranceState | None:
         entrances = self.layer.entrances(self.layer.timing.parent_time(time))
@@ -206,24 +174,12 @@ def _parts(text: material.TextBlock, unit: Any, has_accent: bool) -> list[TextPa
 def _rasterize_all(
     gpu: Gpu, text: material.TextBlock, unit: Any, has_accent: bool, grid: PixelGrid
 ) -> list[GlyphTextures]:
-    return [
-        _rasterize(gpu, piece, grid, Box(*grid.pixel_box(piece.box))) for piece, _, _ in _parts(text, unit, has_accent)
-    ]
+    return [rasterize(gpu, part.piece, grid) for part in _parts(text, unit, has_accent)]
 
 
 def _outline_all(
     gpu: Gpu, text: material.TextBlock, unit: Any, has_accent: bool, grid: PixelGrid
 ) -> list[GlyphTextures]:
-    texel_samples = max(grid.scale_y / MAX_OUTLINE_EM_TEXELS, 1)
-    coarse = PixelGrid(*(value / texel_samples for value in grid))
-    outlines = []
-    for piece, _, _ in _parts(text, unit, has_accent):
-        box = Box(*coarse.pixel_box(piece.box)).grown(OUTLINE_REACH_EMS * coarse.scale_y + 1)
-        mask = gpu.padded_texture(outline_of(piece.draw(coarse, box)[0], coarse.scale_y))
-        outlines.append(GlyphTextures(mask, None, tuple(np.multiply(box, texel_samples)), texel_samples))
-    return outlines
-
-
-def _rasterize(gpu: Gpu, piece: TextPiece, grid: PixelGrid, box: Box) -> GlyphTextures:
-    coverage, colors = piece.draw(grid, box)
-    return GlyphTextures(gpu.padded_texture(coverage), None if colors is None else gpu.padded_texture(colors), box)
+    em_texels = min(grid.scale_y, MAX_OUTLINE_EM_TEXELS)
+    parts = _parts(text, unit, has_accent)
+    return [coarse_mask(gpu, part.piece, grid, em_texels, OUTLINE_REACH_EMS, outline_of) for part in parts]

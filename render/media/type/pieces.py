@@ -25,21 +25,21 @@ def group_graphemes(lines: Sequence[TextLine], unit: Unit, inked: Collection[int
         yield from groups
 
 
-def _word_starts(line: TextLine) -> set[int]:
+def word_starts(text: str) -> set[int]:
     """Words start after spaces, so punctuation stays with its word. Scripts without spaces use ICU's dictionaries."""
-    texts = [grapheme.text for grapheme in line.graphemes]
-    starts = {index + 1 for index, text in enumerate(texts) if text.isspace()}
-    if is_plain_latin(line.text):
+    starts = {index + 1 for index, character in enumerate(text) if character.isspace()}
+    if is_plain_latin(text):
         return starts
     from . import unicode
 
     # The line-breaking rules keep an opening quotation mark with the next word, and a full stop with the previous one.
-    breaks = unicode.word_breaks(line.text) & unicode.line_breaks(line.text)
-    for index, position in enumerate(line.starts[1:-1], start=1):
-        neighbours = texts[index - 1 : index + 1]
-        if position in breaks and not all(map(is_plain_latin, neighbours)):
-            starts.add(index)
-    return starts
+    breaks = unicode.word_breaks(text) & unicode.line_breaks(text)
+    return starts | {position for position in breaks if not is_plain_latin(text[position - 1 : position + 1])}
+
+
+def _word_starts(line: TextLine) -> set[int]:
+    starts = word_starts(line.text)
+    return {index for index, position in enumerate(line.starts) if position in starts}
 
 
 def _letter_starts(line: TextLine) -> set[int]:

@@ -1,0 +1,5 @@
+"""Subtitles from SRT, WebVTT or Whisper, lit word by word."""
+
+from .. import Group
+
+GROUP = Group.PLAIN
