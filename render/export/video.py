@@ -95,7 +95,7 @@ CODECS = {
         {
             "draft": QualityPreset(28, "-deadline realtime -cpu-used 8"),
             # At this speed, looking ahead does not change the file, and would take 60 MB of memory at 720p.
-            "standard": QualityPreset(7, "-deadline good -cpu-used 5 -lag-in-frames 0 -tune-content film", sharpness=7),
+            "standard": QualityPreset(6, "-deadline good -cpu-used 5 -lag-in-frames 0 -tune-content film", sharpness=7),
             "best": QualityPreset(5, "-deadline good -cpu-used 2 -tune-content film", sharpness=7),
         },
         compressed_crf=52,
