@@ -257,6 +257,7 @@ class Mp4Encoder(CompressedVideo):
 
 
 class WebmEncoder(CompressedVideo):
+    budget_fill = 0.82  # its rate factors are whole numbers, whose files differ by about 15% at high quality
     codecs = ("vp9", "av1")
     alpha_codecs = ("vp9",)
     container = "-cues_to_front 1 -f webm"
