@@ -1,15 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint lowest wine bench gallery setup setup-dev
+.PHONY: demo check test lint lowest wine bench gallery setup setup-dev
 
 demo: setup
 	$(BIN)/lightrender fade-motion
 
 # Compiling first matters if PYTHONDONTWRITEBYTECODE is set: each process that a test starts would otherwise compile again.
-test: lint
+check test: lint
 	$(BIN)/python -m compileall -q render
-	$(BIN)/pytest -n 2 --dist worksteal -q
+	$(BIN)/pytest -n 2 --dist worksteal -q $(SELECTION)
+
+# The quick tier, for every edit. `is_slow` in tests/conftest.py has the rule.
+check: SELECTION := -m "not slow"
 
 lint: setup-dev
 	$(BIN)/ruff check .

@@ -5,6 +5,8 @@ import shutil
 import signal
 from contextlib import closing
 from functools import cache
+from pathlib import Path
+from types import CodeType
 from typing import NamedTuple
 
 # Before numpy loads: its BLAS threads would only spin, on cores that the renderer needs.
@@ -14,7 +16,12 @@ import pytest
 from lightrender import RenderError
 from lightrender.cli.main import run
 from lightrender.gpu.context import Gpu
+from support import SharedContext
 
+# What makes a test slow. `make check` leaves such tests out.
+SLOW_FOLDERS = {"export", "jobs", "lab", "live", "project"}  # they run whole jobs, servers and installations
+SLOW_FIXTURES = {"browser"}
+SLOW_HELPERS = {"cambi", "check_timing", "peak_megabytes", "process"}
 CHROMIUM_FLAGS = (
     "--use-angle=swiftshader --enable-unsafe-swiftshader --ignore-gpu-blocklist --enable-gpu --disable-quic "
     "--no-first-run --disable-background-networking --disable-component-update --disable-sync"
@@ -24,6 +31,28 @@ CHROMIUM_FLAGS = (
 def pytest_configure():
     # A runner in the background ignores Ctrl-C, and so would every command that a test starts.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def names_in(code):
+    """The global names that a function and its inner functions use."""
+    return set(code.co_names).union(*(names_in(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
+
+
+def is_slow(item):
+    """Of a parametrized test, only the first case can be quick. So the quick tier is broad, and the rest adds depth."""
+    return (
+        item.path.relative_to(Path(__file__).parent).parts[0] in SLOW_FOLDERS
+        or SLOW_FIXTURES.intersection(item.fixturenames)
+        or SLOW_HELPERS & names_in(item.function.__code__)
+        or hasattr(item.function, "hypothesis")
+        or (hasattr(item, "callspec") and any(item.callspec.indices.values()))
+    )
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects by the markers
+def pytest_collection_modifyitems(items):
+    for item in filter(is_slow, items):
+        item.add_marker("slow")
 
 
 def pytest_collection_finish():
@@ -44,6 +73,8 @@ def lacks_its_renderer(item):
 
 
 def pytest_runtest_setup(item):
+    # A patch may be meant to change how a context is opened or a program is compiled.
+    SharedContext.is_allowed = "monkeypatch" not in item.fixturenames
     if lacks_its_renderer(item):
         pytest.skip("this test is about llvmpipe, which is not installed")
 

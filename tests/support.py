@@ -5,6 +5,8 @@ import re
 import subprocess
 import sys
 import tempfile
+import threading
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -45,13 +47,44 @@ NEEDED = {
 }
 
 
+class SharedContext:
+    """Lends one renderer to `frame` and `frames`, which saves opening a GL context and linking its programs each time.
+
+    It shows an empty scene between loans, so that no texture or simulation passes from one picture to the next.
+    """
+
+    is_allowed = False  # conftest.py decides this for each test
+    _in_use = threading.Lock()
+
+    @staticmethod
+    @cache
+    def _renderer():
+        return lightrender.Renderer(lightrender.build_scene("fill", size="2x2"))
+
+    @classmethod
+    @contextmanager
+    def renderer_for(cls, scene, **options):
+        if options or scene.device != "auto" or not (cls.is_allowed and cls._in_use.acquire(blocking=False)):
+            with lightrender.Renderer(scene, **options) as renderer:
+                yield renderer
+            return
+        renderer = cls._renderer()
+        empty = renderer.scene
+        try:
+            renderer.update(scene)
+            yield renderer
+        finally:
+            renderer.update(empty)
+            cls._in_use.release()
+
+
 def frame(scene, time=None, **renderer_options):
-    with lightrender.Renderer(scene, **renderer_options) as renderer:
+    with SharedContext.renderer_for(scene, **renderer_options) as renderer:
         return renderer.frame(time)
 
 
 def frames(scene):
-    with lightrender.Renderer(scene) as renderer:
+    with SharedContext.renderer_for(scene) as renderer:
         return list(renderer.frames())
 
 

@@ -15,6 +15,7 @@ from support import COMMAND, decode, process
 SMALL = ("--size", "64x36", "--seconds", 0.2)
 
 
+@pytest.mark.slow
 def test_the_main_job_writes_a_ten_second_mp4_that_browsers_can_stream(cli, tmp_path):
     ran = cli("fade-motion", "--seconds", 10, "-o", "out.mp4", "--json")
     assert (ran.status, ran.json["frames"], ran.json["size"]) == (0, 300, "1280x720")

@@ -89,6 +89,7 @@ def shot(image, **keys):
     return {"effect": "picture", "params": {"image": image}, "seconds": 2, **keys}
 
 
+@pytest.mark.slow
 def test_the_whole_collection_runs_between_shots(draw, pictures):
     """The defaults are compared with the package's own list. Its parser misses one, and reads a `bool` of 1 as false."""
     collection = json.loads((PACKAGE / "gl-transitions.json").read_text())
