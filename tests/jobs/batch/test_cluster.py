@@ -37,6 +37,9 @@ def watch(event, arguments):
 sys.addaudithook(watch)
 """
 
+# A split video equals a local one byte for byte only on a software renderer, because a GPU converts its own colours.
+CPU = {"device": "cpu"}
+
 
 class Farm:
     def __init__(self, folder):
@@ -110,9 +113,10 @@ def start_stalled(farm, path, stalling):
     return process
 
 
+@pytest.mark.llvmpipe
 def test_a_split_clip_equals_a_local_one_in_every_format(cli, farm):
     outputs = ["a.mp4", "a.gif", "a.mov", "f/%03d.png", "a.jpg", "a.html"]
-    path = shader_preset("callers-own", seconds=2.5, fps="29.97", start=1, loop=True, crf=20, outputs=outputs)
+    path = shader_preset("callers-own", seconds=2.5, fps="29.97", start=1, loop=True, crf=20, outputs=outputs, **CPU)
     before = [farm.chunks(name) for name in farm.workers]
     far = cli("batch", path, "--out", "far", "--cluster", farm.address, "--json")
     near = cli("batch", path, "--out", "near", "--json")
@@ -137,12 +141,15 @@ def test_a_print_keeps_its_profile_and_paper_size_on_a_worker(cli, farm):
     assert (hashes("far"), far.json["notices"]) == (hashes("near"), near.json["notices"])
 
 
+@pytest.mark.llvmpipe
 def test_a_film_is_sent_with_the_files_of_its_layers_and_keeps_its_sound(cli, farm):
     write("callers-own/part.toml", 'effect = "picture"\nparams = { image = "clip.mp4" }')
     shutil.copy(SWIRL, "callers-own/clip.mp4")
     run_ffmpeg(["-f", "lavfi", "-i", "sine=duration=1", "callers-own/tone.wav"])
     shots = [{"preset": "part.toml", "seconds": 1}, {"effect": "text", "transition": "wipe", "sound": "tone.wav"}]
-    path = preset("callers-own/film.toml", shot=shots, start=0.2, seconds=1, outputs=["a.mp4", "a.webm", "a.mov"])
+    path = preset(
+        "callers-own/film.toml", shot=shots, start=0.2, seconds=1, outputs=["a.mp4", "a.webm", "a.mov"], **CPU
+    )
     before = sum(map(farm.chunks, farm.workers))
     assert drawn(cli("batch", path, "--out", "far", "--cluster", farm.address, "--json")) == ["film"]
     assert drawn(cli("batch", path, "--out", "near", "--json")) == ["film"]
@@ -193,10 +200,13 @@ def test_installed_fonts_are_sent_to_workers_that_lack_them(cli, farm, monkeypat
     assert hashes("far") == hashes("near")
 
 
+@pytest.mark.llvmpipe
 def test_a_split_clip_keeps_its_sound(cli, farm):
     Path("callers-own").mkdir()
     run_ffmpeg(["-f", "lavfi", "-i", "sine=220:duration=1", "callers-own/song.wav"])
-    path = preset("callers-own/a.toml", effect="particles", seconds=0.6, params={"audio": "song.wav", "mode": "sphere"})
+    path = preset(
+        "callers-own/a.toml", effect="particles", seconds=0.6, params={"audio": "song.wav", "mode": "sphere"}, **CPU
+    )
     assert drawn(cli("batch", path, "--out", "far", "--cluster", farm.address, "--json")) == ["a"]
     assert drawn(cli("batch", path, "--out", "near", "--json")) == ["a"]
     assert hashes("far") == hashes("near")
@@ -209,7 +219,7 @@ def test_a_worker_with_another_renderer_draws_no_part_of_a_clip(cli, farm, monke
         patch.setenv("MESA_GL_VERSION_OVERRIDE", "4.1")
         farm.add_workers("odd")
     request.addfinalizer(lambda: farm.kill("odd"))
-    ran = cli("batch", preset("a.toml", seconds=2.5, device="cpu"), "--out", "far", "--cluster", farm.address, "--json")
+    ran = cli("batch", preset("a.toml", seconds=2.5, **CPU), "--out", "far", "--cluster", farm.address, "--json")
     assert (drawn(ran), farm.chunks("odd")) == (["a"], 0)
     assert "only 2 of the 3 workers draw" in ran.err
     assert "OpenGL 4.1" not in ran.json["jobs"][0]["renderer"]
@@ -221,8 +231,9 @@ def test_a_worker_with_other_code_is_refused(cli, farm, monkeypatch):
     assert (ran.status, "tcp://old does not have this copy of lightrender" in ran.err) == (1, True)
 
 
+@pytest.mark.llvmpipe
 def test_a_split_clip_survives_the_loss_of_a_worker(cli, farm):
-    path = preset("callers-own/a.toml", seconds=2.5)
+    path = preset("callers-own/a.toml", seconds=2.5, **CPU)
     lost = farm.workers[0]
     process = start_stalled(farm, path, [lost])
     farm.kill(lost)
