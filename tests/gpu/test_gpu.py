@@ -196,7 +196,9 @@ def test_memory_stays_flat_without_the_garbage_collector():
         with Renderer(scene) as renderer:
             for second in range(24):
                 renderer.frame(second + 0.3)
-                ctypes.CDLL(None).malloc_trim(0)  # otherwise freed memory counts, by an amount that earlier tests decide
+                ctypes.CDLL(None).malloc_trim(
+                    0
+                )  # otherwise freed memory counts, by an amount that earlier tests decide
                 megabytes.append(psutil.Process().memory_info().rss / 1e6)
     finally:
         gc.enable()

@@ -233,12 +233,13 @@ HEAVY_FILES = {
 }
 
 
+@pytest.mark.llvmpipe
 @pytest.mark.parametrize("name", HEAVY_FILES)
 def test_a_long_loop_runs_to_its_end_or_is_refused(cli, name):
     """A GPU draws these white. The software renderer would end their loops early."""
     files, flags = HEAVY_FILES[name]
     source, *_ = [write(file, code) for file, code in files.items()]
-    ran = cli("shader", source, *flags, "--size", "8x8", "-o", "a.png")
+    ran = cli("shader", source, *flags, "--size", "8x8", "--device", "cpu", "-o", "a.png")
     if ran.status == 0:
         assert np.asarray(Image.open("a.png")).min() >= 254
     else:
@@ -246,9 +247,11 @@ def test_a_long_loop_runs_to_its_end_or_is_refused(cli, name):
         assert not Path("a.png").exists()
 
 
+@pytest.mark.llvmpipe
 def test_only_the_frames_whose_loops_are_too_long_are_refused():
     keyframe = [{"at": 1, "params": {"uniform": {"rounds": 400}}}]
-    with Renderer(shader(write("a.frag", HEAVY), size="4x4", uniform={"rounds": 150}, keyframe=keyframe)) as renderer:
+    scene = shader(write("a.frag", HEAVY), size="4x4", device="cpu", uniform={"rounds": 150}, keyframe=keyframe)
+    with Renderer(scene) as renderer:
         for _ in range(2):
             assert renderer.frame(0).min() == 255
             with suppress(InputError):
