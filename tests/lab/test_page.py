@@ -150,7 +150,7 @@ def test_the_shapes_are_a_click_away_and_transparency_shows_a_chequerboard(page)
 def test_a_control_slides_takes_a_typed_value_explains_a_bad_one_and_resets(page):
     page.open("controls.toml", RELAY)
     before, glow = page.pixels(), page.control("glow")
-    expect(glow).to_contain_text("The soft light round the edge.")
+    expect(glow).to_contain_text(params_class("relay").model_fields["glow"].description)
     slider = glow.get_by_role("slider", name="glow")
     slider.scroll_into_view_if_needed()
     page.drag(page.point(0.4, 0.5, slider), page.point(0.9, 0.5, slider))
