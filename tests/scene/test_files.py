@@ -120,5 +120,5 @@ def test_an_error_shows_its_cause_in_one_short_line(cli, name, text, message):
     ("effect", "name", "limit"), [("fade-motion", "palette", 1000), ("relay", "colors", 16), ("relay", "ground", 1000)]
 )
 def test_a_long_list_of_colours_is_refused_before_it_is_read(effect, name, limit):
-    with pytest.raises(InputError, match=f"the limit.* is {limit}$"):
+    with pytest.raises(InputError, match=f"the limit.* is {limit}$|needs from . to {limit} "):
         build_scene(effect, **{name: "no colour," * 10_000})

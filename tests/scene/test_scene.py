@@ -137,7 +137,7 @@ def test_the_schema_refuses_what_we_do():
 
 
 def test_a_starter_preset_with_every_default_uncommented_is_the_default_scene(tmp_path):
-    text = starter_preset("fade-motion").partition("# Scripted input. Places")[0]
+    text = starter_preset("fade-motion").partition("# [[pointer]]")[0]
     (tmp_path / "a.toml").write_text(re.sub(r"^# (\w+ = (?!\.\.\.))", r"\1", text, flags=re.MULTILINE))
     assert dict(load_scene(tmp_path / "a.toml").replace(preset_file=None, outputs=())) == dict(
         build_scene("fade-motion")
