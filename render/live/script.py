@@ -56,8 +56,8 @@ def _obstacle(layer: Layer) -> str | None:
 
 
 def _has_sound(layer: Layer) -> bool:
-    kind = effect_class(layer.effect) if layer.effect else object
-    return bool(layer.settings.sound) or (issubclass(kind, HasSoundtrack) and kind.makes_soundtrack(layer))
+    kind = effect_class(layer.effect) if layer.effect else None
+    return bool(layer.settings.sound or (kind and issubclass(kind, HasSoundtrack) and kind.makes_soundtrack(layer)))
 
 
 def write_script(path: Path, name: str, scene: Scene) -> None:

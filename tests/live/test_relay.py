@@ -1,7 +1,7 @@
 """On a page, relay answers clicks and `send()` as it answers a timeline's taps and messages offline."""
 
 import pytest
-from lightrender import Renderer, build_scene
+from lightrender import Renderer, build_scene, check_timing
 from live_support import MIN_PSNR, live, live_psnr
 
 SIZE = (256, 144)
@@ -35,6 +35,26 @@ def test_clicks_and_messages_match_the_offline_render(browser, tmp_path, half_fl
         scores = {time: live_psnr(page.frame(time), renderer.frame(time)) for time in (1.1, 1.5, 2.1, 3.4, 42, late)}
         assert live_psnr(page.frame(late), renderer.frame(42)) < MIN_PSNR - 8
     assert min(scores.values()) >= MIN_PSNR, scores
+
+
+def test_the_trails_half_life_is_the_same_at_every_refresh_rate(browser, tmp_path):
+    scene = build_scene(
+        "relay", size="64x36", seconds=1.5, message=[{"at": 0.1, "duration": 0.4}], line=0, glow=0, label=""
+    )
+    probe = (0.5, 0.5)
+    expected = check_timing(scene, [30], probe).as_json()["rates"][0]["half_life_seconds"]
+    with live(browser, tmp_path, scene) as page:
+        measured = [page.half_life(scene, probe, rate) for rate in (30, 60, 144)]
+    assert expected > 0.2
+    assert measured == pytest.approx([expected] * 3, abs=1 / 30)
+
+
+def test_with_reduced_motion_a_click_changes_nothing(browser, tmp_path):
+    with Renderer(relay(reduced_motion=True)) as renderer, live(browser, tmp_path, relay()) as page:
+        page.page.emulate_media(reduced_motion="reduce")
+        page.frame(1)
+        page.page.mouse.click(20, 20)
+        assert live_psnr(page.frame(1.5), renderer.frame(0)) >= MIN_PSNR
 
 
 def test_the_ghost_still_matches_after_three_days(browser, tmp_path):

@@ -70,6 +70,14 @@ def test_a_feedback_buffer_follows_the_mouse(browser, tmp_path, half_floats):
     )
 
 
+def test_a_feedback_buffer_matches_in_a_loops_cross_fade(browser, tmp_path):
+    code = image("O = max(0.9 * texelFetch(iChannel0, ivec2(P), 0), exp(-abs(P.x - 30.0 * iTime) / 4.0));")
+    scene = shader(write("a.frag", SHOW), buffer_a=write("b.frag", code), channel0="buffer-a", loop=True, seconds=1)
+    with Renderer(scene) as renderer, live(browser, tmp_path, scene) as page:
+        scores = {time: live_psnr(page.frame(time), renderer.frame(time)) for time in (0.11, 0.71, 1.21)}
+    assert min(scores.values()) >= MIN_PSNR, scores
+
+
 def test_isf_inputs_follow_the_pointer_and_taps(browser, tmp_path):
     code = """/*{"INPUTS": [{"NAME": "spot", "TYPE": "point2D", "MIN": [0, 0], "MAX": [1, 1]}, {"NAME": "hit", "TYPE": "event"}],
         "PASSES": [{"TARGET": "small", "WIDTH": "$WIDTH / 2"}, {}]}*/

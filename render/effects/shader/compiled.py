@@ -106,7 +106,7 @@ def _as_declared(value: Any, uniform: moderngl.Uniform) -> Any:
     """Plain shaders choose their own types for built-in uniforms, such as vec2 for iResolution or float for u_frame."""
     is_float = uniform.fmt.endswith("f")  # type: ignore[attr-defined]
     count = uniform.dimension * uniform.array_length
-    known = value if isinstance(value, tuple) else np.ravel(value).tolist() if isinstance(value, list) else (value,)
+    known = np.ravel(np.array(value, object))
     # Numbers that need no conversion are left as they are, because they may be ramps.
     numbers = [
         number if is_float or isinstance(number, int) else int(number) for number in (*known, *[0] * count)[:count]

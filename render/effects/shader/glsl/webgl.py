@@ -21,7 +21,7 @@ def for_webgl(lines: Sequence[Line]) -> list[Line]:
     constants = {variable.name for variable in variables if "const" in variable.qualifiers}
     varying = (symbols.global_names - constants - symbols.structs.keys()) | symbols.macros.keys()
     edits: list[Edit] = []
-    calls = []
+    calls: list[str] = []
     for variable in variables:
         if not variable.initialised or "const" in variable.qualifiers:
             continue
