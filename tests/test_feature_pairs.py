@@ -24,6 +24,7 @@ RESIZES = re.compile("width|height|scale|aspect|origin|border|padding|dots|super
 SLOTS = list(picture_slots())
 PICTURE_CASES = covering_cases([MATERIALS, SLOTS], lambda kind, slot: slot.plays_footage or kind not in FOOTAGE, SEED)
 SOUND_CASES = covering_cases([[f".{suffix}" for suffix in SOUNDS]], lambda _: True, SEED)
+TEXT_CASES = covering_cases([["captions", "markdown"]], lambda _: True, SEED, features_per_case=5)
 
 
 def case_name(case):
@@ -118,6 +119,29 @@ def test_material_looks_like_a_still_of_its_current_frame(root, renderer, tmp_pa
 def test_a_parameter_that_takes_only_stills_says_so(root, tmp_path, slot):
     with pytest.raises(InputError, match="still"):
         frame(build_scene(**layer_of(slot, material_file(root, "mts"), tmp_path), size=SIZE))
+
+
+@pytest.mark.parametrize("case", TEXT_CASES, ids=case_name)
+def test_captions_and_markdown_look_like_their_plain_equivalents(renderer, tmp_path, case):
+    kind, *features = case
+
+    def captions(name, text):
+        (path := tmp_path / name).write_text(f"WEBVTT\n\n00:00.000 --> 01:00.000\n{text}")
+        return subject_of({"effect": "captions", "params": {"file": str(path), "font_size": 0.4}}, features, tmp_path)
+
+    def text(**params):
+        return subject_of({"effect": "text", "params": params}, features, tmp_path)
+
+    if kind == "captions":
+        time = captions("unused.vtt", "").own_time(TIME)
+        briefly = f"I <00:{max(time - 0.02, 0):06.3f}>OO <00:{time + 0.02:06.3f}>I"
+        subject, plain = captions("briefly.vtt", briefly), captions("always.vtt", "I <00:00.000>OO <00:59.000>I")
+    else:
+        subject, plain = text(word="**OO**", markdown=True, accent="lime"), text(word="OO", weight=700, color="lime")
+    actual = draw(renderer, subject.film(), TIME)
+    assert most_difference(actual, draw(renderer, plain.film(), TIME)) <= 1
+    plain.layer["at"] = 2 * SECONDS
+    assert most_difference(actual, draw(renderer, plain.film(), TIME)) > 4
 
 
 def mixed(renderer, settings, path):

@@ -37,7 +37,7 @@ DAMAGED_TIMING = re.compile(
     r"^\S*\d:\S+\s*[-\u2013\u2014]+\s*>|-->\s*\S{0,3}\d:|^(?:\d+:){2}\d+[.,]\d{3}(?:\s*[-\d]|$)"
 )
 VTT_COMMENT = re.compile(r"NOTE(?:\s.*)?|STYLE|REGION")
-INLINE_TIME = re.compile(r"<([0-9][0-9:.,]*:[0-9:.,]*)>")
+INLINE_TIME = re.compile(r"<([0-9]{1,9}:[0-9:.,]{1,30})>")
 # HTML's and WebVTT's tags, ruby annotations, and the styles in braces that some editors carry over from ASS files.
 STYLING = re.compile(
     r"<rt>[^<]*|</?(?:[bcisuv]|em|strong|font|span|lang|ruby|rt)(?:[\s.][^<>]*)?>|\{\\[^{}]*\}", re.IGNORECASE

@@ -77,6 +77,7 @@ class TextBlock:
         elif room_width is not None:
             self._lines, self._layout, _ = self._wrapped_at(room_width)
 
+        assert self._layout.ink
         left, top, right, bottom = self._layout.ink
         glyphs = tuple(glyph._replace(x=glyph.x - left, y=glyph.y - top) for glyph in self._layout.glyphs)
         self.whole = TextPiece(normalized, glyphs)

@@ -86,9 +86,7 @@ else:
     NumberOrLength = BoxSide = float
 
 
-def length(
-    default: float | Auto | None, least: float, most: float, help: str, *, fits_content: bool = False, **keys: Any
-) -> Any:
+def length(default: Any, least: float, most: float, help: str, *, fits_content: bool = False, **keys: Any) -> Any:
     """Declares a `number` that may also be a CSS length. With `fits_content`, "auto" is a value and not the default.
 
     An effect never sees such a parameter as a length, because the tree converts it to a fraction of the box's height.

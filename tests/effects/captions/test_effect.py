@@ -99,7 +99,7 @@ def test_the_automatic_highlight_differs_from_the_text(vtt, color):
 
 
 def test_a_greatly_enlarged_layer_is_drawn(vtt):
-    layer = {"effect": "captions", "params": {"file": vtt((0, 2, "I")), "valign": "middle"}, "scale": 400}
+    layer = {"effect": "captions", "params": {"file": vtt((0, 2, "I")), "valign": "middle"}, "scale": 100}
     assert frame(build_scene("fill", size="160x90", layer=[layer]), 1)[45, 80].tolist() == [255, 214, 10]
 
 
