@@ -8,15 +8,39 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Pixels = NDArray[Any]  # (height, width, 4) of uint8 or uint16; sRGB with straight alpha
+Rectangle = tuple[int, int, int, int]  # left, top, right, bottom; the last two are exclusive
 
-# A frame's pixel layout: 8 or 16 for `Pixels` with that many bits a channel, or NV12.
+# A frame's pixel layout: 8 or 16 for `Pixels` with that many bits a channel, or one of the following, which have
+# ffmpeg's names. The YUV layouts are 4:2:0 with their planes one below the other, and need even sides.
 Layout = int | str
-NV12 = "nv12"  # YUV 4:2:0, as (height * 3 / 2, width, 1) of uint8
+RGB24 = "rgb24"  # (height, width, 3) of uint8
+NV12 = "nv12"  # (height * 3 / 2, width, 1) of uint8: Y, and then Cb and Cr interleaved
+P010 = "p010le"  # the same of uint16, whose high 10 bits are used
+YUVA420 = "yuva420p"  # (height * 5 / 2, width, 1) of uint8: Y, Cb, Cr and alpha
+CODEC_BLOCK = 16  # in video, the fully transparent pixels of each square of this side share one colour
+
+
+def bits_of(layout: Layout) -> int:
+    """The bit depth of the RGBA frame from which a layout is made."""
+    return 16 if layout in (16, P010) else 8
 
 
 def distinct(numbers: Iterable[float]) -> Floats:
     """The sorted unique values. `np.unique` would import numpy's masked arrays, which slows start-up."""
     return np.array(sorted(set(numbers)), np.float64)
+
+
+def bounding_rectangle(mask: NDArray[np.bool_]) -> Rectangle | None:
+    """The smallest rectangle that contains all the true pixels, or None if there are none."""
+    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    return (int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1) if rows.size else None
+
+
+def changed_rectangle(frame: Pixels, previous: Pixels | None) -> Rectangle | None:
+    """The part of an 8-bit frame that differs from the previous frame. All of a first frame has changed."""
+    if previous is None:
+        return 0, 0, frame.shape[1], frame.shape[0]
+    return bounding_rectangle((frame.view(np.uint32) != previous.view(np.uint32))[..., 0])
 
 
 def without_alpha(rgba: Pixels) -> Pixels:

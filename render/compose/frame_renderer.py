@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import NV12, Layout, Pixels
+from ..arrays import Layout, Pixels, bits_of
 from ..gpu.canvas import Canvas
-from ..gpu.finishing import FinishingPass
+from ..gpu.finishing import FinishingPass, in_layout
 from ..gpu.readback import DirectReadback, PixelRing, Readback
 from ..gpu.target import Box, Target
 from ..gpu.workspace import Workspace
@@ -45,8 +45,8 @@ class FrameRenderer:
         self._buffered = not workspace.gpu.software
 
     @property
-    def makes_nv12(self) -> bool:
-        """A GPU converts to NV12 almost for free, and reads back fewer bytes. A software renderer is slower than ffmpeg."""
+    def makes_yuv(self) -> bool:
+        """A GPU converts to YUV almost for free, and reads back fewer bytes. A software renderer is slower than ffmpeg."""
         return not self._workspace.gpu.software and len(self._tiles) == 1
 
     def pictures(
@@ -121,20 +121,13 @@ class FrameRenderer:
         self, tile: Box, moments: list[Moment], layouts: Collection[Layout], progress: Progress
     ) -> dict[Layout, Readback]:
         with self._stopwatch.timing("draw"):
-            depths = {layout if isinstance(layout, int) else 8 for layout in layouts}
-            canvases = self._expose(tile, moments, depths, progress)
-            targets: dict[Layout, Target] = {bits: canvas.target for bits, canvas in canvases.items()}
-            if NV12 in layouts:
-                targets[NV12] = self._as_nv12(targets[8])
-            fetched = {layout: self._fetch(layout, targets[layout]) for layout in layouts}
+            canvases = self._expose(tile, moments, set(map(bits_of, layouts)), progress)
+            fetched = {
+                layout: self._fetch(layout, in_layout(self._workspace, canvases[bits_of(layout)].target, layout))
+                for layout in layouts
+            }
             self._workspace.gpu.flush()
         return fetched
-
-    def _as_nv12(self, picture: Target) -> Target:
-        width, height = picture.size
-        planes = self._workspace.scratch(NV12, Size(width, height * 3 // 2), components=1, dtype="f1")
-        self._workspace.gpu.program("finish/nv12.frag").draw(planes, picture=picture)
-        return planes
 
     def _fetch(self, layout: Layout, target: Target) -> Readback:
         if not self._buffered:

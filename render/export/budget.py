@@ -53,7 +53,7 @@ class BudgetEncoder(Encoder):
         self._encoder_class = encoder_class
         self._budget = budget
         bits = encoder_class.bits(self.delivery)
-        self._layout: Layout = NV12 if encoder_class.takes_nv12(self.delivery) else bits
+        self._layout: Layout = NV12 if encoder_class.yuv_layout(self.delivery) == NV12 else bits
         self._intermediate = path.with_name("intermediate")
         self._attempts: dict[tuple[float, int, Size], Attempt] = {}
         self._best: Attempt | None = None
@@ -172,7 +172,9 @@ class BudgetEncoder(Encoder):
     def _encode(self, compression: float, stride: int, size: Size) -> Encoder:
         drawn_frames = self.delivery.clock.frames
         delivery = replace(self.delivery.with_frames(math.ceil(drawn_frames / stride)), size=size)
-        settings = replace(self.settings, delivery=delivery, compression=compression, nv12=self._layout == NV12)
+        settings = replace(
+            self.settings, delivery=delivery, compression=compression, yuv=NV12 if self._layout == NV12 else None
+        )
         frames = read_intermediate(self._intermediate, size, self._layout, resize=size != self.delivery.size)
         with open_encoder(self._encoder_class, self._attempt_path, settings) as encoder, closing(frames):
             for index, frame in enumerate(frames):

@@ -4,15 +4,15 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Self
 
 from ..arrays import Pixels
 from ..media.ffmpeg import Ffmpeg, url_of
 from ..scene.delivery import Delivery
-
-SRGB_TAGS = "setparams=color_primaries=bt709:color_trc=iec61966-2-1"  # an ffmpeg filter, for RGB formats
+from .threads import CpuMeter, Threads
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,9 @@ class EncoderSettings:
     delivery: Delivery
     sound: Path | None = None  # a WAV file as long as the clip
     compression: float = 0.0  # from 0, the quality that the scene asks for, to 1, the lowest that is worth watching
-    nv12: bool = False  # whether frames arrive as NV12 instead of RGBA
-    intermediate: Path | None = None  # if set, an encoder that `takes_nv12` also stores its 4:2:0 frames in this file
+    yuv: str | None = None  # the layout in which frames arrive, if it is not RGBA
+    intermediate: Path | None = None  # if set, an encoder with a `yuv_layout` also stores its 4:2:0 frames in this file
+    parallel_cpu: CpuMeter = field(default_factory=CpuMeter)  # measures the tasks that run on `Encoder.threads`
 
     def by_compression(self, at_zero: float, at_one: float) -> float:
         """Interpolates an encoder's setting according to the compression level."""
@@ -33,7 +34,8 @@ class EncoderSettings:
 class Encoder(ABC):
     """Writes frames to a file one at a time, without holding the clip in memory.
 
-    Use it in a `with` block. The file is complete only after `finish`.
+    Use it in a `with` block. The file is complete only after `finish`. A frame never changes after it is passed to
+    `write`, so an encoder may keep it without a copy.
     """
 
     has_sound: ClassVar = False
@@ -61,6 +63,16 @@ class Encoder(ABC):
         with suppress(OSError):
             self.resources.close()
 
+    @cached_property
+    def threads(self) -> Threads:
+        """One thread for each core. They stop before the resources that were opened before their first use are closed."""
+        return self.resources.enter_context(Threads(self.settings.parallel_cpu))
+
+    @property
+    def frame_bytes(self) -> int:
+        """The memory that one RGBA frame takes."""
+        return self.delivery.size.width * self.delivery.size.height * self.bits(self.delivery) // 2
+
     @classmethod
     def check(cls, delivery: Delivery) -> None:
         """Raises `InputError` if this format cannot store the scene."""
@@ -76,9 +88,9 @@ class Encoder(ABC):
         return 8
 
     @classmethod
-    def takes_nv12(cls, delivery: Delivery) -> bool:
-        """Whether the file needs no more than 8-bit 4:2:0, so that frames may be converted before they arrive."""
-        return False
+    def yuv_layout(cls, delivery: Delivery) -> str | None:
+        """The 4:2:0 layout to which frames may be converted before they arrive, if there is one."""
+        return None
 
     @classmethod
     def min_side(cls, delivery: Delivery) -> int:
@@ -138,8 +150,7 @@ class FfmpegEncoder(Encoder):
         layout = "rgba" if delivery.transparent else "rgb0"
         if self.bits(delivery) == 16:
             layout = "rgba64le"
-        if settings.nv12:
-            layout = "nv12"
+        layout = settings.yuv or layout
         source = f"-f rawvideo -pixel_format {layout} -video_size {delivery.size} -framerate {delivery.fps} -i pipe:0"
         arguments = [*source.split(), *self.arguments(), "-fflags", "+bitexact", url_of(path), *self.other_outputs()]
         self._ffmpeg = self.resources.enter_context(Ffmpeg(arguments, feed=True))

@@ -13,9 +13,10 @@ from .budget import BudgetEncoder, check_budget
 from .encoder import Encoder, EncoderSettings, open_encoder
 from .gif import GifEncoder
 from .pdf import PdfEncoder
-from .stills import JpegEncoder, PngEncoder, ProfiledStillEncoder
+from .png import ApngEncoder, PngEncoder
+from .stills import JpegEncoder, ProfiledStillEncoder
 from .tiff import TiffEncoder
-from .video import ApngEncoder, HevcMovEncoder, Mp4Encoder, ProResEncoder, WebmEncoder
+from .video import HevcMovEncoder, Mp4Encoder, ProResEncoder, WebmEncoder
 from .webp import WebpEncoder
 
 MAX_VIDEO_SIDE = 8192
@@ -109,9 +110,9 @@ class Output:
     def bits(self, delivery: Delivery) -> int:
         return self.format.encoder.bits(delivery) if self.format.encoder else 8
 
-    def takes_nv12(self, delivery: Delivery) -> bool:
-        """Whether frames may arrive as NV12. With `max_size`, the encoder always expects RGBA."""
-        return self.format.encoder is not None and self.format.encoder.takes_nv12(delivery) and not delivery.max_size
+    def yuv_layout(self, delivery: Delivery) -> str | None:
+        """The YUV layout in which frames may arrive. With `max_size`, the encoder always expects RGBA."""
+        return self.format.encoder.yuv_layout(delivery) if self.format.encoder and not delivery.max_size else None
 
     def open(self, path: Path, settings: EncoderSettings) -> Encoder:
         """Creates this output's encoder, which writes to the temporary file `path`."""

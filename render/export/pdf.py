@@ -1,17 +1,16 @@
 """The PDF encoder for print: one page of the exact size, with trim and bleed boxes and a lossless image."""
 
 import io
-import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from ..arrays import Pixels
 from ..errors import InputError
 from ..scene.delivery import Delivery
 from ..scene.paper import MILLIMETRES_PER_INCH, PRINT_DPI
 from ..scene.units import Size
+from .deflate import png_stream
 from .stills import ProfiledStillEncoder
 
 if TYPE_CHECKING:
@@ -21,8 +20,7 @@ POINTS_PER_INCH = 72
 POINTS_PER_MILLIMETRE = POINTS_PER_INCH / MILLIMETRES_PER_INCH
 MAX_SIDE_POINTS = 14400  # Acrobat's limit for a page
 VERSION = "1.6"  # the version of PDF/X-4, which is recent enough for ICC version 4 profiles
-ROWS_PER_STRIP = 256
-PNG_SUB, PDF_PREDICTOR_FOR_SUB = 1, 11
+PNG_PREDICTOR = 15  # each row begins with the type of its PNG filter
 
 
 class PdfEncoder(ProfiledStillEncoder):
@@ -55,14 +53,14 @@ class PdfEncoder(ProfiledStillEncoder):
         profile = pdf.make_stream(self.profile, N=4 if self.printer else 3)
         # Device CMYK means the output intent's profile. A profile on the image too could cause a second conversion.
         space = pikepdf.Name.DeviceCMYK if self.printer else pikepdf.Array([pikepdf.Name.ICCBased, profile])
-        image = self._image(pdf, self.colors(frame), space)
+        image = self._image(pdf, frame, self.colors, space)
         page = pdf.add_blank_page()
         page.MediaBox = page.BleedBox = pikepdf.Array([0, 0, width + 2 * bleed, height + 2 * bleed])
         page.TrimBox = pikepdf.Array([bleed, bleed, bleed + width, bleed + height])
         page.Resources = pikepdf.Dictionary(XObject=pikepdf.Dictionary(Picture=image))
         page.Contents = pdf.make_stream(f"q {' '.join(f'{number:.5f}' for number in matrix)} cm /Picture Do Q".encode())
         if self.delivery.transparent:
-            image.SMask = self._image(pdf, frame[..., 3:], pikepdf.Name.DeviceGray)
+            image.SMask = self._image(pdf, frame, lambda rows: rows[..., 3:], pikepdf.Name.DeviceGray)
             page.Group = pikepdf.Dictionary(S=pikepdf.Name.Transparency, CS=space)
         pdf.Root.OutputIntents = pikepdf.Array([self._output_intent(profile)])
         pdf.docinfo.Producer = "lightrender"
@@ -71,12 +69,14 @@ class PdfEncoder(ProfiledStillEncoder):
         pdf.save(encoded, min_version=VERSION, deterministic_id=True)
         path.write_bytes(encoded.getbuffer())
 
-    def _image(self, pdf: "pikepdf.Pdf", samples: Pixels, space: Any) -> "pikepdf.Stream":
+    def _image(
+        self, pdf: "pikepdf.Pdf", frame: Pixels, convert: Callable[[Pixels], Pixels], space: Any
+    ) -> "pikepdf.Stream":
         import pikepdf
 
-        rows, columns, channels = samples.shape
+        rows, (_, columns, channels) = len(frame), convert(frame[:1]).shape
         return pdf.make_stream(
-            _deflated(samples, self.zlib_level),
+            b"".join(png_stream(frame, convert, self.delivery.quality, self.map_strips)),
             Type=pikepdf.Name.XObject,
             Subtype=pikepdf.Name.Image,
             Width=columns,
@@ -84,7 +84,7 @@ class PdfEncoder(ProfiledStillEncoder):
             ColorSpace=space,
             BitsPerComponent=8,
             Filter=pikepdf.Name.FlateDecode,
-            DecodeParms=pikepdf.Dictionary(Predictor=PDF_PREDICTOR_FOR_SUB, Colors=channels, Columns=columns),
+            DecodeParms=pikepdf.Dictionary(Predictor=PNG_PREDICTOR, Colors=channels, Columns=columns),
         )
 
     def _output_intent(self, profile: "pikepdf.Stream") -> "pikepdf.Dictionary":
@@ -104,13 +104,3 @@ def _trim_points(delivery: Delivery, pixels: Size) -> list[float]:
     if delivery.paper:
         return [side * POINTS_PER_MILLIMETRE for side in delivery.paper]
     return [side * POINTS_PER_INCH / (delivery.dpi or PRINT_DPI) for side in pixels]
-
-
-def _deflated(samples: Pixels, level: int) -> bytes:
-    """Compresses an image with PNG's Sub filter, which makes it far smaller. pikepdf can only decode that filter."""
-    compressor, parts = zlib.compressobj(level), []
-    for top in range(0, len(samples), ROWS_PER_STRIP):
-        differences = np.diff(samples[top : top + ROWS_PER_STRIP], axis=1, prepend=np.uint8(0))
-        rows = np.insert(differences.reshape(len(differences), -1), 0, PNG_SUB, axis=1)
-        parts.append(compressor.compress(rows.tobytes()))
-    return b"".join([*parts, compressor.flush()])

@@ -12,7 +12,6 @@ from ..errors import InputError
 from ..scene.paths import readable
 
 MAX_PROFILE_BYTES = 16_000_000  # about the most that a JPEG can embed
-ROWS_PER_STRIP = 256
 PROFILE_CLASSES = {
     "mntr": "a display's",
     "scnr": "a camera's or scanner's",
@@ -45,11 +44,7 @@ class PrinterProfile:
 
     def to_cmyk(self, frame: Pixels) -> Pixels:
         """An array of (height, width, 4) with cyan, magenta, yellow and black, where 0 is no ink. Alpha is ignored."""
-        inks = np.empty_like(frame)
-        for top in range(0, len(frame), ROWS_PER_STRIP):
-            rows = slice(top, top + ROWS_PER_STRIP)
-            inks[rows] = self._transform.apply(Image.fromarray(frame[rows]).convert("RGB"))
-        return inks
+        return np.asarray(self._transform.apply(Image.fromarray(frame).convert("RGB")))
 
 
 def _srgb() -> ImageCms.ImageCmsProfile:

@@ -1,79 +1,54 @@
-"""The base classes of still images, and the PNG and JPEG encoders, which can also write numbered sequences."""
+"""The base classes of still images and numbered frames, and the JPEG encoder."""
 
-import io
+import os
 from abc import abstractmethod
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar
 
-from PIL import Image, PngImagePlugin
+import numpy as np
+from PIL import Image
 
-from ..arrays import Pixels
-from ..errors import InputError
-from ..media.ffmpeg import Ffmpeg, url_of
-from ..scene.delivery import Delivery
-from ..scene.sequence import numbered
-from .encoder import SRGB_TAGS, Encoder, EncoderSettings
-
-MAX_16_BIT_PIXELS = 200_000_000  # ffmpeg, which writes 16-bit PNGs, refuses a frame of 2 GB
+from ..arrays import Pixels, without_alpha
+from ..scene.sequence import FRAME_NUMBER, numbered
+from .deflate import Mapper, strips_of
+from .encoder import Encoder, EncoderSettings
+from .threads import OrderedTasks
 
 
 def save_image(image: Image.Image, path: Path, format: str, **options: Any) -> None:
-    """Encodes in memory first, because Pillow does not notice when a full disk accepts only part of its last write."""
-    encoded = io.BytesIO()
-    image.save(encoded, format, **options)
-    path.write_bytes(encoded.getbuffer())
+    """Saves straight to the file, since Pillow lets other threads run only while it encodes to a real file."""
+    with path.open("wb") as file:
+        image.save(file, format, **options)
+        # Pillow does not notice when a full disk accepts only part of its last write. One more byte then fails.
+        length = file.seek(0, os.SEEK_END)
+        file.write(b"\0")
+        file.truncate(length)
 
 
 class StillEncoder(Encoder):
-    """Writes each frame to a file of its own."""
+    """Writes each frame to a file of its own. A sequence is spread over threads by frame, and one picture by strip."""
 
     def __init__(self, path: Path, settings: EncoderSettings) -> None:
         super().__init__(path, settings)
         self.frames = 0
-        self._dpi: dict[str, Any] = {"dpi": (self.delivery.dpi,) * 2} if self.delivery.dpi else {}
-        # Above level 3, zlib takes several times as long on dithered pixels, and saves only a tenth of the bytes.
-        self.zlib_level = 6 if self.delivery.quality == "best" else 3
+        self._is_sequence = FRAME_NUMBER.search(path.name) is not None
+        self._tasks: OrderedTasks[None] = OrderedTasks(self.threads, self.frame_bytes)
+        self.map_strips: Mapper = map if self._is_sequence else self.threads.map
 
     def write(self, frame: Pixels) -> None:
-        self.save(frame, self.path.with_name(numbered(self.path.name, self.frames)))
+        if self._is_sequence:
+            self._tasks.submit(self.save, frame, self.path.with_name(numbered(self.path.name, self.frames)))
+        else:
+            self.save(frame, self.path)
         self.frames += 1
 
+    def finish(self, progress: Callable[[float], None] = lambda _: None) -> None:
+        self._tasks.drain()
+
     @abstractmethod
-    def save(self, frame: Pixels, path: Path) -> None: ...
-
-
-class PngEncoder(StillEncoder):
-    @classmethod
-    def check(cls, delivery: Delivery) -> None:
-        size = delivery.still_size
-        if delivery.bits == 16 and size.width * size.height > MAX_16_BIT_PIXELS:
-            raise InputError(f"a 16-bit PNG is limited to {MAX_16_BIT_PIXELS // 10**6} megapixels, and {size} is more")
-
-    @classmethod
-    def bits(cls, delivery: Delivery) -> int:
-        return delivery.bits
-
     def save(self, frame: Pixels, path: Path) -> None:
-        if frame.itemsize == 2:
-            self._save_16_bit(frame, path)
-            return
-        tags = PngImagePlugin.PngInfo()
-        tags.add(b"sRGB", b"\0")
-        image = Image.fromarray(frame)
-        image = image if self.delivery.transparent else image.convert("RGB")
-        save_image(image, path, "PNG", pnginfo=tags, compress_level=self.zlib_level, **self._dpi)
-
-    def _save_16_bit(self, frame: Pixels, path: Path) -> None:
-        """Uses ffmpeg, because Pillow cannot write 16-bit colour."""
-        layout = "rgba64be" if self.delivery.transparent else "rgb48be"
-        arguments = (
-            f"-f rawvideo -pixel_format rgba64le -video_size {frame.shape[1]}x{frame.shape[0]} -i pipe:0 "
-            f"-vf format={layout},{SRGB_TAGS} -c:v png -pred sub -compression_level {self.zlib_level} "
-            f"-dpi {round(self.delivery.dpi or 0)} -f image2pipe"
-        )
-        with Ffmpeg([*arguments.split(), url_of(path)], feed=True) as ffmpeg:
-            ffmpeg.write(frame.data)
-            ffmpeg.wait()
+        """Writes one file. For a sequence, several calls run at once."""
 
 
 class ProfiledStillEncoder(StillEncoder):
@@ -86,16 +61,23 @@ class ProfiledStillEncoder(StillEncoder):
         self.printer = PrinterProfile(self.delivery.profile) if self.delivery.profile else None
         self.profile = self.printer.data if self.printer else srgb_profile()
 
-    def colors(self, frame: Pixels) -> Pixels:
-        """The frame's colours in the file's colour space, without alpha."""
-        return self.printer.to_cmyk(frame) if self.printer else frame[..., :3]
+    def colors(self, rows: Pixels) -> Pixels:
+        """The colours of some rows of the frame, in the file's colour space and without alpha."""
+        return self.printer.to_cmyk(rows) if self.printer else without_alpha(rows)
 
 
 class JpegEncoder(ProfiledStillEncoder):
     QUALITY: ClassVar = {"draft": 85, "standard": 95, "best": 98}
 
     def save(self, frame: Pixels, path: Path) -> None:
-        mode, samples = ("CMYK", self.printer.to_cmyk(frame)) if self.printer else ("RGBX", frame)
+        mode, samples = ("CMYK", self._inks(frame)) if self.printer else ("RGBX", frame)
         image = Image.frombuffer(mode, frame.shape[1::-1], samples, "raw", mode, 0, 1)
         quality = self.QUALITY[self.delivery.quality]
-        save_image(image, path, "JPEG", quality=quality, subsampling="4:4:4", icc_profile=self.profile, **self._dpi)
+        dpi = {"dpi": (self.delivery.dpi,) * 2} if self.delivery.dpi else {}
+        save_image(image, path, "JPEG", quality=quality, subsampling="4:4:4", icc_profile=self.profile, **dpi)
+
+    def _inks(self, frame: Pixels) -> Pixels:
+        inks, strips = np.empty_like(frame), strips_of(frame)
+        for strip, converted in zip(strips, self.map_strips(self.colors, (frame[one] for one in strips)), strict=True):
+            inks[strip] = converted
+        return inks

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Pixels
 from ..scene.delivery import Delivery
+from .deflate import compressor, strips_of
 from .stills import ProfiledStillEncoder
 
 DEFAULT_DPI = 72  # a TIFF must state a resolution
@@ -24,22 +25,35 @@ class TiffEncoder(ProfiledStillEncoder):
     def save(self, frame: Pixels, path: Path) -> None:
         import tifffile
 
-        samples = self.colors(frame)
-        if self.delivery.transparent:
-            samples = np.dstack([samples, frame[..., 3]])
+        strips, first_row = strips_of(frame), self._samples(frame[:1])
         tifffile.imwrite(
             path,
-            samples,
+            self.map_strips(self._compress, (frame[strip] for strip in strips)),
+            shape=(len(frame), *first_row.shape[1:]),
+            dtype=frame.dtype,
+            rowsperstrip=len(frame[strips[0]]),
             photometric="separated" if self.printer else "rgb",
             planarconfig="contig",
             extrasamples=["unassalpha"] if self.delivery.transparent else None,
             compression="adobe_deflate",
-            compressionargs={"level": self.zlib_level},
             predictor=True,
             resolution=(self.delivery.dpi or DEFAULT_DPI,) * 2,
             resolutionunit="inch",
             iccprofile=self.profile,
-            bigtiff=samples.nbytes > MAX_CLASSIC_BYTES,
+            bigtiff=len(frame) * first_row.nbytes > MAX_CLASSIC_BYTES,
             software="lightrender",
             metadata=None,
         )
+
+    def _samples(self, rows: Pixels) -> Pixels:
+        if not self.delivery.transparent:
+            return self.colors(rows)
+        return np.dstack([self.colors(rows), rows[..., 3]]) if self.printer else rows
+
+    def _compress(self, rows: Pixels) -> bytes:
+        """One strip, with TIFF's horizontal predictor: each sample is stored as its difference from the pixel to the left."""
+        samples = self._samples(rows)
+        differences = samples.copy()
+        differences[:, 1:] -= samples[:, :-1]
+        stream = compressor(self.delivery.quality)
+        return b"".join([stream.compress(differences.tobytes()), stream.flush()])

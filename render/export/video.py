@@ -1,16 +1,16 @@
-"""The formats whose clips ffmpeg encodes: MP4, WebM, QuickTime and animated PNG."""
+"""The formats whose clips ffmpeg encodes: MP4, WebM and QuickTime."""
 
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from ..arrays import Pixels
+from ..arrays import CODEC_BLOCK, NV12, P010, YUVA420, Pixels
 from ..errors import InputError, RenderError
 from ..media.ffmpeg import pixel_formats_of, url_of
 from ..scene.delivery import Delivery
 from ..scene.units import Size
 from . import hardware
-from .encoder import SRGB_TAGS, FfmpegEncoder
+from .encoder import FfmpegEncoder
 
 # Players show untagged video as BT.601, which is up to 26 levels off. These tags are kept only if a filter sets them.
 BT709_TAGS = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
@@ -21,7 +21,6 @@ CENTRED_CHROMA_TAG = "-chroma_sample_location center"
 # ProRes has no such tag. Its 4:2:2 chroma samples always lie on the left pixel of each pair.
 TO_BT709_LEFT_CHROMA = f"{TO_BT709}:out_h_chr_pos=0"
 SOUND_KILOBITS, MIN_SOUND_KILOBITS = 160, 48  # per second
-CODEC_BLOCK = 16  # pixels a side
 MIN_SVT_AV1_SIDE = 64  # in older releases of SVT-AV1, such as the one bundled for Apple silicon
 
 
@@ -177,9 +176,10 @@ class CompressedVideo(FfmpegEncoder):
         return 16 if delivery.quality == "best" and CODECS[cls.codec_name(delivery)].qualities["best"].ten_bits else 8
 
     @classmethod
-    def takes_nv12(cls, delivery: Delivery) -> bool:
-        has_even_sides = all(side % 2 == 0 for side in delivery.size)
-        return has_even_sides and cls.bits(delivery) == 8 and not delivery.transparent
+    def yuv_layout(cls, delivery: Delivery) -> str | None:
+        if any(side % 2 for side in delivery.size):
+            return None
+        return YUVA420 if delivery.transparent else P010 if cls.bits(delivery) == 16 else NV12
 
     @classmethod
     def min_side(cls, delivery: Delivery) -> int:
@@ -202,7 +202,8 @@ class CompressedVideo(FfmpegEncoder):
         return ["-map", "[intermediate]", "-c:v", "rawvideo", "-f", "nut", url_of(self.settings.intermediate)]
 
     def write(self, frame: Pixels) -> None:
-        super().write(_fill_transparent_pixels(frame) if self.delivery.transparent else frame)
+        needs_fill = self.delivery.transparent and not self.settings.yuv  # finish/yuv.frag has filled the others
+        super().write(fill_transparent_pixels(frame) if needs_fill else frame)
 
     def _software_arguments(self, codec: Codec, crf: float) -> str:
         preset = codec.qualities[self.delivery.quality]
@@ -231,10 +232,8 @@ class CompressedVideo(FfmpegEncoder):
 
     def _filters(self, pixel_format: str) -> str:
         """The filters that convert and tag the frames. `other_outputs` takes the branch named [intermediate]."""
-        if self.settings.nv12:
-            filters = f"{BT709_TAGS},format={pixel_format}"
-        else:
-            filters = f"{TO_BT709},format={pixel_format},{BT709_TAGS}"
+        tagged = f"format={pixel_format},{BT709_TAGS}"
+        filters = f"{BT709_TAGS},format={pixel_format}" if self.settings.yuv else f"{TO_BT709},{tagged}"
         return f"{filters},split[intermediate]" if self.settings.intermediate else filters
 
     def _crf(self, codec: Codec) -> float:
@@ -276,6 +275,11 @@ class HevcMovEncoder(CompressedVideo):
     def bits(cls, delivery: Delivery) -> int:
         return 8 if delivery.transparent else super().bits(delivery)  # Apple's profile for alpha has 8 bits
 
+    @classmethod
+    def yuv_layout(cls, delivery: Delivery) -> str | None:
+        needs_rgba = delivery.transparent and not hardware.x265_stores_alpha()  # for VideoToolbox
+        return None if needs_rgba else super().yuv_layout(delivery)
+
     def _software_arguments(self, codec: Codec, crf: float) -> str:
         if not self.delivery.transparent or hardware.x265_stores_alpha():
             return super()._software_arguments(codec, crf)
@@ -308,18 +312,7 @@ class ProResEncoder(FfmpegEncoder):
         return [*self.sound_arguments("pcm_s16le"), *video.split()]
 
 
-class ApngEncoder(FfmpegEncoder):
-    """Animated PNG, which is lossless and loops for ever."""
-
-    max_fps = 90  # browsers lengthen a frame delay of 10 ms or less to 100 ms
-
-    def arguments(self) -> list[str]:
-        pixel_format = "rgba" if self.delivery.transparent else "rgb24"
-        filters = f"format={pixel_format},{SRGB_TAGS}"
-        return f"-vf {filters} -c:v apng -pred sub -compression_level 4 -plays 0 -f apng".split()
-
-
-def _fill_transparent_pixels(frame: Pixels) -> Pixels:
+def fill_transparent_pixels(frame: Pixels) -> Pixels:
     """Gives each fully transparent pixel the colour of the most opaque pixel in its block.
 
     If they stayed black, the edges of shapes and the dithered specks of a faint glow would cost most of the video's

@@ -3,8 +3,12 @@
 It averages the samples in linear light, and then dithers and quantises the result once.
 """
 
+import math
+
+from ..arrays import CODEC_BLOCK, P010, YUVA420, Layout
+from ..scene.units import Size
 from .canvas import Canvas
-from .target import Box
+from .target import Box, Target
 from .workspace import Workspace
 
 
@@ -38,3 +42,20 @@ class FinishingPass:
             output = output.on(self._workspace.scratch("16-bit output", output.tile.size, dtype="nu2"))
         output.draw(self._workspace.gpu.program("finish/resolve.frag"), light=self._light.target)
         return output
+
+
+def in_layout(workspace: Workspace, picture: Target, layout: Layout) -> Target:
+    """Converts a finished RGBA picture to a target whose bytes are a frame in this layout."""
+    if isinstance(layout, int):
+        return picture
+    width, height = picture.size
+    has_alpha, has_10_bits = layout == YUVA420, layout == P010
+    fills = None
+    if has_alpha:
+        fills = workspace.scratch("fills", Size(*(math.ceil(side / CODEC_BLOCK) for side in picture.size)), dtype="f1")
+        workspace.gpu.program("finish/most_opaque.frag", BLOCK=CODEC_BLOCK).draw(fills, picture=picture)
+    size = Size(width, height * (5 if has_alpha else 3) // 2)
+    planes = workspace.scratch(layout, size, components=1, dtype="nu2" if has_10_bits else "f1")
+    program = workspace.gpu.program("finish/yuv.frag", HAS_ALPHA=has_alpha, HAS_10_BITS=has_10_bits, BLOCK=CODEC_BLOCK)
+    program.draw(planes, picture=picture, fills=fills)
+    return planes

@@ -8,11 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..arrays import NV12, Layout
+from ..arrays import Layout
 from ..compose.frame_renderer import Pictures
 from ..export.encoder import Encoder, EncoderSettings
 from ..export.html import write_page
+from ..export.pipeline import EncoderThread
 from ..export.staging import Staged, publish, writing
+from ..export.threads import CpuMeter
 from ..scene.film import shot_spans
 from ..scene.scene import Scene
 from .inputs import SceneInputs
@@ -66,6 +68,7 @@ class Result:
     software: bool
     elapsed_seconds: float
     stage_seconds: dict[str, float]  # time spent on state, drawing, readback and waiting for encoders
+    cpu_seconds: dict[str, float]  # after the first frame: of the drawing thread, and of serial and parallel encoding
     details: dict[str, Any]  # statistics that the effect reports
     shots: list[ShotTimes] = field(default_factory=list)
 
@@ -137,6 +140,7 @@ def render(
             software=renderer.software,
             elapsed_seconds=round(time.perf_counter() - began, 3),
             stage_seconds={stage: round(spent, 3) for stage, spent in renderer.seconds_spent.items()},
+            cpu_seconds={threads: round(meter.seconds, 3) for threads, meter in writer.cpu.items()},
             shots=shot_times(scene),
         )
 
@@ -157,10 +161,11 @@ class _OutputWriter:
         self._delivery = renderer.scene.delivery
         self._progress = progress
         self._finished: dict[Staged, Encoder] = {}
+        self.cpu = {threads: CpuMeter() for threads in ("drawing", "serial", "parallel")}
 
     def write_clips(self, staged: Sequence[Staged], frames: Iterable[Pictures] | None) -> Seam | None:
         clock, meter = self._scene.clock, SeamMeter()
-        layouts = self._layouts(staged, nv12=frames is None and self._renderer.makes_nv12)
+        layouts = self._layouts(staged, yuv=frames is None and self._renderer.makes_yuv)
         seam_depth = min(file.output.bits(self._delivery) for file in staged)
         needed = {*layouts.values(), seam_depth} if clock.loop else set(layouts.values())
         furthest = 0.0
@@ -182,7 +187,7 @@ class _OutputWriter:
 
     def write_stills(self, staged: Sequence[Staged]) -> None:
         renderer = self._renderer
-        layouts, report_progress = self._layouts(staged, nv12=False), partial(self._progress, "still")
+        layouts, report_progress = self._layouts(staged, yuv=False), partial(self._progress, "still")
         depths = set(layouts.values())
         with self._encoding(layouts) as write:
             if self._scene.sheet:
@@ -215,35 +220,40 @@ class _OutputWriter:
         with writing(first.output.path):
             return path if self._renderer.mix_sound(path) else None
 
-    def _layouts(self, staged: Sequence[Staged], *, nv12: bool) -> dict[Staged, Layout]:
-        """The layout in which each output receives its frames. `nv12` says whether the renderer can supply NV12."""
+    def _layouts(self, staged: Sequence[Staged], *, yuv: bool) -> dict[Staged, Layout]:
+        """The layout in which each output receives its frames. `yuv` says whether the renderer can supply YUV."""
         delivery = self._delivery
-        return {
-            file: NV12 if nv12 and file.output.takes_nv12(delivery) else file.output.bits(delivery) for file in staged
-        }
+        return {file: (yuv and file.output.yuv_layout(delivery)) or file.output.bits(delivery) for file in staged}
 
     @contextmanager
     def _encoding(self, layouts: Mapping[Staged, Layout]) -> Iterator[Callable[[Pictures], None]]:
-        """Opens the encoders, yields a function that writes one frame to all of them, and then finishes the files."""
+        """Opens the encoders, yields a function that queues one frame for all of them, and then finishes the files."""
         sound = self._mixed_sound(list(layouts))
         timing = self._renderer.seconds_spent.timing
-        encoders: dict[Staged, Encoder] = {}
+        threads: dict[Staged, EncoderThread] = {}
+        first_frame_cpu: float | None = None
 
         def write(pictures: Pictures) -> None:
-            for file, encoder in encoders.items():
+            nonlocal first_frame_cpu
+            first_frame_cpu = first_frame_cpu or time.thread_time()
+            for file, thread in threads.items():
                 with writing(file.output.path), timing("encode"):
-                    encoder.write(pictures[layouts[file]])
+                    thread.write(pictures[layouts[file]])
 
         with ExitStack() as resources:
             for file, layout in layouts.items():
-                settings = EncoderSettings(self._delivery, sound, nv12=layout == NV12)
+                yuv = layout if isinstance(layout, str) else None
+                settings = EncoderSettings(self._delivery, sound, yuv=yuv, parallel_cpu=self.cpu["parallel"])
                 with writing(file.output.path):
-                    encoders[file] = resources.enter_context(file.output.open(file.path, settings))
+                    encoder = file.output.open(file.path, settings)
+                    threads[file] = resources.enter_context(EncoderThread(encoder, self.cpu["serial"]))
             yield write
-            for file, encoder in encoders.items():
+            self.cpu["drawing"].seconds += time.thread_time() - (first_frame_cpu or 0)
+            for file, thread in threads.items():
                 with writing(file.output.path), timing("encode"):
-                    encoder.end_input()
-            for file, encoder in encoders.items():
+                    self.cpu["serial"].call(thread.end_input)
+            for file, thread in threads.items():
                 with writing(file.output.path), timing("encode"):
-                    encoder.finish(partial(self._progress, f"fitting {file.output.path.name}"))
-        self._finished |= encoders
+                    progress = partial(self._progress, f"fitting {file.output.path.name}")
+                    self.cpu["serial"].call(thread.encoder.finish, progress)
+        self._finished |= {file: thread.encoder for file, thread in threads.items()}

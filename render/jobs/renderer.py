@@ -106,9 +106,9 @@ class Renderer:
             return loaded.graph.still_time
 
     @property
-    def makes_nv12(self) -> bool:
-        """Whether it is faster to ask `clip_pictures` for NV12 than for RGBA, if the encoder accepts NV12."""
-        return self._loaded.frames.makes_nv12
+    def makes_yuv(self) -> bool:
+        """Whether it is faster to ask `clip_pictures` for a YUV layout than for RGBA, if the encoder accepts it."""
+        return self._loaded.frames.makes_yuv
 
     @property
     def effect(self) -> Effect[Any, Any] | None:

@@ -1,13 +1,11 @@
 """Chooses how many processes draw one clip."""
 
-import os
-import sys
 from contextlib import suppress
-from pathlib import Path
 from typing import Literal
 
 from ..effects import effect_class
 from ..errors import InputError
+from ..processes import cores
 from .chunks import MIN_CHUNK_FRAMES, samples_per_frame
 from .renderer import Renderer
 
@@ -18,8 +16,6 @@ CORES_PER_WORKER = 4
 MAX_WORKERS = 8  # with more, the single encoder is the bottleneck
 MIN_SAMPLES_PER_WORKER = 150 * 1280 * 720  # enough work to justify a second of start-up
 BYTES_PER_WORKER, BYTES_PER_PIXEL = 400_000_000, 200
-# A container's limits are here. The system's counts of cores and of free memory ignore them.
-CONTROL_GROUP = Path("/sys/fs/cgroup")
 
 
 def workers_for(renderer: Renderer, jobs: Jobs) -> int:
@@ -31,7 +27,7 @@ def workers_for(renderer: Renderer, jobs: Jobs) -> int:
         return jobs
     frames = scene.clock.frames
     worth_starting = min(frames * samples_per_frame(scene) // MIN_SAMPLES_PER_WORKER, frames // MIN_CHUNK_FRAMES)
-    workers = min(usable_cores() // CORES_PER_WORKER, worth_starting, MAX_WORKERS)
+    workers = min(cores.usable_cores() // CORES_PER_WORKER, worth_starting, MAX_WORKERS)
     if workers < 2 or not renderer.software:
         return 1
     if not all(effect_class(layer.effect).splits_well(layer) for layer in scene.tree().walk() if layer.effect):
@@ -40,18 +36,10 @@ def workers_for(renderer: Renderer, jobs: Jobs) -> int:
     return max(1, min(workers, free_bytes() // 2 // bytes_per_worker))
 
 
-def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    with suppress(OSError, ValueError):  # no control group, or no limit
-        quota, period = map(int, (CONTROL_GROUP / "cpu.max").read_text().split())
-        return min(cores, quota // period)
-    return cores
-
-
 def free_bytes() -> int:
     import psutil
 
     free: int = psutil.virtual_memory().available
     with suppress(OSError, ValueError):
-        return min(free, int((CONTROL_GROUP / "memory.max").read_text()))
+        return min(free, int((cores.CONTROL_GROUP / "memory.max").read_text()))
     return free

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from lightrender import Renderer, build_scene, render
-from lightrender.arrays import NV12
+from lightrender.arrays import NV12, P010, YUVA420, bits_of
+from lightrender.export.video import TO_BT709, fill_transparent_pixels
 from lightrender.gpu import context, readback
 from lightrender.gpu.workspace import Workspace
 from lightrender.media.ffmpeg import run_ffmpeg
@@ -64,7 +65,7 @@ def test_other_frames_may_be_requested_in_the_middle_of_a_clip(as_gpu):
             assert most_difference(frame, direct[index]) == 0
             assert most_difference(renderer.frame(1), direct[0]) == 0
     with Renderer(scene, tile=(32, 32)) as renderer:
-        assert not renderer.makes_nv12
+        assert not renderer.makes_yuv
         assert most_difference(renderer.frame(1), direct[0]) == 0
 
 
@@ -79,6 +80,36 @@ def test_chroma_subsampling_in_the_shader_matches_ffmpeg(as_gpu, tmp_path):
     assert most_difference(planes_of(tmp_path / "shader.mp4"), planes_of(tmp_path / "ffmpeg.mp4")) <= 1
     assert "yuv420p(tv, bt709/bt709/iec61966-2-1" in decode(tmp_path / "shader.mp4").stream
     assert "cl:center" in run_ffmpeg(["-i", tmp_path / "shader.mp4", "-vf", "showinfo", "-f", "null", "-"], "info")[1]
+
+
+@pytest.mark.parametrize(
+    ("settings", "layout", "filters"),
+    [
+        ({"transparent": True}, YUVA420, "format=yuva420p"),
+        ({"quality": "best", "codec": "h265"}, P010, "format=p010le"),
+    ],
+    ids=["alpha", "10 bits"],
+)
+def test_alpha_and_ten_bits_get_their_layout_from_the_gpu(as_gpu, tmp_path, settings, layout, filters):
+    noise = np.random.default_rng(1).integers(0, 256, (54, 98, 4), np.uint8)
+    noise[::3, ::2, 3] = 0
+    Image.fromarray(noise).save(tmp_path / "noise.png")
+    scene = build_scene("picture", image=tmp_path / "noise.png", **settings, **CLIP)
+    reads = as_gpu()
+    with Renderer(scene) as renderer:
+        pictures = renderer.pictures(0, [layout, bits_of(layout)])
+    rgba, planes = pictures[bits_of(layout)], pictures[layout].ravel()
+    (fill_transparent_pixels(rgba) if scene.transparent else rgba).tofile(tmp_path / "raw")
+    source = f"-f rawvideo -video_size 98x54 -pixel_format {'rgba' if scene.transparent else 'rgba64le'}".split()
+    data, _ = run_ffmpeg([*source, "-i", tmp_path / "raw", "-vf", f"{TO_BT709},{filters}", "-f", "rawvideo", "-"])
+    level = 1 if scene.transparent else 64
+    assert most_difference(planes // level, np.frombuffer(data, planes.dtype) // level) <= (1 if level == 1 else 4)
+
+    reads.clear()
+    path = tmp_path / ("a.webm" if scene.transparent else "a.mp4")
+    render(scene, path)
+    assert reads == [pictures[layout].shape[1::-1]]
+    assert len(decode(path).frames) == 8
 
 
 def test_each_output_of_one_render_gets_its_own_layout(as_gpu, tmp_path):

@@ -154,7 +154,7 @@ def machine(monkeypatch, tmp_path):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(32))
     memory = psutil.virtual_memory()._replace(available=10**11)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
-    monkeypatch.setattr(workers, "CONTROL_GROUP", tmp_path)
+    monkeypatch.setattr("lightrender.processes.cores.CONTROL_GROUP", tmp_path)
 
 
 def chosen(effect="fill", **settings):

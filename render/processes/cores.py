@@ -1,0 +1,17 @@
+"""How many cores this process may use."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+# A container's limits are here. The system's counts of cores and of free memory ignore them.
+CONTROL_GROUP = Path("/sys/fs/cgroup")
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    with suppress(OSError, ValueError):  # no control group, or no limit
+        quota, period = map(int, (CONTROL_GROUP / "cpu.max").read_text().split())
+        return max(1, min(cores, quota // period))
+    return cores
