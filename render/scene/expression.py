@@ -18,17 +18,18 @@ from simpleeval import SimpleEval
 from ..errors import suggestion
 from .color import Color
 from .quantities import comma_hint, in_unit
-from .template import or_fallback
+from .template import CONSTANTS, is_empty, or_fallback
 
 MAX_CHARACTERS = 500
 MAX_DEPTH = 50
 LARGEST = 1e100
-CONSTANTS = {"pi": math.pi, "tau": math.tau, "true": True, "false": False}
 
 
 def _number(value: Any) -> float:
     """Cells and `--set` give text, so text that spells a number counts as that number."""
     value = or_fallback(value)
+    if is_empty(value):
+        raise ValueError("computes with an empty variable. Test it first, as in 2 * price if price else ''")
     amount = in_unit(value, "%")
     if not isinstance(amount, int | float):
         raise ValueError(f"{value!r:.60} is not a number{comma_hint(value)}")

@@ -1,10 +1,12 @@
 """Values that contain `{{ expression }}`. The expression language is imported only when a value has one."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+CONSTANTS = {"pi": math.pi, "tau": math.tau, "true": True, "false": False}
 OPENING = "{{"
 EXPRESSION = re.compile(r"""\{\{((?:[^'"}]++|'[^']*+'|"[^"]*+")*+)\}\}""")
 

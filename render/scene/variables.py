@@ -20,13 +20,13 @@ from .presets import find_preset
 from .problems import Location, Origin
 from .quantities import in_unit
 from .template import (
+    CONSTANTS,
     Data,
     as_data,
     as_text,
     expressions_in,
     is_empty,
     is_template,
-    names_in,
     names_of,
     or_fallback,
     quoted,
@@ -39,9 +39,9 @@ MAX_SOURCES = 100
 MAX_WORK = 400_000
 WORK_PER_EXPRESSION, WORK_PER_EXPRESSION_CHARACTER, TEXT_CHARACTERS_PER_WORK = 40, 3, 20
 
+BUILT_IN_NAMES = {*MOVING_NAMES, *CONSTANTS}
 CHILD_KEYS = ("shot", "layer", "mask")
 FILE_METAVARS = ("FILE", "IMAGE", "FONT", "SOURCE", "DIR")  # of the settings that can name a file
-METAVARS_OF_CONTENT = ("TEXT", "FILE", "IMAGE")  # of the settings that an empty variable leaves empty
 FILE_EXTENSION = re.compile(r"\.[a-z]\w*$", re.IGNORECASE)
 LIST_ITEM = re.compile(r"[^,=\s][^,=]*")  # in text such as `Own.ttf, sans` or `a.frag,channel1=photo.jpg`
 SWITCH_WORDS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
@@ -58,6 +58,11 @@ class Usage:
         self.work += work
         if self.work > MAX_WORK:
             raise ValueError("the scene's expressions, with the variables that they read, are past the size limit")
+
+    def names_of(self, source: str) -> tuple[str, ...]:
+        """Parses an expression, and counts that as work."""
+        self.spend(WORK_PER_EXPRESSION + WORK_PER_EXPRESSION_CHARACTER * len(source))
+        return names_of(source)
 
     def spend_on(self, value: Any) -> None:
         self.spend(1 + (len(value) // TEXT_CHARACTERS_PER_WORK if isinstance(value, str) else 0))
@@ -157,9 +162,11 @@ class Scope:
 
     def _static(self, value: Any, name: str, declared: FieldInfo, origin: Origin) -> Any:
         metavar = use_of(declared).metavar
-        result = self._rendered(value, keep_empty=metavar in METAVARS_OF_CONTENT)
-        if metavar == "TEXT":
-            return Data(as_text(result))
+        if metavar == "TEXT":  # never print a number that was computed from the sample that an empty cell replaced
+            names = self._checked_names(value, ()) & self.values.keys()
+            values = {name: Data() if is_empty(self.values[name]) else self.values[name] for name in names}
+            return Data(as_text(render(value, values, keep_empty=True)))
+        result = self._rendered(value, keep_empty=metavar in ("FILE", "IMAGE"))
         if name == "sound" and isinstance(result, list):
             result = [one for one in result if not is_empty(one.get("file") if isinstance(one, dict) else one)]
         if takes_files(name, metavar):
@@ -183,10 +190,7 @@ class Scope:
         """The names that a value reads. Each must be known, and the work of reading them must be within the limit."""
         names: set[str] = set()
         for source in expressions_in(value):
-            from .expression import CONSTANTS
-
-            own = names_of(source)
-            self.usage.spend(WORK_PER_EXPRESSION + WORK_PER_EXPRESSION_CHARACTER * len(source))
+            own = self.usage.names_of(source)
             for name in own:
                 if name in self.values:
                     self.usage.spend_on([self.values[name], or_fallback(self.values[name])])
@@ -254,6 +258,7 @@ def variable_names(table: Mapping[str, Any], origin: Origin) -> set[str]:
     """The names that `--set` and a matrix can set: those that a preset or its nested presets declare or read."""
     names = set(declared_variables(table, origin))
     visited: set[Path] = set()
+    usage = Usage()
 
     def visit(content: Any, origin: Origin, has_vars: bool, depth: int) -> None:
         if not isinstance(content, Mapping) or depth > 3 * MAX_DEPTH:
@@ -266,7 +271,9 @@ def variable_names(table: Mapping[str, Any], origin: Origin) -> set[str]:
                     for child in as_sources(value):
                         visit(child, origin, has_vars, depth + 1)
                 elif has_vars:
-                    names.update(names_in(value) - {*MOVING_NAMES, "pi", "tau", "true", "false"})
+                    names.update(
+                        {name for one in expressions_in(value) for name in usage.names_of(one)} - BUILT_IN_NAMES
+                    )
                 if key == "preset" and (path := find_preset(str(value), _folder_of(origin))) not in visited:
                     visited.add(path)
                     nested = read_table(path)
@@ -274,6 +281,8 @@ def variable_names(table: Mapping[str, Any], origin: Origin) -> set[str]:
                     visit(nested, Origin(path), VARS in content, depth + 1)
 
     visit(table, origin, False, 0)
+    with _errors_at(origin, ()):
+        usage.spend(0)
     return names
 
 

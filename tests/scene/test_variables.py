@@ -119,7 +119,7 @@ ROWS = [
     {"name": "Bo"},
 ]
 ROW_FILES = {
-    "rows.csv": 'Name,Title,Count,Photo,Paper\n"O\'Brien, {{ count }}",<b>**A**</b>,5,face.png,teal\nBo,,,,\n',
+    "rows.csv": 'Name,Title,Count,Photo,Paper\n"O\'Brien, {{ count }}",<b>**A**</b>,5,face.png,teal\nBo,,,,\n```\n',
     "rows.json": json.dumps(ROWS, indent=1),
     "rows.jsonl": "\r\n\r\n".join(map(json.dumps, ROWS)) + " \n",
 }
@@ -145,6 +145,13 @@ def test_an_empty_cell_keeps_the_presets_colour_and_number_and_a_cell_for_a_sett
     [job] = plan(save("p.json", CARD | {"matrix": {"rows": rows}}))
     photo, _, title = job.scene.layer
     assert (photo.opacity, title.params.ground, title.params.word) == (0.2, Color.parse("navy"), "{{ name }}")
+
+
+def test_text_is_never_computed_from_the_value_that_an_empty_cell_replaced():
+    layer = {"effect": "text", "params": {"word": "{{ name }}: {{ 2 * count }}"}}
+    rows = save("rows.csv", "name,count\nBo,\n")
+    with pytest.raises(InputError, match="computes with an empty variable"):
+        plan(save("p.json", CARD | {"layer": [layer], "matrix": {"rows": rows}}))
 
 
 def test_a_damaged_line_of_json_is_reported_by_its_number():
@@ -212,6 +219,12 @@ def test_no_output_overwrites_a_file_of_variables(cli):
 def test_expressions_cannot_reach_python_or_run_away(source, problem):
     with pytest.raises(InputError, match=problem):
         printed(f"{{{{ {source} }}}}", name="Ada", big="x" * 1_000_000)
+
+
+def test_a_batch_refuses_too_many_expressions_before_it_reads_its_matrix():
+    word = "".join(f"{{{{ a + {index} }}}}" for index in range(7500))
+    with pytest.raises(InputError, match=r"p\.json: the scene's expressions"):
+        plan(save("p.json", {"vars": {}, "effect": "text", "params": {"word": word}, "matrix": {"a": [1]}}))
 
 
 def test_variables_that_multiply_in_nested_layers_are_refused():

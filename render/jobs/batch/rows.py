@@ -20,6 +20,7 @@ ROWS, NAME = "rows", "name"
 CSV_SUFFIXES = (".csv", ".tsv", ".txt")
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 NOTES = "#"  # a column whose heading starts with this is ignored
+CODE_FENCE = "```"  # ends a table that was pasted from Markdown
 MAX_TITLE_LINES = 20
 MAX_HEADINGS_TRIED = 50  # of each line that might be the header
 FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|ERROR|SPILL|CALC)!)|Err:\d{3}")
@@ -135,7 +136,7 @@ def _from_csv(file: RowsFile, addresses: Addresses) -> Iterator[MatrixRow]:
     row = None
     for number, _, all_cells in table.rows:
         place = f"{file.path}: row {number}"
-        if not (cells := _filled_cells(place, keys, all_cells)):
+        if all_cells == [CODE_FENCE] or not (cells := _filled_cells(place, keys, all_cells)):
             continue
         cells |= {key: "" for key in blanks if key not in cells}
         name = _take_name(cells, f"{place}, column {NAME}", addresses)
