@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Annotated, Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -12,7 +12,6 @@ from pydantic import TypeAdapter, ValidationError
 from ..errors import InputError
 from .audio import LEVELS, LayerAudio
 from .fields import Model, range_of, use_of
-from .lengths import Css
 from .problems import explain
 from .quantities import in_unit
 from .template import lone_expression, names_in, render
@@ -35,8 +34,9 @@ class Formula:
     name: str
     entry: str | None  # for a setting that is a table, such as a shader's uniforms
     place: str = field(repr=False, compare=False)  # for error messages
+    preset_side: int | None  # see `Css`
     audio: LayerAudio | None = None  # until the compositor sets this, the film counts as silent
-    conversions: tuple[Callable[[Any], Any], ...] = ()  # see `Signal.map`
+    conversions: tuple[Callable[[Any], Any], ...] = ()  # see `then`
 
     def __hash__(self) -> int:
         return hash(repr(self.template))
@@ -49,6 +49,10 @@ class Formula:
     def at(self, time: float) -> Any:
         levels = self.audio.levels(time)._asdict() if self.audio and self.levels else dict.fromkeys(LEVELS, 0.0)
         return self._value(time, levels)
+
+    def then(self, convert: Callable[[Any], Any]) -> "Formula":
+        """The formula whose results pass through this function."""
+        return replace(self, conversions=(*self.conversions, convert))
 
     @property
     def written_at_start(self) -> Any:
@@ -125,14 +129,11 @@ class Formula:
         return min(max(round(value) if is_whole else round(float(value), DECIMALS), low), high)
 
     def _validated(self, value: Any, time: float) -> Any:
-        validate = _adapter(self.model, self.name).validate_python
+        validate = partial(_adapter(self.model, self.name).validate_python, context={"preset_side": self.preset_side})
         try:
-            valid = validate({self.entry: value})[self.entry] if self.entry else validate(value)
+            return validate({self.entry: value})[self.entry] if self.entry else validate(value)
         except ValidationError as error:
             raise InputError(f"{self.place}: {explain(error.errors()[0])}, at t = {time:g}") from None
-        if isinstance(valid, Css):
-            raise InputError(f"{self.place}: a value that moves must be a plain number, not the length {valid}")
-        return valid
 
     def _converted(self, value: Any) -> Any:
         for convert in self.conversions:

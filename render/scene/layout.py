@@ -1,11 +1,13 @@
 """Sizes a layer's box and places it in its parent. Boxes that depend on their content are solved in `flex.py`."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .box_style import ANCHORS, Border, Sides, border_in, padding_in, shadows_in
 from .fields import AUTO
 from .film import LayerSettings
+from .formula import Formula
 from .lengths import Css, in_pixels
 from .units import LARGEST_SIDE, Size
 
@@ -89,6 +91,22 @@ def _room(settings: LayerSettings, axis: int, area: Size, frame: Size) -> float:
     return max(rooms, default=LARGEST_SIDE)
 
 
+@dataclass(frozen=True)
+class _AsFraction:
+    """Converts a length, or the lengths that a formula gives. Unlike a closure, it keeps equal layers equal."""
+
+    frame: Size
+    reference: int  # the pixels in 100%
+    start: float
+
+    def __call__(self, value: Any) -> Any:
+        if isinstance(value, Formula):
+            return value.then(self)
+        return (
+            self.start + value.pixels(self.frame, self.reference) / self.reference if isinstance(value, Css) else value
+        )
+
+
 def place(
     settings: LayerSettings, slot: Slot, area: Size, insets: Sides, frame: Size
 ) -> tuple[LayerSettings, Placement]:
@@ -113,9 +131,9 @@ def place(
         rest = 0.5 if slot.corner else 0
         references = {"x": (area.width, rest), "y": (area.height, rest), "radius": (min(size), 0)}
         return {
-            name: start + value.pixels(frame, reference) / reference
+            name: _AsFraction(frame, reference, start)(value)
             for name, (reference, start) in references.items()
-            if isinstance(value := getattr(values, name), Css)
+            if isinstance(value := getattr(values, name), Css | Formula)
         }
 
     changes = as_fractions(settings)

@@ -111,9 +111,7 @@ class Signal:
         """
 
         def converted(value: Any) -> Any:
-            if isinstance(value, Formula):
-                return replace(value, conversions=(*value.conversions, convert_moving or convert))
-            return convert(value)
+            return value.then(convert_moving or convert) if isinstance(value, Formula) else convert(value)
 
         return Signal(convert(self.initial), tuple(key._replace(value=converted(key.value)) for key in self.keys))
 

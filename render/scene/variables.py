@@ -136,7 +136,7 @@ class Scope:
                 if next(expressions_in(value), None) is None:
                     continue
                 if moves and use.keyframes:
-                    filled[name] = self._moving(value, model, name, origin.name(within, (name,)))
+                    filled[name] = self._moving(value, model, name, origin.name(within, (name,)), origin)
                 else:
                     filled[name] = self._static(value, name, declared, origin)
             if is_empty(filled[name]) and not needs_content(declared):
@@ -173,14 +173,18 @@ class Scope:
             return _with_paths_from(Path().absolute() if name in origin.overridden else _folder_of(origin), result)
         return result
 
-    def _moving(self, value: Any, model: type[Model], name: str, place: str, entry: str | None = None) -> Any:
+    def _moving(
+        self, value: Any, model: type[Model], name: str, place: str, origin: Origin, entry: str | None = None
+    ) -> Any:
         if entries := not entry and entries_of(value):
-            return {key: self._moving(item, model, name, f"{place}.{key}", key) for key, item in entries.items()}
+            return {
+                key: self._moving(item, model, name, f"{place}.{key}", origin, key) for key, item in entries.items()
+            }
         names = self._checked_names(value, MOVING_NAMES)
         if not names.intersection(MOVING_NAMES) - self.values.keys():
             return render(value, self.values)
         variables = {key: or_fallback(self.values[key]) for key in sorted(names & self.values.keys())}
-        return Formula(value, variables, model, name, entry, place)
+        return Formula(value, variables, model, name, entry, place, origin.preset_side)
 
     def _rendered(self, value: Any, *, keep_empty: bool = False) -> Any:
         self._checked_names(value, ())

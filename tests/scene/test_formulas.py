@@ -45,6 +45,12 @@ def test_t_is_the_layers_own_time():
     assert ink_box(frame(scene, 3.5)) == (72, 0, 88, 90)
 
 
+def test_a_length_can_move_and_px_scales_with_the_size(tmp_path):
+    box = fill("white", x="{{ 10 * t }}px", y="{{ 25 * t }}vh", width="20px", height="20px")
+    (path := tmp_path / "p.json").write_text(json.dumps({"size": "80x40", "layer": [box]}))
+    assert ink_box(frame(load_scene(path, size="160x80"), 2)) == (20, 20, 60, 60)
+
+
 def test_an_angle_keeps_turning_past_its_range():
     assert signal_of("rotate", "{{ 360 * t }}").at(1000.25) == 90
 
