@@ -215,20 +215,20 @@ class _Item:
 
     def measure(self, width: float) -> Pair:
         """The size of the text, as CSS's `fit-content` gives it. The width is rounded up, so the text is not rewrapped."""
-        _, natural_width, natural_height = self._text_at(math.inf)
+        _, natural_width, natural_height = self._text_at(math.inf, self._font_now)
         if natural_width <= width:
             return math.ceil(natural_width), natural_height
         if width == 0:
             return math.ceil(self._size_in_ems(NARROWEST_EMS)[0] * self._font_now), natural_height
-        return width, self._text_at(width)[2]
+        return width, self._text_at(width, self._font_now)[2]
 
     @property
     def _font_now(self) -> float:
         return max(self.shrink * self.font_pixels, self.min_font_pixels)
 
-    def _text_at(self, width: float) -> tuple[float, float, float]:
+    def _text_at(self, width: float, font: float) -> tuple[float, float, float]:
         """The font size, width and height of the text. A word that is longer than `width` makes only this text shrink."""
-        font, limit = self._font_now, max(width / self._font_now, NARROWEST_EMS)
+        limit = max(width / font, NARROWEST_EMS)
         ems = self._size_in_ems(None)
         if ems[0] > limit:
             ems = self._size_in_ems(limit)
@@ -265,7 +265,8 @@ class _Item:
         """The text to blame, if some text does not fit its box or makes this layer overflow `room`."""
         texts = [item for item in self.walk() if item.font_pixels]
         if self.font_pixels:
-            font, _, height = self._text_at(self._inner[0])
+            # In a box whose height is given, the effect shrinks its own text, and the other texts keep their size.
+            font, _, height = self._text_at(self._inner[0], self._font_now if self.hugs[1] else self.min_font_pixels)
             if font < 0.999 * self.min_font_pixels or height > self._inner[1] + TOLERANCE:
                 return self
         overflows = any(self.hugs[axis] and self.size[axis] > room[axis] + TOLERANCE for axis in (0, 1))
@@ -291,7 +292,7 @@ class _Item:
         return Slot(
             Size(*size),
             (left, top) if self.parent else None,
-            self._text_at(self._inner[0])[0] if is_measured else None,
+            self._text_at(self._inner[0], self._font_now)[0] if is_measured else None,
             {index: child.slot((corner[0], corner[1])) for index, child in self.children.items()},
             self.problem,
         )
