@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from ..effects import params_class
-from ..scene.box_style import Pivot
 from ..scene.entrance import STAGGERED
 from ..scene.fields import FILM, Params
 from ..scene.layer import Layer, Timing
 from ..scene.layout import Placement
+from ..scene.signal import Signal
 from ..scene.units import Size
 from .traits import is_filter
 
@@ -16,7 +16,7 @@ def with_boxes(layer: Layer, frame: Size | None = None) -> Layer:
     """Returns the tree to draw. Layers without any of these keys stay as they are."""
     frame = frame or layer.size
     if layer.layers or layer.mask:
-        children = tuple(with_boxes(child, frame) for child in layer.layers)
+        children = tuple(part for child in layer.layers for part in _parts_of(child, layer, frame))
         layer = replace(layer, layers=children, mask=layer.mask and with_boxes(layer.mask, frame))
     settings = layer.settings
     if settings.stack and not _clips(layer) and any(map(_may_leave_its_box, layer.layers)):
@@ -28,6 +28,32 @@ def with_boxes(layer: Layer, frame: Size | None = None) -> Layer:
         parts.append(_effect_alone(layer, is_inset))
         layer = _without_effect(layer)
     return replace(layer, layers=(*parts, *layer.layers)) if parts else layer
+
+
+def _parts_of(child: Layer, parent: Layer, frame: Size) -> list[Layer]:
+    """A stack that only arranges its layers is replaced by those layers, which saves a pass over its whole box."""
+    settings, timing, transform = child.settings, child.timing, child.transform
+    if not settings.stack or child.is_shot or _clips(child):
+        return [with_boxes(child, frame)]
+    shares_time = (timing.at, timing.start, timing.speed, timing.holds) == (0, 0, 1, True)
+    shares_time &= child.follows_loop if child.clock.loop else not parent.clock.loop
+    is_unchanged = child.stands_still and all(_stays_at(transform[name], 1) for name in ("scale", "opacity"))
+    is_unchanged &= _stays_at(transform["rotate"], 0) and settings.blend == "normal"
+    has_extras = settings.shadow or settings.enter or settings.exit or settings.sound
+    isolates = any(one.settings.blend != "normal" or is_filter(one) for one in child.layers)
+    if not (shares_time and is_unchanged) or has_extras or isolates:
+        return [with_boxes(child, frame)]
+    left, top, _, _ = child.box
+    return [_moved(part, left, top) for one in child.layers for part in _parts_of(one, child, frame)]
+
+
+def _stays_at(signal: Signal, value: object) -> bool:
+    return signal.is_constant and bool(signal.initial == value)
+
+
+def _moved(layer: Layer, across: int, down: int) -> Layer:
+    x, y = layer.placement.offset
+    return replace(layer, placement=layer.placement._replace(offset=(x + across, y + down)))
 
 
 def _filling(layer: Layer, **settings: object) -> Layer:
@@ -89,23 +115,17 @@ def _clips(layer: Layer) -> bool:
 
 
 def _may_leave_its_box(layer: Layer) -> bool:
-    rest = {"x": 0.5, "y": 0.5, "scale": 1, "rotate": 0, "origin": Pivot()}
-    moves = any(not layer.transform[name].is_constant or layer.transform[name].at(0) != rest[name] for name in rest)
-    return moves or bool(
-        layer.placement.shadows or layer.placement.overflow or layer.settings.enter or layer.settings.exit
-    )
+    rest = {"x": 0.5, "y": 0.5, "scale": 1, "rotate": 0}
+    moves = not all(_stays_at(layer.transform[name], value) for name, value in rest.items())
+    placement, settings = layer.placement, layer.settings
+    return moves or bool(placement.shadows or placement.overflow or settings.enter or settings.exit)
 
 
 def _with_overflow(layer: Layer, margin: int) -> Layer:
     """The margin costs nothing, because only the part of a group that its layers cover is drawn."""
-
-    def moved(child: Layer) -> Layer:
-        across, down = child.placement.offset
-        return replace(child, placement=child.placement._replace(offset=(across + margin, down + margin)))
-
     return replace(
         layer,
         size=Size(layer.size.width + 2 * margin, layer.size.height + 2 * margin),
         placement=layer.placement._replace(overflow=margin),
-        layers=tuple(map(moved, layer.layers)),
+        layers=tuple(_moved(child, margin, margin) for child in layer.layers),
     )

@@ -87,7 +87,7 @@ class LayerStack(Node):
     def _composite_on_eight_bits(
         self, layers: list[LayerInstance], time: float, canvas: Canvas, progress: Progress
     ) -> None:
-        if len(layers) <= MAX_LAYERS_ON_EIGHT_BITS and all(instance.is_crisp for instance in layers):
+        if all(instance.is_crisp for instance in layers) and _few_overlap(layers, time, self._frame):
             _composite_all(layers, time, canvas, progress)
             return
         # Soft light is summed in 16 bits, and then dithered and rounded once, however many layers there are.
@@ -107,6 +107,15 @@ class LayerStack(Node):
 def _composite_all(layers: Sequence[LayerInstance], time: float, canvas: Canvas, progress: Progress) -> None:
     for index, instance in enumerate(layers, 1):
         instance.composite(time, canvas, sub_progress(progress, index, 1 + len(layers)))
+
+
+def _few_overlap(layers: Sequence[LayerInstance], time: float, frame: Box) -> bool:
+    """Whether no sample can be under more than MAX_LAYERS_ON_EIGHT_BITS of the layers."""
+    if len(layers) <= MAX_LAYERS_ON_EIGHT_BITS:
+        return True
+    boxes = [instance.bounds(time, frame) for instance in layers]
+    beneath = (sum(not box.within(lower).empty for lower in boxes[:index]) for index, box in enumerate(boxes))
+    return all(count < MAX_LAYERS_ON_EIGHT_BITS for count in beneath)
 
 
 def _union(layers: Sequence[LayerInstance], time: float, extent: Box) -> Box:

@@ -9,8 +9,9 @@ from typing import Any, Self, TypeVar
 
 from ..compose.validation import input_files
 from ..errors import InputError, RenderError, gathered_notices
-from ..scene.fields import files_in
+from ..scene.fields import FILM, files_in
 from ..scene.film import Content
+from ..scene.layer import Layer
 from ..scene.paths import file_version_or_none, recording_files
 from ..scene.scene import Scene
 
@@ -29,8 +30,9 @@ class SceneInputs:
     others: tuple[Path, ...]
 
     @classmethod
-    def of(cls, scene: Scene) -> Self:
-        drawn = [*input_files(scene.tree()), *filter(None, [scene.profile])]
+    def of(cls, scene: Scene, tree: Layer | None = None) -> Self:
+        """Pass the scene's `tree` if it is already built, since laying it out takes time."""
+        drawn = [*input_files(tree or scene.tree()), *filter(None, [scene.profile])]
         versions = {path: file_version_or_none(path) for path in drawn}
         others = dict.fromkeys([*files_in(scene), *_files_of_hidden_parts(scene)])
         return cls(versions, tuple(path for path in others if path not in versions and not path.is_dir()))
@@ -105,6 +107,6 @@ def _revealed(content: C) -> C:
     changes: dict[str, Any] = {key: tuple(map(_revealed, getattr(content, key))) for key in ("shot", "layer")}
     if mask := getattr(content, "mask", None):
         changes["mask"] = _revealed(mask)
-    if getattr(content, "hidden", False):
+    if getattr(content, "hidden", False) and (content.effect != FILM or content.children):
         changes |= {"hidden": False, "seconds": 1.0}  # a visible shot needs a length, and any will do
     return content.model_copy(update=changes | {"reduced_motion": False})

@@ -77,7 +77,7 @@ class Renderer:
                 raise RenderError("this renderer is closed")
             tree = scene.tree(still=still)
             frame = replace(scene.frame, size=pixels or scene.size)
-            inputs = SceneInputs.of(scene)
+            inputs = SceneInputs.of(scene, tree)
             check_layers(tree)
             same_device = bool(self._loaded_scenes) and scene.device == self.scene.device
             workspace = self._loaded.workspace if same_device else Workspace(Gpu(scene.device))

@@ -103,6 +103,7 @@ class _Item:
         self.node, self.shrink, self.problem = 0, 1.0, ""
         self.corner: Pair = (0, 0)
         self.size: Pair = (0, 0)
+        self._sizes: dict[float | None, Pair] = {}  # of the text, which Taffy asks for many times
         self.sides = settings.width, settings.height
         params = settings.params
         is_text = hasattr(params, "size_in_ems") and not settings.stack
@@ -238,11 +239,11 @@ class _Item:
         return font, ems[0] * font, ems[1] * font
 
     def _size_in_ems(self, width: float | None) -> Pair:
-        try:
-            size: Pair = self.settings.params.size_in_ems(width)
-        except InputError:  # the renderer reports the error, with the name of the layer
-            return 0, 0
-        return size
+        if width not in self._sizes:
+            self._sizes[width] = 0, 0
+            with suppress(InputError):  # the renderer reports the error, with the name of the layer
+                self._sizes[width] = self.settings.params.size_in_ems(width)
+        return self._sizes[width]
 
     def read(self, tree: int) -> None:
         layout = taffylib.PyLayout()

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from .box_style import Sides
 from .clock import INSTANT, LayerClock
+from .fields import FILM
 from .film import Content, EffectTransition, LayerSettings, shot_spans
 from .input import Input
 from .layer import Layer, Timing, Transition
@@ -116,6 +117,7 @@ def _child(
 
 def _with_inherited(given: LayerSettings, parent: Layer, is_lowest: bool, cursor: bool) -> LayerSettings:
     """Fills in the settings that the user left `auto`."""
+    is_lowest = is_lowest and not (given.stack and given.effect == FILM)  # a bare stack has no ground of its own
     inherited = {"seed": parent.seed, "ghost": parent.input.ghost, "transparent": parent.transparent or not is_lowest}
     changes: dict[str, object] = {name: value for name, value in inherited.items() if getattr(given, name) is None}
     # The parent's pointer is drawn once, over all its layers, so a layer draws only a pointer of its own.
