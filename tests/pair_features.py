@@ -81,7 +81,7 @@ GIVEN_VALUES = {
         "mask": subject.random.choice([text("O", {"font": "sans-bold"}), fill("white", radius=0.5)])
     },
     "aspect": lambda subject: {"aspect": subject.random.choice([1, "16/9"])},
-    "anchor": lambda subject: {"anchor": "bottom-right", "x": "calc(100% - 2px)", "y": 0.95},
+    "anchor": lambda subject: {"anchor": "left", "x": "3px"},
     "origin": lambda subject: {"origin": subject.random.choice(["top-left", "pointer"]), "scale": 1.2},
     "background": lambda subject: {"background": "linear-gradient(#a338, teal)"},
     "border": lambda subject: {"border": "2px solid gold"},

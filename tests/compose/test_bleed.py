@@ -97,3 +97,19 @@ def test_a_filter_redraws_the_bleed_too():
     pixels = frame(build_scene("film", layer=layers, **PAGE)).astype(float)
     assert pixels[:BLEED].std() == pytest.approx(trimmed(pixels).std(), rel=0.2)
     assert mean_difference(pixels, mirrored(trimmed(pixels))) > 1
+
+
+def test_a_stacks_background_and_layers_reach_into_the_bleed():
+    stack = {"stack": "column", "justify": "end", "layer": [fill("blue", height="10px")]}
+    for layers in ([stack | {"background": "red", "padding": "4px 0 0"}], [fill("red"), stack]):
+        pixels = frame(build_scene(layer=layers, **PAGE))
+        assert (pixels[: -BLEED - 10] == RED).all()
+        assert (pixels[-BLEED - 10 :] == BLUE).all()
+
+
+def test_a_shadow_goes_on_past_the_trim():
+    def page(size, bleed):
+        card = fill("red", width="30px", height="56px", shadow="0 4px 10px blue")
+        return frame(build_scene(layer=[fill("white"), card], **PAGE | {"size": size, "bleed": bleed}))
+
+    assert most_difference(page("48x64mm", BLEED), page("64x80mm", 0)) <= 2

@@ -319,11 +319,52 @@ def test_a_hidden_layer_and_a_stack_of_hidden_layers_leave_no_gap():
     assert ink_box(frame(scene_of(stack))) == (150, 75, 170, 125)
 
 
-def test_a_bare_stack_does_not_cut_the_shadows_and_movement_of_its_layers():
+@pytest.mark.parametrize("own_keys", [{}, {"enter": "fade"}])
+def test_a_bare_stack_does_not_cut_the_shadows_and_movement_of_its_layers(own_keys):
     keys = {"shadow": "0 0 12px red", "keyframe": [{"at": 1, "x": "30px", "scale": 2}]}
-    stacked = {"stack": "row", "width": "auto", "height": "auto", "layer": [square(**keys)]}
+    stacked = {"stack": "row", "width": "auto", "height": "auto", "layer": [square(**keys)], **own_keys}
     alone = square(**keys | {"keyframe": [{"at": 1, "x": "190px", "scale": 2}]})
     assert most_difference(*(frame(scene_of(fill("#222"), layer), 1) for layer in (stacked, alone))) <= 2
+
+
+def test_an_empty_variable_leaves_no_gap():
+    stack = {"stack": "column", "gap": "10px", "layer": [square(), words("{{ role }}", "20px"), square()]}
+    assert ink_box(frame(scene_of(stack, vars={"role": ""}))) == (150, 75, 170, 125)
+
+
+def test_an_expression_moves_a_layer_from_its_anchor():
+    assert ink_box(frame(scene_of(square(anchor="left", x="{{ t / 4 }}")), 1)) == (80, 90, 100, 110)
+    with pytest.raises(InputError, match="x: a value that moves must be a plain number"):
+        frame(scene_of(square(x="{{ 10 * t }}vw")), 1)
+
+
+@pytest.mark.parametrize("size", ["320x180", "180x180", "180x320"])
+@pytest.mark.parametrize("title", ["Hello", (TITLE * 4)[:200], "بناء أنظمة **موزعة** على نطاق واسع " * 4, ""])
+def test_the_speaker_cards_parts_neither_overlap_nor_leave_the_frame(cross, size, title):
+    scene = load_scene("film/speaker-card", size=size, vars={"title": title, "role": TITLE * 2, "photo": str(cross)})
+    tree = scene.tree()
+    covered = np.zeros(scene.size[::-1], int)
+    for layer, (x, y, width, height) in zip(list(tree.walk())[1:], boxes(tree), strict=True):
+        assert not layer.placement.problem
+        if layer.effect:
+            assert 0 < x < x + width < scene.size.width
+            assert 0 < y < y + height < scene.size.height
+            covered[y : y + height, x : x + width] += 1
+    assert covered.max() == 1
+
+
+def test_text_in_a_box_of_a_given_height_shrinks_no_other_text():
+    layers = [words("Ada", "24px"), words(TITLE * 3, "30px", height=1)]
+    assert font_sizes(scene_of({"stack": "column", "layer": layers}))[0] == pytest.approx(24)
+
+
+def test_words_enter_one_by_one_inside_padding():
+    keys = {"enter": "words", "enter_seconds": 2, "at": 1, "speed": 2}
+    padded = text("a b c", {"color": "white"}, padding="20px", **keys)
+    plain = text("a b c", {"color": "white"}, width="280px", height="160px", **keys)
+    first, second = (frame(scene_of(fill("black"), layer), 1.8) for layer in (padded, plain))
+    assert first.max() > 200
+    assert most_difference(first, second) <= 1
 
 
 def test_text_chooses_a_colour_that_shows_on_its_background():
