@@ -26,12 +26,13 @@ def test_its_commands_run(name, cli):
 @every_page
 def test_its_links_lead_somewhere(page):
     for target, anchor in re.findall(
-        r"(?:\]\(|src=\")(?!https?:|hero\.)([^)#\"]*)#?([^)\"]*)", page.read_text(encoding="utf-8")
+        r"(?:\]\(|src=\")(?!https?:|/?hero\.)([^)#\"]*)#?([^)\"]*)", page.read_text(encoding="utf-8")
     ):
         path = page.parent / target if target else page
         assert path.exists(), target
         if anchor:
-            assert re.search(rf"^#+ {anchor.replace('-', ' ')}$", path.read_text(encoding="utf-8"), re.I | re.M), anchor
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 def test_the_manuals_new_effect_needs_only_its_own_files(tmp_path):
