@@ -8,11 +8,13 @@ import signal
 import subprocess
 import uuid
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from urllib.parse import urlsplit
 
 import aiohttp
 import numpy as np
 import psutil
+from lightrender import load_scene, render
 from PIL import Image
 from playwright.sync_api import expect
 from support import COMMAND, ROOT
@@ -224,3 +226,54 @@ class Page:
         found = self.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })")["violations"]
         serious = [one for one in found if one["impact"] in ("serious", "critical")]
         return [(one["id"], [re.sub(r"\s+", " ", node["html"])[:120] for node in one["nodes"]]) for one in serious]
+
+
+class Line:
+    """Stands between the page and its server, to cut the connection or to hold back requests for pictures."""
+
+    def __init__(self, page):
+        self.is_cut = self.holds_pictures = False
+        self.held = None
+        page.route_web_socket(re.compile("/socket"), self._connect)
+
+    def _connect(self, route):
+        if self.is_cut:
+            return route.close()
+        self._route, self._server = route, route.connect_to_server()
+        route.on_message(partial(self._pass_on, route))
+
+    def _pass_on(self, route, message):
+        if route is not self._route:  # it was on its way when the line was cut
+            return
+        if self.holds_pictures and json.loads(message)["do"] == "show":
+            self.held = message
+        else:
+            self._server.send(message)
+
+    def release(self):
+        self.holds_pictures = False
+        self._server.send(self.held)
+
+    def cut(self):
+        self.is_cut = True
+        route, self._route = self._route, None
+        self._server.close()
+        route.close()
+
+
+def new_tab(context, lab, line=False):
+    page = Page(context.new_page(), lab)
+    page.line = line and Line(page)
+    page.goto(lab.url)
+    page.wait_until("state.told")
+    return page
+
+
+def exported(preset, time, tmp_path):
+    render(load_scene(preset, at=time), tmp_path / "exported.png")
+    return np.asarray(Image.open(tmp_path / "exported.png").convert("RGBA"))
+
+
+def centre_of(page):
+    pixels = page.pixels()
+    return pixels[len(pixels) // 2, pixels.shape[1] // 2, :3].tolist()

@@ -1,1 +1,1 @@
-"""The lab: a local page on which a look is found by feel. It draws through the same renderer as everything else."""
+"""The lab: a local web page for editing presets interactively. It uses the same renderer as the other commands."""

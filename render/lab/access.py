@@ -1,4 +1,4 @@
-"""Who may use the lab: whoever has the token of the printed address, and no other site in their browser."""
+"""Access control. A request needs the token from the printed address, and must not come from another site."""
 
 import secrets
 
@@ -17,7 +17,7 @@ HEADERS = {
 
 def guard(token: str, port: int) -> Middleware:
     hosts = {f"{LOOPBACK}:{port}", f"localhost:{port}"}
-    cookie = f"lightrender-{port}"  # cookies do not tell ports apart
+    cookie = f"lightrender-{port}"  # browsers share cookies between ports
 
     def is_token(text: str) -> bool:
         return secrets.compare_digest(text.encode(errors="replace"), token.encode())
@@ -34,7 +34,7 @@ def guard(token: str, port: int) -> Middleware:
             if not response.prepared:
                 response.set_cookie(cookie, token, httponly=True, samesite="Strict")
             return response
-        # A page on another port sends the cookie too, and no Origin when it asks for an image.
+        # A page on another port also sends the cookie, and sends no Origin header when it requests an image.
         is_from_elsewhere = request.headers.get("Sec-Fetch-Site") in ("same-site", "cross-site")
         if is_from_elsewhere or not is_token(request.cookies.get(cookie, "")):
             raise web.HTTPForbidden(text="Open the address that `lightrender lab` printed, with its token.")

@@ -1,4 +1,4 @@
-"""The preset that is open: its edits, their history, and the file that another program may change meanwhile."""
+"""The open preset: its unsaved edits, its undo history, and its file, which another program may change at any time."""
 
 import secrets
 from collections import deque
@@ -15,14 +15,14 @@ MOST_UNDO_STEPS = 200
 
 class PresetDocument:
     def __init__(self, name: str, content: bytes, written: Table, path: Path | None = None) -> None:
-        """`written` is what `content` says. An effect or a built-in preset has no `path` until it is saved."""
+        """`written` is the parsed `content`. An effect or a built-in preset has no `path` until it is saved."""
         self.id = secrets.token_hex(8)
         self.name = name
         self.path = path
         self.content = content
         self.table = written
         self.conflicts: list[Conflict] = []
-        self.unreadable: str | None = None  # why the file, as it is now, cannot be taken in
+        self.unreadable: str | None = None  # the error, if the file on disk cannot be parsed at present
         self.written = written
         self.clean = written
         self._past: deque[Table] = deque(maxlen=MOST_UNDO_STEPS)
@@ -42,11 +42,11 @@ class PresetDocument:
         return bool(self._future)
 
     def begin_as(self, table: Table) -> None:
-        """Another way to say what the text says, which does not count as an edit."""
+        """Starts from a table that is equivalent to the text. This does not count as an edit."""
         self.table = self.clean = table
 
     def edit(self, table: Table, gesture: str | None = None) -> None:
-        """The edits of one gesture, such as a drag, are undone together."""
+        """Replaces the table. Consecutive edits with the same `gesture`, such as a drag, are one undo step."""
         if table == self.table:
             return
         if gesture is None or gesture != self._gesture:
@@ -66,8 +66,8 @@ class PresetDocument:
             self._past.append(self.table)
             self.table = self._future.pop()
 
-    def take_in_file(self) -> None:
-        """Merges an outside edit with the unsaved ones."""
+    def reload(self) -> None:
+        """Reads the file again, and merges any outside changes with the unsaved edits."""
         if not self.path:
             return
         try:
@@ -79,13 +79,13 @@ class PresetDocument:
         if content == self.content:
             return
         self.table = merged(self.clean, self.table, theirs, self.conflicts)
-        # The history gets the edit too, so that undo never takes back what was done elsewhere.
+        # The history is merged too, so that undo never reverts an outside change.
         self._past = deque((merged(self.clean, step, theirs, []) for step in self._past), MOST_UNDO_STEPS)
         self._future = [merged(self.clean, step, theirs, []) for step in self._future]
         self.content = content
         self.written = self.clean = theirs
 
-    def settle(self, *, keep_mine: bool) -> None:
+    def resolve_conflicts(self, *, keep_mine: bool) -> None:
         if keep_mine:
             self.edit(self.with_my_values())
         self.conflicts = []
@@ -98,7 +98,7 @@ class PresetDocument:
 
     def save(self) -> None:
         assert self.path
-        self.take_in_file()
+        self.reload()
         if self.unreadable and self.path.exists():
             raise InputError(f"Not saved, since that would overwrite an edit made elsewhere. {self.unreadable}")
         if self.conflicts:
@@ -135,7 +135,7 @@ def open_file(path: Path) -> PresetDocument:
 
 
 def _read(path: Path) -> tuple[bytes, Table]:
-    """Reads again if the file changes in between."""
+    """Returns the file's bytes and its parsed table, reading again if the file changed between the two."""
     while True:
         table = read_table(path)
         try:

@@ -1,4 +1,4 @@
-"""Rendering to a file while the page stays usable."""
+"""Exports the open scene in a background process, so that the page stays usable."""
 
 import asyncio
 import time
@@ -15,16 +15,16 @@ from .session import Session
 from .tasks import Subject, export
 from .worker import AsyncWorker
 
-CLEAN_UP_SECONDS = 0.15  # Ctrl-C leaves one second for everything
+CLEAN_UP_SECONDS = 0.15  # the whole shutdown after Ctrl-C must fit in one second
 SECONDS_BETWEEN_REPORTS = 0.15
 
 
 class Exports:
-    """One at a time, and never over an earlier file."""
+    """Runs one export at a time, and never overwrites a file."""
 
     def __init__(self, session: Session) -> None:
         self.status: dict[str, Any] | None = None
-        self.finished: dict[str, Path] = {}  # what the page may download
+        self.finished: dict[str, Path] = {}  # the files that the page may download
         self._session = session
         self._running: asyncio.Task[None] | None = None
         self._reported_at = 0.0
@@ -51,7 +51,7 @@ class Exports:
             self._running.cancel()
             await asyncio.wait([self._running])
         self.status = None
-        self._session.tell()
+        self._session.notify()
 
     async def _run(self, subject: Subject, output: Output) -> None:
         worker = AsyncWorker(grace_seconds=3, niceness=10)
@@ -74,4 +74,4 @@ class Exports:
     def _report(self, **facts: Any) -> None:
         self._reported_at = time.monotonic()
         self.status = (self.status or {}) | facts
-        self._session.tell()
+        self._session.notify()

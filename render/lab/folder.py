@@ -1,4 +1,4 @@
-"""The one folder that the page may read and write."""
+"""The lab's folder, which is the only place that the page may read and write."""
 
 import itertools
 import re
@@ -17,7 +17,7 @@ from ..scene.paths import also_reading, confined_to, real, writable
 @dataclass(frozen=True)
 class Folder:
     path: Path
-    inputs: tuple[Path, ...] = ()  # files elsewhere that the preset itself, or the command line, names
+    inputs: tuple[Path, ...] = ()  # files outside the folder that the preset on disk or the command line names
 
     @contextmanager
     def confined(self) -> Iterator[None]:
@@ -28,27 +28,27 @@ class Folder:
             raise InputError(str(error).replace("the folder given as --root", "the lab's folder")) from None
 
     def file(self, name: str) -> Path:
-        """A place directly in the folder."""
+        """The path of a file directly inside the folder. Any other name is refused."""
         if not name.strip() or name.startswith(".") or re.search(r"[/\\\x00-\x1f]", name):
             raise InputError(f"{name!r} is not a plain file name. The lab writes only in {self.path}")
         with self.confined():
             return writable(self.path / name)
 
     def unused(self, name: str) -> Path:
-        """logo.svg, or else logo-2.svg, and so on."""
+        """A path that does not exist yet: logo.svg, or else logo-2.svg, and so on."""
         path = self.file(name)
         numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
         with writing(Path(name)):
             return next(one for one in itertools.chain([path], numbered) if not (one.exists() or one.is_symlink()))
 
     def shortened(self, text: str) -> str:
-        """With the files in the folder called by their names alone."""
+        """Removes the folder's path from the file names in a message."""
         return text.replace(str(self.path / "_")[:-1], "")
 
 
 @contextmanager
 def new_file(path: Path) -> Iterator[BinaryIO]:
-    """It never replaces a file, and leaves none behind if it fails."""
+    """Opens a new file for writing. It never replaces an existing file, and is deleted if writing fails."""
     with writing(Path(path.name)):
         file = path.open("xb")
         try:
@@ -60,7 +60,7 @@ def new_file(path: Path) -> Iterator[BinaryIO]:
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    """Whole or not at all, so a full disk leaves the old file."""
+    """Replaces a file atomically, so that a full disk leaves the old file intact."""
     name, final = Path(path.name), real(path)
     with Scratch(final.parent, name) as scratch:
         staged = scratch.folder / "preset"

@@ -1,4 +1,7 @@
-"""A list of a table's own replaces that of the preset that it starts from. So the first entry added brings the rest."""
+"""Keeps inherited entries when the first entry is added to a list.
+
+A table's own list replaces the list of the preset that it starts from, so the inherited entries must be copied in.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path

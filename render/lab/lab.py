@@ -1,4 +1,4 @@
-"""One running lab: the session, and the processes that work for it."""
+"""A running lab: the editing session and its worker processes."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -8,7 +8,7 @@ from typing import Any
 
 from .controls import declarations
 from .exports import Exports
-from .preview import Painters
+from .preview import PreviewWorkers
 from .session import Session
 from .sound import SoundPreview
 from .thumbnails import Thumbnails
@@ -19,12 +19,12 @@ from .worker import AsyncWorker
 class Lab:
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.painters = Painters()
+        self.preview_workers = PreviewWorkers()
         self.exports = Exports(session)
         self.thumbnails = Thumbnails()
-        self.errands = AsyncWorker(grace_seconds=2, niceness=5)
-        self.sound = SoundPreview(session, self.errands)
-        # For each page, the number of its last edit, so that one sent again after a dropped connection is done once.
+        self.background_worker = AsyncWorker(grace_seconds=2, niceness=5)
+        self.sound = SoundPreview(session, self.background_worker)
+        # The number of each page's last edit, so that an edit that is resent after a reconnection is applied only once.
         self.last_edits: dict[str, int] = {}
 
     @cached_property
@@ -33,12 +33,12 @@ class Lab:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        chores = [asyncio.create_task(chore) for chore in (keep_watching(self.session), self.session.keep_surveying())]
+        tasks = [asyncio.create_task(task) for task in (keep_watching(self.session), self.session.keep_surveying())]
         try:
             yield
         finally:
-            for chore in chores:
-                chore.cancel()
-            workers = (self.painters, self.thumbnails.worker, self.errands)
-            await asyncio.gather(asyncio.wait(chores), self.exports.cancel(), *(worker.close() for worker in workers))
+            for task in tasks:
+                task.cancel()
+            workers = (self.preview_workers, self.thumbnails.worker, self.background_worker)
+            await asyncio.gather(asyncio.wait(tasks), self.exports.cancel(), *(worker.close() for worker in workers))
             self.sound.close()

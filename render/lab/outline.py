@@ -1,4 +1,4 @@
-"""What the page is told of a scene: its clip, and the shots and layers that can be selected."""
+"""The summary of a scene that the page receives: the clip's timing, and the shots and layers that can be selected."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -16,15 +16,15 @@ from .controls import plain
 from .tables import KeyPath, Table, value_at
 
 
-class Listed(NamedTuple):
-    """The preset itself, or a shot, layer or mask that its own table holds."""
+class OutlineEntry(NamedTuple):
+    """The preset itself, or a shot, layer or mask that is written in the preset and not in a nested one."""
 
     path: KeyPath
     content: Content
-    layer: Layer | None  # None if it is hidden
-    offset: float = 0.0  # its own time is offset + rate * the scene's
+    layer: Layer | None  # None if the layer is hidden
+    offset: float = 0.0  # the layer's own time is offset + rate * scene time
     rate: float = 1.0
-    span: tuple[float, float] | None = None  # in the scene's time
+    span: tuple[float, float] | None = None  # when the layer is visible, in scene time
 
     def own(self, scene_time: float) -> float:
         return self.offset + self.rate * scene_time
@@ -38,9 +38,9 @@ class LayerOutline:
         self._scene = scene
         self._table = table
         tree = scene.tree()
-        # A mask's group has the name of the layer that it cuts, which comes first.
+        # A mask's group has the same name as the masked layer. The layer comes first in the walk, and must win.
         self._by_name = {layer.name: layer for layer in reversed(list(tree.walk()))}
-        self.listed = list(self._walk(Listed((), scene, tree)))
+        self.entries = list(self._walk(OutlineEntry((), scene, tree)))
 
     @cached_property
     def as_json(self) -> dict[str, Any]:
@@ -53,11 +53,11 @@ class LayerOutline:
             "size": self._scene.size,
             "transparent": self._scene.transparent,
         }
-        return {"clip": clip, "layers": [_as_json(one) for one in self.listed]}
+        return {"clip": clip, "layers": [_as_json(one) for one in self.entries]}
 
     def keyed_values(self, time: float) -> Iterator[dict[str, Any]]:
-        """The values at this time of all that has keyframes."""
-        for one in self.listed:
+        """The value of every keyframed setting at this scene time."""
+        for one in self.entries:
             if not (layer := one.layer) or not one.content.keyframe:
                 continue
             own_time = layer.clock.wrap(one.own(time))
@@ -72,7 +72,7 @@ class LayerOutline:
             values |= {(name,): signal.at(one.own(time)) for name, signal in layer.transform.items() if signal.keys}
             yield from ({"path": (*one.path, *setting), "value": plain(value)} for setting, value in values.items())
 
-    def _walk(self, parent: Listed) -> Iterator[Listed]:
+    def _walk(self, parent: OutlineEntry) -> Iterator[OutlineEntry]:
         yield parent
         content = parent.content
         inside: list[tuple[KeyPath, str, LayerSettings]] = []
@@ -82,20 +82,20 @@ class LayerOutline:
             inside.append((("mask",), "mask", content.mask))
         for step, name, entry in inside:
             path = (*parent.path, *step)
-            if value_at(self._table, path) is not None:  # otherwise it is a nested preset's
+            if value_at(self._table, path) is not None:  # otherwise the child belongs to a nested preset
                 layer = parent.layer and self._by_name.get(f"{parent.layer.name}, {name}".removeprefix(", "))
                 yield from self._walk(_inside(parent, path, entry, layer))
 
 
-def _inside(parent: Listed, path: KeyPath, entry: LayerSettings, layer: Layer | None) -> Listed:
+def _inside(parent: OutlineEntry, path: KeyPath, entry: LayerSettings, layer: Layer | None) -> OutlineEntry:
     if not layer:
-        return Listed(path, entry, None, parent.offset, parent.rate)
+        return OutlineEntry(path, entry, None, parent.offset, parent.rate)
     timing = layer.timing
     span = parent.scene_time(timing.at), parent.scene_time(timing.end)
-    return Listed(path, entry, layer, timing.own_time(parent.offset), parent.rate * timing.speed, span)
+    return OutlineEntry(path, entry, layer, timing.own_time(parent.offset), parent.rate * timing.speed, span)
 
 
-def _as_json(one: Listed) -> dict[str, Any]:
+def _as_json(one: OutlineEntry) -> dict[str, Any]:
     content = one.content
     layers = one.layer.walk() if one.layer else ()
     reads = {name for layer in layers if layer.effect for name in effect_class(layer.effect).reads}
@@ -117,5 +117,5 @@ def _as_json(one: Listed) -> dict[str, Any]:
 def _is_filter(layer: Layer | None) -> bool:
     try:
         return layer is not None and is_filter(layer)
-    except InputError:  # a shader that cannot be read, of which drawing will tell
+    except InputError:  # an unreadable shader, which is reported when it is drawn
         return False

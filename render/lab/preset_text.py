@@ -1,4 +1,4 @@
-"""Writes a changed table into a preset's text, and leaves the rest of the text as it is."""
+"""Writes a changed table into a preset's text, preserving the rest of the text."""
 
 import json
 
@@ -9,7 +9,7 @@ from .toml_text import changed_toml
 
 
 def rewritten(content: bytes, before: Table, after: Table, *, as_json: bool) -> bytes:
-    """`before` is what `content` says."""
+    """Returns `content` changed to say `after`. `before` is the parsed `content`."""
     if after == before:
         return content
     original, encoding = webencodings.decode(content, "utf-8", errors="strict")

@@ -1,4 +1,4 @@
-"""An error as the page shows it: its message, and the lines that it is about."""
+"""Formats an error for the page: its message, and an excerpt of the file around the faulty line."""
 
 import re
 from contextlib import suppress
@@ -21,14 +21,17 @@ def problem_of(message: str, folder: Folder) -> dict[str, Any]:
             if line := int(number) if number else _line_of(rest, lines):
                 first = max(line - LINES_AROUND, 1)
                 excerpt = [text[:LONGEST_LINE] for text in lines[first - 1 : line + LINES_AROUND]]
-                # The excerpt takes the place of the lines that a compiler's message quotes.
+                # The excerpt replaces the source lines that a compiler's message quotes.
                 problem["message"] = folder.shortened(rest)
                 problem |= {"file": folder.shortened(file), "line": line, "first": first, "lines": excerpt}
     return problem
 
 
 def _line_of(message: str, lines: list[str]) -> int | None:
-    """A parser gives the line. A check gives the keys that lead there, as in `shot 2, layer 1: params.word: ...`."""
+    """Finds the line of an error.
+
+    A parse error states its line. A validation error names keys instead, as in `shot 2, layer 1: params.word: ...`.
+    """
     if parsed := re.search(r"\bline (\d+),? column", message):
         return int(parsed[1])
     keys = re.match(r"(?:\w+(?: entry)? \d+[,:] )*[\w.]*(?=:)|(?:\w+(?: entry)? \d+[,:] )+", message)
@@ -39,7 +42,7 @@ def _line_of(message: str, lines: list[str]) -> int | None:
 
 
 def _line_of_key(key: str, count: int, lines: list[str], since: int) -> int:
-    """Of a key, or of its list's entry if there is a `count`. `since` is the line of the table that holds it, or 0."""
+    """The line of a key or, with `count`, of that entry of its list. `since` is the line of the parent table, or 0."""
     later = list(enumerate(lines[since:], since + 1))
     if since and re.search(rf'\b{key}"?\s*[=:]', lines[since - 1]):  # in an inline table
         found = [since]

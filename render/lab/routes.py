@@ -1,4 +1,4 @@
-"""The lab's addresses."""
+"""The lab's HTTP routes."""
 
 from importlib import resources
 from pathlib import Path
@@ -28,7 +28,7 @@ routes.static("/page", PAGE)
 
 
 class MixResponse(web.FileResponse):
-    """Keeps its mix until it is sent."""
+    """Holds a reference to the mix, so that its file is not deleted before it has been sent."""
 
     def __init__(self, mix: Mix) -> None:
         super().__init__(mix.path)
@@ -76,7 +76,7 @@ async def thumbnail(request: web.Request) -> web.StreamResponse:
     lab = request.app[LAB]
     try:
         picture = await lab.thumbnails.of(request.query.get("name", ""), lab.session.folder)
-    except LightrenderError:  # opening it will say why
+    except LightrenderError:  # the error is reported when the preset is opened
         return web.Response(status=web.HTTPNoContent.status_code)
     return web.Response(body=picture, content_type="image/png" if picture.startswith(b"\x89PNG") else "image/jpeg")
 
@@ -94,7 +94,7 @@ async def waveform(request: web.Request) -> web.StreamResponse:
 
 @routes.post("/drop")
 async def drop(request: web.Request) -> web.StreamResponse:
-    """Keeps a dropped file in the folder, and gives the name that it got."""
+    """Stores a dropped file in the folder, and returns the name that it was given."""
     name = request.query.get("name", "")
     if request.content_length is None or request.content_length > LARGEST_DROP_BYTES:
         raise InputError(f"{name}: the limit for a dropped file is {LARGEST_DROP_BYTES // 10**9} GB")
@@ -103,7 +103,7 @@ async def drop(request: web.Request) -> web.StreamResponse:
         async for chunk in request.content.iter_chunked(CHUNK_BYTES):
             file.write(chunk)
         file.flush()
-        # A preset names files that the lab then reads, wherever they are. So the page cannot bring one.
+        # The lab reads any file that a preset on disk names, even outside the folder, so the page must not upload one.
         if is_preset(path):
             raise InputError(f"{name}: put a preset in the lab's folder yourself, and it appears under Presets")
     return web.json_response({"name": path.name})

@@ -1,4 +1,4 @@
-"""Makes a layer's script its own, so that it can be performed and edited. The files that it came from are not changed."""
+"""Copies a layer's timeline into its own table, so that it can be edited. The source files are not changed."""
 
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from .take import LISTS, recording_as_keys, time_of
 
 
 def own_script(table: Table, layer: KeyPath, folder: Path) -> list[dict[str, Any]]:
-    """Changes that bring in what its `timeline` file holds, and the input of the preset that it starts from."""
+    """The changes that copy in the entries of the layer's `timeline` file and the input of the preset it starts from."""
     holder = value_at(table, layer) or {}
     dropped = holder.keys() & {"timeline", "trace_size"}
     changes: list[dict[str, Any]] = [{"path": (*layer, key), "value": None} for key in dropped]
@@ -26,7 +26,7 @@ def own_script(table: Table, layer: KeyPath, folder: Path) -> list[dict[str, Any
 
 
 def _whole_script(table: Table, folder: Path) -> dict[str, list[Table]]:
-    """Of a table that makes a valid scene. Its own lists replace its preset's, and its file's are added."""
+    """All the timeline entries of a valid table. Its own lists replace inherited ones, and a timeline file adds more."""
     inherited = {}
     if "preset" in table:
         base = find_preset(table["preset"], folder)
@@ -44,12 +44,12 @@ def _timeline_of(table: Table, folder: Path) -> Table:
 
 
 def _without_nulls(entry: Table) -> Table:
-    """In JSON, null is a way to leave a key out. TOML has only the other."""
+    """In JSON, null is the same as a missing key. TOML has no null."""
     return {key: value for key, value in entry.items() if value is not None}
 
 
 def _samples(keys: tuple[PointerKey, ...]) -> list[Table]:
-    """A trace tells in each row whether it is pressed. Only the changes are wanted."""
+    """Converts a trace to samples. A trace has `down` in every row, but a sample has it only when it changes."""
     samples, was_down = [], False
     for key in keys:
         sample: Table = {"at": key.at, "x": key.x, "y": key.y}

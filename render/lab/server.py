@@ -1,4 +1,4 @@
-"""Starting and ending the lab."""
+"""Starts and stops the lab's server."""
 
 import asyncio
 import mimetypes
@@ -21,7 +21,10 @@ from .session import Session
 
 
 def session_of(name: str | None, flags: Mapping[str, Any]) -> Session:
-    """The lab's folder is the preset's, or else the working folder. Flags are its first, unsaved, edit."""
+    """Opens a preset or an effect, with the flags as its first unsaved edit.
+
+    The lab's folder is the preset's folder, or else the working folder.
+    """
     if name is None:
         return Session(Path.cwd(), None)
     document = open_given(name)
@@ -32,13 +35,13 @@ def session_of(name: str | None, flags: Mapping[str, Any]) -> Session:
 
 
 def serve(session: Session, port: int, on_listening: Callable[[str], None], on_rescue: Callable[[Path], None]) -> None:
-    """Until Ctrl-C. `on_listening` is given the address, and `on_rescue` the file that keeps any unsaved work."""
+    """Serves until Ctrl-C. `on_listening` receives the address, and `on_rescue` the file with any unsaved work."""
     try:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
         reason = (error.strerror or "").partition(" (")[0]
         raise InputError(f"--port {port}: {reason}. Give another, or 0 for any that is free") from error
-    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and modules would not load
+    mimetypes.add_type("text/javascript", ".js")  # the Windows registry may give another type, which breaks modules
     with listener:
         asyncio.run(_serve(session, listener, on_listening, on_rescue))
 
@@ -70,7 +73,7 @@ async def _serve(
             await ended.wait()
         finally:
             try:
-                if kept := session.rescue():  # first, since a process that is slow to end gets killed
+                if kept := session.rescue():  # done first, because a process that is slow to exit may be killed
                     on_rescue(kept)
             finally:
                 await runner.cleanup()

@@ -1,4 +1,4 @@
-"""All that the lab's tabs share: the open document, and the scene that it makes."""
+"""The state that all tabs share: the open document, and the scene that is built from it."""
 
 import asyncio
 import time
@@ -28,7 +28,7 @@ SURVEY_PAUSE_SECONDS = 0.25
 
 
 class Version:
-    """A table, and the scene that it made."""
+    """A valid table and the scene that was built from it."""
 
     def __init__(self, number: int, table: Table, scene: Scene) -> None:
         self.number = number
@@ -44,12 +44,12 @@ class Session:
     def __init__(self, folder: Path, document: PresetDocument | None) -> None:
         self.folder = Folder(real(folder))
         self.document: PresetDocument | None = None
-        self.good: Version | None = None  # the last that was valid
-        self.problem: str | None = None  # why the document is not
+        self.good: Version | None = None  # the latest valid version
+        self.problem: str | None = None  # the error, if the document is invalid
         self.survey = SceneFiles()
         self.listeners: set[Callable[[], None]] = set()
-        self._as_begun = document and document.table  # flags are not work to be rescued
-        self.refreshed_at = 0  # as files' times are counted
+        self._as_begun = document and document.table  # the edit that the flags made does not need rescuing
+        self.refreshed_at = 0  # in nanoseconds, comparable with modification times
         self._versions = 0
         self._unsurveyed = asyncio.Event()
         if document:
@@ -73,7 +73,10 @@ class Session:
         self._begin(open_listed(name, self.folder))
 
     def edit(self, changes: Sequence[Mapping[str, Any]], gesture: str | None = None) -> None:
-        """Refuses an edit that breaks the scene. One that is broken already can be edited, or it could not be mended."""
+        """Applies the changes, or refuses them if they make the scene invalid.
+
+        A scene that is already invalid can still be edited, since it could not be repaired otherwise.
+        """
         if self.opened.suffix == ".toml":
             _refuse_nulls(changes)
         with self.folder.confined():
@@ -89,12 +92,12 @@ class Session:
         self.refresh(scene)
 
     def own_script(self, layer: KeyPath, table: Table) -> list[dict[str, Any]]:
-        """Changes after which the table itself holds that layer's script."""
+        """The changes that copy the layer's whole timeline into its own table."""
         with self.folder.confined():
             return own_script(table, layer, self.folder.path)
 
     def _check_on_last_good(self, changes: Sequence[Mapping[str, Any]]) -> None:
-        """Only a scene's first fault is told, which can hide that of an edit."""
+        """Tries the changes on the last valid table, since the scene's existing error can hide one that they cause."""
         try:
             if self.good:
                 self.build(changed(self.good.table, changes))
@@ -114,15 +117,15 @@ class Session:
             name = name or ""
             path = self.folder.file(name if not name or name.endswith(document.suffix) else name + document.suffix)
             if path.exists():
-                raise InputError(f"{path.name} is there already. Choose another name")
+                raise InputError(f"{path.name} already exists. Choose another name")
             document.save_as(path, with_own_copies(document.table, self.folder))
         finally:
             self._refresh_if_changed()
 
-    def take_in_files(self, *, only_the_preset: bool) -> None:
-        """After a change by another program, or by a save."""
+    def reload_files(self, *, only_the_preset: bool) -> None:
+        """Reloads after another program, or a save, has changed the preset or one of its input files."""
         before = self.opened.content
-        self.opened.take_in_file()
+        self.opened.reload()
         if self.opened.content != before or self.problem:
             self._admit_inputs()
         if only_the_preset:
@@ -131,7 +134,7 @@ class Session:
             self.refresh()
 
     def rescue(self) -> Path | None:
-        """Keeps unsaved work in a file of its own, when the lab ends."""
+        """Writes any unsaved work to a new file when the lab ends, and returns that file."""
         if not (self.document and self.document.dirty) or self.document.table is self._as_begun:
             return None
         path = self.folder.unused(f"{Path(self.document.name).stem}-unsaved{self.document.suffix}")
@@ -150,19 +153,19 @@ class Session:
         try:
             self.good = Version(self._versions, table, scene or self.build(table))
             self.problem = None
-        except Exception as error:  # whatever a file holds, the lab goes on
+        except Exception as error:  # no file content may stop the lab
             self.problem = message_of(error)
         self._unsurveyed.set()
-        self.tell()
+        self.notify()
 
     def _refresh_if_changed(self) -> None:
-        """So that a save does not bring a draft back in place of the exact picture."""
+        """Keeps the version if the table is unchanged, so that a save does not replace the exact picture with a draft."""
         if self.good and self.good.table == self.opened.table and not self.problem:
-            self.tell()
+            self.notify()
         else:
             self.refresh()
 
-    def tell(self) -> None:
+    def notify(self) -> None:
         for listener in self.listeners:
             listener()
 
@@ -176,7 +179,7 @@ class Session:
                     found = self.survey._replace(inputs=(*{*found.inputs, *self.survey.inputs},), complete=False)
                 if found != self.survey:
                     self.survey = found
-                    self.tell()
+                    self.notify()
             await asyncio.sleep(SURVEY_PAUSE_SECONDS)
 
     def as_json(self) -> dict[str, Any] | None:
@@ -214,7 +217,7 @@ class Session:
         self.refresh()
 
     def _admit_inputs(self, table: Table | None = None) -> None:
-        """The files that the preset on the disk or the command line names stay readable, wherever they are."""
+        """Allows reading the files that the preset on disk or the command line names, even outside the folder."""
         with suppress(LightrenderError):
             inputs = own_inputs(table or self.opened.written, self._origin)
             self.folder = replace(self.folder, inputs=(*{*self.folder.inputs, *inputs},))
@@ -225,12 +228,12 @@ def origin_of(document: PresetDocument, folder: Folder) -> Origin:
 
 
 def own_inputs(table: Table, origin: Origin) -> tuple[Path, ...]:
-    """Never of a table that the page has edited."""
+    """The files that a table names. They become readable, so never pass a table that the page has edited."""
     return tuple(map(real, files_of(scene_from(without_matrix(table), {}, origin))))
 
 
 def _refuse_nulls(changes: Sequence[Mapping[str, Any]]) -> None:
-    """A JSON timeline may bring one in. It would make a valid scene, but a file that cannot be read again."""
+    """A JSON timeline may contain a null. The scene would be valid, but the saved TOML file could not be read."""
     for change in changes:
         for path in nulls_in(change.get("value"), tuple(change["path"])):
             raise InputError(f"{shown_path(path)}: is null, which a TOML preset cannot hold. Give it a value")

@@ -1,4 +1,4 @@
-"""The clip's mixed sound, for the page to play. It is made when it is asked for, and only the latest is kept."""
+"""The clip's mixed sound, for the page to play. It is mixed on request, and only the latest mix is kept."""
 
 import asyncio
 import tempfile
@@ -20,7 +20,7 @@ WAVEFORM_COLUMNS = 600
 
 
 class Mix:
-    """A WAV file that lasts as long as this object, so that a newer mix cannot take it from a reader."""
+    """A WAV file that is deleted with this object, so that a newer mix cannot delete a file that is being read."""
 
     def __init__(self, version: str, folder: str) -> None:
         self.version = version
@@ -34,10 +34,10 @@ class SoundPreview:
         self._worker = worker
         self._folder = tempfile.TemporaryDirectory(prefix="lightrender-lab-")
         self._latest: Mix | None = None
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     async def mix(self) -> Mix | None:
-        async with self._turn:
+        async with self._lock:
             version, good = self._session.survey.sound, self._session.good
             if not version or not good:
                 return None
@@ -45,13 +45,13 @@ class SoundPreview:
                 return self._latest
             self._latest = None
             mix = Mix(version, self._folder.name)
-            with suppress(LightrenderError):  # drawing it will say why
+            with suppress(LightrenderError):  # the error is reported when the scene is drawn
                 if await self._worker.call(mix_sound, Subject(version, good.scene, self._session.folder), mix.path):
                     self._latest = mix
             return self._latest
 
     async def waveform(self) -> list[float]:
-        """The peak in each of many equal stretches of the clip, from 0 to 1."""
+        """The peak level, from 0 to 1, in each of `WAVEFORM_COLUMNS` equal parts of the clip."""
         mix = await self.mix()
         return await asyncio.to_thread(_peaks, mix) if mix else []
 

@@ -1,4 +1,4 @@
-"""What only opening a scene's files shows. It can be slow, so the server does it in a thread."""
+"""Finds the facts that require opening a scene's files. This can be slow, so the server runs it in a thread."""
 
 import hashlib
 from pathlib import Path
@@ -17,15 +17,15 @@ from .uniforms import uniform_controls
 class SceneFiles(NamedTuple):
     inputs: tuple[Path, ...] = ()
     complete: bool = True
-    uniforms: tuple[dict[str, Any], ...] = ()  # for each layer with a shader: its path, and controls
-    sound: str | None = None  # changes whenever the sound does
+    uniforms: tuple[dict[str, Any], ...] = ()  # the path and the controls of each shader layer
+    sound: str | None = None  # a hash that changes whenever the sound does
 
 
 def survey(scene: Scene, outline: LayerOutline) -> SceneFiles:
     try:
         inputs = tuple(inputs_of(scene))
         return SceneFiles(inputs, uniforms=tuple(uniform_controls(outline)), sound=_sound_version(scene, inputs))
-    except Exception:  # drawing it will say why
+    except Exception:  # the error is reported when the scene is drawn
         return SceneFiles(files_of(scene), complete=False)
 
 
@@ -40,7 +40,7 @@ def _sound_version(scene: Scene, inputs: tuple[Path, ...]) -> str | None:
     made_from: list[object] = [scene.seconds]
 
     def soundtrack(layer: Layer) -> Path:
-        """Making it can take GL, and here it is enough to know what it would be made from."""
+        """Records the inputs of a shader's soundtrack instead of generating it, which would need GL."""
         made_from.append([path.stat().st_mtime_ns for path in files_in(layer.params)])
         made_from.append([list(files_in(layer.params)), getattr(layer.params, "uniform", None)])
         return Path(layer.name)

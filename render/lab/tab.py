@@ -1,7 +1,8 @@
-"""One page's connection. Each method whose name begins with `do_` is a request that the page can make.
+"""The WebSocket connection to one page. Each method whose name begins with `do_` is a request that the page can make.
 
-The page sends JSON: `do`, the method's arguments, and `ask`, a number that the reply repeats. It is sent JSON with a
-`type`, and pictures: the length of a JSON header in four bytes, the header, and a JPEG or PNG file.
+A request is JSON with `do` (the method's name), the method's arguments, and `ask` (a number that the reply repeats).
+The server sends JSON messages with a `type`, and binary pictures: the length of a JSON header in four bytes, the
+header, and a JPEG or PNG file.
 """
 
 import asyncio
@@ -17,7 +18,7 @@ from ..errors import InputError, LightrenderError, message_of
 from .command_line import command_line
 from .lab import Lab
 from .library import listing
-from .pace import Pace
+from .pace import DraftSizer
 from .preview import FrameRequest, PreviewStream
 from .problems import problem_of
 from .tables import KeyPath, changed
@@ -33,10 +34,10 @@ class Tab:
         self._socket = socket
         self._page = page
         self._view = TabView(lab.session)
-        self._preview = PreviewStream(lab.painters, self._send_picture, self._send_problem)
+        self._preview = PreviewStream(lab.preview_workers, self._send_picture, self._send_problem)
         self._changed = asyncio.Event()
         self._document_id: str | None = None
-        self._watching = False  # a page says where it wants to be before it gets a picture
+        self._watching = False  # a page gets no pictures until it has requested a time
         self._shown: object = None
         self._measuring: asyncio.Task[None] | None = None
 
@@ -45,17 +46,17 @@ class Tab:
         await self._send(type="hello", folder=folder, declarations=self._lab.declarations)
         self._session.listeners.add(self._changed.set)
         self._changed.set()
-        chores = [asyncio.create_task(chore) for chore in (self._preview.run(), self._keep_telling())]
+        tasks = [asyncio.create_task(task) for task in (self._preview.run(), self._keep_sending_state())]
         try:
             async for message in self._socket:
                 if message.type == WSMsgType.TEXT:
                     await self._answer(message.json())
         finally:
             self._session.listeners.discard(self._changed.set)
-            chores += filter(None, [self._measuring])
-            for chore in chores:
-                chore.cancel()
-            await asyncio.wait(chores)
+            tasks += filter(None, [self._measuring])
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
 
     async def _answer(self, request: dict[str, Any]) -> None:
         ask = request.pop("ask", None)
@@ -74,10 +75,10 @@ class Tab:
 
     def do_open(self, name: str, discard: bool = False) -> None:
         self._session.open(name, discard=discard)
-        self._lab.painters.pace = Pace()
+        self._lab.preview_workers.pace = DraftSizer()
 
     def do_edit(self, number: int, document: str, changes: list[dict[str, Any]], gesture: str | None = None) -> int:
-        """Gives the version that it made."""
+        """Returns the number of the resulting version."""
         if self._is_new(number, document):
             self._session.edit(changes, gesture and f"{self._page} {gesture}")
         return self._session.good.number if self._session.good else 0
@@ -107,7 +108,7 @@ class Tab:
         self._session.refresh()
 
     def do_settle(self, keep_mine: bool) -> None:
-        self._session.opened.settle(keep_mine=keep_mine)
+        self._session.opened.resolve_conflicts(keep_mine=keep_mine)
         self._session.refresh()
 
     def do_save(self, name: str | None = None) -> str:
@@ -123,7 +124,7 @@ class Tab:
             return False
         self._lab.last_edits[self._page] = number
         if document != self._session.opened.id:
-            raise InputError("another preset has been opened meanwhile")
+            raise InputError("another preset was opened before this edit arrived")
         return True
 
     # The stage
@@ -154,16 +155,16 @@ class Tab:
         self._show()
 
     def do_read(self, layer: KeyPath, time: float, x: float, y: float) -> str | None:
-        """What a layer's effect can say of a place in its box."""
+        """The effect's description of a point in the layer's box, such as the age of a slot in relay's strip."""
         request = self._view.request()
-        for one in request.version.outline.listed if request else ():
+        for one in request.version.outline.entries if request else ():
             if one.path == tuple(layer) and one.layer and one.layer.effect:
                 kind = effect_class(one.layer.effect)
                 return kind.reading(one.layer, one.own(time), x, y) if issubclass(kind, Inspectable) else None
         return None
 
     def do_measure(self, probe: tuple[float, float] | None) -> None:
-        """The answer follows as messages of the type `measured`."""
+        """Starts measuring at `probe`, or cancels with None. The result follows as a `measured` message."""
         if self._measuring:
             self._measuring.cancel()
         if probe and (request := self._view.request()):
@@ -171,7 +172,7 @@ class Tab:
 
     async def _measure(self, request: FrameRequest, probe: tuple[float, float]) -> None:
         try:
-            found = await self._lab.errands.call(measure, request.subject, probe)
+            found = await self._lab.background_worker.call(measure, request.subject, probe)
         except LightrenderError as error:
             found = {"error": self._session.folder.shortened(str(error))}
         await self._send(type="measured", probe=probe, version=request.version.number, **found)
@@ -184,9 +185,9 @@ class Tab:
     async def do_cancel_export(self) -> None:
         await self._lab.exports.cancel()
 
-    # What the page is sent
+    # Messages to the page
 
-    async def _keep_telling(self) -> None:
+    async def _keep_sending_state(self) -> None:
         while await self._changed.wait():
             self._changed.clear()
             self._follow_document()
@@ -243,5 +244,5 @@ class Tab:
 
 
 def _as_json(message: dict[str, Any]) -> str:
-    """TOML has dates, `nan` and `inf`, which go as text."""
+    """TOML has dates, `nan` and `inf`, which JSON lacks, so they are sent as strings."""
     return json.dumps(json.loads(json.dumps(message, default=str), parse_constant=str))

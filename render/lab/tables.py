@@ -1,4 +1,4 @@
-"""A preset as plain data, and changes to it. A table is never changed in place, so undo can keep old ones cheaply."""
+"""A preset as plain data, and changes to it. Tables are never mutated, so the undo history can share their parts."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ KeyPath = tuple[str | int, ...]  # such as ("shot", 0, "params", "word")
 
 
 class Conflict(NamedTuple):
-    """A value that was changed both in the lab and in the file. None stands for one that was removed."""
+    """A value that was changed both in the lab and in the file. None means that the value was removed."""
 
     path: KeyPath
     mine: Any
@@ -18,7 +18,7 @@ class Conflict(NamedTuple):
 
 
 def value_at(table: Any, path: KeyPath) -> Any:
-    """None where there is nothing."""
+    """The value at `path`, or None if there is none."""
     for key in path:
         try:
             table = table[key]
@@ -28,7 +28,7 @@ def value_at(table: Any, path: KeyPath) -> Any:
 
 
 def changed(table: Table, changes: Iterable[Mapping[str, Any]]) -> Table:
-    """Each change has a `path` and a `value`. None removes the value, and `insert` makes room for it in a list."""
+    """Applies changes, each with a `path` and a `value`. None removes a value, and `insert` adds an entry to a list."""
     for change in changes:
         if not change["path"]:
             raise InputError("a change needs a path")
@@ -37,7 +37,7 @@ def changed(table: Table, changes: Iterable[Mapping[str, Any]]) -> Table:
 
 
 def nulls_in(value: Any, path: KeyPath) -> Iterator[KeyPath]:
-    """The paths of those inside the value at this path."""
+    """The paths of all the nulls inside `value`, which is at `path`."""
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             if item is None:
@@ -46,12 +46,12 @@ def nulls_in(value: Any, path: KeyPath) -> Iterator[KeyPath]:
 
 
 def without_matrix(table: Table) -> Table:
-    """The design that a batch's variants start from, which is what the lab shows."""
+    """The table that a batch's variants start from. The lab shows this one."""
     return {key: value for key, value in table.items() if key != "matrix"}
 
 
 def with_value(holder: Any, path: KeyPath, value: Any, *, insert: bool = False) -> Any:
-    """Tables and lists on the way are made as needed, and dropped when they become empty."""
+    """A copy with another value at `path`. Parent tables and lists are created as needed, and removed when empty."""
     key, rest = path[0], path[1:]
     if rest:
         inner = with_value(value_at(holder, (key,)), rest, value, insert=insert)
@@ -69,7 +69,7 @@ def with_value(holder: Any, path: KeyPath, value: Any, *, insert: bool = False) 
     if insert and not rest:
         entries.insert(key, value)
     elif not 0 <= key < len(entries):
-        raise InputError("that entry has been removed meanwhile")
+        raise InputError("that entry no longer exists")
     elif value is None:
         del entries[key]
     else:
@@ -78,7 +78,7 @@ def with_value(holder: Any, path: KeyPath, value: Any, *, insert: bool = False) 
 
 
 def merged(base: Any, mine: Any, theirs: Any, conflicts: list[Conflict], path: KeyPath = ()) -> Any:
-    """Both sides' changes to `base`. Where they disagree theirs is taken, and mine is added to `conflicts`."""
+    """A three-way merge. Where both sides changed a value, theirs is used and the clash is added to `conflicts`."""
     if mine in (base, theirs):
         return theirs
     if theirs == base:
@@ -103,13 +103,13 @@ def merged(base: Any, mine: Any, theirs: Any, conflicts: list[Conflict], path: K
 
 
 def _keeps_its_order(before: list[Any], after: list[Any]) -> bool:
-    """Whether each entry is still the one that was at its index, though perhaps changed."""
+    """Whether every entry has kept its index, although its values may have changed."""
     if len(before) != len(after):
         return False
     return all(new == old or new not in before for old, new in zip(before, after, strict=True))
 
 
 def shown_path(path: KeyPath) -> str:
-    """`shot 2, params.word`, counting from 1 as people do."""
+    """Formats a path as `shot 2, params.word`, counting from 1."""
     text = "".join(f" {key + 1}, " if isinstance(key, int) else f".{key}" for key in path)
     return text.replace(", .", ", ").strip("., ")

@@ -1,4 +1,4 @@
-"""What workers do. Everything here runs in a worker's process, and reads only what the folder allows."""
+"""The tasks that run in worker processes. They read only the files that the lab's folder allows."""
 
 import io
 import logging
@@ -18,14 +18,14 @@ from ..scene.scene import Scene
 from ..scene.units import Size
 from .folder import Folder
 
-MOST_PREVIEW_PIXELS = 4096 * 2304  # a poster is previewed at a size that a browser can hold
+MOST_PREVIEW_PIXELS = 4096 * 2304  # larger frames, such as posters, are scaled down for the browser
 DRAFT_SETTINGS = {"quality": "draft", "supersample": 1, "motion_blur": 1}
 FEWEST_PIXELS = 64 * 36
 JPEG_QUALITY = 88
 
 
 class Subject(NamedTuple):
-    """A scene to draw. Subjects with equal keys are the same."""
+    """A scene to draw, and the files that it may read. Two subjects with equal keys draw the same pictures."""
 
     key: object
     scene: Scene
@@ -36,12 +36,12 @@ class EncodedFrame(NamedTuple):
     data: bytes  # JPEG or PNG
     size: Size
     time: float
-    seconds: float  # to draw and encode it
+    seconds: float  # the time taken to draw and encode it
     notices: list[str]
 
 
-class Easel(logging.Handler):
-    """This process's renderer, which outlives its scenes, and the notices that the latest one gave."""
+class CachedRenderer(logging.Handler):
+    """This process's renderer, which is reused between scenes, and the notices that the latest scene logged."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -55,7 +55,7 @@ class Easel(logging.Handler):
             self.notices.append(record.getMessage())
 
     def renderer_of(self, subject: Subject, pixels: Size | None) -> Renderer:
-        """A draft has `pixels`."""
+        """`pixels` is the size of a draft, or None for the exact picture."""
         if self._renderer and self._key == (subject.key, pixels):
             return self._renderer
         self.notices = []
@@ -70,24 +70,24 @@ class Easel(logging.Handler):
 
 
 @cache
-def _easel() -> Easel:
-    return Easel()
+def _cached_renderer() -> CachedRenderer:
+    return CachedRenderer()
 
 
 def within(size: Size, most_pixels: int) -> Size:
     return size.scaled(min(1, math.sqrt(most_pixels / (size.width * size.height))))
 
 
-def draw(subject: Subject, at: float | None, pixels: Size | None, tell: StageProgress) -> EncodedFrame:
-    """A draft of that many pixels, or else the exact picture. With no time, the best moment."""
+def draw(subject: Subject, at: float | None, pixels: Size | None, progress: StageProgress) -> EncodedFrame:
+    """Draws a draft of size `pixels`, or the exact picture if that is None. Without `at`, draws the best moment."""
     with subject.folder.confined():
-        renderer = _easel().renderer_of(subject, pixels)
+        renderer = _cached_renderer().renderer_of(subject, pixels)
         at = renderer.still_time if at is None else at
         began = time.perf_counter()
-        rgba = renderer.pictures(at, [8], partial(tell, "drawing"))[8]
+        rgba = renderer.pictures(at, [8], partial(progress, "drawing"))[8]
     data = _encoded(rgba, transparent=subject.scene.transparent, exact=not pixels)
     size = Size(rgba.shape[1], rgba.shape[0])
-    return EncodedFrame(data, size, at, time.perf_counter() - began, _easel().notices)
+    return EncodedFrame(data, size, at, time.perf_counter() - began, _cached_renderer().notices)
 
 
 def _encoded(rgba: Pixels, *, transparent: bool, exact: bool) -> bytes:
@@ -101,26 +101,26 @@ def _encoded(rgba: Pixels, *, transparent: bool, exact: bool) -> bytes:
     return file.getvalue()
 
 
-def measure(subject: Subject, probe: tuple[float, float], tell: StageProgress) -> dict[str, Any]:
+def measure(subject: Subject, probe: tuple[float, float], progress: StageProgress) -> dict[str, Any]:
     """As `lightrender timing` does, at the scene's own rate."""
-    _easel()
+    _cached_renderer()
     scene = subject.scene.model_copy(update={"expect": ()})
     with subject.folder.confined():
-        report = check_timing(scene, [scene.fps], probe, progress=tell, step_shaders_per_frame=False)
+        report = check_timing(scene, [scene.fps], probe, progress=progress, step_shaders_per_frame=False)
     signal = report.curves[probe][scene.fps]
     figures = report.figures[probe][scene.fps]
     return {"times": signal.times.tolist(), "levels": signal.levels.tolist(), "figures": figures._asdict()}
 
 
 def mix_sound(subject: Subject, path: Path, _: StageProgress) -> bool:
-    """Gives whether there is any."""
+    """Writes the clip's sound to `path`. Returns False if there is no sound."""
     with subject.folder.confined():
-        return _easel().renderer_of(subject, within(subject.scene.size, FEWEST_PIXELS)).mix_sound(path)
+        return _cached_renderer().renderer_of(subject, within(subject.scene.size, FEWEST_PIXELS)).mix_sound(path)
 
 
-def export(subject: Subject, path: Path, tell: StageProgress) -> dict[str, Any]:
-    easel = _easel()
-    easel.notices = []
+def export(subject: Subject, path: Path, progress: StageProgress) -> dict[str, Any]:
+    cached = _cached_renderer()
+    cached.notices = []
     with subject.folder.confined():
-        written = render(subject.scene, path, progress=tell).outputs[0]
-    return {"bytes": written.bytes, "notices": [*filter(None, [written.traded]), *easel.notices]}
+        written = render(subject.scene, path, progress=progress).outputs[0]
+    return {"bytes": written.bytes, "notices": [*filter(None, [written.traded]), *cached.notices]}

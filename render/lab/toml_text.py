@@ -1,6 +1,6 @@
-"""A TOML file as a list of statements, which are edited where they stand. So comments and order always survive.
+"""Edits a TOML file statement by statement, in place, so that comments and order are preserved.
 
-What is removed takes only its own lines with it. A comment on a line of its own always stays.
+Removing a value removes only its own lines. A comment on a line of its own always stays.
 """
 
 from collections import Counter
@@ -12,18 +12,18 @@ from typing import Any, Literal
 from .tables import KeyPath, Table
 from .toml_values import changed_pair, code_span, key_text, masked, path_of, separators, sources_of, value_text
 
-# Lists whose entries are written under [[headers]]. Those of other lists take a line each.
+# The lists whose entries are written under [[headers]]. Other lists are written inline, one entry per line.
 UNDER_HEADERS = ("shot", "layer", "expect")
 
 
 @dataclass(eq=False)
 class Statement:
-    """Its text is whole lines. A comment has the path of the statement right below it, or else of its section."""
+    """One or more whole lines. A comment has the path of the statement directly below it, or else of its section."""
 
     kind: Literal["header", "pair", "comment", "blank"]
     text: str
     path: KeyPath
-    section: KeyPath = ()  # of a pair: the path of the header above it
+    section: KeyPath = ()  # for a pair, the path of the header above it
 
     @property
     def is_code(self) -> bool:
@@ -34,7 +34,7 @@ class Statement:
 
 
 def changed_toml(text: str, before: Table, after: Table) -> str:
-    """`before` is what the text says."""
+    """Returns `text` changed to say `after`. `before` is the parsed `text`."""
     editor = _Editor(_statements(text if text.endswith("\n") or not text else text + "\n"))
     editor.change_table((), before, after)
     written = "".join(one.text for one in editor.statements)
@@ -45,7 +45,7 @@ def _statements(text: str) -> list[Statement]:
     mask = masked(text)
     statements = []
     section: KeyPath = ()
-    lengths: Counter[KeyPath] = Counter()  # of the lists under [[headers]], so far
+    lengths: Counter[KeyPath] = Counter()  # the entries seen so far in each list of [[headers]]
     for start, end in pairwise([0, *(at + 1 for at in separators(mask, "\n"))]):
         line, code = text[start:end], text[slice(*code_span(mask, start, end))]
         if not code:
@@ -57,7 +57,7 @@ def _statements(text: str) -> list[Statement]:
             key = text[start : mask.index("=", start)]
             statements.append(Statement("pair", line, (*section, *path_of(key)), section))
 
-    # The comments that open a file are about all of it.
+    # Comments at the top describe the whole file, so they are not attached to the first statement.
     first_code = next((index for index, one in enumerate(statements) if one.is_code), 0)
     for below, one in pairwise(reversed(statements[first_code:])):
         if one.kind == "comment" and below.kind != "blank":
@@ -66,7 +66,7 @@ def _statements(text: str) -> list[Statement]:
 
 
 def _section_of(header: str, lengths: Counter[KeyPath]) -> KeyPath:
-    """Each list on a header's way stands for its latest entry."""
+    """The path of a header. A list that the header names refers to its latest entry."""
     keys = path_of(header.strip("[]"))
     path: KeyPath = ()
     for number, key in enumerate(keys, 1):
@@ -83,7 +83,7 @@ class _Editor:
         self.statements = statements
 
     def change_table(self, path: KeyPath, before: Table, after: Table) -> None:
-        """Keys are added first, since a table that has no header exists only while something is in it."""
+        """Keys are added before any are removed, since a table without a header exists only while it has a key."""
         for key, value in after.items():
             if key not in before:
                 self._add(path, key, value)
@@ -105,7 +105,7 @@ class _Editor:
             self._remove(old)
 
     def _change_entries(self, path: KeyPath, before: list[Table], after: list[Table]) -> None:
-        """Of a list under [[headers]]. An entry that moves takes its comments along."""
+        """Changes a list that is written under [[headers]]. An entry that moves takes its comments with it."""
         sources = sources_of(before, after)
         for old, entry in zip(sources, after, strict=True):
             if old is not None and before[old] != entry:
@@ -114,7 +114,7 @@ class _Editor:
         for one in self._within(path):
             blocks[int(one.path[len(path)])].append(one)
 
-        # Each goes after the one before it, unless it is there already. The first goes where the list begins.
+        # Put each entry after the previous one, unless it is already there. The first goes at the start of the list.
         cursor = Statement("blank", "", ())
         self.statements.insert(self.statements.index(blocks[0][0]), cursor)
         self._remove([one for old in set(range(len(before))) - set(sources) for one in blocks[old]])
@@ -142,16 +142,16 @@ class _Editor:
             self.statements.insert(at, _pair(path, value, section))
 
     def _place_for_pair(self, table: KeyPath) -> tuple[int, KeyPath]:
-        """An index, and the section that it is in."""
+        """The index at which to insert a new key of `table`, and the section that contains that index."""
         code = [one for one in self._within(table) if one.is_code]
-        # Under its own header, or among the dotted keys that make it.
+        # Prefer the table's own section, or the dotted keys that define the table.
         if pairs := [one for one in code if one.kind == "pair" and len(one.section) <= len(table)]:
             return self.statements.index(pairs[-1]) + 1, pairs[-1].section
         if header := self._find("header", table):
             return self.statements.index(header) + 1, table
         if not code:
             return len(self.statements), ()
-        # So far there are only headers of tables inside it.
+        # The table is so far defined only by the headers of its subtables.
         at = self.statements.index(code[0])
         while at and self.statements[at - 1].kind == "comment" and self.statements[at - 1].path == code[0].path:
             at -= 1
@@ -160,7 +160,7 @@ class _Editor:
         return at + len(opening), table
 
     def _insert_sections(self, at: int, block: list[Statement]) -> None:
-        """With a blank line on each side."""
+        """Inserts statements with a blank line on each side."""
         earlier = next((one for one in reversed(self.statements[:at]) if one.text), None)
         if block[-1].kind != "blank":
             block.append(Statement("blank", "\n", block[-1].path))
@@ -204,7 +204,7 @@ def _entries(path: KeyPath, entries: list[Table]) -> Iterator[Statement]:
 
 
 def _entry(path: KeyPath, entry: Table) -> Iterator[Statement]:
-    """Of the list at this path. It is not edited again, so its index does not matter."""
+    """A new entry of the list at `path`. It is not edited again, so its index does not matter."""
     section = (*path, -1)
     lists = {key: value for key, value in entry.items() if key in UNDER_HEADERS and _is_list_of_tables(value)}
     yield _header(section)

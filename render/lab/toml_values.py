@@ -1,4 +1,4 @@
-"""The text of one TOML value, written anew or changed as little as it can be."""
+"""Writes the text of one TOML value, or changes existing text as little as possible."""
 
 import json
 import re
@@ -33,12 +33,12 @@ class TextRange(NamedTuple):
 
 
 def masked(text: str) -> str:
-    """As long as the text, with each string all `s` and each comment all `#`. What is left is structure."""
+    """The text with each character of a string replaced by `s`, and of a comment by `#`, leaving only structure."""
     return STRING_OR_COMMENT.sub(lambda found: ("#" if found[0][0] == "#" else "s") * len(found[0]), text)
 
 
 def separators(mask: str, mark: str) -> Iterator[int]:
-    """Where this mark stands outside all brackets."""
+    """The positions of `mark` outside all brackets."""
     depth = 0
     for found in re.finditer(r"[][{}]|" + mark, mask):
         depth += BRACKET_STEPS.get(found[0], 0)
@@ -47,14 +47,14 @@ def separators(mask: str, mark: str) -> Iterator[int]:
 
 
 def code_span(mask: str, start: int, end: int) -> TextRange:
-    """That stretch, without the blanks and comments at its ends."""
+    """The range from `start` to `end`, without leading and trailing whitespace and comments."""
     part = mask[start:end]
     first = end - len(part.lstrip("# \t\n"))
     return TextRange(first, max(first, start + len(part.rstrip("# \t\n"))))
 
 
 def path_of(key: str) -> KeyPath:
-    """Of a key as it is written, with its dots and quotes."""
+    """Parses a key as written, which may have dots and quotes."""
     path, inner = [], tomllib.loads(f"{key} = 0")
     while isinstance(inner, dict):
         [(name, inner)] = inner.items()
@@ -63,7 +63,7 @@ def path_of(key: str) -> KeyPath:
 
 
 def key_text(path: KeyPath) -> str:
-    """A header does not name the entries of lists that it lies in, so indexes are left out."""
+    """Formats a key. Indexes are left out, because a TOML header does not name list entries."""
     return ".".join(key if BARE_KEY.fullmatch(key) else value_text(key) for key in path if isinstance(key, str))
 
 
@@ -80,14 +80,14 @@ def value_text(value: Any, *, one_line: bool = True) -> str:
 
 
 def changed_pair(text: str, before: Any, after: Any) -> str:
-    """`text` is `key = value`, and perhaps a comment."""
+    """Changes the value in `text`, which is `key = value` with an optional comment."""
     mask = masked(text)
     start, end = code_span(mask, mask.index("=") + 1, len(mask))
     return text[:start] + _changed(text[start:end], before, after) + text[end:]
 
 
 def sources_of(before: Sequence[Any], after: Sequence[Any]) -> list[int | None]:
-    """For each entry of a changed list, the index that it had. None for one that is new."""
+    """For each entry of a changed list, its index in the old list, or None if the entry is new."""
     sources: list[int | None] = [
         index if index < len(before) and before[index] == entry else None for index, entry in enumerate(after)
     ]
@@ -100,14 +100,14 @@ def sources_of(before: Sequence[Any], after: Sequence[Any]) -> list[int | None]:
             sources[index] = same.popleft()
     unused -= set(sources)
 
-    # The others have been edited. Very many, as after a long take, are paired in their order.
+    # The remaining entries were edited. If there are too many to compare, as after a long take, pair them in order.
     edited = [index for index, source in enumerate(sources) if source is None]
     if len(unused) * len(edited) > MOST_COMPARISONS:
         for old, new in zip(sorted(unused), edited, strict=False):
             sources[new] = old
         return sources
 
-    # Those that are most alike are paired first, and then those that are nearest.
+    # Pair the most similar entries first, and break ties by distance.
     pairs = [(-_likeness(before[old], after[new]), abs(old - new), old, new) for old in unused for new in edited]
     for *_, old, new in sorted(pairs):
         if old in unused and sources[new] is None:
@@ -133,7 +133,7 @@ def _changed(text: str, before: Any, after: Any) -> str:
 
 
 def _items(text: str) -> list[TextRange]:
-    """Of a list or a table in brackets."""
+    """The ranges of the items of an inline list or table."""
     mask = masked(text)
     commas = [at + 1 for at in separators(mask[1:-1], ",")]
     spans = (code_span(mask, start + 1, end) for start, end in zip([0, *commas], [*commas, len(text) - 1], strict=True))
@@ -166,7 +166,7 @@ def _changed_table(text: str, before: Table, after: Table) -> str:
 
 
 def _other_pairs(table: Table, within: KeyPath, written: list[KeyPath]) -> Iterator[str]:
-    """A table that dotted keys have begun can only be added to with dotted keys."""
+    """The pairs that are not yet `written`. A table that was begun with dotted keys must be continued with them."""
     for key, value in table.items():
         path = (*within, key)
         if not any(one[: len(path)] == path for one in written):
@@ -183,16 +183,16 @@ def _changed_list(text: str, before: list[Any], after: list[Any]) -> str:
     ]
     if sources == list(range(len(before))):
         return _in_place(text, spans, items)
-    # What stands before each item, and before the closing bracket.
+    # The text before each item, and before the closing bracket.
     starts, ends = [1, *(span.end for span in spans)], [*(span.start for span in spans), len(text) - 1]
     gaps = [text[start:end] for start, end in zip(starts, ends, strict=True)]
     if not any("\n" in gap for gap in gaps):
         return f"[{', '.join(items)}]"
-    return _one_a_line(items, sources, gaps)
+    return _one_per_line(items, sources, gaps)
 
 
-def _one_a_line(items: list[str], sources: list[int | None], gaps: list[str]) -> str:
-    """An item keeps the comments above it and beside it. Those above one that is removed pass to the next."""
+def _one_per_line(items: list[str], sources: list[int | None], gaps: list[str]) -> str:
+    """Writes one item per line, with its comments. Comments above a removed item pass to the next item."""
     beside, above = [], []
     for gap in gaps:
         first, *others = gap.split("\n")

@@ -1,4 +1,4 @@
-"""Controls for a shader's own uniforms."""
+"""Controls for the uniforms that a shader declares."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,7 +14,7 @@ UNBOUNDED = 1e6
 
 
 def uniform_controls(outline: LayerOutline) -> Iterator[dict[str, Any]]:
-    for one in outline.listed:
+    for one in outline.entries:
         if isinstance(params := one.content.params, ShaderParams):
             uniforms = describe_uniforms(params)
             yield {"path": one.path, "controls": [_control(own, params.uniform.get(own.name)) for own in uniforms]}
@@ -53,7 +53,7 @@ def _control(uniform: UniformSpec, given: Value | None) -> Control:
 
 
 def _span(uniform: UniformSpec, given: Value | None) -> tuple[float, float]:
-    """Where the file gives no range, it is a guess from the value."""
+    """The slider's range. If the shader gives none, it is estimated from the value."""
     if uniform.minimum and uniform.maximum:
         return min(uniform.minimum), max(uniform.maximum)
     value = uniform.default or given or 0

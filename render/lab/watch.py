@@ -1,4 +1,4 @@
-"""Notices when another program changes the preset, or a file that the scene is made from."""
+"""Watches for changes that other programs make to the preset or to the scene's input files."""
 
 import asyncio
 from contextlib import suppress
@@ -10,8 +10,8 @@ from ..scene.fields import files_in
 from ..scene.paths import file_version_or_none, real
 from .session import Session
 
-QUIET_MILLISECONDS = 30  # an editor's save is several events
-LOOK_MILLISECONDS = 500  # network disks send no events, and the set of files changes
+QUIET_MILLISECONDS = 30  # one save in an editor causes several events
+LOOK_MILLISECONDS = 500  # also poll, because network disks send no events and the set of files changes
 
 Stamps = dict[Path, tuple[int, ...] | None]
 
@@ -29,11 +29,11 @@ async def keep_watching(session: Session) -> None:
             yield_on_timeout=True,
             ignore_permission_denied=True,
         )
-        with suppress(FileNotFoundError):  # a folder went before it could be watched
+        with suppress(FileNotFoundError):  # a folder was deleted before it could be watched
             async for changes in events:
                 now = {path: file_version_or_none(path) for path in _files(session)}
                 touched = {Path(name) for _, name in changes}
-                _take_in(session, touched, _changed(known, now, session.refreshed_at) | (touched & now.keys()))
+                _reload(session, touched, _changed(known, now, session.refreshed_at) | (touched & now.keys()))
                 known = now
                 if _folders(session) != folders:
                     break
@@ -42,20 +42,20 @@ async def keep_watching(session: Session) -> None:
 
 
 def _changed(known: Stamps, now: Stamps, read_at: int) -> set[Path]:
-    """A file that has only just become an input may have changed since it was read."""
+    """The files that have changed. One that has only just become an input counts if it is newer than `read_at`."""
     new = {path for path, stamp in now.items() if path not in known and stamp and stamp[0] > read_at}
     return new | {path for path in known.keys() & now.keys() if known[path] != now[path]}
 
 
-def _take_in(session: Session, touched: set[Path], changed: set[Path]) -> None:
+def _reload(session: Session, touched: set[Path], changed: set[Path]) -> None:
     if not session.document:
         return
-    is_missing_something = session.problem or not session.survey.complete  # which could be any file
+    is_missing_something = session.problem or not session.survey.complete  # any new file could be the missing one
     if touched and is_missing_something:
-        session.take_in_files(only_the_preset=False)
+        session.reload_files(only_the_preset=False)
     elif changed:
         preset = session.document.path and real(session.document.path)
-        session.take_in_files(only_the_preset=changed == {preset})
+        session.reload_files(only_the_preset=changed == {preset})
 
 
 def _files(session: Session) -> set[Path]:

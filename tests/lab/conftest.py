@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from lab_support import expect, new_tab, running_lab
 
 
 @pytest.fixture(scope="module")
@@ -12,3 +13,29 @@ def plain_browser(browser):
     )
     yield chromium
     chromium.close()
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    with running_lab(tmp_path_factory.mktemp("lab")) as lab:
+        yield lab
+
+
+@pytest.fixture(scope="module")
+def context(plain_browser):
+    return plain_browser.new_context(
+        viewport={"width": 1024, "height": 700}, permissions=["clipboard-read", "clipboard-write"]
+    )
+
+
+@pytest.fixture(scope="module")
+def tab(context, lab):
+    page = new_tab(context, lab)
+    expect(page.get_by_role("heading", name="Presets")).to_be_visible()  # with no argument, it opens on them
+    return page
+
+
+@pytest.fixture
+def page(tab):
+    yield tab
+    assert not tab.take_errors()

@@ -148,7 +148,7 @@ def test_a_value_changed_on_both_sides_waits_for_a_choice(file, keep_mine, glow)
     file.write_text(PRESET.replace("glow = 1.0", "glow = 0.5"))
     with pytest.raises(InputError, match="changed elsewhere"):
         document.save()
-    document.settle(keep_mine=keep_mine)
+    document.resolve_conflicts(keep_mine=keep_mine)
     document.save()
     assert tomllib.loads(file.read_text())["params"]["glow"] == glow
 
@@ -193,7 +193,7 @@ def test_an_error_is_shown_at_its_line(file, text, wrong, right, line):
 def test_a_broken_preset_can_be_edited_and_mended_but_not_broken_further(file):
     session = session_of(str(file), {})
     file.write_text(PRESET + "glwo = 2\n")
-    session.take_in_files(only_the_preset=True)
+    session.reload_files(only_the_preset=True)
     session.edit([{"path": ["params", "glow"], "value": 2}])
     with pytest.raises(InputError, match="must be a number"):
         session.edit([{"path": ["params", "line"], "value": "lots"}])

@@ -1,16 +1,16 @@
 from itertools import groupby
 
 import pytest
-from lightrender.lab.pace import BUDGET_SECONDS, RUNGS, Pace
+from lightrender.lab.pace import BUDGET_SECONDS, LEVELS, DraftSizer
 
 
 def sizes_used(fixed_seconds, seconds_at_360p):
-    pace, used = Pace(), []
+    pace, used = DraftSizer(), []
     for frame in range(400):
         if frame % 100 == 99:
             pace.grow()
         used.append(pace.pixels)
-        pace.note(fixed_seconds + seconds_at_360p * pace.pixels / (640 * 360))
+        pace.record(fixed_seconds + seconds_at_360p * pace.pixels / (640 * 360))
     return [pixels for pixels, _ in groupby(used)]
 
 
@@ -20,7 +20,7 @@ def test_drafts_settle_on_a_size_that_is_quick_enough(seconds):
     assert len(used) <= 3
     spent = seconds * used[-1] / (640 * 360)
     assert spent <= BUDGET_SECONDS
-    assert used[-1] == RUNGS[0] or spent > BUDGET_SECONDS / 4
+    assert used[-1] == LEVELS[0] or spent > BUDGET_SECONDS / 4
 
 
 def test_drafts_stay_large_where_smaller_ones_are_no_quicker():
@@ -30,10 +30,10 @@ def test_drafts_stay_large_where_smaller_ones_are_no_quicker():
 
 
 def test_drafts_grow_only_at_a_rest():
-    pace = Pace()
+    pace = DraftSizer()
     before = pace.pixels
     for _ in range(100):
-        pace.note(0.001)
+        pace.record(0.001)
     assert pace.pixels == before
     assert pace.grow()
-    assert pace.pixels == RUNGS[0]
+    assert pace.pixels == LEVELS[0]

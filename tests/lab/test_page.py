@@ -1,15 +1,13 @@
 """The page, in Chromium. One server and one tab serve all of these tests, and every frame is tiny."""
 
-import json
 import re
 import shlex
 import tomllib
-from functools import partial
 
 import numpy as np
 import pytest
-from lab_support import Page, expect, running_lab
-from lightrender import check_timing, load_scene, render
+from lab_support import centre_of, expect, exported, new_tab
+from lightrender import check_timing, load_scene
 from lightrender.effects import effect_names, params_class
 from lightrender.media.ffmpeg import run_ffmpeg
 from lightrender.scene.presets import builtin_presets
@@ -45,83 +43,6 @@ void mainImage(out vec4 color, vec2 pixel) {
     color = vec4(0, 1, 0, 1) + sum * float(turns);
 }
 """.replace("STEPS", "sum = sin(sum.yzwx * 1.1) + cos(sum);" * 8)
-
-
-class Line:
-    """Stands between the page and its server, to cut the connection or to hold back requests for pictures."""
-
-    def __init__(self, page):
-        self.is_cut = self.holds_pictures = False
-        self.held = None
-        page.route_web_socket(re.compile("/socket"), self._connect)
-
-    def _connect(self, route):
-        if self.is_cut:
-            return route.close()
-        self._route, self._server = route, route.connect_to_server()
-        route.on_message(partial(self._pass_on, route))
-
-    def _pass_on(self, route, message):
-        if route is not self._route:  # it was on its way when the line was cut
-            return
-        if self.holds_pictures and json.loads(message)["do"] == "show":
-            self.held = message
-        else:
-            self._server.send(message)
-
-    def release(self):
-        self.holds_pictures = False
-        self._server.send(self.held)
-
-    def cut(self):
-        self.is_cut = True
-        route, self._route = self._route, None
-        self._server.close()
-        route.close()
-
-
-@pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    with running_lab(tmp_path_factory.mktemp("lab")) as lab:
-        yield lab
-
-
-@pytest.fixture(scope="module")
-def context(plain_browser):
-    return plain_browser.new_context(
-        viewport={"width": 1024, "height": 700}, permissions=["clipboard-read", "clipboard-write"]
-    )
-
-
-def new_tab(context, lab, line=False):
-    page = Page(context.new_page(), lab)
-    page.line = line and Line(page)
-    page.goto(lab.url)
-    page.wait_until("state.told")
-    return page
-
-
-@pytest.fixture(scope="module")
-def tab(context, lab):
-    page = new_tab(context, lab)
-    expect(page.get_by_role("heading", name="Presets")).to_be_visible()  # with no argument, it opens on them
-    return page
-
-
-@pytest.fixture
-def page(tab):
-    yield tab
-    assert not tab.take_errors()
-
-
-def exported(preset, time, tmp_path):
-    render(load_scene(preset, at=time), tmp_path / "exported.png")
-    return np.asarray(Image.open(tmp_path / "exported.png").convert("RGBA"))
-
-
-def centre_of(page):
-    pixels = page.pixels()
-    return pixels[len(pixels) // 2, pixels.shape[1] // 2, :3].tolist()
 
 
 # Stage

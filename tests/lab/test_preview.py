@@ -3,7 +3,7 @@ from itertools import count
 from types import SimpleNamespace
 
 from lightrender.lab import preview
-from lightrender.lab.pace import Pace
+from lightrender.lab.pace import DraftSizer
 from lightrender.lab.preview import FrameRequest, PreviewStream
 from lightrender.lab.tasks import EncodedFrame, Subject
 from lightrender.scene.units import Size
@@ -28,7 +28,7 @@ def test_drafts_shrink_when_the_page_is_slow_to_take_them_though_drawing_is_quic
                 done.set()
             stream.show(request._replace(time=next(frames)))
 
-        stream = PreviewStream(SimpleNamespace(draft=SimpleNamespace(call=draw), pace=Pace()), send, None)
+        stream = PreviewStream(SimpleNamespace(draft=SimpleNamespace(call=draw), pace=DraftSizer()), send, None)
         stream.show(FrameRequest(subject, -1, "document", None))
         running = asyncio.create_task(stream.run())
         await done.wait()

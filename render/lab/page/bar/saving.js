@@ -1,4 +1,4 @@
-// Save, undo, and the command line.
+// Saving, undo and redo, and copying the command line.
 
 import { ask } from "../core/connection.js";
 import { labelled, openDialog } from "../core/dialog.js";
@@ -46,7 +46,7 @@ export function saveAs() {
   return saved;
 }
 
-/** A name for files made from what is open. */
+/** The open preset's name without its extension, as a default name for new files. */
 export function stem() {
   return (state.preset?.name ?? "").replace(/\.(toml|json)$/i, "").replace("/", "-");
 }

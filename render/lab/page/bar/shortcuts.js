@@ -1,4 +1,4 @@
-// Keys that work anywhere on the page.
+// The keyboard shortcuts.
 
 import { state, update } from "../core/state.js";
 import { toggleRecording } from "../stage/perform.js";
@@ -29,7 +29,7 @@ const PLAIN = {
 };
 
 export function startShortcuts() {
-  // A click leaves no focus on its button, so that Space plays and does not press it again.
+  // A clicked button does not keep the focus, so that Space plays instead of pressing the button again.
   addEventListener("mousedown", (event) => {
     if (!(event.target instanceof Element) || !event.target.closest("button:not([data-key]), summary")) return;
     event.preventDefault();
@@ -60,7 +60,7 @@ function belongsToFocus(key) {
   return Boolean(focused?.matches("input, textarea, select"));
 }
 
-/** A field that is being typed in shows its own text, and would hide what undo did. */
+/** A focused field keeps its typed text, which would hide the result of an undo. */
 function leaveTextField() {
   const focused = document.activeElement;
   if (!(focused instanceof HTMLElement) || !focused.matches("input, textarea")) return;

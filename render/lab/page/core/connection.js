@@ -1,4 +1,4 @@
-// The WebSocket to the server, which is made again whenever it drops. tab.py describes the messages.
+// The WebSocket to the server, which reconnects whenever it drops. tab.py describes the messages.
 
 import { update } from "./state.js";
 
@@ -19,7 +19,7 @@ const waiting = new Map();
 /** @type {Record<string, ((message: any) => void)[]>} */
 const listeners = {};
 
-/** The server counts each page's edits under this name. */
+/** The server numbers each page's edits under this id. */
 /** @type {{ id: string }} */
 export const page = { id: crypto.randomUUID() };
 
@@ -33,7 +33,7 @@ export function onMessage(type, listener) {
 }
 
 /**
- * A request that needs no reply, and may be lost.
+ * Sends a request that needs no reply. It is dropped if there is no connection.
  * @param {string} action
  * @param {object} details
  */

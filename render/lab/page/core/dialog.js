@@ -4,10 +4,10 @@ import { button, element, newId } from "./dom.js";
 import { messageOf } from "./toast.js";
 
 /**
- * A modal question. The last action is the one that Enter takes. An action that fails leaves the dialog open, with why.
+ * Opens a modal dialog. Enter runs the last action. If an action fails, the dialog stays open and shows the error.
  * @param {string} title
  * @param {Child[]} content
- * @param {Record<string, () => unknown>} actions  By their buttons' labels.
+ * @param {Record<string, () => unknown>} actions  Keyed by button label.
  * @returns {Promise<boolean>} Whether an action was taken.
  */
 export function openDialog(title, content, actions) {

@@ -1,4 +1,4 @@
-// Making elements. Text only ever goes in as text, never as markup.
+// Helpers for creating elements. Strings are always inserted as text, never as markup.
 
 import { ICONS } from "./icons.js";
 
@@ -42,7 +42,7 @@ function filled(made, properties, children) {
 }
 
 /**
- * Touches the element only if that changes it, since most redraws change nothing.
+ * Sets or removes an attribute, but only if its value differs, since most redraws change nothing.
  * @param {Element} target
  * @param {string} name
  * @param {unknown} value
@@ -115,7 +115,7 @@ export function iconButton(name, label, onclick, properties = {}) {
 const DRAG_PIXELS = 3;
 
 /**
- * Follows a press until it ends, even if its element is drawn anew meanwhile. A press that hardly moves is no drag.
+ * Tracks a drag until release, even if its element is redrawn. A press that barely moves is not a drag.
  * @param {PointerEvent} press
  * @param {(event: PointerEvent, gesture: string) => void} onMove
  * @param {(event: PointerEvent) => void} [onDrop]

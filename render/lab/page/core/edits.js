@@ -1,4 +1,4 @@
-// Edits show at once, and wait here until the server has them. So none is lost to a dropped connection or a reload.
+// Edits are shown at once, and queued until the server confirms them, so a lost connection or a reload loses none.
 
 /** @import { Change } from "./types.js" */
 
@@ -24,17 +24,17 @@ let count = 0;
 const typing = new Map();
 
 /**
- * The edits of one gesture are undone together.
+ * Applies changes to the preset. Edits with the same gesture are one undo step.
  * @param {Change[]} changes
  * @param {string} [gesture]
- * @returns {Promise<number>} The version of the scene that it made. Rejected if a value is refused.
+ * @returns {Promise<number>} The resulting version of the scene. Rejects if a value is refused.
  */
 export function edit(changes, gesture) {
   return deliver("edit", { changes, gesture });
 }
 
 /**
- * For an edit that has no control to show a refusal beside.
+ * Like `edit`, but shows a refusal as a toast. It is for edits that have no control to show an error.
  * @param {Change[]} changes
  * @param {string} [gesture]
  */
@@ -99,7 +99,7 @@ function showUnconfirmed() {
 }
 
 export function startEdits() {
-  // Stored only while the page is away, so that a duplicated tab does not take over its name.
+  // Stored only during a reload, so that a duplicated tab does not share this page's id.
   const stored = sessionStorage.getItem(STORAGE_KEY);
   sessionStorage.removeItem(STORAGE_KEY);
   if (stored) ({ id: page.id, count, unconfirmed } = JSON.parse(stored));

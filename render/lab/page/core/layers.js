@@ -1,4 +1,4 @@
-// The film's shots and layers: their names, their times, and where their boxes lie.
+// The film's shots and layers: their names, times and boxes.
 
 /** @import { Layer, Path } from "./types.js" */
 
@@ -33,7 +33,7 @@ export function childrenOf(layer, kind) {
 }
 
 /**
- * What it shows, such as its word or its picture's name. Otherwise its preset or effect.
+ * A layer's display name: its word or its file's name, or else its preset or effect.
  * @param {Layer} layer
  */
 export function titleOf(layer) {
@@ -50,7 +50,7 @@ export function nameOf(file) {
 }
 
 /**
- * The name of the file that scripts it, if one does.
+ * The name of the layer's timeline file, if it has one.
  * @param {Layer | undefined} layer
  */
 export function timelineFileOf(layer) {
@@ -59,7 +59,7 @@ export function timelineFileOf(layer) {
 }
 
 /**
- * As errors give it: "shot 2, layer 1".
+ * The layer's position as error messages write it: "shot 2, layer 1".
  * @param {Layer} layer
  */
 export function placeOf({ path }) {
@@ -81,7 +81,7 @@ export function showsAt(layer, time) {
 }
 
 /**
- * One of its own keys, such as x, as the picture on the stage has it.
+ * The value of one of the layer's own keys, such as x, in the picture on the stage.
  * @param {Layer} layer
  * @param {string} name
  * @returns {number}
@@ -93,7 +93,7 @@ export function shownValue(layer, name) {
 }
 
 /**
- * From fractions of its box to the frame's pixels.
+ * The transform from fractions of the layer's box to the frame's pixels.
  * @param {Layer} layer
  * @returns {DOMMatrix}
  */
@@ -101,7 +101,7 @@ export function frameFromBox(layer) {
   const parent = parentOf(layer);
   const [frameWidth, frameHeight] = state.preset?.clip?.size ?? [1, 1];
   if (!parent) return new DOMMatrix().scale(frameWidth, frameHeight);
-  // Turning is true only where both axes have one unit, so it is done in the parent's pixels.
+  // Rotation needs the same unit on both axes, so it is done in the parent's pixels.
   const outer = frameFromBox(parent);
   const [width, height] = [Math.hypot(outer.a, outer.b), Math.hypot(outer.c, outer.d)];
   const value = (/** @type {string} */ name) => shownValue(layer, name);
@@ -117,7 +117,7 @@ export function frameFromBox(layer) {
 /** @typedef {{ x: number, y: number }} Place */
 
 /**
- * From fractions of the frame to fractions of a layer's box.
+ * Converts fractions of the frame to fractions of a layer's box.
  * @param {Layer} layer
  * @param {Place} place
  * @returns {Place}

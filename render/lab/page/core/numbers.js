@@ -28,9 +28,9 @@ export function percent(share) {
 }
 
 /**
- * A time as a preset gives it: 1.5 or "1.5s".
+ * Parses a time as a preset writes it: 1.5, "1.5s" or "500ms".
  * @param {unknown} value
  */
 export function secondsOf(value) {
-  return parseFloat(String(value)) || 0;
+  return (parseFloat(String(value)) || 0) / (/ms\s*$/.test(String(value)) ? 1000 : 1);
 }

@@ -1,22 +1,22 @@
-// All that the page shows. Change it with `update`, and every part that `onChange` registered draws itself again.
+// The page's state. `update` changes it, and then runs every listener that `onChange` registered.
 
 /** @import { Declarations, Export, Layer, Path, Picture, Preset, Problem, Table } from "./types.js" */
 
 export const state = {
   connected: false,
-  /** Whether the server has said what is open. */
+  /** Whether the server has sent its first state message. */
   told: false,
   folder: "",
   /** @type {Declarations | null} */
   declarations: null,
   /** @type {Preset | null} */
   preset: null,
-  /** @type {Table} The preset's, with the edits that the server has not yet confirmed. */
+  /** @type {Table} The preset's table, with the edits that the server has not yet confirmed. */
   table: {},
   unconfirmed: 0,
   /** @type {Export | null} */
   export: null,
-  /** @type {Picture | null} The one on the stage. */
+  /** @type {Picture | null} The picture on the stage. */
   picture: null,
   /** @type {{ version: number, problem: Problem } | null} Why the latest scene cannot be drawn. */
   failure: null,
@@ -27,7 +27,7 @@ export const state = {
   selectedLayer: [],
   /** @type {Path | null} A keyframe, pointer key, tap or message. */
   selectedEntry: null,
-  /** @type {[number, number] | null} The place that is being inspected. */
+  /** @type {[number, number] | null} The point that is being inspected. */
   probe: null,
   /** @type {Path[]} Parameters that the preview shows at 0 while inspecting. */
   partsOff: [],
@@ -60,7 +60,7 @@ export function update(changes = {}) {
 }
 
 /**
- * Runs `draw` only when what it is made from has changed.
+ * Runs `draw` only when the result of `madeFrom` has changed.
  * @param {() => unknown} madeFrom
  * @param {() => void} draw
  */

@@ -1,11 +1,11 @@
-// Reading and changing the preset's table, as tables.py does.
+// Reads and changes the preset's table in the same way as tables.py.
 
 /** @import { Change, Path, Table } from "./types.js" */
 
 /**
  * @param {any} table
  * @param {Path} path
- * @returns {any} Undefined where there is nothing.
+ * @returns {any} Undefined if the path does not exist.
  */
 export function valueAt(table, path) {
   return path.reduce((holder, key) => (holder && Object.hasOwn(holder, key) ? holder[key] : undefined), table);
@@ -14,7 +14,7 @@ export function valueAt(table, path) {
 /**
  * @param {any} table
  * @param {Path} path
- * @returns {Table[]} The tables of a list. A file that is being edited can have anything there.
+ * @returns {Table[]} The entries of a list, or none if a half-edited file has something else there.
  */
 export function entriesAt(table, path) {
   const entries = valueAt(table, path);
@@ -31,7 +31,7 @@ export function changed(table, changes) {
 }
 
 /**
- * A copy with another value. Null removes it, and the tables and lists that it leaves empty.
+ * Returns a copy with another value. Null removes the value, and any table or list that becomes empty.
  * @param {any} holder
  * @param {Path} path
  * @param {any} value

@@ -1,4 +1,4 @@
-// A line that comes and goes at the top of the page.
+// Short messages at the top of the page, which disappear after a few seconds.
 
 import { byId, element, fill } from "./dom.js";
 

@@ -1,9 +1,9 @@
-// The shapes of what the server sends.
+// The types of the server's messages.
 
 /**
- * @typedef {(string | number)[]} Path  The way to a value in the preset, such as ["shot", 0, "params", "word"].
+ * @typedef {(string | number)[]} Path  The keys that lead to a value in the preset, such as ["shot", 0, "params", "word"].
  * @typedef {Record<string, any>} Table
- * @typedef {{ path: Path, value: any, insert?: boolean }} Change  A null value removes.
+ * @typedef {{ path: Path, value: any, insert?: boolean }} Change  A null value removes the key.
  */
 
 /**
@@ -13,17 +13,17 @@
  * @property {string} help
  * @property {string} unit
  * @property {any} default
- * @property {boolean} keyframes  Whether it can have them.
+ * @property {boolean} keyframes  Whether the setting can have keyframes.
  * @property {boolean} required
  * @property {boolean} part  Whether 0 switches a part of the picture off.
- * @property {string[]} modes  Those that read it, if not all do.
+ * @property {string[]} modes  The modes that use the setting. Empty if all do.
  * @property {string[]} examples
  * @property {"main" | "more" | "type" | "place" | "time"} group
  * @property {[number, number]} [range]
  * @property {[number, number]} [useful]
  * @property {boolean} [whole]
  * @property {(string | number)[]} [choices]
- * @property {string[]} [labels]  Of the choices, where they are only numbers.
+ * @property {string[]} [labels]  Names for choices that are numbers.
  * @property {string} [takes]  The kind of file.
  */
 
@@ -43,12 +43,12 @@
  * @typedef {object} Layer
  * @property {Path} path
  * @property {string | null} effect
- * @property {string[]} reads  The timeline's lists that it, or anything in it, answers to.
+ * @property {string[]} reads  The timeline's lists that the layer or its descendants respond to.
  * @property {boolean} isFilter
- * @property {Table} settings  Its keys and parameters, with what it inherits and the defaults that depend on others.
- * @property {[number, number] | null} span  When it shows, in the scene's time. Null if it is hidden.
+ * @property {Table} settings  The resolved keys and parameters, including inherited values and defaults.
+ * @property {[number, number] | null} span  When the layer is visible, in scene time. Null if it is hidden.
  * @property {[number, number] | null} scripted  The times of its timeline's first and last entry, in the scene's time.
- * @property {number} offset  Its own time is offset + rate * the scene's.
+ * @property {number} offset  The layer's own time is offset + rate * scene time.
  * @property {number} rate
  */
 
@@ -80,7 +80,7 @@
  * @property {boolean} canUndo
  * @property {boolean} canRedo
  * @property {Table} table
- * @property {number} version  Of the last scene that was valid.
+ * @property {number} version  The number of the latest valid scene.
  * @property {Problem | null} problem
  * @property {{ path: string, mine: any, theirs: any }[]} conflicts
  * @property {{ path: Path, controls: Control[] }[]} uniforms
@@ -95,8 +95,8 @@
  * @property {number} version
  * @property {boolean} exact
  * @property {[number, number]} size
- * @property {number} seconds  That it took to draw.
- * @property {{ path: Path, value: any }[]} keyed  The values that keyframes give at its time.
+ * @property {number} seconds  The time taken to draw it.
+ * @property {{ path: Path, value: any }[]} keyed  The values of the keyframed settings at this time.
  * @property {string[]} notices
  */
 

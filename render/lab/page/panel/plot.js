@@ -7,7 +7,7 @@ const [WIDTH, HEIGHT] = [288, 112];
 const [TOP, FOOT] = [8, 94];
 
 /**
- * How much a place differs from the first frame, against seconds, with a dot at the peak, the half-life and the fade.
+ * Plots the probe's difference from the first frame over time, with dots at the peak, the half-life and the fade.
  * @param {Measured} measured
  */
 export function plot({ times, levels, figures }) {
@@ -17,7 +17,7 @@ export function plot({ times, levels, figures }) {
   const y = (/** @type {number} */ level) => rounded(FOOT - (level / peak) * (FOOT - TOP), 1);
   const points = times.map((time, index) => `${x(time)},${y(levels[index])}`).join(" ");
 
-  /** @type {[number | null, number][]} Seconds after the peak, and the share of it that is left. */
+  /** @type {[number | null, number][]} Seconds after the peak, and the level as a share of the peak. */
   const moments = [
     [0, 1],
     [figures.half_life_seconds, 0.5],

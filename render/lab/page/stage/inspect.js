@@ -1,4 +1,4 @@
-// Inspecting, on the picture: a click places the probe, and hovering shows what the effect can say of a place.
+// Inspecting on the stage: a click places the probe, and hovering shows the effect's description of a point.
 
 import { ask } from "../core/connection.js";
 import { element, setAttribute, setText } from "../core/dom.js";

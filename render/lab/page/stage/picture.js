@@ -1,4 +1,4 @@
-// Puts the server's pictures on a canvas, in the order sent.
+// Draws the server's pictures on a canvas, in the order in which they were sent.
 
 /** @import { Picture } from "../core/types.js" */
 
@@ -6,7 +6,7 @@ import { onMessage, tell } from "../core/connection.js";
 import { element } from "../core/dom.js";
 import { onChangeOf, state, update } from "../core/state.js";
 
-/** While playing, the rest of the page follows the picture only this often. */
+/** During playback, the rest of the page is updated at most this often. */
 const PLAYING_UPDATE_MILLISECONDS = 150;
 
 export function picture() {
@@ -62,7 +62,7 @@ export function picture() {
 }
 
 /**
- * Where a pointer is, in fractions of the frame.
+ * A pointer event's position, in fractions of the frame.
  * @param {HTMLElement} frame
  * @param {MouseEvent} event
  */

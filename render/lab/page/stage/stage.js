@@ -1,4 +1,4 @@
-// The stage: the picture, the tools that act on it, and its shape.
+// The stage: the picture, the tool buttons and the aspect ratio buttons.
 
 import { button, element, icon, setAttribute, setText } from "../core/dom.js";
 import { editOrComplain } from "../core/edits.js";

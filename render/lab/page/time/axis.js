@@ -1,4 +1,4 @@
-// Between the scene's time and places along the ruler.
+// Converts between scene time and positions on the ruler.
 
 import { byId } from "../core/dom.js";
 import { state } from "../core/state.js";
@@ -30,7 +30,7 @@ export function onFrame(time) {
 }
 
 /**
- * How far an arrow key moves something along a lane.
+ * The number of frames by which an arrow key moves a mark, or 0 for any other key.
  * @param {KeyboardEvent} event
  */
 export function framesFor(event) {

@@ -46,7 +46,7 @@ export function removeEntry(path) {
 }
 
 /**
- * In time order, which is how a person would write it.
+ * The change that inserts an entry into a list in time order.
  * @param {Layer} layer
  * @param {string} list
  * @param {Table} entry
@@ -60,7 +60,7 @@ function insertion(layer, list, entry) {
 /**
  * The keyframes that give a value to one setting.
  * @param {Layer} layer
- * @param {Path} setting  From the layer, such as ["params", "glow"].
+ * @param {Path} setting  Relative to the layer, such as ["params", "glow"].
  */
 export function keysOf(layer, setting) {
   return entriesAt(state.table, [...layer.path, "keyframe"])
@@ -89,7 +89,7 @@ export function settingsIn(keyframe) {
 }
 
 /**
- * Gives a setting a value at the playhead. One that has keyframes gets a key there.
+ * The change that sets a value at the playhead. If the setting has keyframes, it changes or adds a key.
  * @param {Layer} layer
  * @param {Path} setting
  * @param {any} value
@@ -112,7 +112,7 @@ export function newKey(layer, setting, value) {
 }
 
 /**
- * A keyframe stays for as long as it has a value for anything else.
+ * The change that removes one setting's key. The keyframe stays if it has values for other settings.
  * @param {{ entry: Table, path: Path }} key
  * @param {Path} setting
  * @returns {Change}

@@ -1,4 +1,4 @@
-// The lanes under the ruler, and the marks of the selected layer's timeline, which can be dragged.
+// The lanes under the ruler, with draggable marks for the entries of the selected layer's timeline.
 
 /** @import { Layer, Path, Table } from "../core/types.js" */
 
@@ -38,7 +38,7 @@ export function lanes() {
 }
 
 /**
- * Its shots share a lane, and each layer has its own. Only the selected layer shows its keys.
+ * A layer's shots share one lane, and each child layer has its own. Only the selected layer shows its keys.
  * @param {Layer} layer
  * @returns {HTMLElement[]}
  */

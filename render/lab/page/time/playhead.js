@@ -1,4 +1,4 @@
-// The scene's time. The page owns it, and asks the server for the picture of each moment that it reaches.
+// The playhead. The page owns the time, and requests a picture from the server whenever it changes.
 
 /** @import { Clip } from "../core/types.js" */
 
@@ -8,10 +8,10 @@ import { onChangeOf, state, update } from "../core/state.js";
 
 const SHORTEST_MILLISECONDS = 8;
 
-/** @type {number | null} Null until the first picture says when the best moment is. */
+/** @type {number | null} Null until the first picture arrives, which is of the best moment. */
 let time = null;
-let isChosen = false; // by scrubbing or stepping, and not by playing or as the best moment
-/** While playing: the time that it was at, at a moment of the page's clock. */
+let isChosen = false; // whether the user set the time by scrubbing or stepping
+/** While playing: a scene time, and the reading of the page's clock at that time. */
 let anchor = { time: 0, milliseconds: 0 };
 let timer = 0;
 
@@ -19,7 +19,7 @@ let timer = 0;
 const listeners = { move: [], end: [] };
 
 /**
- * @param {"move" | "end"} event  At "end", playing has reached the clip's end, and has not yet gone round.
+ * @param {"move" | "end"} event  At "end", playback has reached the clip's end, and has not yet looped.
  * @param {() => void} listener
  */
 export function onPlayhead(event, listener) {
@@ -100,7 +100,7 @@ function advance() {
   // Slow playback shows the moments between frames, so that it stays smooth.
   const stride = Math.min(state.playbackSpeed, 1);
   const strides = (instant() - clip.start) / frameSeconds() / stride + 1e-6;
-  // Waking for each frame of the screen too would cost a tenth of a core, where the picture is drawn without a GPU.
+  // Wake once per frame of the clip. Waking for every screen refresh costs a tenth of a core without a GPU.
   const milliseconds = (1000 * stride * (1 - (strides % 1))) / clip.fps / state.playbackSpeed;
   timer = setTimeout(advance, Math.max(Math.ceil(milliseconds), SHORTEST_MILLISECONDS));
   if (instant() >= clip.end) {

@@ -1,4 +1,4 @@
-// The lane of sound: the waveform of the clip's mix and, where each sound begins, its name, which can be dragged.
+// The sound lane: the waveform of the mix, and a draggable label at the start of each sound.
 
 /** @import { Layer } from "../core/types.js" */
 
@@ -12,7 +12,7 @@ import { framesFor, onFrame, shareOf, timeAt } from "./axis.js";
 import { ownTime, sceneTimeOf } from "./entries.js";
 import { frameSeconds, pause, seek } from "./playhead.js";
 
-/** Each mix takes the server a while, so a drag waits for a rest. */
+/** Mixing is slow, so the waveform is requested only when a drag pauses. */
 const REST_MILLISECONDS = 300;
 
 const outline = svg("path");
@@ -36,7 +36,7 @@ export function startWaveform() {
 
 /** @param {string} version */
 async function loadPeaks(version) {
-  // After a dropped connection, they are asked for again.
+  // If the request fails, it is repeated when the connection returns.
   const peaks = await fetch(`/waveform?version=${version}`).then(
     (response) => response.json(),
     () => [],
@@ -46,7 +46,7 @@ async function loadPeaks(version) {
 
 /** @param {number[]} peaks */
 function drawPeaks(peaks) {
-  // The root lifts quiet sounds into sight.
+  // The square root makes quiet sounds visible.
   const columns = peaks.map((peak, index) => [index, Math.sqrt(peak)]);
   const edge = [...columns.map(([x, y]) => [x, -y]), ...columns.toReversed()];
   waveform.setAttribute("viewBox", `0 -1 ${Math.max(peaks.length - 1, 1)} 2`);
@@ -66,7 +66,7 @@ export function soundMarks() {
 }
 
 /**
- * A preset may give one or a list, and each as a table or only a file.
+ * A layer's sounds as tables. A preset may give one sound or a list, and each as a table or a file name.
  * @param {Layer} layer
  * @returns {Record<string, any>[]}
  */

@@ -17,7 +17,7 @@ export function startSound() {
     const wanted = (instant() - clip.start) / clip.speed;
     if (audio.playbackRate !== state.playbackSpeed) audio.playbackRate = state.playbackSpeed;
     if (Math.abs(audio.currentTime - wanted) > MOST_DRIFT_SECONDS) audio.currentTime = wanted;
-    // A pause may cut the start short, which is no error.
+    // A pause can interrupt play(), which is not an error.
     if (audio.paused && wanted < audio.duration) audio.play().catch(() => {});
   }
 

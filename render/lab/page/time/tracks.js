@@ -1,4 +1,4 @@
-// The ruler, and under it a lane for each thing that happens in time.
+// The ruler, the playhead and the lanes.
 
 import { drag, element, fill, setAttribute } from "../core/dom.js";
 import { niceStep, percent, rounded } from "../core/numbers.js";
@@ -25,7 +25,7 @@ export function tracks() {
 
   function showPlayhead() {
     playhead.style.translate = percent(shareOf(now()));
-    // A screen reader is not told of each frame that plays.
+    // During playback, do not announce every frame to a screen reader.
     if (!state.playing) setAttribute(ruler, "aria-valuenow", rounded(now()));
   }
   onPlayhead("move", showPlayhead);

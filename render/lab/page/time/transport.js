@@ -1,4 +1,4 @@
-// The buttons that move time.
+// The playback controls.
 
 import { element, fill, icon, iconButton, setAttribute, setText } from "../core/dom.js";
 import { onChange, onChangeOf, selectedLayer, state, update } from "../core/state.js";
@@ -53,7 +53,7 @@ export function transport() {
   );
 }
 
-/** Scripts a pointer key, a tap or a message without performing it. */
+/** A menu that adds a pointer key, a tap or a message at the playhead. */
 function adder() {
   const menu = element("select", { class: "bare", "aria-label": "Add at the playhead" });
   menu.onchange = () => {
