@@ -1,5 +1,6 @@
 """The command `lightrender timing PRESET_OR_CLIP`."""
 
+import inspect
 import json
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 from ..effects import effect_names, params_class
-from ..errors import InputError, notice
+from ..errors import InputError, as_text, notice
 from ..jobs.scenes import effect_of, load_scene, scene_from
 from ..scene.fields import Params
 from ..scene.files import read_table
@@ -39,13 +40,18 @@ class PresetTable(NamedTuple):
 def timing_command(arguments: Sequence[str]) -> Callable[..., None]:
     def command(
         subject: Annotated[
-            str, typer.Argument(metavar="PRESET_OR_CLIP", help="A preset, an effect, a video or a GIF.")
+            str,
+            typer.Argument(metavar="PRESET_OR_CLIP", help="A preset, an effect, a video, a GIF or a frame sequence."),
         ],
+        others: Annotated[
+            list[str] | None, typer.Argument(metavar="[CLIP...]", help="More clips, to compare with the first.")
+        ] = None,
         probe: Annotated[
             str | None, option("--probe", "X,Y", "The point to measure. [default: those of [[expect]], or 0.5,0.5]")
         ] = None,
         fps: Annotated[
-            str | None, option("--fps", "RATES", "The frame rates to render at. [default: 24,30,60]")
+            str | None,
+            option("--fps", "RATES", "The rates to render at [default: 24,30,60], or those of the frame sequences."),
         ] = None,
         expect: Annotated[
             str | None, option("--expect", "FILE", "Check a clip against the [[expect]] entries of this file.")
@@ -67,15 +73,15 @@ def timing_command(arguments: Sequence[str]) -> Callable[..., None]:
             scene = None
             if preset := _read_preset(subject):
                 scene = scene_from(preset.table, settings, preset.origin)
+            clips = [subject, *(others or ())]
             write_plot = None
             if plot:
-                inputs = inputs_of(scene) if scene else [user_path(name) for name in (subject, expect) if name]
+                inputs = inputs_of(scene) if scene else [user_path(name) for name in (*clips, expect) if name]
                 write_plot = resources.enter_context(plot_file(user_path(plot), inputs))
             if scene:
                 report = _measure_scene(scene, _parse_probe(probe), fps, expect, console)
             else:
-                given = list(settings) if fps is None else [*settings, "fps"]
-                report = _measure_clip(subject, _parse_probe(probe), given, expect)
+                report = _measure_clips(clips, _parse_probe(probe), list(settings), fps, expect)
             if _is_still(report):
                 notice("nothing changes at the probe. Set --probe X,Y to a point that the trail passes")
             if write_plot:
@@ -87,7 +93,7 @@ def timing_command(arguments: Sequence[str]) -> Callable[..., None]:
             if not quiet:
                 print(_table(report))
             for failure in report.failures:
-                print(f"failed: {failure}")
+                print(as_text(f"failed: {failure}"))
         if not report.ok:
             raise typer.Exit(1)
 
@@ -95,6 +101,9 @@ def timing_command(arguments: Sequence[str]) -> Callable[..., None]:
         name = first_positional(arguments)
         preset = _read_preset(name)
     kind = params_class(effect_of(preset.table, preset.origin)) if preset else Params
+    if preset:  # only clips are compared with each other, and an effect may have an argument of its own
+        parameters = inspect.signature(command).parameters.values()
+        command.__signature__ = inspect.Signature([one for one in parameters if one.name != "others"])  # type: ignore[attr-defined]
     return with_flags(command, kind, Options, positional=name in effect_names(), without=("fps", "at"))
 
 
@@ -123,16 +132,18 @@ def _measure_scene(
     return check_timing(scene, DEFAULT_RATES if fps is None else _parse_rates(fps), probe, progress=console.progress)
 
 
-def _measure_clip(
-    subject: str, probe: tuple[float, float] | None, given: list[str], expect: str | None
+def _measure_clips(
+    clips: list[str], probe: tuple[float, float] | None, given: list[str], fps: str | None, expect: str | None
 ) -> "TimingReport":
     from ..jobs.timing import check_clip_timing
 
     if given:
         raise InputError(
-            f"{flag_of(given[0])}: is for a preset. {subject} is a finished clip, and is measured as it is"
+            f"{flag_of(given[0])}: is for a preset. {clips[0]} is a finished clip, and is measured as it is"
         )
-    return check_clip_timing(subject, probe, _read_expectations(expect) if expect else ())
+    return check_clip_timing(
+        clips, probe, _read_expectations(expect) if expect else (), _parse_rates(fps) if fps else ()
+    )
 
 
 def _read_expectations(name: str) -> Sequence[Expect]:
@@ -165,13 +176,14 @@ def _parse_rates(text: str) -> list[Fraction]:
 
 
 def _table(report: "TimingReport") -> str:
-    from ..jobs.timing.report import format_probe, format_rate, format_seconds
+    from ..jobs.timing.report import Recording, format_probe, format_rate, format_seconds
 
     rows = [("probe", "fps", "peak at", "half-life", "fade")]
     for probe, rates in report.figures.items():
         for rate, figures in rates.items():
             peak_at, half_life, fade = map(format_seconds, figures)
-            rows.append((format_probe(probe), str(format_rate(rate)), peak_at, half_life, fade))
+            clip = f" in {rate.name}" if isinstance(rate, Recording) else ""
+            rows.append((format_probe(probe) + as_text(clip), str(format_rate(rate)), peak_at, half_life, fade))
     width = max(len(row[0]) for row in rows)
     lines = []
     for first, *others in rows:

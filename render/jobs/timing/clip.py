@@ -1,8 +1,9 @@
-"""Times a finished video or animated image, using the file's own timestamps."""
+"""Times finished videos, animated images and frame sequences, and compares them with each other."""
 
 import os
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,13 @@ from ...errors import InputError
 from ...media.footage.base import Footage
 from ...media.footage.reader import FrameReader
 from ...media.identify import identify
-from ...scene.paths import is_readable_file, user_path
+from ...scene.paths import PathLike, is_readable_file, user_path
 from ...scene.problems import validate
 from ...scene.sequence import sequence_files
 from ...scene.timeline import Expect
+from ...scene.units import parse_rate
 from .curve import Probe, ProbeCurve, mean_difference, patch_at
-from .report import TimingReport, probes_to_measure
+from .report import Recording, Series, TimingReport, probes_to_measure
 
 # An encoder's noise moves the curve by up to about this many levels, over about this many seconds.
 NOISE_LEVELS, NOISE_SECONDS = 1.0, 0.15
@@ -26,28 +28,49 @@ HELD_FRAME_RATIO = 1.75
 
 
 def check_clip_timing(
-    clip: str | os.PathLike[str], probe: Probe | None = None, expect: Sequence[Expect | Mapping[str, Any]] = ()
+    clip: PathLike | Sequence[PathLike],
+    probe: Probe | None = None,
+    expect: Sequence[Expect | Mapping[str, Any]] = (),
+    rates: Sequence[float | str | Fraction] = (),
 ) -> TimingReport:
-    """Measures the clip at `probe` and at the probes of `expect`. The report fails if an expectation is not met."""
+    """Measures one clip or several at `probe` and at the probes of `expect`.
+
+    The report fails if an expectation is not met, or if the clips' durations disagree. A frame sequence has no
+    timestamps, so `rates` gives the frame rate of each sequence in turn.
+    """
     expected = [validate(Expect, entry, within=("expect", index)) for index, entry in enumerate(expect)]
     probes = probes_to_measure(probe, expected)
-    path = user_path(clip)
-    if not is_readable_file(path):
-        problem = "is a frame sequence, which has no timestamps" if sequence_files(path) else "no such file"
-        raise InputError(f"{path}: {problem}")
-    file = identify(path)
+    paths = list(map(user_path, [clip] if isinstance(clip, str | os.PathLike) else clip))
+    if not paths:
+        raise InputError("timing needs at least one clip")
+    sequences = [path for path in paths if not is_readable_file(path) and sequence_files(path)]
+    if rates and not sequences:
+        raise InputError("--fps: is for a preset or a frame sequence. A finished clip has its own frame rate")
+    if len(rates) != len(sequences):
+        raise InputError(f"{sequences[0]}: has no timestamps. Give --fps one rate for each frame sequence")
+    rate_of_sequence = dict(zip(sequences, map(parse_rate, rates), strict=True))
+    clips = {path: _open_clip(path, rate_of_sequence.get(path)) for path in paths}
+
+    curves: dict[Probe, dict[Series, ProbeCurve]] = {point: {} for point in probes}
+    for path, footage in clips.items():
+        times = footage.starts - footage.starts[0]
+        rate = rate_of_sequence.get(path) or _frame_rate(times)
+        series = Recording(str(path), rate) if len(clips) > 1 else rate
+        for point, levels in _measure(footage, probes).items():
+            curve = _hold_long_frames(ProbeCurve(times, np.array(levels)), 1 / float(rate))
+            curves[point][series] = _denoise(_extrapolate_peak(curve))
+    return TimingReport(curves, expected)
+
+
+def _open_clip(path: Path, sequence_rate: Fraction | None) -> Footage:
+    if not sequence_rate and not is_readable_file(path):
+        raise InputError(f"{path}: no such file")
+    file = identify(path, float(sequence_rate)) if sequence_rate else identify(path)
     if file.kind in ("unknown", "sound"):
         raise InputError(f"{path}: is not a video or a GIF that can be read, nor a .toml or .json preset")
     if not file.footage or np.ptp(file.footage.starts) <= 0:
         raise InputError(f"{path}: is a still. Timing needs a video, a GIF or a preset")
-
-    times = file.footage.starts - file.footage.starts[0]
-    rate = _frame_rate(times)
-    curves = {}
-    for point, levels in _measure(file.footage, probes).items():
-        curve = _hold_long_frames(ProbeCurve(times, np.array(levels)), 1 / float(rate))
-        curves[point] = {rate: _denoise(_extrapolate_peak(curve))}
-    return TimingReport(curves, expected)
+    return file.footage
 
 
 def _measure(footage: Footage, probes: list[Probe]) -> dict[Probe, list[float]]:

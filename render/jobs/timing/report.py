@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ...scene.timeline import Expect
@@ -14,14 +14,25 @@ CENTRE = (0.5, 0.5)
 DECIMALS = 3
 
 
+class Recording(NamedTuple):
+    """One of several clips that are compared with each other. Two of them may have the same frame rate."""
+
+    name: str
+    rate: Fraction
+
+
+# What one curve was measured from: a frame rate of the only scene or clip, or one of several clips.
+Series = Fraction | Recording
+
+
 @dataclass(frozen=True)
 class TimingReport:
-    curves: dict[Probe, dict[Fraction, ProbeCurve]]  # by probe, then by frame rate
+    curves: dict[Probe, dict[Series, ProbeCurve]]
     expect: Sequence[Expect]
     advice: str = ""  # appended to the message when frame rates disagree
 
     @cached_property
-    def figures(self) -> dict[Probe, dict[Fraction, TimingFigures]]:
+    def figures(self) -> dict[Probe, dict[Series, TimingFigures]]:
         return {
             probe: {rate: _rounded(curve.figures()) for rate, curve in by_rate.items()}
             for probe, by_rate in self.curves.items()
@@ -43,7 +54,7 @@ class TimingReport:
         probes = [
             {
                 "probe": list(probe),
-                "rates": [{"fps": format_rate(rate), **figures._asdict()} for rate, figures in by_rate.items()],
+                "rates": [_series_as_json(rate) | figures._asdict() for rate, figures in by_rate.items()],
             }
             for probe, by_rate in self.figures.items()
         ]
@@ -65,8 +76,10 @@ class TimingReport:
 
     def _disagreements(self) -> Iterator[str]:
         for probe, by_rate in self.figures.items():
-            slowest = min(by_rate)
-            for name in TimingFigures._fields:
+            slowest = min(map(rate_of, by_rate))
+            # Separate recordings do not start at the same moment, so only their durations can be compared.
+            starts_together = not any(isinstance(series, Recording) for series in by_rate)
+            for name in TimingFigures._fields[0 if starts_together else 1 :]:
                 found = {rate: getattr(figures, name) for rate, figures in by_rate.items()}
                 if set(found.values()) != {None} and self._spread(probe, name) > 1 / slowest + 10**-DECIMALS:
                     yield (
@@ -86,7 +99,8 @@ class TimingReport:
             # An event that did not happen might have happened just after the last frame.
             ends.append(float(self.curves[probe][rate].times[-1]) if duration is None else start + duration)
             durations.append(ends[-1] - start)
-        return min(max(values) - min(values) for values in (durations, ends))
+        starts_together = not any(isinstance(series, Recording) for series in self.curves[probe])
+        return min(max(values) - min(values) for values in (durations, ends if starts_together else durations))
 
 
 def probes_to_measure(probe: Probe | None, expect: Sequence[Expect]) -> list[Probe]:
@@ -99,7 +113,12 @@ def probes_to_measure(probe: Probe | None, expect: Sequence[Expect]) -> list[Pro
     return list(dict.fromkeys([*requested, *(entry.probe for entry in expect)])) or [CENTRE]
 
 
-def format_rate(rate: Fraction) -> float:
+def rate_of(series: Series) -> Fraction:
+    return series.rate if isinstance(series, Recording) else series
+
+
+def format_rate(series: Series) -> float:
+    rate = rate_of(series)
     return int(rate) if rate.denominator == 1 else round(float(rate), DECIMALS)
 
 
@@ -115,5 +134,12 @@ def _rounded(figures: TimingFigures) -> TimingFigures:
     return TimingFigures(*(None if seconds is None else round(seconds, DECIMALS) for seconds in figures))
 
 
-def _listed(found: dict[Fraction, float | None]) -> str:
-    return ", ".join(f"{format_seconds(seconds)} at {format_rate(rate)} fps" for rate, seconds in found.items())
+def _series_as_json(series: Series) -> dict[str, Any]:
+    return ({"clip": series.name} if isinstance(series, Recording) else {}) | {"fps": format_rate(series)}
+
+
+def _listed(found: dict[Series, float | None]) -> str:
+    def where(series: Series) -> str:
+        return f"{f'in {series.name} ' if isinstance(series, Recording) else ''}at {format_rate(series)} fps"
+
+    return ", ".join(f"{format_seconds(seconds)} {where(series)}" for series, seconds in found.items())
