@@ -88,8 +88,10 @@ def test_a_chunk_does_not_grow_with_the_clip():
 
 
 def test_a_notice_from_the_workers_is_reported_once(caplog):
-    render(build_scene("ray-trace", pitch=-120, samples=1, **TINY | {"seconds": 0.2}), "a.mp4", jobs=2)
-    assert caplog.text.count("inside the sphere") == 1
+    source = write("a.frag", FEEDBACK)
+    scene = build_scene("shader", source=source, channel0="keyboard", channel3="keyboard", **TINY)
+    render(scene, "a.mp4", jobs=2)
+    assert caplog.text.count("channel3 is set, but no pass reads it") == 1
 
 
 def test_a_killed_worker_fails_the_render_and_loses_nothing(render_workers):

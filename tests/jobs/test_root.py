@@ -109,7 +109,7 @@ def test_files_inside_the_root_or_built_in_are_allowed_and_published_with_relati
     Path("old/a.png").symlink_to(private / "a.png")
     cli("batch", "scenes", "--out", "site", "--root", ".", "--compare", "old")
     own, typo = manifest("site")["jobs"]
-    assert own["notices"] == ["scenes/glsl/own.frag: no pass reads what channel0 names"]
+    assert own["notices"] == ["scenes/glsl/own.frag: channel0 is set, but no pass reads it"]
     assert REFUSAL in own["comparisons"][0]["failure"]
     assert "scenes/typo.frag:2" in typo["error"]
     assert str(private.parent) not in Path("site/index.html").read_text()
