@@ -88,10 +88,9 @@ def test_a_chunk_does_not_grow_with_the_clip():
 
 
 def test_a_notice_from_the_workers_is_reported_once(caplog):
-    source = write("a.frag", FEEDBACK)
-    scene = build_scene("shader", source=source, channel0="keyboard", channel3="keyboard", **TINY)
-    render(scene, "a.mp4", jobs=2)
-    assert caplog.text.count("channel3 is set, but no pass reads it") == 1
+    """The caller and each worker check the scene, so all three give this notice."""
+    render(build_scene("box-shadows", mode="blocks", flow=2, **TINY), "a.mp4", jobs=2)
+    assert caplog.text.count("mode blocks does not use flow") == 1
 
 
 def test_a_killed_worker_fails_the_render_and_loses_nothing(render_workers):
