@@ -39,6 +39,18 @@ class Canvas:
         """Whether the tile reaches past the frame."""
         return self.bounds.size != self.frame_size
 
+    @property
+    def uniforms(self) -> dict[str, Any]:
+        """The uniforms of lib/frame.glsl and lib/finish.glsl."""
+        return {
+            "frame_size": self.frame_size,
+            "tile_origin": self.tile[:2],
+            "tile_size": self.target.size,
+            "pixel_scale": self.pixel_scale,
+            "dither_levels": self.dither_levels,
+            "seed": self.seed,
+        }
+
     def on(self, target: Target) -> "Canvas":
         """The same tile on another target of the same size, without dither."""
         return replace(self, target=target, dither_levels=0.0)
@@ -46,18 +58,9 @@ class Canvas:
     def draw(
         self, program: Program, region: Region = None, /, *, shared: Mapping[str, Any] = NOTHING, **settings: Any
     ) -> None:
-        """Like `Program.draw`, but in frame coordinates, and supplies the uniforms of lib/frame.glsl and lib/finish.glsl."""
-        left, top = self.tile.left, self.tile.top
-        frame = {
-            "frame_size": self.frame_size,
-            "tile_origin": (left, top),
-            "tile_size": self.target.size,
-            "pixel_scale": self.pixel_scale,
-            "dither_levels": self.dither_levels,
-            "seed": self.seed,
-        }
-        boxes = [box.moved(-left, -top) for box in boxes_of(region, self.tile)]
-        program.draw(self.target, boxes, shared={**shared, **frame}, **settings)
+        """Like `Program.draw`, but in frame coordinates, and supplies the canvas's `uniforms`."""
+        boxes = [box.moved(-self.tile.left, -self.tile.top) for box in boxes_of(region, self.tile)]
+        program.draw(self.target, boxes, shared={**shared, **self.uniforms}, **settings)
 
     def clear(self, premultiplied: tuple[float, ...] = (0, 0, 0, 0)) -> None:
         self.target.clear(premultiplied)

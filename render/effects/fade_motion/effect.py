@@ -1,81 +1,79 @@
-"""Draws fade-motion. The trail is summed once per frame, and one shader composites it and the word over the ground."""
+"""Draws fade-motion in four steps: the pose, the sums of the trail's copies, their colours, and the frame."""
 
 import math
+from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from ...arrays import Floats
 from ...errors import notice
 from ...gpu.canvas import Canvas
-from ...gpu.program import Program
-from ...gpu.target import NOWHERE, Box
+from ...gpu.program import Geometry
+from ...gpu.recorder import recorder_of
 from ...gpu.workspace import Workspace
 from ...scene.color import Color
 from ...scene.layer import Layer
 from ...scene.units import Size
 from ..kit.effect import Effect
 from ..kit.inks import lost_color
-from .copies import Bounds, copies_of
-from .ground import GroundCache, bands_over_disc
+from .brushes import REACH
+from .copies import copy_uniforms
+from .ground import GroundCache
 from .layout import Composition, WordPlacement, mark_of
-from .looks import LookSettings, look_uniforms
+from .looks import LookSettings, look_table
 from .masks import Art, core_mask, soft_masks
-from .motion import Motion, Pose
+from .motion import TAP_SECONDS, Motion
 from .params import FadeMotionParams
-from .trail import TrailSummer
-from .wash import FRONT_SLANT, FRONT_WIDTH, LookSchedule, Wash, palette_cycle
+from .sampling import Sampling
+from .trail import SUM_RANGE, Trail
+from .wash import LOOK_SLOTS, LookSchedule, palette_cycle
 
-YAW, PITCH, SHIFT = 0.2, 0.12, np.array([0.014, 0.009])
 POOL_RADIUS, INNER_POOL_RADIUS, POOL_DROP = 0.52, 0.46, 0.04  # frame heights
-EYE_DISTANCE = 2.2  # frame heights; sets the perspective when the word turns
-SOFT_SHIFT = 0.006  # frame heights by which the glow shifts away from the pointer
-TRAIL_MARGIN = 0.008  # frame heights, by which summing may widen the trail
-
-
-class WashStrip(NamedTuple):
-    """A part of the frame that is drawn with one set of uniforms. Outside a wash, it is the whole frame."""
-
-    box: Box
-    uniforms: dict[str, Any]
-    constants: dict[str, Any]  # the constants of composite.glsl
+GLOW_SHIFT = 0.006  # frame heights by which the glow shifts away from the pointer
+STATE_SIZE = Size(20, 1)  # see pose.glsl
 
 
 class FadeMotionState(NamedTuple):
-    time: float
-    strips: list[WashStrip]
-    pool: Box
-    trail: Box
-    word: Box
-    colored: Box  # where a logo's or an emoji's own colours reach
+    uniforms: dict[str, Any]  # for all the programs
+    is_washing: bool
+    ground_key: object  # outside a wash, the ground depends on nothing else
 
 
 class FadeMotion(Effect[FadeMotionParams, FadeMotionState]):
-    runs_live = False
     bleeds = True
 
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
         super().__init__(layer, workspace, size)
-        self._layout = Composition(layer, size.aspect)
-        self._motion = Motion(layer)
-        self._looks = LookSchedule(layer, self._layout.mark.logo, self._word_region())
+        self._layout = layout = Composition(layer, size.aspect)
+        self._motion = Motion(layer, workspace, self._placement(0, self.params_at(0)).centre)
+        self._looks = LookSchedule(layer, layout.mark.logo, self._word_region())
         page = self._looks.page if layer.transparent and self.params.logo_colors else None
-        self._art = Art(self._layout.mark, self.params.logo_colors, page and lost_color(self._layout.mark, page.rgb))
+        self._art = Art(layout.mark, self.params.logo_colors, page and lost_color(layout.mark, page.rgb))
+        self._constants = {"OWN_COLORS": self._art.has_color, "TRANSPARENT": layer.transparent}
         self._ground = GroundCache(workspace)
-        self._ever_soft = any(self.signal("softness").values)
-        self._trail = TrailSummer(workspace, self._art, self._layout, size.height, self._ever_soft)
+        self._sampling = sampling = Sampling(layer, layout, size, self.gpu.largest_texture)
+        self._trail = Trail(layer, workspace, self._art, layout, sampling)
 
-        em = self._layout.em
-        core = workspace.bake(core_mask, self.gpu, self._art, em * size.height)
+        core = workspace.bake(core_mask, self.gpu, self._art, layout.em * size.height)
         soft = workspace.bake(soft_masks, self.gpu, self._art)
-        self._glow_reach = soft.ems * em / 2 - self._layout.half_size
-        self._baked: dict[str, Any] = {
+        glow_shift = GLOW_SHIFT * layout.word_scale
+        # To blend into the user's page, the pool must end inside the frame.
+        pool_radius = INNER_POOL_RADIUS * min(1, size.aspect) if self.params.ground else POOL_RADIUS
+        pool_radius *= math.sqrt(layout.scale)
+        self._fixed: dict[str, Any] = {
             "core_mask": core.texture,
             "core_colors": core.colors,
-            "core_size": core.ems * em,
+            "core_size": tuple(core.ems * layout.em),
             "soft_masks": soft.texture,
             "soft_colors": soft.colors,
-            "soft_size": soft.ems * em,
+            "soft_size": tuple(soft.ems * layout.em),
+            "mark_reach": tuple(layout.half_size),
+            "glow_reach": tuple(soft.ems * layout.em / 2 + glow_shift),
+            "glow_shift": glow_shift,
+            "trail_margin": 2 * sampling.cell_length + REACH * sampling.smear,  # the grid and the brush widen the trail
+            "pool_radius": pool_radius,
+            "per_pool_radius": 1 / pool_radius,
+            "aspect": layer.size.aspect,
+            "has_ground": False,
+            "fills_canvas": self.params.exact,
         }
 
     @classmethod
@@ -105,113 +103,77 @@ class FadeMotion(Effect[FadeMotionParams, FadeMotionState]):
 
     def report(self) -> dict[str, Any]:
         wash = self._looks.at(self.clock.start, self.params_at(self.clock.start))
-        return {"ground": Color(*wash.going.ground).blend(Color(*wash.coming.ground), wash.amount).hex}
+        amount = 1 if wash.amount is None else wash.amount
+        return {"ground": Color(*wash.going.ground).blend(Color(*wash.coming.ground), amount).hex}
 
     def state(self, time: float) -> FadeMotionState:
-        return self._state_in(Box(0, 0, *self.size), self._trail, time)
-
-    def _state_in(self, area: Box, summer: TrailSummer, time: float) -> FadeMotionState:
-        """The state for drawing an area, which may extend into a print's bleed. The trail is summed only inside it."""
         params = self.params_at(time)
-        placement = self._placement(time, params)
-        centre = np.multiply(placement.centre, self.size)
-        pose = self._motion.at(time, placement.centre)
-        frame_from_word = _facing_pointer(pose)
-        word_from_frame = np.linalg.inv(frame_from_word).astype(np.float64)
-        soft_shift = -pose.lean * SOFT_SHIFT * self._layout.word_scale
+        (x, y), trail_scale = self._placement(time, params)
+        wash = self._looks.at(time, params)
         settings = LookSettings(
             params.hue_shift, params.alpha, params.grain, self._layout.exposure, self.layer.transparent
         )
         uniforms = {
-            **self._baked,
-            **self._pool(placement, pose),
-            "fringe": params.fringe,
-            "centre_pixel": centre,
-            "word_from_frame": word_from_frame.T,
-            "soft_shift": soft_shift,
+            **self._fixed,
+            **self._motion.uniforms(time, (x, y)),
+            **copy_uniforms(params, self._layout, trail_scale),
+            **wash.uniforms,
+            "looks": look_table(wash.looks, settings),
+            "fringe": float(params.fringe),
+            "centre_pixel": (x * self.size.width, y * self.size.height),
+            # The pool lies on the trail's side of the word, towards the frame's middle.
+            "pool_drop": min(max((0.5 - y) / 2, -POOL_DROP), POOL_DROP),
         }
-
-        def box_of(bounds: Bounds) -> Box:
-            low, high = (centre + side * self.size.height for side in bounds.mapped(frame_from_word))
-            return Box.around(*low - 2, *high + 2)
-
-        copies = copies_of(self._layout.calmed(params), pose, placement.trail_scale, self._layout.exposure)
-        if params.exact:
-            uniforms |= summer.exact(copies)
-            trail = area
-        else:
-            frame = Bounds((area[:2] - centre) / self.size.height, (area[2:] - centre) / self.size.height)
-            window = copies.bounds(self._layout.bounds).within(frame.mapped(word_from_frame))
-            uniforms |= summer.summed(params, copies, placement.trail_scale, window)
-            trail = box_of(window.grown(TRAIL_MARGIN))
-
-        glow_reach = self._glow_reach + np.abs(soft_shift)
-        colored = NOWHERE
-        if self._art.has_color:
-            part = self._layout.colored
-            colored = box_of(copies.bounds(part).grown(TRAIL_MARGIN).joined(part.grown(glow_reach)))
-        parts = self._looks.at(time, params).parts(self.size, area)
-        strips = [self._strip(box, wash, settings, uniforms) for box, wash in parts]
-        pool_centre = centre + uniforms["pool_centre"] * self.size.height
-        pool = Box.around(*pool_centre, *pool_centre).grown(self.size.height / uniforms["per_pool_radius"])
-        word = box_of(self._layout.bounds.grown(glow_reach))
-        return FadeMotionState(time, strips, pool, trail, word, colored)
-
-    def _strip(self, box: Box, wash: Wash, settings: LookSettings, shared: dict[str, Any]) -> WashStrip:
-        uniforms = {
-            **shared,
-            **look_uniforms("going", wash.going, settings),
-            **look_uniforms("coming", wash.coming, settings),
-            "wash": wash.amount,
-        }
-        constants = {
-            "WASHING": wash.amount > 0,
-            "FRONT_WIDTH": FRONT_WIDTH,
-            "FRONT_SLANT": FRONT_SLANT,
-            "INKING": "ink" in (wash.going.medium, wash.coming.medium),
-            "PAINTING": wash.going.solid or wash.coming.solid,
-            "TRANSPARENT": self.layer.transparent,
-        }
-        if self.params.exact:
-            constants["BLURRED"] = self._ever_soft
-        return WashStrip(box, uniforms, constants)
+        look = wash.coming
+        ground_key = look.ground, look.vignette, look.medium, look.on_paper, params.grain
+        return FadeMotionState(uniforms, wash.amount is not None, ground_key)
 
     def draw(self, state: FadeMotionState, canvas: Canvas) -> None:
-        if canvas.in_bleed:  # use separate targets, so that the frame's own state stays valid
-            summer = TrailSummer(
-                self.workspace.part("bleed"), self._art, self._layout, self.size.height, self._ever_soft
+        target = self.workspace.scratch("state", STATE_SIZE)
+        program = self.gpu.program("fade_motion/state.frag", LOOK_SLOTS=LOOK_SLOTS, TAP_SECONDS=TAP_SECONDS)
+        program.draw(target, shared=state.uniforms)
+        uniforms = state.uniforms | {"state": target}
+        # A live scene has the same draws in every frame, so it is always ready for a wash.
+        is_washing = state.is_washing or recorder_of(self.gpu.context) is not None
+        uniforms |= self._draw_light(canvas, uniforms, is_washing)
+
+        def composite(onto: Canvas, *, light: bool = False, core: bool = False, **settings: Any) -> None:
+            files = "fade_motion/composite.frag", "fade_motion/composite.vert"
+            program = self.gpu.program(*files, WITH_LIGHT=light, WITH_CORE=core, WASHING=is_washing, **self._constants)
+            onto.draw(program, shared=uniforms, geometry=Geometry.quads(4), **settings)
+
+        if not self.params.exact:
+            draw_bare_ground = partial(composite, fills_canvas=True, per_pool_radius=1e9)
+            composite(
+                canvas, has_ground=not is_washing and self._ground.copied(canvas, state.ground_key, draw_bare_ground)
             )
-            state = self._state_in(canvas.bounds, summer, state.time)
-        first, *others = state.strips
-        has_ground = self._copied_ground(first, canvas)
-        self._draw_strip(first, bands_over_disc(state.pool) if has_ground else [canvas.tile], state, canvas)
-        for strip in others:
-            self._draw_strip(strip, [canvas.tile], state, canvas)
+            composite(canvas, light=True)
+        composite(canvas, light=True, core=True)
 
-    def _copied_ground(self, strip: WashStrip, canvas: Canvas) -> bool:
-        def paint(kept: Canvas) -> None:
-            program = self._program(strip, trail=False, word=False, colors=False)
-            kept.draw(program, shared=strip.uniforms | {"going.pool_strength": 0.0})
-
-        return not strip.constants["WASHING"] and self._ground.copied(canvas, strip.uniforms, paint)
-
-    def _draw_strip(self, strip: WashStrip, bare: list[Box], state: FadeMotionState, canvas: Canvas) -> None:
-        """`bare` lists the boxes in which the ground has not been drawn yet."""
-
-        def paint(boxes: list[Box], **needs: bool) -> None:
-            boxes = [box.within(strip.box) for box in boxes]
-            if any(not box.empty for box in boxes):
-                canvas.draw(self._program(strip, **needs), boxes, **strip.uniforms)
-
-        # A software renderer pays for every texture read, so each region's shader has only the reads that it needs.
-        paint(_without(_without(bare, state.word), state.trail), trail=False, word=False, colors=False)
-        for boxes, word in ((state.trail.without(state.word), False), ([state.word], True)):
-            paint(_without(boxes, state.colored), trail=True, word=word, colors=False)
-            paint([box.within(state.colored) for box in boxes], trail=True, word=word, colors=True)
-
-    def _program(self, strip: WashStrip, *, trail: bool, word: bool, colors: bool) -> Program:
-        source = "fade_motion/exact.frag" if self.params.exact else "fade_motion/summed.frag"
-        return self.gpu.program(source, WITH_TRAIL=trail, WITH_WORD=word, OWN_COLORS=colors, **strip.constants)
+    def _draw_light(self, canvas: Canvas, uniforms: dict[str, Any], is_washing: bool) -> dict[str, Any]:
+        """Adds up the trail and colours it. Returns the uniforms with which the result is read."""
+        sums, colors = self._trail.draw(canvas, uniforms)
+        grid = self._sampling.grid(canvas, self._sampling.light_cell)
+        light = self.workspace.scratch("light", grid.cells.size, dtype="nu2", smooth=True)
+        files = "fade_motion/light.frag", "fade_motion/light.vert"
+        program = self.gpu.program(*files, SUM_RANGE=SUM_RANGE, **self._constants)
+        for is_second_look in (False, True) if is_washing else (False,):
+            program.draw(
+                light,
+                grid.texels_for(canvas.tile),
+                blend="add" if is_second_look else None,
+                geometry=Geometry.quads(1),
+                shared=uniforms | canvas.uniforms,
+                is_second_look=is_second_look,
+                sums=sums.target,
+                sums_from_pixel=sums.grid.from_pixel,
+                cell=grid.cell,
+                first_cell=grid.cells[:2],
+                grid_from_pixel=grid.from_pixel,
+                color_sums=colors.target if colors else None,
+                color_sums_from_pixel=colors.grid.from_pixel if colors else None,
+            )
+        return {"light": light, "grid_from_pixel": grid.from_pixel}
 
     def _word_region(self) -> tuple[float, float, float, float]:
         """The part of the frame that the word starts in, as fractions of the frame."""
@@ -230,25 +192,3 @@ class FadeMotion(Effect[FadeMotionParams, FadeMotionState]):
     def _coordinate(self, name: str, time: float, composed: float) -> float:
         """If the coordinate is auto, its keyframes start from the automatic position."""
         return float(self.signal(name).with_fallback(composed).at(self.clock.wrap(time)))
-
-    def _pool(self, placement: WordPlacement, pose: Pose) -> dict[str, Any]:
-        # To blend into the user's page, the pool must end inside the frame.
-        radius = INNER_POOL_RADIUS * min(1, self.size.aspect) if self.params.ground else POOL_RADIUS
-        radius *= math.sqrt(self._layout.scale)
-        # The pool lies on the trail's side of the word, towards the frame's middle.
-        drop = np.clip((0.5 - placement.centre[1]) / 2, -POOL_DROP, POOL_DROP)
-        return {"pool_centre": pose.lean * 3 * SHIFT + (0, drop), "per_pool_radius": 1 / radius}
-
-
-def _facing_pointer(pose: Pose) -> Floats:
-    """The homography from the plane of the word and its trail, turned towards the pointer, into the frame."""
-    yaw, pitch = pose.lean * (YAW, PITCH)
-    turn = np.array(
-        [[np.cos(yaw), 0, 0], [0, np.cos(pitch), 0], [np.sin(yaw) / EYE_DISTANCE, np.sin(pitch) / EYE_DISTANCE, 1]]
-    )
-    turn[:2] += np.outer(pose.lean * SHIFT, turn[2])
-    return turn
-
-
-def _without(boxes: list[Box], hole: Box) -> list[Box]:
-    return [part for box in boxes for part in box.without(hole)]

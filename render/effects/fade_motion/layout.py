@@ -8,16 +8,13 @@ import numpy as np
 
 from ...media.material import Mark, read_mark
 from ...scene.layer import Layer
-from .copies import Bounds
 from .masks import Art
-from .motion import CENTRE
 from .params import USUAL_FONT_SIZE, FadeMotionParams
 
+CENTRE_Y = 0.42  # the word's default position
 MAX_WIDTH, MAX_HEIGHT = 0.72, 0.6  # as fractions of the frame
 MAX_LOGO_HEIGHT, MAX_LOGO_HEIGHT_OF_WIDTH = 0.39, 0.48  # at the default font size
 SMALL_EM = 0.1  # the trail of a smaller mark shrinks with the mark
-MIN_TURBULENCE = 0.35
-FULL_TURBULENCE_EM = 0.3  # a smaller mark has less turbulence, because its thin streaks would crinkle
 
 # The ink in an average column of the default word, for which the trail's opacity is tuned.
 USUAL_THICKNESS = 0.1
@@ -33,13 +30,6 @@ class WordPlacement(NamedTuple):
     trail_scale: float
 
 
-class InkWidths(NamedTuple):
-    """Averages over the mark, in ems."""
-
-    thickness: float  # the total ink in a column, not counting empty columns
-    stroke: float  # the width of one line
-
-
 class Composition:
     """`em` is the font size that fits. `scale` shrinks the trail of a small mark, and `exposure` multiplies its density."""
 
@@ -50,42 +40,20 @@ class Composition:
         width, height = self.mark.size
         self.em = min(params.font_size, MAX_WIDTH * aspect / width, self._max_height(params) / height)
         self.half_size = np.array(self.mark.size) * self.em / 2
-        self.bounds = Bounds(-self.half_size, self.half_size)
         self.word_scale = min(1.0, self.em / SMALL_EM)
         # A small word's trail shrinks less than the word does, and is made denser to stay as bright.
         self.scale = self.word_scale**0.6
-        ink = _ink_widths(self.mark, params.logo_colors)
-        self.stroke = ink.stroke * self.em
         self.exposure = self.scale / self.word_scale
         if self.mark.logo:
             # Few copies of a thin line overlap, and many of a solid badge. Both should leave a trail like a word's.
-            thinness = USUAL_THICKNESS * self.scale / (ink.thickness * self.em)
+            thinness = USUAL_THICKNESS * self.scale / (_thickness(self.mark, params.logo_colors) * self.em)
             self.exposure = float(np.clip(thinness**0.75, MIN_EXPOSURE, MAX_EXPOSURE))
-
-    @property
-    def colored(self) -> Bounds:
-        """The part of the mark that may have colours of its own."""
-        logo, text = self.mark.layout.logo, self.mark.text
-        if logo is None or (text and text.has_color):
-            return self.bounds
-        corner = np.array([logo.left, logo.top]) * self.em - self.half_size
-        return Bounds(corner, corner + np.array([logo.width, logo.height]) * self.em)
-
-    def calmed(self, params: FadeMotionParams) -> FadeMotionParams:
-        """Reduces the taper and the turbulence for a small mark, whose short trail would otherwise look distorted."""
-        turbulence = min(1, self.em / FULL_TURBULENCE_EM)
-        changes = {
-            "depth": params.depth * self.word_scale,
-            "spread": params.spread * self.word_scale,
-            "turbulence": params.turbulence * max(turbulence, MIN_TURBULENCE),
-        }
-        return params.model_copy(update=changes)
 
     def placement(self, angle: float) -> WordPlacement:
         """Moves the word away from a trail that rises or runs sideways, and shortens the trail if it still does not fit."""
         across, down = math.cos(math.radians(angle)), math.sin(math.radians(angle))
         rising = max(0, -down) ** 2
-        y = 0.5 + (CENTRE[1] - 0.5) * self.scale * (1 - 2 * rising)
+        y = 0.5 + (CENTRE_Y - 0.5) * self.scale * (1 - 2 * rising)
 
         half_width = float(self.half_size[0])
         trail_reach = SEEN_LENGTH * self.scale * abs(across)
@@ -116,10 +84,8 @@ def mark_of(layer: Layer) -> Mark:
 
 
 @lru_cache(maxsize=8)
-def _ink_widths(mark: Mark, logo_colors: bool) -> InkWidths:
+def _thickness(mark: Mark, logo_colors: bool) -> float:
+    """The total ink in an average column of the mark, in ems. Empty columns do not count."""
     em_pixels = 512 / max(mark.size)
-    ink = np.pad(Art(mark, logo_colors).ink(em_pixels) / 255, 1)
-    area = max(float(ink.sum()), 1)
-    columns = max(int(np.count_nonzero(ink.any(axis=0))), 1)
-    outline = max(float(np.hypot(*np.gradient(ink)).sum()), 1)
-    return InkWidths(area / columns / em_pixels, 2 * area / outline / em_pixels)
+    ink = Art(mark, logo_colors).ink(em_pixels) / 255
+    return max(float(ink.sum()), 1) / max(int(np.count_nonzero(ink.any(axis=0))), 1) / em_pixels

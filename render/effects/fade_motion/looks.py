@@ -1,8 +1,7 @@
 """Turns a palette into a look: the complete set of colours and strengths that the shader draws with."""
 
-from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -26,7 +25,7 @@ MID_LUMINANCE = 0.2  # contrasts by more than 4 with both black and white
 
 
 class Look(NamedTuple):
-    """Mirrors `Look` in shaders/fade_motion/composite.glsl. `head` and `tail` are HSL, and the other colours RGB."""
+    """`head` and `tail` are HSL, and the other colours RGB."""
 
     # "add" adds light to the ground and "ink" multiplies it. "paint" covers it, and so keeps its hue on any ground.
     medium: Literal["add", "ink", "paint"]
@@ -156,7 +155,7 @@ def _mix(start: float, end: float, amount: float) -> float:
 
 
 class LookSettings(NamedTuple):
-    """Everything besides the look itself that its uniforms depend on."""
+    """Everything besides the look itself that its texels depend on."""
 
     hue_shift: float
     alpha: float
@@ -165,9 +164,17 @@ class LookSettings(NamedTuple):
     transparent: bool
 
 
-@lru_cache(maxsize=4)  # returning the same objects again lets the program skip setting them
-def look_uniforms(name: str, look: Look, settings: LookSettings) -> Mapping[str, Any]:
-    """The uniforms of the shader's `Look` struct with this name."""
+Texels = tuple[tuple[float, ...], ...]
+
+
+@lru_cache(maxsize=4)  # returning the same object again lets the program skip setting the uniform
+def look_table(looks: tuple[Look, ...], settings: LookSettings) -> Texels:
+    return tuple(texel for look in looks for texel in look_texels(look, settings))
+
+
+@lru_cache(maxsize=32)
+def look_texels(look: Look, settings: LookSettings) -> Texels:
+    """The look as eight vectors, each of a colour and a strength, which looks.glsl unpacks."""
     hue_shift, alpha, grain, exposure, transparent = settings
     if transparent:
         neutral = WHITE if look.medium == "ink" else BLACK
@@ -175,23 +182,16 @@ def look_uniforms(name: str, look: Look, settings: LookSettings) -> Mapping[str,
     head = np.array(look.head)
     change = np.array(look.tail) * (hue_shift / USUAL_HUE_SHIFT, 1, 1)
     change[1:] = np.clip(head[1:] + change[1:], 0, 100) - head[1:]
-    density = 1.0
-    if alpha > 0:
-        density = float(density_of(alpha * look.density) / density_of(alpha))
     # The trail of thin strokes has a higher exposure, and at full opacity it would drown them in their own colour.
     own_opacity = 1.0 if look.on_paper else LOGO_COLORED_OPACITY / max(exposure, 1) ** 0.6
-    fields = {
-        "ink": 1.0 if look.medium == "ink" else 0.0,
-        "paint": 1.0 if look.medium == "paint" else 0.0,
-        "solid": 1.0 if look.solid else 0.0,
-        "density": density,
-        "opacity": look.opacity,
-        "own_opacity": own_opacity,
-        "glow": look.glow,
-        "grain": grain * (PAPER_GRAIN if look.on_paper else 1.0),
-        "head": tuple((head / (360, 100, 100)).tolist()),
-        "change": tuple((change / (360, 100, 100)).tolist()),
-    }
-    for field in ("bleed", "halo", "core", "ground", "pool", "pool_strength", "vignette"):
-        fields[field] = getattr(look, field)
-    return {f"{name}.{field}": value for field, value in fields.items()}
+    texels = (
+        (*head / (360, 100, 100), density_of(alpha * look.density) / density_of(alpha) if alpha else look.density),
+        (*change / (360, 100, 100), look.opacity),
+        (*look.bleed, own_opacity),
+        (*look.halo, look.glow),
+        (*look.core, look.solid),
+        (*look.ground, grain * (PAPER_GRAIN if look.on_paper else 1.0)),
+        (*look.pool, look.pool_strength),
+        (*look.vignette, {"add": 0, "ink": 1, "paint": -1}[look.medium]),
+    )
+    return tuple(tuple(map(float, texel)) for texel in texels)

@@ -17,7 +17,6 @@ BLEED, HALO = (0.055, 0.05), (0.018, 0.014)
 # The enlargement dies away for marks of about this many ems. It would put stray letters beside the ends of a long line.
 ENLARGEMENT_EMS = 8
 SOFT_EM_PIXELS = 240
-MAX_TABLE_TEXELS = 1536  # texels
 
 
 class Art(NamedTuple):
@@ -49,19 +48,15 @@ class MaskTextures(NamedTuple):
     ems: Floats  # the size that both textures span
 
 
-class AreaTables(NamedTuple):
-    """Summed-area tables, normalised so that a fully covered mark sums to 1."""
-
-    ink: moderngl.Texture  # red is the mask, and green the part of it that has colours of its own
-    colors: moderngl.Texture | None
-
-
 def core_mask(gpu: Gpu, art: Art, em_pixels: float) -> MaskTextures:
+    """The mark's ink. If the mark has colours of its own, a second channel holds the part of the ink that has them."""
     em_pixels = min(em_pixels, (gpu.largest_texture - 4) / max(art.mark.size))
     ink = art.ink(em_pixels)
-    colors = gpu.padded_texture(art.colors(em_pixels)) if art.has_color else None
-    padding = 1 + 2 / np.array(ink.shape[::-1])
-    return MaskTextures(gpu.padded_texture(ink), colors, art.mark.size * padding)
+    ems = art.mark.size * (1 + 2 / np.array(ink.shape[::-1]))
+    if not art.has_color:
+        return MaskTextures(gpu.padded_texture(ink), None, ems)
+    colors = art.colors(em_pixels)
+    return MaskTextures(gpu.padded_texture(np.dstack([ink, colors[..., 3]])), gpu.padded_texture(colors), ems)
 
 
 def soft_masks(gpu: Gpu, art: Art) -> MaskTextures:
@@ -86,20 +81,3 @@ def soft_masks(gpu: Gpu, art: Art) -> MaskTextures:
         return MaskTextures(masks, None, ems)
     channels = np.moveaxis(art.colors(em_pixels), 2, 0)
     return MaskTextures(masks, gpu.padded_texture(np.dstack([glow(channel, *BLEED) for channel in channels])), ems)
-
-
-def area_tables(gpu: Gpu, art: Art, em_pixels: float) -> AreaTables:
-    em_pixels = min(em_pixels, MAX_TABLE_TEXELS / max(art.mark.size))
-    ink = art.ink(em_pixels)
-    if not art.has_color:
-        return AreaTables(_table(gpu, ink[..., None]), None)
-    colors = art.colors(em_pixels)
-    return AreaTables(_table(gpu, np.dstack([ink, colors[..., 3]])), _table(gpu, colors))
-
-
-def _table(gpu: Gpu, pixels: NDArray[np.uint8]) -> moderngl.Texture:
-    """A summed-area table: each texel is the sum of all the pixels above it and to its left."""
-    height, width, channels = pixels.shape
-    sums = np.zeros((height + 1, width + 1, channels), np.float32)
-    sums[1:, 1:] = pixels.cumsum(axis=0, dtype=np.uint32).cumsum(axis=1, dtype=np.uint32) / (255 * width * height)
-    return gpu.texture(sums)

@@ -1,103 +1,107 @@
-"""Sums a frame's copies by corners or by smears, whichever suits the mark, and returns the shader's uniforms."""
+"""Adds up the trail's copies on the GPU, by stamping brushes on a grid. Lengths are in frame heights."""
 
-from typing import Any
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from ...arrays import Floats
+from ...gpu.canvas import Canvas
+from ...gpu.program import Geometry
+from ...gpu.target import Target
 from ...gpu.workspace import Workspace
-from .copies import Bounds, CellGrid, Copies, direction_of
-from .corners import WordOutline, sum_corners
+from ...scene.layer import Layer
+from .brushes import REACH, SIGMAS, Blur, Brush, blurred_brush, soft_brushes
+from .copies import copy_uniforms
 from .layout import Composition
-from .masks import Art, area_tables
-from .params import CARD_PIXELS, FadeMotionParams
-from .smears import smears_of, sum_smears
+from .masks import Art, core_mask
+from .params import FadeMotionParams
+from .sampling import Grid, Sampling
 
-MAX_CELLS = 1440  # in the frame's height. Finer cells would only reveal the individual copies.
-SMOOTH_CELL = 2.5 / CARD_PIXELS
-# The length of a smear in card pixels. A diagonal smear is shorter, because its box also blurs across the trail.
-STRAIGHT_SMEAR, SLANTED_SMEAR = 12, 10
-# Thin strokes need short smears, or the trail looks hatched.
-SMEAR_STROKES, SHORTEST_SMEAR = 0.7, 4.5
-CELLS_PER_SMEAR = 2
-CELLS_PER_STROKE, MIN_CELL, MAX_CELL = 10, 1.7, 2.4  # the cells' width across the trail, in card pixels
-TUNED_HEIGHT = 720  # in a taller frame, all of these lengths shrink
-COLOR_CELLS = 2  # colours use cells and smears that are this many times larger
+STAMPS_PER_QUAD = 8  # as in stamps.vert
+SUM_RANGE = 16.0  # the sums are stored divided by this, so that they usually fit in 16 bits, which are faster
+COLOR_BLUR = SIGMAS[2]  # suits the coarser grid of a logo's colours
+MAX_FAN = 2.0  # per frame height. It limits the sharp brush's margin
 
 
-class TrailSummer:
-    def __init__(self, workspace: Workspace, art: Art, layout: Composition, frame_height: int, ever_soft: bool) -> None:
-        self._workspace = workspace
-        self._half_size = layout.half_size
-        self._colored = layout.colored
-        self._stroke = layout.stroke / layout.scale * CARD_PIXELS
-        self._finest = 1 / min(frame_height, MAX_CELLS)
-        self._coarseness = min(1, TUNED_HEIGHT * self._finest)
-        # Corners are sharpest and fastest for a word, but cannot hold soft edges or colours, and a headline has too many.
-        self._by_corners = not (art.mark.logo or art.has_color or ever_soft or layout.scale < 1)
-        self._outline = workspace.bake(WordOutline, art.mark)
-        # Always bake the tables, so that turning up `softness` in the lab does not have to wait for a bake.
-        self._tables = workspace.bake(area_tables, workspace.gpu, art, layout.em / self._finest)
+class Sums(NamedTuple):
+    """The result of stamps.frag."""
 
-    def exact(self, copies: Copies) -> dict[str, Any]:
-        """The uniforms of exact.frag."""
-        blurs = np.outer(copies.blurs, np.ones(4))
-        rows = np.stack([np.c_[copies.centres, copies.scales], copies.weights, blurs])
-        return {
-            "copies": self._workspace.gpu.texture(rows.astype(np.float32), smooth=False),
-            "ink_table": self._tables.ink,
-            "color_table": self._tables.colors,
-            "mark_reach": self._half_size,
-        }
-
-    def summed(self, params: FadeMotionParams, copies: Copies, scale: float, window: Bounds) -> dict[str, Any]:
-        """The uniforms of summed.frag, for the part of the trail inside the window."""
-        heading = np.abs(direction_of(params.angle))
-        if not self._by_corners:
-            return self._smeared(params, copies, heading, scale, window)
-        cell = np.full(2, self._finest)
-        # Faint copies close together make a trail that is smooth lengthwise, so the cells can be longer that way.
-        if params.alpha <= 0.04 and 0.5 <= params.step <= 2 and params.echoes >= 30:
-            cell = np.maximum(SMOOTH_CELL * heading**4, cell)
-        field = CellGrid.over(window, cell).rounded_up()
-        corners = self._outline.corners(sideways=bool(heading[0] > heading[1]))
-        sums = self._workspace.upload("sums", sum_corners(corners, self._half_size, copies, field))
-        return _uniforms("field", sums, field) | _uniforms("color_field", None, field)
-
-    def _smeared(
-        self, params: FadeMotionParams, copies: Copies, heading: Floats, scale: float, window: Bounds
-    ) -> dict[str, Any]:
-        run, cell = self._run_and_cell(params, len(copies.weights), heading, scale)
-        workspace, half_size = self._workspace, self._half_size
-        field = CellGrid.over(window, cell)
-        sums, field = sum_smears(workspace, self._tables.ink, half_size, smears_of(copies, run), field, colors=False)
-        uniforms = _uniforms("field", sums, field)
-        if self._tables.colors is None:
-            return uniforms | _uniforms("color_field", None, field)
-
-        if run > 1:
-            run, cell = run * COLOR_CELLS, cell * COLOR_CELLS
-        field = CellGrid.over(copies.bounds(self._colored).within(window).grown(cell), cell)
-        sums, field = sum_smears(workspace, self._tables.colors, half_size, smears_of(copies, run), field, colors=True)
-        return uniforms | _uniforms("color_field", sums, field)
-
-    def _run_and_cell(self, params: FadeMotionParams, count: int, heading: Floats, scale: float) -> tuple[int, Floats]:
-        """Returns how many of the `count` copies make one smear, and the size of the grid's cells."""
-        # Copies that are strong or far apart are visible one by one, so they cannot be merged.
-        if params.alpha > 0.06 or params.step > 6:
-            return 1, np.full(2, self._finest)
-        slant = 2 * heading.prod()
-        longest = STRAIGHT_SMEAR + (SLANTED_SMEAR - STRAIGHT_SMEAR) * slant
-        smear = np.clip(SMEAR_STROKES * self._stroke, SHORTEST_SMEAR, longest)
-        spacing = max(params.step, 1) * params.echoes * params.length / count
-        run = max(1, round(smear * self._coarseness / spacing))
-
-        # On a diagonal, a long cell also blurs across the trail, which is visible with thin strokes.
-        along = (longest - slant * (longest - smear) / 3) / CELLS_PER_SMEAR
-        across = np.clip(self._stroke / CELLS_PER_STROKE, MIN_CELL, MAX_CELL)
-        cell = np.maximum(along * heading**1.5, across) * self._coarseness * scale / CARD_PIXELS
-        return run, np.maximum(cell, self._finest)
+    target: Target
+    grid: Grid
 
 
-def _uniforms(name: str, sums: Any, field: CellGrid) -> dict[str, Any]:
-    return {name: sums, f"{name}_origin": field.origin, f"{name}_size": field.size}
+class Trail:
+    def __init__(self, layer: Layer, workspace: Workspace, art: Art, layout: Composition, sampling: Sampling) -> None:
+        self._workspace, self._gpu, self._sampling = workspace, workspace.gpu, sampling
+        mask = workspace.part("trail").bake(core_mask, self._gpu, art, layout.em * sampling.height)
+        size = mask.ems[0] * layout.em, mask.ems[1] * layout.em
+        self._mask = Brush(mask.texture, size)
+        self._brushes = self._brushes_from(self._mask, colors=False)
+        self._color_brushes = self._brushes_from(Brush(mask.colors, size), colors=True) if mask.colors else None
+
+        # The sharp brush depends on the trail's course. If that is keyframed, every frame draws the brush again.
+        is_steady = all(layer.signals[name].is_constant for name in ("angle", "depth", "focal", "spread"))
+        has_sharp_brush = 0 in self._brushes and not sampling.is_exact
+        self._redraws_brush = has_sharp_brush and sampling.is_smooth and not is_steady
+        if has_sharp_brush and not self._redraws_brush:
+            smear = self._smear(copy_uniforms(layer.params_of(FadeMotionParams), layout, layout.scale))
+            self._brushes[0] = workspace.keep(blurred_brush, self._gpu, self._mask, smear, False)
+
+    def draw(self, canvas: Canvas, uniforms: Mapping[str, Any]) -> tuple[Sums, Sums | None]:
+        """Adds up the copies on the canvas's tile. Returns their shape, and their own colours if they have any."""
+        brushes = self._brushes
+        if self._redraws_brush:
+            smear = self._smear(uniforms)
+            target = self._workspace.scratch("brush", smear.texels(self._mask), self._mask.texture.components, "f1")
+            brushes = brushes | {0: smear.draw(self._gpu, self._mask, target)}
+        shape = self._sum(brushes, canvas, uniforms, colors=False)
+        return shape, self._sum(self._color_brushes, canvas, uniforms, colors=True) if self._color_brushes else None
+
+    def _sum(self, brushes: dict[int, Brush], canvas: Canvas, uniforms: Mapping[str, Any], *, colors: bool) -> Sums:
+        sampling = self._sampling
+        grid = sampling.grid(canvas, sampling.color_cell if colors else sampling.sum_cell)
+        dtype = "f4" if colors or sampling.is_exact or sampling.max_density > SUM_RANGE else "nu2"
+        target = self._workspace.scratch("colors" if colors else "sums", grid.cells.size, dtype=dtype, smooth=True)
+        target.clear()
+        scale_x, scale_y, shift_x, shift_y = grid.from_pixel
+        x, y = uniforms["centre_pixel"]
+        height, least_blur = canvas.frame_size.height, self._least_blur(colors)
+        files = "fade_motion/stamps.frag", "fade_motion/stamps.vert"
+        for level, brush in brushes.items():
+            run = sampling.copies_per_stamp(SIGMAS[level] + least_blur)
+            self._gpu.program(*files, COLORS=colors, SUM_RANGE=SUM_RANGE).draw(
+                target,
+                grid.texels_for(canvas.tile.grown(2 * max(sampling.light_cell))),
+                blend="add",
+                geometry=Geometry.quads(math.ceil(sampling.max_count / run / STAMPS_PER_QUAD)),
+                shared=uniforms,
+                brush=brush.texture,
+                brush_size=brush.size,
+                clip_scale=(2 * height * scale_x, 2 * height * scale_y),
+                clip_shift=(2 * (x * scale_x + shift_x) - 1, 2 * (y * scale_y + shift_y) - 1),
+                copies_per_stamp=run,
+                copy_spacing=sampling.copy_spacing,
+                least_blur=least_blur,
+                sigmas=(SIGMAS[max(level - 1, 0)], SIGMAS[level], 2 * SIGMAS[level] or SIGMAS[1]),
+            )
+        return Sums(target, grid)
+
+    def _least_blur(self, colors: bool) -> float:
+        return COLOR_BLUR if colors and self._sampling.is_smooth else 0.0
+
+    def _brushes_from(self, source: Brush, *, colors: bool) -> dict[int, Brush]:
+        """The brushes that the range of `softness` needs, by level. Colours need no filtering, as they are only a ratio."""
+        least, most = (max(blur, self._least_blur(colors)) for blur in self._sampling.blurs)
+        first = max(level for level, sigma in enumerate(SIGMAS) if sigma <= least)
+        last = min(level for level, sigma in enumerate(SIGMAS) if sigma >= most)
+        workspace = self._workspace.part("colors" if colors else "shape")
+        brushes = workspace.keep(soft_brushes, self._gpu, source, 1 / self._sampling.height, last, not colors)
+        return dict(enumerate(brushes[first:], first))
+
+    def _smear(self, copies: Mapping[str, Any]) -> Blur:
+        """A blur along the path that each point of the mark follows at the head of the trail."""
+        sigma, (x, y) = self._sampling.smear, copies["direction"]
+        length = max(copies["copy_count"] * copies["copy_step"], 1e-9)
+        growths = ((spread / length - copies["recession"]) / copies["trail_scale"] for spread in copies["spread"])
+        fan_x, fan_y = (sigma * min(max(growth, -MAX_FAN), MAX_FAN) for growth in growths)
+        margin_x, margin_y = (REACH * sigma * (1 + MAX_FAN * side / 2) for side in self._mask.size)
+        return Blur(self._sampling.cell_width / 2, (margin_x, margin_y), (sigma * x, sigma * y), fan=(fan_x, fan_y))

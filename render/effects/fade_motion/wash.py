@@ -1,17 +1,16 @@
 """Chooses the looks that show at each time. Palettes take turns, and a wash is the wipe from one to the next."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...gpu.target import Box
+from ...gpu.recorder import ramp
 from ...media.material import Logo
 from ...media.planes import LUMA
 from ...scene.color import Color
 from ...scene.layer import Layer
 from ...scene.signal import Signal
-from ...scene.units import Size
 from ..kit import contrast
 from ..kit.contrast import BLACK, DARK_TEXT, WHITE
 from ..kit.cycle import PaletteCycle
@@ -22,28 +21,15 @@ from .params import HOLD_SECONDS, FadeMotionParams
 MIN_HOLD_SECONDS = 0.5  # the automatic hold is never shortened further to fit a loop
 MUDDY_SATURATION = 35  # the mean of a logo's many colours is duller than this, and would make an ugly trail
 MOSTLY = 0.85  # a backdrop counts as dark, or as light, if at least this share of it always is
-FRONT_WIDTH, FRONT_SLANT = 0.6, 0.2  # the shape of a wash's front, as fractions of the frame
+LOOK_SLOTS = 16  # the looks that the shader holds at once
 
 
 class Wash(NamedTuple):
     going: Look
     coming: Look
-    amount: float  # from 0 to 1; 0 outside a wash
-
-    def parts(self, frame: Size, area: Box) -> list[tuple[Box, "Wash"]]:
-        """Splits an area into vertical strips. Only the last strip, the front, has to be drawn with both looks."""
-        if self.amount == 0:
-            return [(area, self)]
-        lead = self.amount * (1 + FRONT_WIDTH)
-        first = (lead - FRONT_WIDTH - FRONT_SLANT * area.bottom / frame.height) / (1 - FRONT_SLANT)
-        last = (lead - FRONT_SLANT * area.top / frame.height) / (1 - FRONT_SLANT)
-        front = Box.around(first * frame.width, area.top, last * frame.width, area.bottom)
-        strips = (
-            (area._replace(left=front.right), Wash(self.going, self.going, 0.0)),
-            (area._replace(right=front.left), Wash(self.coming, self.coming, 0.0)),
-            (front, self),
-        )
-        return [(box.within(area), wash) for box, wash in strips if not box.within(area).empty]
+    amount: float | None  # from 0 to 1, or None outside a wash
+    looks: tuple[Look, ...]  # one for each slot of the shader's table
+    uniforms: dict[str, Any]  # with which the shaders choose the same two looks and the same amount
 
 
 class LogoColors(NamedTuple):
@@ -67,14 +53,37 @@ class LookSchedule:
         self._palettes = self._choose_palettes()
         self._own_ground = self._ground_for_own_colors()
         self.cycle = palette_cycle(layer, len(self._palettes))
+        hold_seconds = self.cycle.hold_seconds
+        self._wash_seconds = min(params.wash_seconds, hold_seconds)
+        # A loop washes back to its first palette just before it ends.
+        self._loop_lead_seconds = min(1.5 * self._wash_seconds, (hold_seconds + self._wash_seconds) / 2)
 
     def at(self, time: float, params: FadeMotionParams) -> Wash:
+        """The table holds all the palettes if it can, so that a live scene cycles through them without end."""
+        cycle, count = self.cycle, len(self._palettes)
+        turns = 0.0 if self._layer.reduced_motion else cycle.turns_at(time, self._loop_lead_seconds)
+        turn = cycle.turn_at(max(turns, 0))
         if params.palette is None and (params.word_color or params.trail_color or self._logo):
             ground = self.page or self._own_ground.at(self._layer.clock.wrap(time))
-            look = self._look_of_own_colors(params, ground)
-            return Wash(look, look, 0.0)
-        going, coming, amount = self._palettes_at(time)
-        return Wash(self._look(going, params), self._look(coming, params), amount)
+            looks = [self._look_of_own_colors(params, ground)] * LOOK_SLOTS
+            count = 1
+        else:
+            looks = [self._look(self._palettes[0], params)] * LOOK_SLOTS
+            for index in range(1, count) if count <= LOOK_SLOTS else turn[:3]:
+                looks[look_slot(index)] = self._look(self._palettes[index], params)
+
+        # The shaders have less precision, so for them a wash may last a little longer.
+        is_washing = count > 1 and turn.previous != turn.current and turn.seconds < 1.001 * self._wash_seconds
+        uniforms = {
+            "palette_count": count,
+            "turn_count": cycle.turns,
+            "turn": ramp(turns, cycle.turns, whole=True),
+            "turns_elapsed": ramp(turns),
+            "turn_fraction": ramp(turns, 1),
+            "wash_fraction": self._wash_seconds / cycle.hold_seconds,
+        }
+        amount = min(turn.seconds / self._wash_seconds, 1) if is_washing else None
+        return Wash(looks[look_slot(turn.previous)], looks[look_slot(turn.current)], amount, tuple(looks), uniforms)
 
     def _choose_palettes(self) -> list[Palette]:
         """The user's palettes, or the built-in ones that suit the page. One that would vanish there is repainted."""
@@ -89,18 +98,6 @@ class LookSchedule:
             return built_in
         showing = [palette for palette in built_in if _shows_on(palette, page)]
         return light if light[0] in showing or not showing else showing
-
-    def _palettes_at(self, time: float) -> tuple[Palette, Palette, float]:
-        if self._layer.reduced_motion:
-            return self._palettes[0], self._palettes[0], 0.0
-        hold_seconds = self.cycle.hold_seconds
-        wash_seconds = min(self._params.wash_seconds, hold_seconds)
-        # A loop washes back to its first palette just before it ends.
-        turn = self.cycle.at(time, loop_lead_seconds=min(1.5 * wash_seconds, (hold_seconds + wash_seconds) / 2))
-        going, coming = self._palettes[turn.previous], self._palettes[turn.current]
-        if turn.seconds >= wash_seconds or going == coming:
-            return coming, coming, 0.0
-        return going, coming, turn.seconds / wash_seconds
 
     def _look(self, palette: Palette, params: FadeMotionParams, ground: Color | None = None) -> Look:
         ground = self.page or ground or palette.ground
@@ -128,6 +125,11 @@ class LookSchedule:
             return contrast.contrasting(word, tinted_ground(first, paper=False), tinted_ground(first, paper=True))
         trail = next(filter(None, self._layer.signals["trail_color"].values), BLACK)
         return Signal(tinted_ground(trail, paper=similarity(trail.rgb, BLACK.rgb) > 0.5))
+
+
+def look_slot(palette: int) -> int:
+    """The first palette has a slot of its own, because in a loop it may follow any other."""
+    return palette and 1 + (palette - 1) % (LOOK_SLOTS - 1)
 
 
 def palette_cycle(layer: Layer, count: int) -> PaletteCycle:

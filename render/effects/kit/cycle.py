@@ -31,12 +31,19 @@ class PaletteCycle:
                 self.turns -= self.turns % min(count, self.turns)
             self.hold_seconds = clock.span / self.turns
 
-    def at(self, time: float, loop_lead_seconds: float = 0.0) -> Turn:
-        """In a loop the first turn begins with the clip, or `loop_lead_seconds` before it."""
+    def at(self, time: float) -> Turn:
+        return self.turn_at(self.turns_at(time))
+
+    def turns_at(self, time: float, loop_lead_seconds: float = 0.0) -> float:
+        """The number of turns that have passed. In a loop the first begins with the clip, or this long before it."""
         if self._clock.loop:
             time = self._clock.wrap(time) - self._clock.start + loop_lead_seconds
-        turn, seconds = divmod(time, self.hold_seconds)
-        return Turn(self._palette(max(turn - 1, 0)), self._palette(turn), self._palette(turn + 1), seconds)
+        return time / self.hold_seconds
+
+    def turn_at(self, turns: float) -> Turn:
+        turn, fraction = divmod(turns, 1)
+        palettes = self._palette(max(turn - 1, 0)), self._palette(turn), self._palette(turn + 1)
+        return Turn(*palettes, fraction * self.hold_seconds)
 
     def _palette(self, turn: float) -> int:
         return int(turn) % self.turns % self._count
