@@ -4,7 +4,8 @@
 uniform sampler2D state;
 uniform vec2 brush_size;              // in frame heights
 uniform vec2 clip_scale, clip_shift;  // from frame heights to the target
-uniform float copies_per_stamp, copy_spacing;
+uniform float stamp_spacing;          // in frame heights
+uniform float copy_spacing, max_run;  // the fewest and the most copies that one stamp stands for
 uniform float alpha, exposure, tail_fade;
 uniform vec2 blur;     // the sigma at the trail's head and at its end
 uniform float least_blur;
@@ -27,6 +28,7 @@ float brush_share(float u) {
 
 void main() {
     Pose pose = stored_pose(state);
+    float copies_per_stamp = clamp(stamp_spacing / max(copy_step * pose.reel, 1e-9), copy_spacing, max_run);
     vec2 low = vec2(1e3), high = vec2(-1e3);
     vec2 centres[8], sizes[8];
     float weight[8], edge[8];

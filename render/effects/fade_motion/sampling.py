@@ -17,15 +17,16 @@ from .masks import HALO
 from .params import CARD_PIXELS, FadeMotionParams
 
 MAX_COPIES = 6000
+MAX_REEL = 1.15  # a distant pointer lengthens the trail by this factor, as in state.frag
 # In a frame that is taller than the first of these, cells and stamps get finer, up to the second.
 TUNED_HEIGHT, FINEST_HEIGHT = 720, 1440
 CELL_WIDTH, CELL_LENGTH = 1.5 / TUNED_HEIGHT, 4 / TUNED_HEIGHT
 COLOR_CELL_WIDTH, COLOR_CELL_LENGTH = 4 / TUNED_HEIGHT, 10 / TUNED_HEIGHT  # a logo's colours need less detail
 MAX_CELL_PER_HALO = 1.3  # limits the cells on which the word's halo is drawn, in sigmas of its blur
-STAMP_SPACING = 6 / CARD_PIXELS
-SMEAR_PER_SPACING = 0.3  # the sharp brush's sigma along the trail, which is enough to hide the steps between stamps
+STAMP_SPACING = 4.4 / CARD_PIXELS
+SMEAR_PER_SPACING = 0.41  # the sharp brush's sigma along the trail, which is enough to hide the steps between stamps
 SPACING_PER_SIGMA = 1.8  # the stamps of a soft brush can be further apart
-MAX_RUN, MAX_SOFT_RUN = 4, 8  # longer runs of copies would cut the corners of the shake
+MAX_RUN, MAX_SOFT_RUN = 4.0, 8.0  # longer runs of copies would cut the corners of the shake
 # Copies show one by one if they are stronger, further apart or fewer than this, or if they hardly move.
 MAX_SMOOTH_ALPHA, SMOOTH_STEPS, MIN_SMOOTH_ECHOES = 0.06, (0.5, 2.5), 30
 MAX_FAINT_ALPHA = 0.15  # the outline of a stronger copy needs cells of one pixel
@@ -55,6 +56,12 @@ class Grid(NamedTuple):
         return Grid.over(box, self.cell).cells.moved(-self.cells.left, -self.cells.top)
 
 
+class Stamps(NamedTuple):
+    spacing: float  # before the trail is scaled with its mark
+    max_run: float  # in copies
+    max_count: int
+
+
 class Sampling:
     """Each choice holds for the whole range of the keyframed parameters, so that the trail's texture never jumps."""
 
@@ -70,22 +77,25 @@ class Sampling:
             and SMOOTH_STEPS[0] <= step[0] <= step[1] <= SMOOTH_STEPS[1]
             and echoes[0] >= MIN_SMOOTH_ECHOES
         )
-        self.max_count = echoes[1] * length[1]
+        self._max_count = echoes[1] * length[1]
         self.max_density = density_of(alpha[1]) * layout.exposure * echoes[1] * max(length[1], 1)
         self.blurs = softness[0] * layout.scale * HEAD_BLUR, softness[1] * layout.scale * TAIL_BLUR  # least and most
         # A higher exposure adds copies between the others, because stronger copies would show one by one.
-        self.copy_spacing = 1 / max(1, min(math.ceil(layout.exposure), int(MAX_COPIES / self.max_count)))
-        self._step = step[1] / CARD_PIXELS * layout.scale
+        self.copy_spacing = 1 / max(1, min(math.ceil(layout.exposure), int(MAX_COPIES / self._max_count)))
+        self._longest_step, self._scale = MAX_REEL * step[1] / CARD_PIXELS, layout.scale
 
-        # The sharp brush has two texels to a cell, and in the widest frames it must still fit in a texture.
-        tallest = min(FINEST_HEIGHT, int(largest_texture / 2 / size.aspect))
+        # The sharp brush has up to four texels to a cell, and in the widest frames it must still fit in a texture.
+        tallest = min(FINEST_HEIGHT, int(largest_texture / 4 / size.aspect))
         self.height = size.height if self.is_exact else max(min(size.height, tallest), 1)
         pixel = 1 / self.height
         fineness = min(1, TUNED_HEIGHT * pixel) * layout.scale
-        self._stamp_spacing = STAMP_SPACING * fineness if self.is_smooth else 0.0
-        self.smear = SMEAR_PER_SPACING * self._stamp_spacing
-        self.cell_width = width = max(CELL_WIDTH * fineness, self.blurs[0], pixel) if is_faint else pixel
+        spacing = STAMP_SPACING * fineness if self.is_smooth else 0.0
+        self.smear = SMEAR_PER_SPACING * spacing
+        strength = math.sqrt(max(layout.exposure, 1))  # thin lines have stronger stamps, whose errors would show
+        self._stamp_spacing = spacing / strength
+        width = max(CELL_WIDTH * fineness, self.blurs[0], pixel) if is_faint else pixel
         self.cell_length = max(CELL_LENGTH * fineness, width) if self.is_smooth else width
+        self.brush_texel = width / 2 / min(strength, 2)  # fine enough to be read without filtering
 
         angle = layer.signals["angle"]
         heading = direction_of(angle.initial) if angle.is_constant else (0.0, 0.0)
@@ -104,7 +114,9 @@ class Sampling:
         """All the tiles of a frame use the same grid, so that they meet without a seam. Exact cells would be too many."""
         return Grid.over((canvas.tile if self.is_exact else canvas.bounds).grown(2 * max(self.light_cell)), cell)
 
-    def copies_per_stamp(self, sigma: float) -> float:
+    def stamps(self, sigma: float) -> Stamps:
         """For a brush with this blur."""
-        spacing = 0.0 if self.is_exact else max(self._stamp_spacing, SPACING_PER_SIGMA * sigma)
-        return float(max(min(spacing / max(self._step, 1e-9), MAX_SOFT_RUN if sigma else MAX_RUN), self.copy_spacing))
+        spacing = 0.0 if self.is_exact else max(self._stamp_spacing, SPACING_PER_SIGMA * sigma) / self._scale
+        max_run = MAX_SOFT_RUN if sigma else MAX_RUN
+        shortest_run = max(min(spacing / max(self._longest_step, 1e-9), max_run), self.copy_spacing)
+        return Stamps(spacing, max_run, math.ceil(self._max_count / shortest_run))

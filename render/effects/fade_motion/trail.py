@@ -67,18 +67,19 @@ class Trail:
         height, least_blur = canvas.frame_size.height, self._least_blur(colors)
         files = "fade_motion/stamps.frag", "fade_motion/stamps.vert"
         for level, brush in brushes.items():
-            run = sampling.copies_per_stamp(SIGMAS[level] + least_blur)
+            stamps = sampling.stamps(SIGMAS[level] + least_blur)
             self._gpu.program(*files, COLORS=colors, SUM_RANGE=SUM_RANGE).draw(
                 target,
                 grid.texels_for(canvas.tile.grown(2 * max(sampling.light_cell))),
                 blend="add",
-                geometry=Geometry.quads(math.ceil(sampling.max_count / run / STAMPS_PER_QUAD)),
+                geometry=Geometry.quads(math.ceil(stamps.max_count / STAMPS_PER_QUAD)),
                 shared=uniforms,
                 brush=brush.texture,
                 brush_size=brush.size,
                 clip_scale=(2 * height * scale_x, 2 * height * scale_y),
                 clip_shift=(2 * (x * scale_x + shift_x) - 1, 2 * (y * scale_y + shift_y) - 1),
-                copies_per_stamp=run,
+                stamp_spacing=stamps.spacing,
+                max_run=stamps.max_run,
                 copy_spacing=sampling.copy_spacing,
                 least_blur=least_blur,
                 sigmas=(SIGMAS[max(level - 1, 0)], SIGMAS[level], 2 * SIGMAS[level] or SIGMAS[1]),
@@ -104,4 +105,4 @@ class Trail:
         growths = ((spread / length - copies["recession"]) / copies["trail_scale"] for spread in copies["spread"])
         fan_x, fan_y = (sigma * min(max(growth, -MAX_FAN), MAX_FAN) for growth in growths)
         margin_x, margin_y = (REACH * sigma * (1 + MAX_FAN * side / 2) for side in self._mask.size)
-        return Blur(self._sampling.cell_width / 2, (margin_x, margin_y), (sigma * x, sigma * y), fan=(fan_x, fan_y))
+        return Blur(self._sampling.brush_texel, (margin_x, margin_y), (sigma * x, sigma * y), fan=(fan_x, fan_y))

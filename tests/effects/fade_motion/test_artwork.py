@@ -162,7 +162,7 @@ def test_a_thin_line_leaves_a_trail_that_can_be_seen(draw):
     ],
     ids=["slanted", "thin", "lock-up", "ghosts", "soft"],
 )
-def test_smears_are_within_45_db_of_exact(draw, settings):
+def test_the_fast_renderer_is_within_45_db_of_exact(draw, settings):
     settings = {"size": "480x270", "grain": 0, **settings}
     assert psnr(draw(**settings)[..., :3], draw(exact=True, **settings)[..., :3]) > 45
 

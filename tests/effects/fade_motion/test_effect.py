@@ -1,12 +1,8 @@
 import numpy as np
 import pytest
+from effects.measures import centre_of, lightness
 from lightrender import InputError, Renderer, build_scene, render
-from lightrender.effects.fade_motion.copies import CellGrid, Copies
-from lightrender.effects.fade_motion.corners import corners_of, sum_corners
-from lightrender.effects.fade_motion.motion import Motion
 from lightrender.effects.fade_motion.palettes import BUILT_IN
-from lightrender.effects.fade_motion.wash import Wash
-from lightrender.media.text import TextBlock
 from lightrender.scene.color import Color
 from PIL import Image
 from support import cambi, decode, frame, mean_difference, most_difference, psnr, worst_patch
@@ -64,12 +60,19 @@ def test_the_fast_renderer_is_within_45_db_of_exact(settings):
     assert worst_patch(quick, exact) <= 8
 
 
-def test_a_pixel_font_is_cut_into_rectangles_without_loss():
-    mask = TextBlock("motion", "pixel").mask(1350)
-    corners = corners_of(mask, 6, along_rows=False)
-    area = (corners.signs * corners.places.prod(axis=0)).sum() / 4
-    assert area == pytest.approx((mask > 127).mean(), rel=1e-3)
-    assert len(corners.signs) < 200
+def test_the_trail_is_not_cut_off_wherever_the_pointer_pulls_it():
+    """`exact` draws the whole frame, and the fast renderer only a box around the trail."""
+    corners = [{"at": index, "x": index % 2, "y": index // 2, "ease": "hold"} for index in range(4)]
+    wild = scene(pointer=corners, turbulence=120, spread=1.5, tail_fade=0, font_size=0.2, length=0.6, softness=0.2)
+    with Renderer(wild) as quick, Renderer(wild.replace(exact=True)) as exact:
+        for time in (0.9, 1.9, 2.9, 3.9):
+            assert worst_patch(quick.frame(time), exact.frame(time)) <= 4
+
+
+@pytest.mark.parametrize("change", [{"angle": 20}, {"softness": 0.7}, {"step": 4, "length": 2}], ids=str)
+def test_a_keyframed_trail_matches_the_same_trail_without_keyframes(change):
+    keyframed = scene(size="480x270", keyframe=[{"at": 1, "params": change}])
+    assert psnr(frame(keyframed, 1.5), frame(scene(size="480x270", exact=True, **change), 1.5)) > 45
 
 
 @pytest.mark.parametrize("palette", [name for name, values in BUILT_IN.items() if values[0] == "add"])
@@ -115,27 +118,55 @@ def test_the_trail_ends_inside_the_frame(size, pointer):
     assert max(trail[-1].max(), trail[0].max(), trail[:, 0].max(), trail[:, -1].max()) <= 1
 
 
-def test_the_words_lean_and_the_trails_length_ease_at_their_rates():
-    jump = [{"at": 0, "x": 0.5, "y": 0.42}, {"at": 1, "x": 1, "y": 0.42, "ease": "hold"}]
-    motion = Motion(scene(pointer=jump).tree())
-    assert (motion.at(1).reel, motion.at(3).reel) == pytest.approx((0.55, 1.15))
-    assert motion.at(1.1).lean[0] == pytest.approx(1 - np.exp(-1.6), abs=0.01)
-    assert motion.at(1.1).reel == pytest.approx(1.15 - 0.6 * np.exp(-1.2), abs=0.01)
+def leans(times, **settings):
+    """The word's horizontal lean at each time, from -1 to 1. The pool of light moves 0.042 frame heights with it."""
+    pool = plain_palette("add") | {"head": "black", "pool": "white", "pool_strength": 1}
+    with Renderer(scene(size="96x54", palette=[pool], grain=0, quality="draft", **settings)) as renderer:
+        pools = [renderer.frame(time)[..., 0].sum(axis=0) for time in times]
+    return np.array([(np.average(np.arange(96) + 0.5, weights=pool) - 48) / 54 / 0.042 for pool in pools])
+
+
+JUMP = [{"at": 0, "x": 0.5, "y": 0.42}, {"at": 1, "x": 1, "y": 0.42, "ease": "hold"}]
+
+
+def test_the_words_lean_eases_at_16_a_second():
+    assert leans([1, 1.1, 3], pointer=JUMP) == pytest.approx([0, 1 - np.exp(-1.6), 1], abs=0.015)
+
+
+def test_the_trails_length_eases_at_12_a_second_from_near_to_far():
+    straight = {"word": "l", "depth": 0, "spread": 0, "turbulence": 0, "alpha": 0.002, "tail_fade": 0, "echoes": 120}
+    with Renderer(scene(palette=[plain_palette("add")], grain=0, pointer=JUMP, **straight)) as renderer:
+        lengths = [centre_of(lightness(renderer.frame(time)))[1] - 0.42 for time in (1, 1.1, 3)]
+    reels = np.array([0.55, 1.15 - 0.6 * np.exp(-1.2), 1.15])
+    assert lengths == pytest.approx(reels * 120 * 1.5 / 620 / 2, abs=0.003)
 
 
 @pytest.mark.parametrize("ghost", [True, False])
 def test_a_script_takes_over_and_hands_back_without_a_jump(ghost):
     keys = [{"at": 1, "x": 0, "y": 1}, {"at": 2, "away": True}, {"at": 2.1, "x": 1, "y": 0}, {"at": 3, "away": True}]
-    motion = Motion(scene(pointer=keys, ghost=ghost).tree())
-    leans = np.array([motion.at(time).lean for time in np.arange(0, 5, 1 / 120)])
-    assert np.abs(np.diff(leans, axis=0)).max() < 0.06
-    assert motion.at(1.99).lean == pytest.approx([-1, 1], abs=0.01)
-    assert motion.at(4.9).lean == pytest.approx(Motion(scene(ghost=ghost).tree()).at(4.9).lean)
+    *moving, scripted, released = leans([*np.arange(0.9, 3.6, 1 / 60), 1.99, 4.9], pointer=keys, ghost=ghost)
+    assert np.abs(np.diff(moving)).max() < 0.12
+    assert scripted == pytest.approx(-1, abs=0.015)
+    assert released == pytest.approx(leans([4.9], ghost=ghost)[0])
 
 
 def test_a_tap_pulls_the_word_briefly():
-    motion = Motion(scene(ghost=False, tap=[{"at": 1, "x": 1, "y": 0.42}]).tree())
-    assert [round(motion.at(time).lean[0], 1) for time in (0.9, 1.3, 3)] == [0, 0.8, 0]
+    tapped = leans([0.9, 1.3, 3], ghost=False, tap=[{"at": 1, "x": 1, "y": 0.42}])
+    assert tapped.round(1).tolist() == [0, 0.8, 0]
+
+
+def test_the_ghost_follows_a_word_that_has_moved():
+    moved = scene(x=0.7, keyframe=[{"at": 0.5, "params": {"x": 0.3}}])
+    assert most_difference(frame(moved, 1.5), frame(scene(x=0.3), 1.5)) <= 2
+
+
+def test_a_long_list_of_palettes_shows_each_in_turn():
+    reds = range(20, 100, 2)
+    palettes = [plain_palette("add") | {"ground": f"rgb({red}, 0, 0)"} for red in reds]
+    with Renderer(scene(size="32x18", palette=palettes, palette_seconds=1, grain=0, quality="draft")) as renderer:
+        for turn in (1, 15, 16, 17, 31, 39, 40):
+            going, coming = reds[turn - 1], reds[turn % 40]
+            assert renderer.frame(turn + 0.17)[0, [0, -1], 0].tolist() == [coming, going]
 
 
 def test_reduced_motion_is_one_still_of_the_first_palette():
@@ -198,44 +229,29 @@ def test_the_frames_edges_have_exactly_the_given_ground_colour(ground, size):
     "settings",
     [{}, {"ground": "#204080", "x": 0.2}, {"transparent": True}, {"keyframe": [{"at": 1, "params": {"grain": 0.2}}]}],
 )
-def test_the_cached_ground_equals_a_freshly_drawn_one(monkeypatch, settings):
+def test_the_cached_ground_equals_a_freshly_drawn_one(settings):
     """The times include a wash and the end of a keyframe."""
-    monkeypatch.setattr("lightrender.effects.fade_motion.ground.BAND_PIXELS", 8)  # so that a small pool has several
     scene = build_scene("fade-motion", size="192x72", **settings)
     with Renderer(scene) as renderer:
         for time in (0.5, 0.6, 1.2, 1.3, 2.1, 2.6, 2.7):
             assert most_difference(renderer.frame(time), frame(scene, time)) == 0
 
 
-@pytest.mark.parametrize(
-    "settings",
-    [
-        {},
-        {"transparent": True},
-        {"palette": ["ink #ffe600", "ink #2040c0"], "ground": "#f4f0e8"},
-        {"size": "60x30mm", "dpi": 72, "bleed": "20mm"},
-    ],
-)
-def test_splitting_a_wash_into_strips_does_not_change_the_picture(monkeypatch, settings):
+@pytest.mark.parametrize("settings", [{}, {"transparent": True, "palette": "amber, graphite"}], ids=str)
+def test_the_regions_of_a_wash_meet_without_a_seam(settings):
     washing = scene(wash_seconds=1, **settings)
-    times = (2.1, 2.3, 2.5, 2.7, 2.9)
-    with Renderer(washing) as renderer:
-        in_strips = [renderer.frame(time) for time in times]
-    monkeypatch.setattr(Wash, "parts", lambda wash, size, room: [(room, wash)])
-    with Renderer(washing) as renderer:
-        whole = [renderer.frame(time) for time in times]
-    assert mean_difference(whole[0], whole[-1]) > 1
-    for one, other in zip(in_strips, whole, strict=True):
-        assert most_difference(one, other) <= 1
+    with Renderer(washing) as in_regions, Renderer(washing.replace(exact=True)) as whole:
+        for time in (2.2, 2.5, 2.8):
+            assert worst_patch(*(premultiplied(one.frame(time)) for one in (in_regions, whole))) <= 4
 
 
-@pytest.mark.parametrize("density", [1e-3, 0.02, 7])
-def test_corners_sum_to_the_copies_weights_however_dense_they_are(density):
-    count = 6000
-    square = corners_of(np.full((8, 8), 255, np.uint8), tolerance=1, along_rows=False)
-    weights = np.tile([density, density / 2, 1 / count, 0], (count, 1))
-    copies = Copies(np.zeros((count, 2)), np.ones((count, 2)), np.zeros(count), weights)
-    field = CellGrid(first=np.array([-8, -8]), columns=16, rows=16, cell=np.ones(2))
-    sums = sum_corners(square, np.array([4, 4]), copies, field)
-    assert sums[8, 8, :3] == pytest.approx(weights.sum(axis=0)[:3], rel=2e-3)
-    assert not sums[8, 13:].any()
+def premultiplied(pixels):
+    return np.asarray(Image.fromarray(pixels).convert("RGBA").convert("RGBa"))
+
+
+@pytest.mark.parametrize("alpha", [0.5, 1])
+def test_a_very_dense_trail_keeps_its_ramp(alpha):
+    red_to_green = plain_palette("add") | {"head": "red", "tail": [120, 0, 0]}
+    pixels = frame(scene(palette=[red_to_green], word="l", alpha=alpha, echoes=400, step=0.7, turbulence=0, ghost=False))
+    near, far = pixels[100, 160], pixels[160, 160]
+    assert (near.argmax(), far.argmax()) == (0, 1)
