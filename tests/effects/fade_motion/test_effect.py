@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from effects.measures import centre_of, lightness
+from effects.measures import lightness
 from lightrender import InputError, Renderer, build_scene, render
 from lightrender.effects.fade_motion.palettes import BUILT_IN
 from lightrender.scene.color import Color
@@ -121,7 +121,8 @@ def test_the_trail_ends_inside_the_frame(size, pointer):
 def leans(times, **settings):
     """The word's horizontal lean at each time, from -1 to 1. The pool of light moves 0.042 frame heights with it."""
     pool = plain_palette("add") | {"head": "black", "pool": "white", "pool_strength": 1}
-    with Renderer(scene(size="96x54", palette=[pool], grain=0, quality="draft", **settings)) as renderer:
+    unseen = {"word": ".", "font_size": 0.02, "grain": 0, "quality": "draft"}
+    with Renderer(scene(size="96x54", palette=[pool], **unseen, **settings)) as renderer:
         pools = [renderer.frame(time)[..., 0].sum(axis=0) for time in times]
     return np.array([(np.average(np.arange(96) + 0.5, weights=pool) - 48) / 54 / 0.042 for pool in pools])
 
@@ -134,11 +135,12 @@ def test_the_words_lean_eases_at_16_a_second():
 
 
 def test_the_trails_length_eases_at_12_a_second_from_near_to_far():
-    straight = {"word": "l", "depth": 0, "spread": 0, "turbulence": 0, "alpha": 0.002, "tail_fade": 0, "echoes": 120}
-    with Renderer(scene(palette=[plain_palette("add")], grain=0, pointer=JUMP, **straight)) as renderer:
-        lengths = [centre_of(lightness(renderer.frame(time)))[1] - 0.42 for time in (1, 1.1, 3)]
-    reels = np.array([0.55, 1.15 - 0.6 * np.exp(-1.2), 1.15])
-    assert lengths == pytest.approx(reels * 120 * 1.5 / 620 / 2, abs=0.003)
+    straight = {"word": "l", "depth": 0, "spread": 0, "turbulence": 0, "tail_fade": 0, "alpha": 0.2, "echoes": 120}
+    with Renderer(scene(size="640x360", palette=[plain_palette("add")], pointer=JUMP, **straight)) as renderer:
+        ends = [np.flatnonzero(lightness(renderer.frame(time)).max(axis=1) > 30).max() for time in (1, 1.1, 3)]
+    near, easing, far = 0.55, 1.15 - 0.6 * np.exp(-1.2), 1.15
+    full_length = 120 * 1.5 / 620 * 360
+    assert np.diff(ends) == pytest.approx(np.diff([near, easing, far]) * full_length, abs=1.5)
 
 
 @pytest.mark.parametrize("ghost", [True, False])
@@ -252,6 +254,8 @@ def premultiplied(pixels):
 @pytest.mark.parametrize("alpha", [0.5, 1])
 def test_a_very_dense_trail_keeps_its_ramp(alpha):
     red_to_green = plain_palette("add") | {"head": "red", "tail": [120, 0, 0]}
-    pixels = frame(scene(palette=[red_to_green], word="l", alpha=alpha, echoes=400, step=0.7, turbulence=0, ghost=False))
+    pixels = frame(
+        scene(palette=[red_to_green], word="l", alpha=alpha, echoes=400, step=0.7, turbulence=0, ghost=False)
+    )
     near, far = pixels[100, 160], pixels[160, 160]
     assert (near.argmax(), far.argmax()) == (0, 1)
