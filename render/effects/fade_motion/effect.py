@@ -47,7 +47,7 @@ class FadeMotion(Effect[FadeMotionParams, FadeMotionState]):
         self._looks = LookSchedule(layer, layout.mark.logo, self._word_region())
         page = self._looks.page if layer.transparent and self.params.logo_colors else None
         self._art = Art(layout.mark, self.params.logo_colors, page and lost_color(layout.mark, page.rgb))
-        self._constants = {"OWN_COLORS": self._art.has_color, "TRANSPARENT": layer.transparent}
+        self._constants: dict[str, Any] = {"OWN_COLORS": self._art.has_color, "TRANSPARENT": layer.transparent}
         self._ground = GroundCache(workspace)
         self._sampling = sampling = Sampling(layer, layout, size, self.gpu.largest_texture)
         self._trail = Trail(layer, workspace, self._art, layout, sampling)
@@ -144,9 +144,8 @@ class FadeMotion(Effect[FadeMotionParams, FadeMotionState]):
 
         if not self.params.exact:
             draw_bare_ground = partial(composite, fills_canvas=True, per_pool_radius=1e9)
-            composite(
-                canvas, has_ground=not is_washing and self._ground.copied(canvas, state.ground_key, draw_bare_ground)
-            )
+            has_ground = not is_washing and self._ground.copied(canvas, state.ground_key, draw_bare_ground)
+            composite(canvas, has_ground=has_ground)
             composite(canvas, light=True)
         composite(canvas, light=True, core=True)
 

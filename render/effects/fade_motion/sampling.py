@@ -29,6 +29,7 @@ SPACING_PER_SIGMA = 1.8  # the stamps of a soft brush can be further apart
 MAX_RUN, MAX_SOFT_RUN = 4.0, 8.0  # longer runs of copies would cut the corners of the shake
 # Copies show one by one if they are stronger, further apart or fewer than this, or if they hardly move.
 MAX_SMOOTH_ALPHA, SMOOTH_STEPS, MIN_SMOOTH_ECHOES = 0.06, (0.5, 2.5), 30
+MAX_CALM_TURBULENCE = 24  # in card pixels
 MAX_FAINT_ALPHA = 0.15  # the outline of a stronger copy needs cells of one pixel
 
 
@@ -92,7 +93,7 @@ class Sampling:
         spacing = STAMP_SPACING * fineness if self.is_smooth else 0.0
         self.smear = SMEAR_PER_SPACING * spacing
         strength = math.sqrt(max(layout.exposure, 1))  # thin lines have stronger stamps, whose errors would show
-        self._stamp_spacing = spacing / strength
+        self._stamp_spacing = spacing / strength / _sideways_speed(layer, layout) if self.is_smooth else 0.0
         width = max(CELL_WIDTH * fineness, self.blurs[0], pixel) if is_faint else pixel
         self.cell_length = max(CELL_LENGTH * fineness, width) if self.is_smooth else width
         self.brush_texel = width / 2 / min(strength, 2)  # fine enough to be read without filtering
@@ -120,3 +121,12 @@ class Sampling:
         max_run = MAX_SOFT_RUN if sigma else MAX_RUN
         shortest_run = max(min(spacing / max(self._longest_step, 1e-9), max_run), self.copy_spacing)
         return Stamps(spacing, max_run, math.ceil(self._max_count / shortest_run))
+
+
+def _sideways_speed(layer: Layer, layout: Composition) -> float:
+    """At least 1. It is greater if strong turbulence, taper or spread moves the copies apart across the trail."""
+    echoes, step, depth, focal, spread, turbulence = (
+        layer.signals[name].range for name in ("echoes", "step", "depth", "focal", "spread", "turbulence")
+    )
+    growth = max(depth[1] / focal[0], max(map(abs, spread)) / (echoes[0] * step[0] / CARD_PIXELS))
+    return float(max(1, turbulence[1] / MAX_CALM_TURBULENCE, growth * layout.word_scale * layout.half_size.max()))

@@ -46,6 +46,7 @@ def test_coverage_is_one_minus_transparency_to_the_k(exact, mode, opacity):
         {"angle": 0},
         {"angle": 45},
         {"angle": 200},
+        {"turbulence": 200, "spread": 3},
         {"size": "360x640"},
         {"font": "sans-bold", "word": "Hello"},
         {"echoes": 8, "step": 20, "alpha": 0.3},
