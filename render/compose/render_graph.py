@@ -23,7 +23,7 @@ from .node import EffectNode, Feeds, Node, no_feeds
 from .sound import tracks_of, with_audio
 from .stopwatch import Stopwatch
 from .traits import closes_loop
-from .validation import errors_named
+from .validation import check_text_fits, errors_named
 
 DOTS_ACROSS_A_PAGE = 80  # in an .html output of a picture that is not made of box shadows
 DEFAULT_STILL_TIME = 1.5
@@ -34,6 +34,7 @@ class RenderGraph:
     """Rebuilding the graph for a changed scene is cheap, because the workspace caches the expensive resources."""
 
     def __init__(self, tree: Layer, frame: Frame, workspace: Workspace, stopwatch: Stopwatch) -> None:
+        check_text_fits(tree)
         self.tree = tree = with_boxes(tree)
         self.frame = frame
         self._workspace = workspace

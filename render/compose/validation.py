@@ -28,8 +28,6 @@ def check_layers(tree: Layer) -> None:
         with errors_named(layer):
             if layer.effect:
                 effect_class(layer.effect).check(layer)
-            if layer.placement.problem:
-                raise InputError(layer.placement.problem)
             for sound in layer.settings.sound:
                 from ..media.material import read_sound  # imports Pillow and the type engine, which are slow to load
 
@@ -38,6 +36,14 @@ def check_layers(tree: Layer) -> None:
             for child in layer.layers:
                 if not child.is_shot and child.timing.at >= layer.timing.own_end > 0:
                     notice(f"{child.name}: begins at {child.timing.at:g} s, when {layer.name} has ended")
+
+
+def check_text_fits(tree: Layer) -> None:
+    """This is not a part of `check_layers`, which stops a whole batch, so that one long title fails only its own job."""
+    for layer in tree.walk():
+        if layer.placement.problem:
+            with errors_named(layer):
+                raise InputError(layer.placement.problem)
 
 
 def _check_filters(layer: Layer, has_backdrop: bool) -> None:

@@ -27,7 +27,8 @@ TOLERANCE = 0.51  # in pixels
 NARROWEST_EMS = 0.01  # text that is wrapped to this width is as wide as its longest word
 
 # stretchable's `Node` keeps every node in one global tree for ever. Its binding, `taffylib`, lets each layout have a
-# tree of its own that is freed afterwards, and takes styles as dictionaries.
+# tree of its own that is freed afterwards, and takes styles as dictionaries. Its measure callbacks leak memory too,
+# so a text is a node with one child, whose size is set between passes.
 BASE_STYLE = Style().to_dict()
 Pair = tuple[float, float]
 
@@ -55,19 +56,24 @@ def solve_content(settings: LayerSettings, area: Size, room: Pair, frame: Size) 
     try:
         taffylib.disable_rounding(tree)
         root.create(tree, room)
-        by_node = {item.node: item for item in texts}
-        available = _pair([_points(side) for side in room])
 
-        def measure(_width: float, _height: float, width: dict[str, Any], _: object, node: int) -> Pair:
-            limit = {Scale.MIN_CONTENT: 0, Scale.MAX_CONTENT: math.inf}.get(width["dim"], width["value"])
-            return by_node[node].measure(limit) if node in by_node else (0, 0)
+        def arrange() -> None:
+            taffylib.node_compute_layout(tree, root.node, _pair([_points(side) for side in room]))
+            root.read(tree)
 
         def misfit_at(shrink: float) -> _Item | None:
+            """The widths are solved first, with each text on one line. Wrapping the texts then gives their heights."""
             for text in texts:
                 text.shrink = shrink
-                taffylib.node_mark_dirty(tree, text.node)
-            taffylib.node_compute_layout_with_measure(tree, root.node, available, measure)
-            root.read(tree)
+                text.set_text_size(tree, math.inf)
+            if root.hugs[0]:  # the layers inside can be limited to this width only once it is known
+                root.set_width(tree, UNSET)
+                arrange()
+                root.set_width(tree, _points(root.size[0]))
+            arrange()
+            for text in texts:
+                text.set_text_size(tree, text.inner[0])
+            arrange()
             return root.misfit(room)
 
         if misfit_at(1):
@@ -170,9 +176,11 @@ class _Item:
         else:
             style["size"] = _pair([UNSET if self.hugs[axis] else _points(self.estimate[axis]) for axis in (0, 1)])
             style["max_size"] = _pair([_points(room[0]) if self.hugs[0] else UNSET, UNSET])
+        self._style = style
         self.node = taffylib.node_create(tree, style)
         if self.font_pixels:
-            taffylib.node_set_measure(tree, self.node, True)
+            self._text_node = taffylib.node_create(tree, BASE_STYLE)
+            taffylib.node_add_child(tree, self.node, self._text_node)
         for child in self.children.values():
             child.create(tree, room)
             taffylib.node_add_child(tree, self.node, child.node)
@@ -197,8 +205,6 @@ class _Item:
                 style["max_size"] = _pair([_share(1), UNSET])
             if self.hugs[main]:
                 style["flex_shrink"] = float(main == 0)  # in a row, text wraps to make room
-                if main == 0 and self.font_pixels:
-                    style["min_size"] = _pair([UNSET, _points(0)])  # but is as wide as its longest word
             elif is_free[main]:
                 style |= takes_the_rest
             elif not isinstance(self.sides[main], Css):
@@ -214,14 +220,20 @@ class _Item:
             sizes = [_points(side) for side in self.estimate]
         return style | {"size": _pair(sizes)}
 
-    def measure(self, width: float) -> Pair:
-        """The size of the text, as CSS's `fit-content` gives it. The width is rounded up, so the text is not rewrapped."""
-        _, natural_width, natural_height = self._text_at(math.inf, self._font_now)
-        if natural_width <= width:
-            return math.ceil(natural_width), natural_height
-        if width == 0:
-            return math.ceil(self._size_in_ems(NARROWEST_EMS)[0] * self._font_now), natural_height
-        return width, self._text_at(width, self._font_now)[2]
+    def set_width(self, tree: int, width: dict[str, Any]) -> None:
+        self._style["size"]["width"] = width
+        taffylib.node_set_style(tree, self.node, self._style)
+
+    def set_text_size(self, tree: int, width: float) -> None:
+        """The text asks for the width of one line, and for the height that it has when it is wrapped at `width`."""
+        font = self._font_now
+        size = math.ceil(self._text_at(math.inf, font)[1]), self._text_at(width, font)[2]
+        style = {"size": _pair([_points(side) for side in size]), "min_size": _pair([_points(0)] * 2)}
+        taffylib.node_set_style(tree, self._text_node, BASE_STYLE | style)
+        if self.hugs[0] and self.parent and self.parent.axis == 0:  # a row cannot squeeze it below its longest word
+            longest_word = math.ceil(self._size_in_ems(NARROWEST_EMS)[0] * font)
+            self._style["min_size"]["width"] = _points(longest_word + self.insets.sums[0])
+            taffylib.node_set_style(tree, self.node, self._style)
 
     @property
     def _font_now(self) -> float:
@@ -253,7 +265,8 @@ class _Item:
             child.read(tree)
 
     @property
-    def _inner(self) -> Pair:
+    def inner(self) -> Pair:
+        """The size inside the border and the padding."""
         width, height = self._fitted
         return width - self.insets.sums[0], height - self.insets.sums[1]
 
@@ -267,16 +280,16 @@ class _Item:
         texts = [item for item in self.walk() if item.font_pixels]
         if self.font_pixels:
             # In a box whose height is given, the effect shrinks its own text, and the other texts keep their size.
-            font, _, height = self._text_at(self._inner[0], self._font_now if self.hugs[1] else self.min_font_pixels)
-            if font < 0.999 * self.min_font_pixels or height > self._inner[1] + TOLERANCE:
+            font, _, height = self._text_at(self.inner[0], self._font_now if self.hugs[1] else self.min_font_pixels)
+            if font < 0.999 * self.min_font_pixels or height > self.inner[1] + TOLERANCE:
                 return self
         overflows = any(self.hugs[axis] and self.size[axis] > room[axis] + TOLERANCE for axis in (0, 1))
         for child in self.children.values():
-            if misfit := child.misfit(self._inner):
+            if misfit := child.misfit(self.inner):
                 return misfit
             start = (self.insets.left, self.insets.top)[self.axis]
             before = child.corner[self.axis] - start
-            overflows |= min(before, self._inner[self.axis] - before - child.size[self.axis]) < -TOLERANCE
+            overflows |= min(before, self.inner[self.axis] - before - child.size[self.axis]) < -TOLERANCE
         return max(texts, key=lambda text: text.size[0] * text.size[1]) if overflows and texts else None
 
     def slot(self, parent_corner: Pair) -> Slot:
@@ -293,7 +306,7 @@ class _Item:
         return Slot(
             Size(*size),
             (left, top) if self.parent else None,
-            self._text_at(self._inner[0], self._font_now)[0] if is_measured else None,
+            self._text_at(self.inner[0], self._font_now)[0] if is_measured else None,
             {index: child.slot((corner[0], corner[1])) for index, child in self.children.items()},
             self.problem,
         )

@@ -1,9 +1,11 @@
 """Lengths, anchors, stacks and the styles of a box. Chromium draws the same layouts as the reference."""
 
 import base64
+import gc
 import json
 import subprocess
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -153,6 +155,28 @@ LAYOUTS = {
     "halves that make room for a gap": (
         {"stack": "row", "gap": "9px", "layer": [fill("red", width=0.5), fill("red", width=0.5)]},
         flex("row", "gap: 9px; width: 100vw; height: 100vh", *[div("flex: 0 1 50%; height: 100%")] * 2),
+    ),
+    "stacks that fit their text until they reach the frame's edge": (
+        {
+            **{"stack": "column", "width": "auto", "height": "auto", "padding": "8px"},
+            "layer": [
+                words("Ada", "14px"),
+                {
+                    "stack": "row",
+                    "width": "auto",
+                    "height": "auto",
+                    "layer": [square(), words(TITLE, "16px", width="auto")],
+                },
+                words(TITLE, "15px", width="auto"),
+            ],
+        },
+        flex(
+            "column",
+            "padding: 8px; max-width: 100vw",
+            div("align-self: stretch; font-size: 14px", "Ada"),
+            flex("row", "", div("width: 20px; height: 20px"), div("flex: 0 1 auto; font-size: 16px", TITLE)),
+            div("font-size: 15px", TITLE),
+        ),
     ),
     "text that wraps beside a picture": (
         {
@@ -334,8 +358,7 @@ def test_an_empty_variable_leaves_no_gap():
 
 def test_an_expression_moves_a_layer_from_its_anchor():
     assert ink_box(frame(scene_of(square(anchor="left", x="{{ t / 4 }}")), 1)) == (80, 90, 100, 110)
-    with pytest.raises(InputError, match="x: a value that moves must be a plain number"):
-        frame(scene_of(square(x="{{ 10 * t }}vw")), 1)
+    assert ink_box(frame(scene_of(square(anchor="left", x="{{ 25 * t }}vw")), 1)) == (80, 90, 100, 110)
 
 
 @pytest.mark.parametrize("size", ["320x180", "180x180", "180x320"])
@@ -465,6 +488,30 @@ def test_a_wrong_value_is_an_error_that_names_its_key(keys, message):
 def test_the_schema_accepts_the_keys():
     moving = {"origin": [0.2, 0.3], "aspect": "16/9", "keyframe": [{"at": 1, "origin": "pointer", "x": "3vw"}]}
     schema_validator().validate({"layer": [CARD | moving]})
+
+
+def test_laying_out_again_and_again_uses_no_more_memory():
+    scene = column(TITLE * 4)
+    scene.tree()
+    tracemalloc.start()
+    try:
+        for _ in range(20):
+            scene.tree()
+        gc.collect()
+        assert tracemalloc.get_traced_memory()[0] < 100_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_in_a_batch_text_that_cannot_fit_fails_only_its_own_job(cli, tmp_path):
+    rows = [{"name": "long", "title": "x" * 150}, {"name": "short", "title": "Hello"}]
+    cards = {"preset": "film/speaker-card", "size": "96x54", "outputs": ["{name}.png"], "matrix": {"rows": rows}}
+    (tmp_path / "cards.json").write_text(json.dumps(cards))
+    result = cli("batch", "cards.json", "--out", "out", "--json")
+    assert result.status == 1
+    long, short = result.json["jobs"]
+    assert "layer 1, layer 2: the text does not fit" in long["error"]
+    assert short["status"] == "drawn"
 
 
 def test_only_a_scene_that_needs_the_layout_engine_loads_it():
