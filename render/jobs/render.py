@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
@@ -28,6 +28,8 @@ __all__ = ["Pictures", "Result", "StageProgress", "Written", "plan_outputs", "re
 
 # Called with the name of the current stage and its progress, from 0 to 1.
 StageProgress = Callable[[str, float], None]
+# Takes the arguments of `Renderer`, and returns a context manager that gives a renderer for them.
+OpenRenderer = Callable[..., AbstractContextManager[Renderer]]
 
 
 @dataclass(frozen=True)
@@ -84,12 +86,13 @@ def render(
     progress: StageProgress | None = None,
     frames: Iterable[Pictures] | None = None,
     jobs: Jobs = 1,
+    open_renderer: OpenRenderer = Renderer,
 ) -> Result:
     """Draws the scene once and writes it to every output.
 
     Without `outputs`, it writes those that the scene lists, or else `out/EFFECT.mp4`. If anything fails, no output
     is changed. `frames` supplies the clip's frames if they were drawn elsewhere, such as in a cluster.
-    `jobs` is the number of processes that draw the clip.
+    `jobs` is the number of processes that draw the clip. `open_renderer` lets a batch use one renderer for many jobs.
     """
     began = time.perf_counter()
     inputs = SceneInputs.of(scene)
@@ -98,7 +101,7 @@ def render(
         has_clip = any(output.animated for output in planned)
         # A contact sheet is only for choosing a time, so it does not need the extra quality of a still.
         fine_stills = not scene.sheet
-        renderer = resources.enter_context(Renderer(scene, still=fine_stills and not has_clip))
+        renderer = resources.enter_context(open_renderer(scene, still=fine_stills and not has_clip))
         staged = [resources.enter_context(Staged(output)) for output in planned]
         note_unused_settings(scene, planned)
         writer = _OutputWriter(renderer, progress)

@@ -11,7 +11,8 @@ from typing import Protocol
 
 from ...errors import gathered_notices, message_of
 from ...scene.paths import real
-from ..render import Pictures, render
+from ..render import OpenRenderer, Pictures, render
+from ..renderer import Renderer
 from ..timing import check_timing
 from .plan import Job
 from .records import Drawn
@@ -32,7 +33,11 @@ class Workers(Protocol):
 
 
 def draw_job(
-    job: Job, folder: Path, progress: Callable[[float], None] = lambda _: None, frames: Iterable[Pictures] | None = None
+    job: Job,
+    folder: Path,
+    progress: Callable[[float], None] = lambda _: None,
+    frames: Iterable[Pictures] | None = None,
+    open_renderer: OpenRenderer = Renderer,
 ) -> Drawn | Failure:
     """Renders the job's outputs into `folder` and checks its timings. Errors are returned, not raised.
 
@@ -46,7 +51,7 @@ def draw_job(
     try:
         with gathered_notices() as notices:
             paths = [folder / output.path for output in job.outputs]
-            result = render(job.scene, paths, progress=report_progress, frames=frames)
+            result = render(job.scene, paths, progress=report_progress, frames=frames, open_renderer=open_renderer)
             report = None
             if job.timed_seconds is not None:
                 report = check_timing(job.scene.replace(seconds=job.timed_seconds), progress=report_progress)

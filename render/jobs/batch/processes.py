@@ -1,16 +1,19 @@
 """Checks and draws jobs on this machine, always in worker processes, so that a crash fails only one job."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
 from ...compose.validation import check_layers
 from ...errors import InputError, gathered_notices
 from ...processes.worker import Died
+from ...scene.scene import Scene
 from ..pool import Pool
+from ..renderer import Renderer
 from .draw import Failure, Finished, JobProgress, draw_job
 from .fingerprint import renderer_name
 from .plan import Job, ProblemList
+from .records import Drawn
 
 
 class LocalWorkers:
@@ -45,9 +48,34 @@ class LocalWorkers:
             progress(jobs[folder].name, done)
 
         tasks = {folder: (job, folder) for folder, job in jobs.items()}
-        with closing(self._pool.run(draw_job, tasks, report_progress)) as finished:
+        with closing(self._pool.run(_draw_job, tasks, report_progress)) as finished:
             for folder, result in finished:
                 yield folder, str(result) if isinstance(result, Exception) else result
+
+
+# The rest of this module runs in a worker's process.
+
+# The renderer of the worker's previous job. The next job reuses its context, its programs and whatever is unchanged.
+_renderer: Renderer | None = None
+
+
+def _draw_job(job: Job, folder: Path, progress: Callable[[float], None]) -> Drawn | Failure:
+    global _renderer
+    result = draw_job(job, folder, progress, open_renderer=_updated_renderer)
+    # A failure may have damaged the context. A cached resource would not repeat its notices for the next job.
+    if _renderer and (isinstance(result, Failure) or result.notices):
+        _renderer.close()
+        _renderer = None
+    return result
+
+
+def _updated_renderer(scene: Scene, *, still: bool) -> AbstractContextManager[Renderer]:
+    global _renderer
+    if _renderer:
+        _renderer.update(scene, still=still)
+    else:
+        _renderer = Renderer(scene, still=still)
+    return nullcontext(_renderer)
 
 
 def _check_job(job: Job, _: Callable[[float], None]) -> None:
