@@ -107,7 +107,8 @@ def test_a_script_needs_no_main_guard_and_workers_import_nothing_from_the_workin
     script = """if True:
         import lightrender, pathlib
         scene = lightrender.build_scene("fill", size="8x8", seconds=1)
-        from lightrender.jobs import parallel
+        from lightrender.jobs import parallel, render
+        render.workers_for = lambda _, jobs: jobs
         pathlib.Path("moderngl.py").write_text("raise SystemExit")
         print(lightrender.render(scene, "a.gif", jobs=2).frames)"""
     command = [sys.executable, Path(write(tmp_path / "script.py", script))]

@@ -21,7 +21,7 @@ def run(scratch: Path) -> None:
         path.write_text(f'{options}params = {{ word = "n{path.stem}" }}\n')
     many = {f"skipping {count:,} jobs": ours("batch", *presets[:count], "--out", scratch / "many") for count in COUNTS}
     *_, largest = many.values()
-    show(f"drawing {max(COUNTS):,} posters of 64x36, --jobs 2", f"{timed([*largest, '--jobs', 2]).seconds:.1f} s")
+    show(f"drawing {max(COUNTS):,} posters of 64x36", f"{timed(largest).seconds:.1f} s")
 
     runs = race({"built-in jobs: second run": built_in, **many})
     assert not any(run.result["counts"]["drawn"] for own in runs.values() for run in own)

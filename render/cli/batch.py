@@ -34,7 +34,10 @@ def _batch(
         float, option("--tolerance", "LEVELS", "The mean difference, from 0 to 255, allowed in any 8 x 8 block.")
     ] = 3,
     junit: Annotated[str | None, option("--junit", "FILE", "Also write the results as JUnit XML.")] = None,
-    jobs: Annotated[int, option("--jobs", "N", "Draw N jobs at once.", min=1, max=MAX_PROCESSES)] = 1,
+    jobs: Annotated[
+        int | None,
+        option("--jobs", "N", "Draw at most N jobs at once. By default, one for each core.", min=1, max=MAX_PROCESSES),
+    ] = None,
     shard: Annotated[str | None, option("--shard", "I/N", "Render only part I of N, counting from 1.")] = None,
     cluster: Annotated[
         str | None, option("--cluster", "ADDRESS", "Draw on the workers of a Dask scheduler, at HOST:PORT.")
@@ -49,7 +52,7 @@ def _batch(
 
     if not 0 <= tolerance <= 255:
         raise InputError(f"--tolerance: must be a number from 0 to 255, not {tolerance:g}")
-    if cluster is not None and jobs > 1:
+    if cluster is not None and (jobs or 1) > 1:
         raise InputError(
             "--jobs: cannot be used with --cluster, where each thread of each worker draws one job at a time"
         )

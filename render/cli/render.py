@@ -48,7 +48,7 @@ JobsFlag = Annotated[
     option(
         "--jobs",
         "N",
-        "Draw a clip in N processes. By default, as many as are likely to help.",
+        "Draw a clip in at most N processes. By default, as many as are likely to help.",
         min=1,
         max=MAX_PROCESSES,
     ),

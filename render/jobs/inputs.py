@@ -11,7 +11,6 @@ from ..compose.validation import input_files
 from ..errors import InputError, RenderError, gathered_notices
 from ..scene.fields import FILM, files_in
 from ..scene.film import Content
-from ..scene.layer import Layer
 from ..scene.paths import file_version_or_none, recording_files
 from ..scene.scene import Scene
 
@@ -30,9 +29,8 @@ class SceneInputs:
     others: tuple[Path, ...]
 
     @classmethod
-    def of(cls, scene: Scene, tree: Layer | None = None) -> Self:
-        """Pass the scene's `tree` if it is already built, since laying it out takes time."""
-        drawn = [*input_files(tree or scene.tree()), *filter(None, [scene.profile])]
+    def of(cls, scene: Scene) -> Self:
+        drawn = [*input_files(scene.tree(laid_out=False)), *filter(None, [scene.profile])]
         versions = {path: file_version_or_none(path) for path in drawn}
         others = dict.fromkeys([*files_in(scene), *_files_of_hidden_parts(scene)])
         return cls(versions, tuple(path for path in others if path not in versions and not path.is_dir()))
@@ -95,7 +93,7 @@ def _files_of_hidden_parts(scene: Scene) -> list[Path]:
         return []
     files: list[Path] = []
     with gathered_notices():
-        for layer in revealed.tree().walk():
+        for layer in revealed.tree(laid_out=False).walk():
             # A hidden layer may be broken. The files that were found before the error still count.
             with recording_files(files), suppress(InputError):
                 files += input_files(layer)

@@ -13,15 +13,15 @@ from ..scene.paths import confined_to, current_root
 Key = TypeVar("Key")
 
 SECONDS_TO_CLEAN_UP = 0.5
-# A process grows by about 100 kB for each job, even though every job releases its GL context.
-MAX_TASKS_PER_WORKER = 200
+# A process grows by up to 100 kB for each job, in the GL driver.
+MAX_TASKS_PER_WORKER = 1000
 
 
 class Pool:
     """Up to `size` workers, which start when they are needed. Use it in a `with` block."""
 
     def __init__(self, size: int) -> None:
-        self._size = size
+        self.size = size
         self._idle: list[Worker] = []
         self._replies: SimpleQueue[tuple[Worker, Reply]] = SimpleQueue()
 
@@ -36,19 +36,29 @@ class Pool:
         task: Callable[..., Any],
         arguments: Mapping[Key, tuple[Any, ...]],
         progress: Callable[..., None] = lambda *_: None,
+        at_once: int | None = None,
     ) -> Generator[tuple[Key, Any], None, None]:
         """Runs the task once for each key, and yields the key with the result, or with the exception, as each run ends.
 
-        `progress` receives the key and the task's own report. Closing the generator stops the tasks that are running.
+        `progress` receives the key and the task's own report. `at_once` limits the number of tasks that run together.
+        Closing the generator stops the tasks that are running.
         """
         waiting = deque(arguments)
         busy: dict[Worker, Key] = {}
+
+        def start_tasks() -> None:
+            count = min(len(waiting), min(self.size, at_once or self.size) - len(busy))
+            # A large task waits for its worker to read it, so all the new workers are started first.
+            while len(self._idle) < count:
+                self._idle.insert(0, Worker(lambda *reply: self._replies.put(reply)))
+            for _ in range(count):
+                worker = self._idle.pop()
+                busy[worker] = waiting.popleft()
+                worker.submit(_run_confined, current_root(), task, *arguments[busy[worker]])
+
         try:
-            while waiting or busy:
-                while waiting and len(busy) < self._size:
-                    worker = self._idle.pop() if self._idle else Worker(lambda *reply: self._replies.put(reply))
-                    busy[worker] = waiting.popleft()
-                    worker.submit(_run_confined, current_root(), task, *arguments[busy[worker]])
+            start_tasks()
+            while busy:
                 worker, reply = next_reply(self._replies)
                 if worker not in busy:  # an idle or retired worker has ended
                     self._idle = [idle for idle in self._idle if idle is not worker]
@@ -59,7 +69,9 @@ class Pool:
                         stop_workers([worker], SECONDS_TO_CLEAN_UP)
                     else:
                         self._idle.append(worker)
-                    yield busy.pop(worker), reply.value if isinstance(reply, TaskResult) else reply
+                    key = busy.pop(worker)
+                    start_tasks()  # so that the worker does not wait while the caller handles the result
+                    yield key, reply.value if isinstance(reply, TaskResult) else reply
         finally:
             stop_workers(busy, SECONDS_TO_CLEAN_UP)
 

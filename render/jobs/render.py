@@ -86,22 +86,25 @@ def render(
     progress: StageProgress | None = None,
     frames: Iterable[Pictures] | None = None,
     jobs: Jobs = 1,
+    inputs: SceneInputs | None = None,
     open_renderer: OpenRenderer = Renderer,
 ) -> Result:
     """Draws the scene once and writes it to every output.
 
     Without `outputs`, it writes those that the scene lists, or else `out/EFFECT.mp4`. If anything fails, no output
     is changed. `frames` supplies the clip's frames if they were drawn elsewhere, such as in a cluster.
-    `jobs` is the number of processes that draw the clip. `open_renderer` lets a batch use one renderer for many jobs.
+    `jobs` is the largest number of processes that may draw the clip.
+
+    A batch passes the `inputs` that it has already collected, and uses `open_renderer` to share a renderer among jobs.
     """
     began = time.perf_counter()
-    inputs = SceneInputs.of(scene)
+    inputs = inputs or SceneInputs.of(scene)
     planned = plan_outputs(scene, outputs, inputs)
     with inputs.watching(progress) as progress, ExitStack() as resources:
         has_clip = any(output.animated for output in planned)
         # A contact sheet is only for choosing a time, so it does not need the extra quality of a still.
         fine_stills = not scene.sheet
-        renderer = resources.enter_context(open_renderer(scene, still=fine_stills and not has_clip))
+        renderer = resources.enter_context(open_renderer(scene, still=fine_stills and not has_clip, inputs=inputs))
         staged = [resources.enter_context(Staged(output)) for output in planned]
         note_unused_settings(scene, planned)
         writer = _OutputWriter(renderer, progress)
@@ -114,7 +117,7 @@ def render(
         seam = writer.write_clips(clips, frames) if clips else None
         clip_details = renderer.report() | workers_report
         if clips and clips != staged:
-            renderer.update(scene, still=fine_stills)
+            renderer.update(scene, still=fine_stills, inputs=inputs)
         if not clips and not all(output.is_live for output in planned):
             note_early_still(scene, renderer.still_time)
         if stills := [file for file in staged if file.output.still]:

@@ -44,11 +44,17 @@ class Renderer:
 
     Calls from several threads take turns. With `still`, it draws at the quality of a still file, which some effects
     refine further. With `pixels`, it draws a draft: the same picture at that size, even if the scene has lengths in
-    pixels.
+    pixels. A caller that has already collected the scene's `inputs` may pass them.
     """
 
     def __init__(
-        self, scene: Scene, *, tile: tuple[int, int] = TILE, still: bool = False, pixels: Size | None = None
+        self,
+        scene: Scene,
+        *,
+        tile: tuple[int, int] = TILE,
+        still: bool = False,
+        pixels: Size | None = None,
+        inputs: SceneInputs | None = None,
     ) -> None:
         self.scene = scene
         self.seconds_spent = Stopwatch()
@@ -58,7 +64,7 @@ class Renderer:
         self._loaded_scenes: list[_LoadedScene] = []
         self._close = weakref.finalize(self, _close_all, self._loaded_scenes)
         self._close.atexit = False
-        self.update(scene, still=still, pixels=pixels)
+        self.update(scene, still=still, pixels=pixels, inputs=inputs)
 
     def __enter__(self) -> Self:
         return self
@@ -70,14 +76,16 @@ class Renderer:
         with self._lock:
             self._close()
 
-    def update(self, scene: Scene, *, still: bool = False, pixels: Size | None = None) -> None:
+    def update(
+        self, scene: Scene, *, still: bool = False, pixels: Size | None = None, inputs: SceneInputs | None = None
+    ) -> None:
         """Switches to this scene, and recomputes only what the change affects. If that fails, the old scene stays."""
         with self._lock:
             if not self._close.alive:
                 raise RenderError("this renderer is closed")
             tree = scene.tree(still=still)
             frame = replace(scene.frame, size=pixels or scene.size)
-            inputs = SceneInputs.of(scene, tree)
+            inputs = inputs or SceneInputs.of(scene)
             check_layers(tree)
             same_device = bool(self._loaded_scenes) and scene.device == self.scene.device
             workspace = self._loaded.workspace if same_device else Workspace(Gpu(scene.device))

@@ -192,15 +192,21 @@ def find_file(path: Path, info: ValidationInfo) -> Path:
 InputFile = Annotated[Path, AfterValidator(find_file)]
 
 
+PLAIN_TYPES = frozenset([type(None), bool, int, float, str])
+
+
 def paths_in(value: Any) -> Iterator[Path]:
     """Every path anywhere inside validated settings. A frame sequence appears as its pattern."""
     if isinstance(value, Path):
         yield value
-    elif isinstance(value, BaseModel | dict):
-        yield from paths_in(tuple(dict(value).values()))
+    elif isinstance(value, dict):
+        yield from paths_in(tuple(value.values()))
     elif isinstance(value, tuple | list):
         for item in value:
-            yield from paths_in(item)
+            if type(item) not in PLAIN_TYPES:  # most values are, and a batch searches thousands of scenes
+                yield from paths_in(item)
+    elif isinstance(value, BaseModel):
+        yield from paths_in(dict(value))
 
 
 def files_in(value: Any) -> Iterator[Path]:

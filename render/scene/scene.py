@@ -110,12 +110,14 @@ class Scene(Preset):
         frames = round(exact(self.seconds) * self.fps)
         return Clock(self.fps, frames, exact(self.start), exact(self.speed), self.loop)
 
-    def tree(self, *, still: bool = False) -> "Layer":
+    def tree(self, *, still: bool = False, laid_out: bool = True) -> "Layer":
         from .tree import build_tree  # imports numpy, which help and validation do not need
 
         # The end follows from the seconds that were asked for, not from whole frames, so it is the same at any rate.
         end = max(self.film_end or 0, self.start + self.seconds * self.speed)
-        return build_tree(self, self.size, self.clock.for_layer, end, self.quality, still, self.at, float(self.fps))
+        return build_tree(
+            self, self.size, self.clock.for_layer, end, self.quality, still, self.at, float(self.fps), laid_out
+        )
 
     @property
     def frame(self) -> Frame:

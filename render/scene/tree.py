@@ -1,6 +1,6 @@
 """Builds the tree of layers, in which each layer has inherited its size, time, seed and input from its parent."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -24,6 +24,7 @@ class Surroundings(NamedTuple):
     frame: Size  # of the output, which lengths count from
     cursor: bool  # the setting of the nearest ancestor that has one
     slots: Mapping[int, Slot]  # the boxes that a stack has given its layers
+    solve: Callable[[LayerSettings, Size, Size], Slot]
 
 
 def build_tree(
@@ -35,13 +36,25 @@ def build_tree(
     still: bool,
     still_time: float | None,
     fps: float,
+    laid_out: bool = True,
 ) -> Layer:
-    """The layer of the whole scene, whose `content` ends at the scene time `end`."""
+    """The layer of the whole scene, whose `content` ends at the scene time `end`.
+
+    Without `laid_out`, the tree has the same layers, but their sizes are meaningless. It is much quicker to build.
+    """
+    solver = solve if laid_out else _as_large_as_parent
     settings = LayerSettings.model_construct(**{name: getattr(content, name) for name in Content.model_fields})
-    settings, placement = place(settings, solve(settings, size, size), size, Sides(), size)
+    settings, placement = place(settings, solver(settings, size, size), size, Sides(), size)
     root = Layer(settings, size, _input_of(settings, clock), quality, still, still_time, fps)
     root = replace(root, placement=placement, timing=Timing(end=end))
-    return replace(root, layers=tuple(_children_of(root, Surroundings(size, bool(settings.cursor), {}))))
+    return replace(root, layers=tuple(_children_of(root, Surroundings(size, bool(settings.cursor), {}, solver))))
+
+
+def _as_large_as_parent(settings: LayerSettings, area: Size, frame: Size) -> Slot:
+    layers = enumerate(settings.layer if settings.stack else ())
+    return Slot(
+        area, children={index: _as_large_as_parent(one, area, frame) for index, one in layers if not one.hidden}
+    )
 
 
 def _input_of(settings: LayerSettings, clock: LayerClock) -> Input:
@@ -83,10 +96,10 @@ def _child(
     """`slot` is the layer's box, if its parent is a stack."""
     cursor = around.cursor if given.cursor is None else given.cursor
     area = parent.placement.content_size(parent.size)
-    slot = slot or solve(given, area, around.frame)
+    slot = slot or around.solve(given, area, around.frame)
     if given.stack and slot.corner and given.aspect:  # the parent has only decided the size of this stack
         fixed = given.model_copy(update={"width": 1, "height": 1, "aspect": None})
-        slot = slot._replace(children=solve(fixed, slot.size, around.frame).children)
+        slot = slot._replace(children=around.solve(fixed, slot.size, around.frame).children)
     settings = _with_inherited(given, parent, is_lowest, cursor)
     settings, placement = place(settings, slot, area, parent.placement.insets, around.frame)
     is_there_throughout = timing.holds and timing.at <= parent.clock.start and not (settings.enter or settings.exit)
@@ -106,7 +119,7 @@ def _child(
     if layer.follows_pointer:
         layer = replace(layer, followed=_with_parent_input(layer, parent, turned=False))
     layer = replace(layer, input=_with_parent_input(layer, parent))
-    inside = Surroundings(around.frame, cursor, slot.children)
+    inside = around._replace(cursor=cursor, slots=slot.children)
     mask = None
     if given.mask and not given.mask.hidden:
         whole_box = replace(layer, placement=placement._replace(insets=Sides()))

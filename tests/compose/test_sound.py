@@ -65,7 +65,8 @@ def test_a_clipping_mix_is_the_same_with_a_later_start(folder, mixed):
         np.testing.assert_allclose(stretch, whole[round(start * RATE) :][: seconds * RATE], atol=1e-6)
 
 
-def test_the_sound_is_the_same_when_several_processes_draw(folder, tmp_path):
+def test_the_sound_is_the_same_when_several_processes_draw(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr("lightrender.jobs.render.workers_for", lambda _, jobs: jobs)
     scene = film(fill("red"), seconds=1, sound=[{"file": folder / "beep.wav", "gain": 30}])
     for jobs in (1, 2):
         render(scene, tmp_path / f"{jobs}.mov", jobs=jobs)

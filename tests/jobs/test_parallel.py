@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,17 +13,25 @@ import pytest
 from batch_support import has_ended, until, workers_of, write
 from lightrender import InputError, Renderer, RenderError, build_scene, render
 from lightrender.jobs import chunks, parallel, workers
-from support import COMMAND, FILM, ROOT, files_under
+from support import FILM, ROOT, files_under
 
 TINY = {"size": "64x36", "seconds": 1}
 FEEDBACK = "void mainImage(out vec4 o, in vec2 p) { o = fract(texture(iChannel0, p / iResolution.xy) + .03); }"
 # This shader draws its first half second at once, and then never finishes a frame.
 STALLING = "void mainImage(out vec4 c, in vec2 p) { c = vec4(0); while (iTime >= .5) c.x += sin(c.x + p.x); }"
+# On a small machine, or for a tiny clip, `jobs` would start no workers. These tests start as many as it allows.
+COMMAND = [
+    sys.executable,
+    "-c",
+    "from lightrender.jobs import render; from lightrender.cli.main import main; "
+    "render.workers_for = lambda _, jobs: jobs; main()",
+]
 
 
 @pytest.fixture(autouse=True)
-def _in_scratch_folder(tmp_path, monkeypatch):
+def _in_scratch_folder_with_workers(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("lightrender.jobs.render.workers_for", lambda _, jobs: jobs)
 
 
 @pytest.fixture
@@ -158,23 +167,24 @@ def machine(monkeypatch, tmp_path):
     monkeypatch.setattr("lightrender.processes.cores.CONTROL_GROUP", tmp_path)
 
 
-def chosen(effect="fill", **settings):
+def chosen(effect="fill", jobs="auto", **settings):
     with Renderer(build_scene(effect, **{"seconds": 60} | settings)) as renderer:
         renderer.software = True  # a GPU never gets more than one worker
-        return workers.workers_for(renderer, "auto")
+        return workers.workers_for(renderer, jobs)
 
 
 @pytest.mark.usefixtures("machine")
 def test_workers_are_started_only_where_they_save_time():
     assert [chosen(seconds=seconds) for seconds in (5, 15, 60)] == [1, 3, 8]
-    assert chosen(size="64x36") == 1
+    assert [chosen(jobs=jobs) for jobs in (1, 3, 30)] == [1, 3, 8]
+    assert chosen(size="64x36") == chosen(size="64x36", jobs=4) == 1
     assert chosen(layer=[{"effect": "particles"}]) == 1
     assert chosen("shader", source="silk") == 8
     source = write("b.frag", FEEDBACK)
     assert chosen("shader", source=source, buffer_a=source, channel0="buffer-a") == 1
     with Renderer(build_scene("fill", seconds=60)) as renderer:
         renderer.software = False
-        assert workers.workers_for(renderer, "auto") == 1
+        assert workers.workers_for(renderer, "auto") == workers.workers_for(renderer, 4) == 1
         with pytest.raises(InputError, match="jobs: must be"):
             workers.workers_for(renderer, 0)
 
@@ -187,6 +197,15 @@ def test_workers_are_started_only_where_they_save_time():
 def test_a_containers_limits_reduce_the_number_of_workers(name, limit, count):
     write(name, limit)
     assert chosen() == count
+
+
+@pytest.mark.usefixtures("machine")
+def test_a_batch_takes_a_worker_for_each_core_that_has_memory_for_one():
+    assert [workers.batch_workers(jobs) for jobs in (None, 3, 64)] == [16, 3, 32]
+    write("cpu.max", "400000 100000")
+    write("memory.max", str(8 * 10**9))
+    assert workers.batch_workers(None) == 4
+    assert workers.workers_that_fit(build_scene("fill", size=size) for size in ("64x36", "7680x4320")) == 1
 
 
 def test_jobs_defaults_to_auto_only_on_the_command_line(cli, monkeypatch):

@@ -11,8 +11,7 @@ from typing import Protocol
 
 from ...errors import gathered_notices, message_of
 from ...scene.paths import real
-from ..render import OpenRenderer, Pictures, render
-from ..renderer import Renderer
+from ..render import Pictures, Result, render
 from ..timing import check_timing
 from .plan import Job
 from .records import Drawn
@@ -37,7 +36,7 @@ def draw_job(
     folder: Path,
     progress: Callable[[float], None] = lambda _: None,
     frames: Iterable[Pictures] | None = None,
-    open_renderer: OpenRenderer = Renderer,
+    render_scene: Callable[..., Result] = render,
 ) -> Drawn | Failure:
     """Renders the job's outputs into `folder` and checks its timings. Errors are returned, not raised.
 
@@ -51,7 +50,7 @@ def draw_job(
     try:
         with gathered_notices() as notices:
             paths = [folder / output.path for output in job.outputs]
-            result = render(job.scene, paths, progress=report_progress, frames=frames, open_renderer=open_renderer)
+            result = render_scene(job.scene, paths, progress=report_progress, frames=frames)
             report = None
             if job.timed_seconds is not None:
                 report = check_timing(job.scene.replace(seconds=job.timed_seconds), progress=report_progress)

@@ -3,14 +3,14 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from ...errors import InputError, notice
+from ...errors import InputError, gathered_notices, notice
 from ...export.formats import Output
 from ...scene.files import read_table
 from ...scene.paths import is_inside, real, user_path
@@ -20,6 +20,7 @@ from ...scene.sequence import numbered
 from ...scene.variables import VARS, as_sources, refuse_unknown_variables, variable_names
 from ..inputs import SceneInputs
 from ..outputs import default_suffix, plan_formats
+from ..pool import Pool
 from ..scenes import scene_from
 from .matrix import Variant, expand
 from .names import show_value
@@ -28,6 +29,7 @@ from .sources import GALLERY, INTERNAL_FOLDER, MANIFEST, PresetSource, find_sour
 
 MAX_PROBLEMS_SHOWN = 20
 MAX_FILES = 1_000_000
+MIN_VARIANTS_FOR_WORKERS = 100  # fewer are planned sooner than the workers can start
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,9 @@ def name_digest(job: Job) -> str:
     return hashlib.sha256(os.fsencode(job.name)).hexdigest()[:24]
 
 
-def plan_jobs(paths: Sequence[str], out: Path, overrides: Mapping[str, Any], expect: bool) -> list[Job]:
+def plan_jobs(
+    paths: Sequence[str], out: Path, overrides: Mapping[str, Any], expect: bool, pool: Pool | None = None
+) -> list[Job]:
     """Raises one `InputError` that lists the problems of all the presets. `expect` enables the timing checks."""
     jobs: list[Job] = []
     problems, not_presets = ProblemList(), []
@@ -139,9 +143,12 @@ def plan_jobs(paths: Sequence[str], out: Path, overrides: Mapping[str, Any], exp
                     **overrides,
                     VARS: [one for one in as_sources(overrides[VARS]) if names.issuperset(one)],
                 }
-            for variant in expand(table, origin):
+            plan = partial(_job, source, out=out, overrides=own_overrides, origin=origin, expect=expect)
+            variants = list(expand(table, origin))
+            planned = _plan_in_workers(plan, variants, pool) if pool else {}
+            for index, variant in enumerate(variants):
                 with problems.of(source.path, _describe(variant), variant.row):
-                    own.append(_job(source, variant, out, own_overrides, origin, expect))
+                    own.append(planned.get(index) or plan(variant))
             _check_file_count(own)
             jobs += own
     # A timeline or a Shadertoy export that a preset reads is not a preset itself, even if a shell's glob matched it.
@@ -156,6 +163,21 @@ def plan_jobs(paths: Sequence[str], out: Path, overrides: Mapping[str, Any], exp
     if not jobs:
         raise InputError(f"{' '.join(paths)}: no presets found")
     return jobs
+
+
+def _plan_in_workers(plan: Callable[[Variant], Job], variants: Sequence[Variant], pool: Pool) -> dict[int, Job]:
+    """The jobs of a large matrix, by index. A variant with an error or a notice is left for the caller to plan."""
+    if len(variants) < MIN_VARIANTS_FOR_WORKERS or pool.size == 1:
+        return {}
+    tasks = {index: (plan, variant) for index, variant in enumerate(variants)}
+    with closing(pool.run(_plan_in_worker, tasks)) as results:
+        return {index: job for index, job in results if isinstance(job, Job)}
+
+
+def _plan_in_worker(plan: Callable[[Variant], Job], variant: Variant, _progress: object) -> Job | None:
+    with gathered_notices() as notices:
+        job = plan(variant)
+    return None if notices else job
 
 
 def _job(

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ...compose.validation import check_layers
 from ...errors import InputError, gathered_notices
 from ...processes.worker import Died
 from ...scene.scene import Scene
 from ..pool import Pool
+from ..render import render
 from ..renderer import Renderer
+from ..workers import workers_that_fit
 from .draw import Failure, Finished, JobProgress, draw_job
 from .fingerprint import renderer_name
 from .plan import Job, ProblemList
@@ -28,7 +32,8 @@ class LocalWorkers:
 
         Returns the error of each job whose check crashed, by the job's name.
         """
-        with closing(self._pool.run(_check_job, {job.name: (job,) for job in jobs})) as finished:
+        tasks = {job.name: (job,) for job in jobs}
+        with closing(self._pool.run(_check_job, tasks)) as finished:
             results = dict(finished)
         problems = ProblemList()
         failures = {}
@@ -47,8 +52,9 @@ class LocalWorkers:
         def report_progress(folder: Path, done: float) -> None:
             progress(jobs[folder].name, done)
 
+        at_once = workers_that_fit(job.scene for job in jobs.values())
         tasks = {folder: (job, folder) for folder, job in jobs.items()}
-        with closing(self._pool.run(_draw_job, tasks, report_progress)) as finished:
+        with closing(self._pool.run(_draw_job, tasks, report_progress, at_once)) as finished:
             for folder, result in finished:
                 yield folder, str(result) if isinstance(result, Exception) else result
 
@@ -61,7 +67,9 @@ _renderer: Renderer | None = None
 
 def _draw_job(job: Job, folder: Path, progress: Callable[[float], None]) -> Drawn | Failure:
     global _renderer
-    result = draw_job(job, folder, progress, open_renderer=_updated_renderer)
+    result = draw_job(
+        job, folder, progress, render_scene=partial(render, inputs=job.inputs, open_renderer=_updated_renderer)
+    )
     # A failure may have damaged the context. A cached resource would not repeat its notices for the next job.
     if _renderer and (isinstance(result, Failure) or result.notices):
         _renderer.close()
@@ -69,12 +77,12 @@ def _draw_job(job: Job, folder: Path, progress: Callable[[float], None]) -> Draw
     return result
 
 
-def _updated_renderer(scene: Scene, *, still: bool) -> AbstractContextManager[Renderer]:
+def _updated_renderer(scene: Scene, **options: Any) -> AbstractContextManager[Renderer]:
     global _renderer
     if _renderer:
-        _renderer.update(scene, still=still)
+        _renderer.update(scene, **options)
     else:
-        _renderer = Renderer(scene, still=still)
+        _renderer = Renderer(scene, **options)
     return nullcontext(_renderer)
 
 

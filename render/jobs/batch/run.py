@@ -16,6 +16,7 @@ from ...export.staging import obstacle, writing
 from ...scene.paths import is_readable_folder, real, writable
 from ..outputs import check_places
 from ..pool import Pool
+from ..workers import batch_workers
 from .compare import compare_poster, difference_path
 from .draw import Failure, Workers, failure_of, reworded, with_relative_paths
 from .fingerprint import Fingerprints, drawn_by
@@ -41,7 +42,7 @@ class BatchRequest:
     expect: bool = True
     compare: Path | None = None
     junit: Path | None = None
-    processes: int = 1
+    processes: int | None = None
     shard: Shard | None = None
     cluster: str | None = None
 
@@ -63,12 +64,13 @@ def run_batch(
     """
     began, started_at = time.perf_counter(), _now()
     _check_folders(request)
-    jobs = plan_jobs(request.paths, request.out, request.overrides, request.expect)
-    _check_reports(request, jobs)
-    jobs = [job for job in jobs if not request.shard or request.shard.includes(job)]
     outcomes: dict[str, Outcome] = {}
     with ExitStack() as resources:
-        processes = LocalWorkers(resources.enter_context(Pool(request.processes)))
+        pool = resources.enter_context(Pool(batch_workers(request.processes)))
+        jobs = plan_jobs(request.paths, request.out, request.overrides, request.expect, pool)
+        _check_reports(request, jobs)
+        jobs = [job for job in jobs if not request.shard or request.shard.includes(job)]
+        processes = LocalWorkers(pool)
         workers = processes if request.cluster is None else _open_cluster(request.cluster, jobs, resources)
         without_drawing, pending = _split_by_need(jobs, request, workers)
         # Skipped jobs are not checked, because they passed with the same files when they were drawn.

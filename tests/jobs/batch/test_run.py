@@ -86,7 +86,7 @@ def test_every_built_in_preset_renders_in_one_batch_and_is_then_skipped(cli):
 
 def test_memory_does_not_grow_with_the_number_of_jobs(start):
     preset("m.toml", size="1280x720", outputs=["a.jpg"], params={"echoes": 4}, matrix={"seed": list(range(24))})
-    process, megabytes = start("m.toml"), []
+    process, megabytes = start("m.toml", "--jobs", "1"), []
     for line in process.stderr:
         if line.startswith("drawn") and len(megabytes) < 22:  # stop before the end, when the batch may exit
             megabytes.append(sum(one.memory_info().rss for one in [process, *workers_of(process)]) / 1e6)
@@ -116,6 +116,30 @@ def test_the_manifest_describes_the_files_that_were_written(batch, cli):
     assert not leftovers("out")
     cli("run", "scenes/a.toml", "-o", "alone.mp4")
     assert np.array_equal(decode("alone.mp4").frames, decode("out/a.mp4").frames)
+
+
+def test_a_job_does_not_depend_on_the_jobs_that_its_worker_drew_before(batch, cli):
+    """`seed` and `size` leave some of the previous job's resources valid, and each damaged shader fails."""
+    matrix = {"size": ["64x36", "48x48"], "seed": [1, 2]}
+    for effect in ("fade-motion", "particles", "raking-light"):
+        preset(f"scenes/{effect}.toml", effect=effect, outputs=[f"{effect}.png"], matrix=matrix)
+    write("scenes/broken.frag", "void mainImage(out vec4 o, in vec2 p) { o = missing; }")
+    preset("scenes/g.toml", effect="shader", params={"source": "broken.frag"})
+    assert batch("--jobs", 1).json["counts"] == {"drawn": 12, "skipped": 0, "failed": 1}
+    for effect in ("fade-motion", "particles", "raking-light"):
+        cli(effect, "--size", "48x48", "--seed", 2, "--seconds", 0.1, "-o", "alone.png")
+        assert Path("alone.png").read_bytes() == Path(f"out/{effect}-48x48-2.png").read_bytes()
+
+
+def test_a_matrix_that_workers_plan_gives_the_same_jobs_and_errors(batch, monkeypatch):
+    monkeypatch.setattr("lightrender.jobs.batch.run.batch_workers", lambda _: 2)
+    preset("scenes/a.toml", effect="fill", outputs=["a.png"], matrix={"color": ["red", "blue", "green"]})
+    assert len(drawn(batch())) == 3
+    monkeypatch.setattr("lightrender.jobs.batch.plan.MIN_VARIANTS_FOR_WORKERS", 2)
+    assert list(statuses(batch()).items()) == [(f"a-{color}", "skipped") for color in ("red", "blue", "green")]
+    preset("scenes/a.toml", effect="fill", matrix={"color": ["red", "nonsense"]})
+    ran = batch()
+    assert (ran.status, ran.err.count("(with color = ")) == (2, 1)
 
 
 def test_only_changed_jobs_are_drawn_again(batch):
@@ -316,7 +340,7 @@ def test_the_work_of_skipping_grows_linearly(batch):
         calls = iter(range(10**9))
         sys.setprofile(lambda *_: next(calls))
         try:
-            ran = batch()
+            ran = batch("--jobs", 1)  # the calls in workers would not be counted
         finally:
             sys.setprofile(None)
         assert ran.json["counts"]["skipped"] == count
