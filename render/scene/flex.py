@@ -130,6 +130,9 @@ class _Item:
         ]
         self.estimate = self._estimated_size()
         self.font_pixels = self.min_font_pixels = 0.0
+        if is_text and not parent and not any(self.hugs):  # only `min_font_size` is checked, so the margin stays
+            params = params.model_copy(update={"margin": params.margin_share})
+        self._params = params
         if is_text and (params.font_size or params.min_font_size or any(self.hugs)):
             height = self.estimate[1] - self.insets.sums[1]
             self.font_pixels = max(in_pixels(params.font_size or DEFAULT_FONT_SIZE, frame, height), 1e-3)
@@ -254,7 +257,7 @@ class _Item:
         if width not in self._sizes:
             self._sizes[width] = 0, 0
             with suppress(InputError):  # the renderer reports the error, with the name of the layer
-                self._sizes[width] = self.settings.params.size_in_ems(width)
+                self._sizes[width] = self._params.size_in_ems(width)
         return self._sizes[width]
 
     def read(self, tree: int) -> None:
@@ -302,7 +305,7 @@ class _Item:
             exact = side if self.aspect else _snap(corner[axis] + side) - _snap(corner[axis])
             size.append(min(max(1, _snap(exact)), 4 * LARGEST_SIDE))
         left, top = (_snap(own) - _snap(outer) for own, outer in zip(corner, parent_corner, strict=True))
-        is_measured = self.font_pixels and (self.settings.params.font_size or any(self.hugs))
+        is_measured = self.font_pixels and ((self.parent and self._params.font_size) or any(self.hugs))
         return Slot(
             Size(*size),
             (left, top) if self.parent else None,

@@ -337,6 +337,14 @@ def test_text_that_cannot_fit_is_an_error(build, place):
         frame(build())
 
 
+def test_min_font_size_does_not_change_text_that_fits():
+    plain, limited = (
+        frame(scene_of(text(TITLE, {"font_size": 0.3, "align": "left", **more}, width=0.7)))
+        for more in ({}, {"min_font_size": "9px"})
+    )
+    assert most_difference(plain, limited) == 0
+
+
 def test_a_hidden_layer_and_a_stack_of_hidden_layers_leave_no_gap():
     empty = {"stack": "row", "height": "auto", "padding": "5px", "layer": [square(hidden=True)]}
     stack = {"stack": "column", "gap": "10px", "layer": [square(), square(hidden=True), empty, square()]}

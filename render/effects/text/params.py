@@ -36,7 +36,7 @@ class TextParams(TypeParams):
         AUTO,
         0,
         0.45,
-        "The space left at each side, as a fraction of the box. auto is 0.05, or 0 in a stack or an auto box.",
+        "The space left at each side, as a fraction of the box. auto is 0.05, or 0 in an auto box or with font_size in a stack.",
         fixed=True,
     )
     accent: Color | None = color(AUTO, "The colour of Markdown's bold spans. auto is the text's colour.")
