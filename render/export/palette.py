@@ -1,5 +1,6 @@
 """Chooses a GIF's palette, and the pair of palette colours with which any other colour is dithered."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,32 +11,42 @@ PackedColors = NDArray[np.uint32]  # 0x00BBGGRR
 ColorRows = NDArray[np.float32]  # one row of red, green and blue for each colour
 
 MAX_SAMPLES = 6000
+MEDIAN_CUT_SAMPLES = 2000
 FLAT_SHARE = 0.02  # a colour with this fraction of the pixels is a flat area, and is kept exactly
 AREA_POWER = 0.55  # gives rare colours more weight than their area, because they are the highlights
 NEIGHBOURS = 6  # the number of nearby palette colours that are considered as the second of a pair
 INVISIBLE_ERROR = 3  # the squared distance of one level in each channel, which needs no dither
-CACHED = np.uint32(1 << 24)  # marks an entry of the table of mixes as filled
+ERROR_SAMPLES = 1500
+COLOR_BITS = np.uint32(0xFFFFFF)
 
 
 def unpacked(colors: PackedColors) -> ColorRows:
     return np.ascontiguousarray(colors).view(np.uint8).reshape(-1, 4)[:, :3].astype(np.float32)
 
 
+def difference(a: NDArray[np.uint8], b: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The absolute difference, without wrapping around."""
+    apart: NDArray[np.uint8] = np.maximum(a, b) - np.minimum(a, b)
+    return apart
+
+
 def squared_distance(a: PackedColors, b: PackedColors) -> NDArray[np.uint16]:
     """The squared distance between colours. Each channel's difference is capped at 100, so that the sum fits."""
-    first, second = a.view(np.uint8), b.view(np.uint8)
-    apart = (np.maximum(first, second) - np.minimum(first, second)).view(np.uint32)
-    distances = np.zeros(apart.shape, np.uint16)
-    for shift in (0, 8, 16):
-        channel = (apart >> shift).astype(np.uint8)
-        distances += np.minimum(channel.astype(np.uint16), 100) ** 2
-    return distances
+    apart = difference(a.view(np.uint8), b.view(np.uint8))
+    pairs = np.minimum(apart, np.full_like(apart, 100)).view(np.uint16)  # numpy is far slower with a scalar here
+    low, high = pairs & 255, pairs >> 8
+    halves = (low * low + high * high).view(np.uint32)  # red and green in one half, and blue in the other
+    return (halves + (halves >> 16)).astype(np.uint16)
 
 
 def _distances(colors: ColorRows, palette: ColorRows) -> ColorRows:
-    """The squared distance from each colour to each palette entry, minus the colour's own squared length."""
-    distances: ColorRows = colors @ (-2 * palette.T)
-    distances += (palette**2).sum(axis=1)
+    """The squared distance from each colour to each palette entry, minus the colour's own squared length.
+
+    For whole levels the result is exact, so it does not depend on which colours are computed together.
+    """
+    with_ones = np.ones((len(colors), 4), np.float32)
+    with_ones[:, :3] = colors
+    distances: ColorRows = with_ones @ np.vstack([-2 * palette.T, np.einsum("kc,kc->k", palette, palette)])
     return distances
 
 
@@ -45,62 +56,98 @@ def _sensitivity(colors: ColorRows) -> ColorRows:
     return sensitivity
 
 
-def _sample(colors: PackedColors, count: int) -> PackedColors:
-    # The sample is random, because a regular stride could line up with the picture's columns.
-    return colors if len(colors) <= count else colors[np.random.default_rng(0).integers(len(colors), size=count)]
+def palette_sample(pixels: PackedColors, wanted: NDArray[np.bool_]) -> PackedColors:
+    """Enough of the wanted pixels to choose a palette from."""
+    if np.count_nonzero(wanted) <= 20 * MAX_SAMPLES:
+        return pixels[wanted]
+    positions = _random_positions(len(pixels))
+    return pixels.take(positions[wanted.take(positions)])
+
+
+@lru_cache(maxsize=1)
+def _random_positions(pixels: int) -> NDArray[np.intp]:
+    # They are random, because a regular stride could line up with the picture's columns.
+    return np.sort(np.random.default_rng(0).integers(pixels, size=max(20 * MAX_SAMPLES, pixels // 16)))
+
+
+def error_sample(colors: PackedColors) -> PackedColors:
+    """Enough of the colours to measure a palette's error."""
+    if len(colors) <= ERROR_SAMPLES:
+        return colors
+    return colors[np.random.default_rng(0).integers(len(colors), size=ERROR_SAMPLES)]
 
 
 class GifPalette:
     """Up to `max_colors` colours that are chosen for the given pixels, and one transparent entry."""
 
     def __init__(self, pixels: PackedColors, max_colors: int) -> None:
-        colors, counts = np.unique(_sample(pixels, 20 * MAX_SAMPLES), return_counts=True)
+        colors, counts = np.unique(pixels, return_counts=True)
         self._colors = unpacked(colors) if len(colors) <= max_colors else _cluster(colors, counts, max_colors)
         self.rgb = self._colors.astype(np.uint8)
         self.table = self.rgb.tobytes() + bytes(3)  # the GIF colour table, whose last entry is transparent
         self.transparent_index = len(self.rgb)
         self.packed: PackedColors = np.pad(self.rgb, ((0, 0), (0, 1))).view(np.uint32).ravel()
-        self._neighbours = np.argsort(_distances(self._colors, self._colors), axis=1)[:, : NEIGHBOURS + 1]
-        # For each 24-bit colour: two palette indices and the share of the second. Only touched pages take memory.
-        self._mixes = np.zeros(1 << 24, np.uint32)
-        self._first_error = self._error(pixels)
+        # These two have a column for each palette colour: its nearest neighbours, and their squared distances.
+        apart = _distances(self._colors, self._colors) + (self._colors**2).sum(axis=1, keepdims=True)
+        self._neighbours = np.argsort(apart, axis=1)[:, min(1, len(apart) - 1) : NEIGHBOURS + 1].T.copy()
+        self._lengths = np.take_along_axis(apart.T, self._neighbours, axis=0)
+        # A cache for each 24-bit colour, of four bytes: two palette indices, the share of the second, and the step
+        # between the two, which is never 0. Only touched pages take memory.
+        self._mixes = np.zeros(0, np.uint32)
+        self._cached: list[PackedColors] = []
+        self.first_error = self.error(error_sample(pixels))
 
-    def fits(self, pixels: PackedColors) -> bool:
-        """Whether the palette represents these pixels nearly as well as the ones it was made for."""
-        return self._error(pixels) <= 1.25 * self._first_error + 0.25
+    def fits(self, error: float) -> bool:
+        """Whether pixels with this error are represented nearly as well as the ones that the palette was made for."""
+        return error <= 1.1 * self.first_error + 0.25
 
-    def is_clearly_better(self, other: "GifPalette", pixels: PackedColors) -> bool:
-        return 1.25 * self._error(pixels) + 0.03 < other._error(pixels)
+    def take_over(self, previous: "GifPalette | None") -> None:
+        """Prepares for `indices`. The previous palette's cache is emptied and reused, as a new one is slow to touch.
 
-    def indices(self, pixels: PackedColors, thresholds: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """Dithers pixels. A pixel gets its second colour if its threshold is below that colour's share, out of 255."""
-        mixes = self._mixes[pixels]
-        if (new := np.unique(pixels[mixes == 0])).size:
-            for start in range(0, len(new), 4096):
-                self._find_mixes(new[start : start + 4096])
-            mixes = self._mixes[pixels]
-        first, second, share, _ = mixes.view(np.uint8).reshape(-1, 4).T
-        return np.where(thresholds < share, second, first)
+        Several threads may then fill the cache at once, since they all compute the same values.
+        """
+        self._mixes = previous._mixes if previous else np.zeros(1 << 24, np.uint32)
+        while previous and previous._cached:
+            self._mixes[previous._cached.pop()] = 0
+
+    def indices(
+        self, pixels: PackedColors, thresholds: NDArray[np.uint8], slopes: NDArray[np.uint8]
+    ) -> NDArray[np.uint8]:
+        """Dithers pixels. A pixel gets its second colour if its threshold is below that colour's share, out of 255.
+
+        `slopes` is the change of colour around each pixel, in levels. Where that reaches the step between the two
+        colours, a band would be too narrow to see, and dither would only add noise and bytes.
+        """
+        mixes = self._mixes.take(pixels)
+        if (new := np.sort(pixels[mixes == 0])).size:
+            new = new[np.append(True, new[1:] != new[:-1])]
+            self._cached.append(new)
+            for start in range(0, len(new), 1024):
+                self._find_mixes(new[start : start + 1024])
+            mixes = self._mixes.take(pixels)
+        share, step = (mixes >> 16).astype(np.uint8), (mixes >> 24).astype(np.uint8)
+        takes_second = (thresholds < share) & (step > slopes)
+        return (mixes >> takes_second * np.uint8(8)).astype(np.uint8)
 
     def _find_mixes(self, packed: PackedColors) -> None:
-        colors = unpacked(packed)
-        first = _distances(colors, self._colors).argmin(axis=1)
-        others = self._neighbours[first]
-        error = colors - self._colors[first]
-        directions = self._colors[others] - self._colors[first, None]
-        along = np.einsum("nc,nkc->nk", error, directions)
-        length = np.einsum("nkc,nkc->nk", directions, directions)  # squared
-        shares = np.clip(along / np.maximum(length, 1), 0, 0.5)
+        colors, count = unpacked(packed), len(packed)
+        distances = _distances(colors, self._colors)
+        first, row_starts = distances.argmin(axis=1), np.arange(count) * len(self._colors)
+        nearest = distances.take(row_starts + first)
+        others, lengths = self._neighbours.take(first, axis=1), self._lengths.take(first, axis=1)
+        # By the law of cosines: the dot product of the error with the direction to each neighbour.
+        along = (lengths + nearest - distances.take(row_starts + others)) / 2
+        shares = np.clip(along / np.maximum(lengths, 1), 0, 0.5)
         # The gain is the reduction in error, minus a penalty for noise, because distant colours would show as speckle.
-        gains = shares * (2 * along - shares * length) - 0.1 * shares * (1 - shares) * length
-        best = (np.arange(len(colors)), gains.argmax(axis=1))
-        worth_mixing = (gains[best] > 0) & ((error**2).sum(axis=1) > INVISIBLE_ERROR)
-        share = np.where(worth_mixing, 255 * shares[best], 0).astype(np.uint32)
-        second = others[best].astype(np.uint32)
-        self._mixes[packed] = CACHED | share << 16 | second << 8 | first.astype(np.uint32)
+        gains = shares * (2 * along - (0.1 + 0.9 * shares) * lengths)
+        best = gains.argmax(axis=0) * count + np.arange(count)
+        worth_mixing = (gains.take(best) > 0) & (nearest + np.einsum("nc,nc->n", colors, colors) > INVISIBLE_ERROR)
+        step = np.maximum(np.sqrt(lengths.take(best) / 3).round(), 1)
+        fields = first, others.take(best), 255 * shares.take(best) * worth_mixing, step
+        self._mixes[packed] = np.stack(fields, axis=1).astype(np.uint8).view(np.uint32).ravel()
 
-    def _error(self, pixels: PackedColors) -> float:
-        colors = unpacked(_sample(pixels, 1500))
+    def error(self, sample: PackedColors) -> float:
+        colors = unpacked(sample)
         errors = np.maximum(_distances(colors, self._colors).min(axis=1) + (colors**2).sum(axis=1), 0)
         return float(np.sqrt(np.average(errors, weights=_sensitivity(colors))))
 
@@ -113,7 +160,7 @@ def _cluster(packed: PackedColors, counts: NDArray[np.intp], max_colors: int) ->
     if len(packed) > MAX_SAMPLES:
         packed, weights = np.unique(drawn, return_counts=True)
     colors = unpacked(packed)
-    cut = Image.fromarray(unpacked(drawn).astype(np.uint8)[None]).quantize(
+    cut = Image.fromarray(unpacked(drawn[:MEDIAN_CUT_SAMPLES]).astype(np.uint8)[None]).quantize(
         max_colors - len(flat), Image.Quantize.MEDIANCUT
     )
     palette = np.vstack([flat, np.reshape(cut.getpalette() or [], (-1, 3))]).astype(np.float32)[:max_colors]

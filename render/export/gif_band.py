@@ -1,0 +1,120 @@
+"""Turns one horizontal band of a GIF's frames into palette indices. Bands are independent, so they run in parallel.
+
+A pixel's true colour may drift away from the colour that was last stored for it. More drift is allowed where it is
+harder to see: in bright areas and in detailed ones.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from ..arrays import Pixels
+from ..scene.units import Size
+from .palette import COLOR_BITS, INVISIBLE_ERROR, GifPalette, PackedColors, difference, squared_distance
+
+BAND_PIXELS = 1 << 17  # small enough for the processor's cache, and large enough that numpy's calls cost little
+MAX_DRIFT_LEVELS = 4.2  # allowed in a smooth, bright area at a loss of 1
+# Detail masks errors. The allowance is multiplied by 1 + detail / DETAIL_LEVELS, up to MAX_DETAIL_FACTOR.
+DETAIL_LEVELS, MAX_DETAIL_FACTOR = 7, 3
+DARK_LEVELS = 11  # errors are most visible near black, so the allowance shrinks below about this brightness
+BLOCK = 4  # brightness, detail and slope are measured over squares of this many pixels a side
+
+Indices = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+
+
+def bands_of(size: Size, loss: float) -> list["Band"]:
+    height = BLOCK * math.ceil(BAND_PIXELS / size.width / BLOCK)
+    return [Band(range(size.height)[top : top + height], size.width, loss) for top in range(0, size.height, height)]
+
+
+class Band:
+    def __init__(self, rows: range, width: int, loss: float) -> None:
+        self.rows = slice(rows.start, rows.stop)
+        shape = len(rows), width
+        self._thresholds = np.tile(_bayer_matrix(), (len(rows) // 4 + 1, width // 4 + 1))[: len(rows), :width].copy()
+        self._stored = np.zeros(shape, np.uint32)  # each pixel's true colour when it was last stored
+        self._shown = np.zeros(shape, np.uint32)  # the palette colour that it has on screen
+        self._previous: PackedColors | None = None
+        self._is_settled = False  # whether the last frame repeated the one before it
+        # Each row of blocks gets a slightly different allowance. As the loss grows, the rows then cross a whole level
+        # one at a time, so the file's size changes smoothly and can be fitted to a budget.
+        offsets = np.array(rows[::BLOCK], np.float32)[:, None] / BLOCK * 0.618034 % 1  # the golden ratio spreads them
+        self._levels = MAX_DRIFT_LEVELS * loss**0.75 * (0.95 + 0.1 * offsets)
+
+    def store_opaque(self, frame: Pixels, palette: GifPalette, indices: Indices) -> None:
+        """For a transparent clip, whose frames are stored whole. Fills this band's rows of `indices`."""
+        own, indices = frame[self.rows], indices[self.rows]
+        indices[:] = palette.transparent_index
+        positions = np.flatnonzero(own[..., 3] > self._thresholds)
+        pixels = own.view(np.uint32).take(positions) & COLOR_BITS
+        indices.ravel()[positions] = self._dither(pixels, positions, self._means_around(frame), palette)
+
+    def store_changed(self, frame: Pixels, palette: GifPalette, indices: Indices) -> None:
+        """For an opaque clip. Pixels that need no update become transparent, so that the previous frame shows."""
+        colors, indices = frame[self.rows].view(np.uint32)[..., 0] & COLOR_BITS, indices[self.rows]
+        indices[:] = palette.transparent_index
+        previous, self._previous = self._previous, colors
+        at_rest = colors == previous
+        was_settled, self._is_settled = self._is_settled, bool(at_rest.all())
+        if was_settled and self._is_settled:
+            return
+        means = self._means_around(frame)
+        positions = (
+            np.arange(colors.size) if previous is None else np.flatnonzero(self._drifted(colors, at_rest, means))
+        )
+        pixels, before = colors.take(positions), self._shown.take(positions)
+        chosen = self._dither(pixels, positions, means, palette)
+        after = palette.packed.take(chosen)
+        self._stored.ravel()[positions] = pixels
+        if previous is not None:
+            keep = before == after
+            close = np.flatnonzero(squared_distance(before, pixels) <= INVISIBLE_ERROR)
+            wanted, shown = pixels.take(close), before.take(close)
+            as_good = close[squared_distance(shown, wanted) <= squared_distance(after.take(close), wanted)]
+            keep[as_good], after[as_good] = True, before.take(as_good)
+            chosen = np.maximum(chosen, keep * np.uint8(palette.transparent_index))  # which is the highest index
+        self._shown.ravel()[positions] = after
+        indices.ravel()[positions] = chosen
+
+    def _means_around(self, frame: Pixels) -> Pixels:
+        """The mean colour of each of the band's blocks, with a margin of one block on every side."""
+        top, bottom = self.rows.start, self.rows.stop
+        rows = frame[max(0, top - BLOCK) : bottom + BLOCK]
+        means = np.asarray(Image.frombuffer("RGBX", rows.shape[1::-1], rows, "raw", "RGBX", 0, 1).reduce(BLOCK))
+        return np.pad(means, ((int(top == 0), int(bottom == len(frame))), (1, 1), (0, 0)), "edge")
+
+    def _dither(self, pixels: PackedColors, positions: NDArray[np.intp], means: Pixels, palette: GifPalette) -> Indices:
+        down, across = difference(means[2:, 1:-1], means[:-2, 1:-1]), difference(means[1:-1, 2:], means[1:-1, :-2])
+        red, green, blue, _ = np.moveaxis(np.maximum(down, across), -1, 0)
+        slopes = _blocks_to_pixels(np.maximum(np.maximum(red, green), blue), self._shown.shape)
+        return palette.indices(pixels, self._thresholds.take(positions), slopes.take(positions))
+
+    def _drifted(self, colors: PackedColors, at_rest: Mask, means: Pixels) -> Mask:
+        """The pixels that are too far from their stored colours. Brightness and detail are judged by green."""
+        green, brightness = (colors >> 8).astype(np.uint8), means[1:-1, 1:-1, 1]
+        deviation = difference(green, _blocks_to_pixels(brightness, green.shape))
+        detail = np.asarray(Image.fromarray(deviation).reduce(BLOCK), np.float32)
+        detail_factor = np.minimum(1 + detail / DETAIL_LEVELS, MAX_DETAIL_FACTOR)
+        brightness_factor = np.minimum((brightness + np.float32(4)) / DARK_LEVELS, 1)
+        levels = self._levels * (detail_factor * brightness_factor)
+        allowed = _blocks_to_pixels((3 * levels**2).astype(np.uint16), colors.shape)  # squared, over three channels
+        drift = squared_distance(colors, self._stored)
+        # A pixel that has stopped changing may hardly drift at all, or moving objects would leave smudges behind.
+        far: Mask = (drift > allowed) | (at_rest & (drift > INVISIBLE_ERROR))
+        return far
+
+
+def _blocks_to_pixels(blocks: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+    return blocks.repeat(BLOCK, axis=1)[:, : shape[1]].repeat(BLOCK, axis=0)[: shape[0]]
+
+
+def _bayer_matrix() -> NDArray[np.uint8]:
+    """The 4 x 4 Bayer dither matrix. A fixed pattern does not flicker, and its short period compresses well."""
+    step = np.array([[0, 2], [3, 1]])
+    coarse = step.repeat(2, axis=0).repeat(2, axis=1)
+    order = 4 * np.tile(step, (2, 2)) + coarse
+    return np.array(16 * order + 8, np.uint8)
