@@ -4,10 +4,9 @@ uniform vec2 target_texels;
 uniform vec2 enlargement;    // the area that the target spans, relative to the source's
 uniform vec2 along, across;  // the kernel's sigmas, in the source's coordinates
 uniform vec2 fan;            // the change in `along` over the source's width and height
-uniform bool is_line;        // `across` is zero
 out vec4 result;
 
-const int REACH = 3;
+const int REACH = 3, ACROSS_REACH = IS_LINE ? 0 : REACH;
 const float SIGMAS_PER_READ = 0.8;
 
 void main() {
@@ -15,8 +14,7 @@ void main() {
     vec2 heading = along + fan * (middle - 0.5);
     vec4 sum = vec4(0.0);
     float total = 0.0;
-    int across_reach = is_line ? 0 : REACH;
-    for (int row = -across_reach; row <= across_reach; row++) {
+    for (int row = -ACROSS_REACH; row <= ACROSS_REACH; row++) {
         for (int column = -REACH; column <= REACH; column++) {
             vec2 offset = SIGMAS_PER_READ * vec2(column, row);
             float weight = exp(-0.5 * dot(offset, offset));

@@ -35,7 +35,7 @@ class Blur(NamedTuple):
 
     def draw(self, gpu: Gpu, source: Brush, target: Target) -> Brush:
         (width, height), size = source.size, (target.size.width * self.texel, target.size.height * self.texel)
-        gpu.program("fade_motion/brush.frag").draw(
+        gpu.program("fade_motion/brush.frag", IS_LINE=not any(self.across)).draw(
             target,
             source=source.texture,
             target_texels=target.size,
@@ -43,7 +43,6 @@ class Blur(NamedTuple):
             along=(self.along[0] / width, self.along[1] / height),
             across=(self.across[0] / width, self.across[1] / height),
             fan=self.fan,
-            is_line=not any(self.across),
         )
         return Brush(target.texture, size)
 

@@ -20,7 +20,7 @@ MAX_COPIES = 6000
 MAX_REEL = 1.15  # a distant pointer lengthens the trail by this factor, as in state.frag
 # In a frame that is taller than the first of these, cells and stamps get finer, up to the second.
 TUNED_HEIGHT, FINEST_HEIGHT = 720, 1440
-CELL_WIDTH, CELL_LENGTH = 1.5 / TUNED_HEIGHT, 4 / TUNED_HEIGHT
+CELL_WIDTH, CELL_LENGTH = 1.5 / TUNED_HEIGHT, 4.5 / TUNED_HEIGHT
 COLOR_CELL_WIDTH, COLOR_CELL_LENGTH = 4 / TUNED_HEIGHT, 10 / TUNED_HEIGHT  # a logo's colours need less detail
 MAX_CELL_PER_HALO = 1.3  # limits the cells on which the word's halo is drawn, in sigmas of its blur
 STAMP_SPACING = 4.4 / CARD_PIXELS
@@ -99,10 +99,10 @@ class Sampling:
         self.brush_texel = width / 2 / min(strength, 2)  # fine enough to be read without filtering
 
         angle = layer.signals["angle"]
-        heading = direction_of(angle.initial) if angle.is_constant else (0.0, 0.0)
+        heading = direction_of(angle.initial if angle.is_constant else 45)  # square cells suit every direction
 
         def cell(width: float, length: float) -> Pair:
-            across, down = (max(width, length * abs(part) ** 3) * size.height for part in heading)
+            across, down = (max(width, length * abs(part) ** 2.3) * size.height for part in heading)
             return across, down
 
         self.sum_cell = self.color_cell = cell(width, self.cell_length)
