@@ -61,10 +61,11 @@ def test_the_fast_renderer_is_within_45_db_of_exact(settings):
     assert worst_patch(quick, exact) <= 8
 
 
-def test_the_trail_is_not_cut_off_wherever_the_pointer_pulls_it():
+@pytest.mark.parametrize("widening", [{"turbulence": 200}, {"softness": 1}, {"spread": 3}], ids=str)
+def test_the_trail_is_not_cut_off_wherever_the_pointer_pulls_it(widening):
     """`exact` draws the whole frame, and the fast renderer only a box around the trail."""
     corners = [{"at": index, "x": index % 2, "y": index // 2, "ease": "hold"} for index in range(4)]
-    wild = scene(pointer=corners, turbulence=120, spread=1.5, tail_fade=0, font_size=0.2, length=0.6, softness=0.2)
+    wild = scene(pointer=corners, tail_fade=0, depth=0, step=0.8, alpha=0.05, word="o", **widening)
     with Renderer(wild) as quick, Renderer(wild.replace(exact=True)) as exact:
         for time in (0.9, 1.9, 2.9, 3.9):
             assert worst_patch(quick.frame(time), exact.frame(time)) <= 4
