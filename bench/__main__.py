@@ -1,4 +1,4 @@
-"""`python -m bench [PART...]`: every module in bench/parts, or those named. Run it on an otherwise idle machine."""
+"""Runs the named benchmarks in bench/parts, or all of them: `python -m bench [PART...]`. Use an idle machine."""
 
 import compileall
 import os
@@ -16,7 +16,7 @@ asked = [name.replace("-", "_") for name in sys.argv[1:]] or known
 if unknown := set(asked) - set(known):
     sys.exit(f"no part {unknown.pop()!r}. There are: {', '.join(known)}")
 
-# As pip does for an installed copy, and did for the peers.
+# Compile the bytecode first, as pip does for an installed copy and did for the other tools.
 compileall.compile_dir(Path(__file__).parent.parent / "render", quiet=1)
 gpu = Gpu()
 print(f"{gpu.name}; {os.cpu_count()} cores, {platform.machine()}; Python {platform.python_version()}")

@@ -1,4 +1,8 @@
-"""Whole processes, timed in turn. Absolute times drift, so what counts is the median ratio within a round."""
+"""Times whole commands, taking turns in several rounds.
+
+Absolute times drift with the machine's load, so two commands are compared by the median of their ratio in each round. A
+"peer" is another tool that does the same job.
+"""
 
 import json
 import os
@@ -65,7 +69,7 @@ def show(label: str, figure: str) -> None:
 
 
 def show_clip(runs: Sequence[Run]) -> None:
-    """Speed against real time, and where the time went."""
+    """Prints a render's time relative to the length of its clip, and the time of each stage."""
     result = runs[0].result
     show("time taken / length of the clip", f"{seconds(runs) / result['seconds']:.2f}")
     stages = {stage: median(run.result["stage_seconds"][stage] for run in runs) for stage in result["stage_seconds"]}
@@ -74,7 +78,7 @@ def show_clip(runs: Sequence[Run]) -> None:
 
 
 def own_environment(*packages: str) -> Path:
-    """The Python of an environment that holds these peers and nothing of ours. It is made at first use."""
+    """Installs these packages in a virtual environment of their own, at first use, and returns its Python."""
     folder = Path(sys.prefix) / "peers" / "-".join(packages).replace("==", "-")
     python = folder / "bin" / "python"
     if not (folder / "installed").exists():

@@ -1,4 +1,7 @@
-"""Render light effects to video, GIF and posters. A frame is a function of the scene and a time in seconds."""
+"""Render light effects to video, GIF and posters. A frame is a function of the scene and a time in seconds.
+
+The "Terms" section of docs/architecture.md defines the words that the source uses, such as ghost, ground and mark.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -39,7 +39,7 @@ def names_in(code):
 
 
 def is_slow(item):
-    """Of a parametrized test, only the first case can be quick. So the quick tier is broad, and the rest adds depth."""
+    """Whether `make check` leaves this test out. Only the first case of a parametrized test can be quick."""
     return (
         item.path.relative_to(Path(__file__).parent).parts[0] in SLOW_FOLDERS
         or SLOW_FIXTURES.intersection(item.fixturenames)

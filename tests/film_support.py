@@ -26,7 +26,7 @@ def film(*layers, **settings):
 
 
 def ink_box(pixels, level=127):
-    """Left, top, right and bottom of what is brighter than the level."""
+    """The left, top, right and bottom of the pixels that are brighter than `level`."""
     return Image.fromarray(pixels[..., :3].max(axis=2) > level).getbbox()
 
 
@@ -41,7 +41,7 @@ def data_url(path):
 
 
 def away_from_edges(pixels, step=8, reach=2):
-    """Where no two neighbours within `reach` differ by more than `step`."""
+    """A mask of the pixels around which, within `reach`, no two neighbours differ by more than `step`."""
     padded = np.pad(pixels.astype(int), ((reach + 1, reach + 1), (reach + 1, reach + 1), (0, 0)), mode="edge")
     steps = np.maximum(np.abs(np.diff(padded, axis=0))[:, :-1], np.abs(np.diff(padded, axis=1))[:-1]).max(axis=2)
     return np.lib.stride_tricks.sliding_window_view(steps, (2 * reach + 2,) * 2).max(axis=(2, 3)) <= step

@@ -1,4 +1,4 @@
-"""A lab of the tests' own, on a loopback port that it picks, and two ways to use it: its socket, and its page."""
+"""Starts a lab for a test, on a free loopback port, and drives it through its WebSocket or through its page."""
 
 import base64
 import io
@@ -39,7 +39,7 @@ class Lab:
         return [self.process, *self.process.children(recursive=True)]
 
     def stop(self):
-        """As Ctrl-C does. Gives what it printed."""
+        """Stops the lab as Ctrl-C does, and returns its standard error."""
         self.process.send_signal(signal.SIGINT)
         return self.process.communicate(timeout=PATIENCE_SECONDS)[1]
 
@@ -63,7 +63,7 @@ def running_lab(folder, *arguments):
 
 
 class Client:
-    """Speaks to the server as the page does."""
+    """A WebSocket client that sends the server the same messages as the page does."""
 
     def __init__(self, socket):
         self.socket = socket
@@ -108,7 +108,7 @@ class Client:
 
 
 class Page:
-    """The page in Chromium, with words for what a user does there."""
+    """The lab's page in Chromium, with a method for each action of a user."""
 
     def __init__(self, page, lab):
         self.page, self.lab, self.folder = page, lab, lab.folder
@@ -127,12 +127,12 @@ class Page:
             self.errors.append(f"{message.location['url']}: {message.text}")
 
     def take_errors(self):
-        """Each is given once, so that it fails one test and not all that follow."""
+        """Returns the page's errors and forgets them, so that an error fails one test and not all that follow."""
         errors, self.errors = self.errors, []
         return errors
 
     def open(self, name, text=None):
-        """Without the gallery, whose pictures take seconds."""
+        """Opens a preset, after writing `text` to it if given. It avoids the gallery, whose pictures take seconds."""
         if text is not None:
             (self.folder / name).write_text(text, encoding="utf-8")
         self.run("(await module('connection')).ask('open', { name: value, discard: true })", name)
@@ -146,7 +146,10 @@ class Page:
         )
 
     def wait_until(self, condition, give="null"):
-        """Both are JavaScript about the page's `state` and `playhead`. Nothing happens between the two."""
+        """Waits for `condition`, and returns the value of `give` at that same moment.
+
+        Both are JavaScript expressions, which can read the page's `state` and `playhead`.
+        """
         return self.evaluate(
             f"""async () => {{
                 const {{ state }} = await import("/page/core/state.js");
@@ -164,7 +167,7 @@ class Page:
         return self.get_by_role("button", name=name, exact=isinstance(name, str))
 
     def control(self, name):
-        """Its row, in a fold that is opened for it."""
+        """The row of a parameter's control. Its section is opened if it is collapsed."""
         row = self.locator(f'.control[data-name="{name}"]').first
         row.evaluate("(row) => row.closest('details')?.setAttribute('open', '')")
         return row
@@ -197,7 +200,7 @@ class Page:
         return self.run("(await module('state')).state.preset.table")
 
     def pixels(self):
-        """At rest, as RGBA."""
+        """Waits for the full-quality picture of the current preset and time, and returns it as RGBA."""
         address = self.wait_until(
             "!state.unconfirmed && state.picture?.exact && state.picture.version === state.preset.version"
             " && state.picture.time === playhead.now()",
@@ -229,7 +232,7 @@ class Page:
 
 
 class Line:
-    """Stands between the page and its server, to cut the connection or to hold back requests for pictures."""
+    """Intercepts the page's connection to its server, to cut it or to delay requests for pictures."""
 
     def __init__(self, page):
         self.is_cut = self.holds_pictures = False
@@ -243,7 +246,7 @@ class Line:
         route.on_message(partial(self._pass_on, route))
 
     def _pass_on(self, route, message):
-        if route is not self._route:  # it was on its way when the line was cut
+        if route is not self._route:  # the message was already under way when the connection was cut
             return
         if self.holds_pictures and json.loads(message)["do"] == "show":
             self.held = message

@@ -1,4 +1,4 @@
-"""What tests share: frames, the command line, decoding, and measures of pictures."""
+"""Helpers for all tests: drawing frames, running the command line, decoding files, and comparing pictures."""
 
 import json
 import re
@@ -38,7 +38,7 @@ FILM = {
         {"effect": "text", "y": 0.8, "width": 0.4, "height": 0.2, "rotate": 8, "enter": "rise", "enter_seconds": 1.7},
     ],
 }
-# What an effect cannot be drawn without.
+# Values for the effects' required parameters.
 NEEDED = {
     "shader": {"source": "silk"},
     "film": FILM,
@@ -94,7 +94,7 @@ def _only_tab(browser):
 
 
 def tab_of(browser, size):
-    """The same one each time, since opening a tab takes longer than most tests."""
+    """A browser tab of this size. The same tab is reused, because opening one takes longer than most tests."""
     tab = _only_tab(browser)
     tab.set_viewport_size({"width": size[0], "height": size[1]})
     return tab
@@ -102,7 +102,7 @@ def tab_of(browser, size):
 
 @cache
 def schema_validator():
-    """As an editor has it."""
+    """A validator for the presets' JSON Schema, like the one that a code editor would use."""
     schema = preset_schema()
     jsonschema.Draft202012Validator.check_schema(schema)
     return jsonschema.Draft202012Validator(schema)
@@ -127,12 +127,12 @@ def psnr(a, b):
 
 
 def process(*arguments, **options):
-    """The command in a process of its own. The `cli` fixture is quicker."""
+    """Runs the command in a process of its own. The `cli` fixture is quicker."""
     return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, check=False, **options)
 
 
 def peak_megabytes(*arguments):
-    """Of the command and its ffmpeg together."""
+    """Runs the command, and returns the peak memory of its process and its ffmpeg together."""
     child = psutil.Popen([*COMMAND, *map(str, arguments), "--quiet"])
     peak = 0
     while True:
@@ -165,7 +165,7 @@ def decode(path, alpha=False, decoder=()):
 
 
 def cambi(path, every=5):
-    """The banding score of every so many frames; under 3 is none to see."""
+    """The CAMBI banding score of one frame in every `every`. Under 3, no banding is visible."""
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "cambi.json")
         score = f"libvmaf=model=:feature=name=cambi:log_fmt=json:log_path={log}"
@@ -175,7 +175,7 @@ def cambi(path, every=5):
 
 
 def cambi_over(ground, path, every=5):
-    """As `cambi`, of a transparent video that lies on this colour."""
+    """The same as `cambi`, for a transparent video that is composited over the colour `ground`."""
     decoder = ["-c:v", "libvpx-vp9"] if Path(path).suffix == ".webm" else []  # ffmpeg's own drops the alpha
     exactly = "flags=accurate_rnd+full_chroma_int"
     graph = (
@@ -192,6 +192,6 @@ def cambi_over(ground, path, every=5):
 
 
 def files_under(folder):
-    """The content of every file, hidden ones too, by its name from there."""
+    """The content of every file in a folder, including hidden ones, keyed by its relative path."""
     paths = (path for path in Path(folder).rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

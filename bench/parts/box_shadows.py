@@ -1,4 +1,4 @@
-"""Each mode of box-shadows, and the cost of `--dots`, as 6 s of 720p30."""
+"""Times each mode of box-shadows, and `--dots`, on 6 s of 720p30."""
 
 from pathlib import Path
 

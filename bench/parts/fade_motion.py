@@ -1,4 +1,4 @@
-"""The main job beside the web original's method in a bare script."""
+"""Compares the default fade-motion render with a plain script that uses the method of the original web effect."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""What speed must not cost: the tuned paths against `--exact`, banding after encoding, and the use of a size budget."""
+"""Measures quality: the fast paths against `--exact`, banding after encoding, and how much of a size budget is used."""
 
 from pathlib import Path
 
@@ -28,7 +28,7 @@ DARK = [
 
 
 def show_banding(name: str, scores: list[float], file_bytes: int) -> None:
-    """Of a clip of 5 s."""
+    """Prints the worst banding score and the bit rate of a clip that lasts 5 s."""
     show(name, f"CAMBI {max(scores):.2f} at most, {file_bytes * 8 / 5e6:.1f} Mbit/s")
 
 

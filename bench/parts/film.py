@@ -1,4 +1,4 @@
-"""The film job beside one ffmpeg graph, movielite and MoviePy; and what a caption adds to an effect."""
+"""Compares a film's render time with one ffmpeg filter graph, movielite and MoviePy, and times adding a caption."""
 
 import contextlib
 import os
@@ -50,7 +50,7 @@ def run(scratch: Path) -> None:
 
 
 def editors(scratch: Path) -> list[object]:
-    """Their Python. movielite takes ffmpeg from PATH, and gets the one that the others use."""
+    """The command that runs Python with movielite and MoviePy. PATH is set so that movielite uses our ffmpeg."""
     if not shutil.which("ffprobe"):
         sys.exit("movielite needs ffprobe on PATH. On Debian or Ubuntu: apt-get install ffmpeg")
     (scratch / "ffmpeg").symlink_to(imageio_ffmpeg.get_ffmpeg_exe())

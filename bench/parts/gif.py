@@ -1,4 +1,4 @@
-"""Our GIFs beside the best that ffmpeg and gifski make in as many bytes, on clips that our encoder was not tuned on."""
+"""Compares our GIFs with the best that ffmpeg and gifski make at the same size, on clips that ours was not tuned on."""
 
 import itertools
 import re
@@ -49,7 +49,7 @@ def run(scratch: Path) -> None:
 
 
 def _unbeaten(tries: Iterable[Made]) -> list[Made]:
-    """Those that are closer to the frames than every smaller file is, from the smallest up."""
+    """The GIFs that match the frames better than every smaller GIF does, from the smallest up."""
     kept: list[Made] = []
     for made in sorted(tries, key=lambda made: (made.bytes, -made.ssim)):
         if not kept or made.ssim > kept[-1].ssim:
@@ -87,7 +87,7 @@ def _by_gifski(gifski: Path, frames: Path) -> Iterator[Made]:
 
 
 def _scored(setting: str, gif: Path, frames: Path) -> Made:
-    """A GIF that has given up frames or pixels is judged as it plays at the clip's own rate and size."""
+    """Measures a GIF's SSIM. One with fewer frames or pixels is first brought back to the clip's rate and size."""
     graph = f"[0]fps={FPS},format=gbrp,scale={WIDTH}:{HEIGHT}[a];[1]format=gbrp[b];[a][b]ssim"
     arguments = ["-i", gif, "-framerate", FPS, "-i", frames, "-lavfi", graph, "-f", "null", "-"]
     _, log = run_ffmpeg(arguments, log="info")

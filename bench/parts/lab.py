@@ -1,4 +1,4 @@
-"""The lab in Chromium: from a slider to a new picture, and frames a second while playing and performing."""
+"""Times the lab in Chromium: the delay from a slider to a new picture, and the frame rate of playing and recording."""
 
 import json
 import math
@@ -30,7 +30,7 @@ void mainImage(out vec4 color, vec2 pixel) {
 }
 """
 
-# From the slider's event until the browser has painted a picture of the scene that it made.
+# From the slider's event until the browser has painted a picture of the changed scene.
 MOVE_SLIDER = """async ([slider, share]) => {
     const canvas = document.querySelector("canvas");
     const before = Number(canvas.dataset.version);
@@ -62,7 +62,7 @@ def run(scratch: Path) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("google-chrome"))
         for effect, slider in SLIDERS.items():
-            # Long enough that no frame comes round again, which would then be cached.
+            # The clip is long enough that no frame is shown twice, which would come from the cache.
             with _lab(browser, scratch, effect, "--seconds", "60") as page:
                 _slide(page, effect, slider)
                 page.evaluate(COUNT_PICTURES)
@@ -117,7 +117,7 @@ def _perform(page: Page, effect: str) -> None:
     assert box
 
     def circle(seconds: float) -> None:
-        """Thirty moves and one tap a second."""
+        """Moves the mouse in a circle, with thirty moves and one tap a second."""
         for move in range(round(30 * seconds)):
             due = time.perf_counter() + 1 / 30
             x = box["x"] + box["width"] * (0.5 + 0.3 * math.cos(move / 8))
@@ -142,7 +142,7 @@ def _counting(page: Page, label: str) -> Iterator[None]:
 
 
 def _drafts(pictures: list[Any]) -> str:
-    """The bare time of a draft, to draw and encode it."""
+    """Describes the median time that the server takes to draw and encode one draft."""
     milliseconds = 1000 * median(picture["seconds"] for picture in pictures)
     width, height = pictures[-1]["size"]
     return f"a bare {width}x{height} draft {milliseconds:.0f} ms"

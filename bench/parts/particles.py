@@ -1,4 +1,4 @@
-"""12,000 dots beside Chromium drawing the same div; how time grows with their number; and the memory of a million."""
+"""Compares 12,000 dots with Chromium drawing the same div, and measures the time and memory of larger counts."""
 
 import os
 import subprocess
@@ -39,7 +39,7 @@ def run(scratch: Path) -> None:
 
 
 def seconds_a_frame(run: Run) -> float:
-    """To simulate, draw and read back, while the encoder shares the cores."""
+    """The seconds to simulate, draw and read back one frame, while the encoder shares the cores."""
     stages = run.result["stage_seconds"]
     return (stages["state"] + stages["draw"] + stages["readback"]) / run.result["frames"]
 

@@ -1,4 +1,4 @@
-"""The default clip beside `--exact`, which traces shadows from every pixel, and the time to a first frame."""
+"""Compares the default clip with `--exact`, which traces shadows from every pixel, and times the first frame."""
 
 from importlib import resources
 from pathlib import Path

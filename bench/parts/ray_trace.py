@@ -1,4 +1,4 @@
-"""The default orbit, what aiming at lights gains, and the time to an equal error beside Mitsuba 3."""
+"""Times the default clip, measures the gain from light sampling, and compares with Mitsuba 3 at equal error."""
 
 import os
 import shutil
@@ -27,7 +27,7 @@ SIZE, BOUNCES = Size(320, 180), 3
 CONVERGED_SAMPLES = 2048
 SAMPLE_COUNTS = [round(4 * 2 ** (step / 4)) for step in range(33)]  # 4 to 1024, each a fifth more than the last
 NO_ROULETTE = BOUNCES + 2
-# Mitsuba's samplers of low discrepancy, with a count of samples that each can take.
+# Mitsuba's low-discrepancy samplers, each with a sample count that it supports.
 SAMPLERS = {"multijitter": 64, "ldsampler": 64, "orthogonal": 49}
 
 
@@ -37,7 +37,7 @@ class Traced(NamedTuple):
 
 
 def trace(gpu: Gpu, world: World, samples: int, lighting: str = "sampled", seed: int = 0) -> Traced:
-    """Raw samples, timed once the shader is compiled."""
+    """Traces a world without denoising. The time does not include compiling the shader."""
     program = compile_world(gpu, world, lighting, sharp_caustics=False, transparent=False)
     sums = Accumulator(gpu, Tracer(program, world, BOUNCES, seed), one_sample_per_draw=False)
     sums.trace(TraceView(CameraPose(1, 0, 1), SIZE, Box(0, 0, *SIZE), 1), 1)
@@ -47,7 +47,7 @@ def trace(gpu: Gpu, world: World, samples: int, lighting: str = "sampled", seed:
 
 
 def error(radiance: Any, truth: Any) -> float:
-    """Relative to each pixel's brightness, as the eye sees it; otherwise the lights' own edges would be all of it."""
+    """The mean squared error relative to each pixel's brightness. An absolute error would be dominated by the lights."""
     return float(np.mean(((radiance - truth) / (truth + 0.1)) ** 2))
 
 
@@ -59,7 +59,7 @@ def samples_to_reach(gpu: Gpu, world: World, truth: Any, most_error: float) -> i
 
 
 def show_gain(gpu: Gpu, name: str) -> None:
-    """Times the fewest samples at which `sampled` has no more error than `plain` has at 1024."""
+    """Times the fewest samples at which `sampled` lighting has no more error than `plain` lighting has at 1024."""
     world = load_world(name)
     truth = trace(gpu, world, CONVERGED_SAMPLES, seed=1).radiance
     plain = trace(gpu, world, 1024, "plain")
@@ -69,7 +69,10 @@ def show_gain(gpu: Gpu, name: str) -> None:
 
 
 def matte(world: World) -> World:
-    """What both can draw alike. It has no sky, since Mitsuba would spend half its shadow rays on one."""
+    """A version of the world that both renderers draw alike.
+
+    It has no sky, which would take half of Mitsuba's shadow rays.
+    """
     table = world.model_dump() | {"ambient": (0, 0, 0), "horizon": None}
     # Our panels shine both ways and Mitsuba's one way, so each gets a black back.
     backs = [
@@ -86,7 +89,7 @@ def matte(world: World) -> World:
 
 
 def show_beside_mitsuba(gpu: Gpu, name: str, scratch: Path) -> None:
-    """Mitsuba takes its most efficient sampler and Russian roulette. We take as many as leave no more error."""
+    """Times Mitsuba with its best sampler and Russian roulette, and ours with enough samples to match its error."""
     world, file = matte(load_world(name)), scratch / f"{name}.json"
     file.write_text(world.model_dump_json())
     truth = trace(gpu, world, CONVERGED_SAMPLES, seed=1).radiance
@@ -117,7 +120,7 @@ def show_beside_mitsuba(gpu: Gpu, name: str, scratch: Path) -> None:
 
 
 def install_mitsuba() -> None:
-    """Its quick variant needs a newer LLVM than Debian 12's Mesa brings, which micromamba can fetch if it is here."""
+    """Installs Mitsuba. Its fast variant needs a newer LLVM than Debian 12 has, so micromamba, if present, fetches one."""
     if not PACKAGES.exists():
         install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", str(PACKAGES), "mitsuba==3.9.1"]
         subprocess.run(install, check=True)
@@ -129,7 +132,7 @@ def install_mitsuba() -> None:
 
 
 def fastest_variant(file: Path) -> str:
-    """Of those that really render here."""
+    """The fastest of Mitsuba's variants that can render on this machine."""
     for variant in VARIANTS:
         trial = peer("with_mitsuba.py", PACKAGES, variant, file, "8x8", 1, BOUNCES, "independent", NO_ROULETTE)
         if not subprocess.run(list(map(str, trial)), capture_output=True, check=False).returncode:

@@ -1,4 +1,4 @@
-"""The default relay against real time, over a still and in its heaviest form beside it, and a timing check."""
+"""Times relay against real time (by default, over a still, and with its heaviest settings), and times a timing check."""
 
 from pathlib import Path
 

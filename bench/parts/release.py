@@ -1,4 +1,4 @@
-"""The light effects and the web hero beside the first release, which is taken from the repository's history."""
+"""Compares the light effects and the web hero with the first release, which is taken from the repository's history."""
 
 import compileall
 import sys
@@ -18,7 +18,7 @@ HOMES = {"render": "lightrender", "shaders": "lightrender/shaders", "presets": "
 
 
 def web_hero(folder: Path) -> list[object]:
-    """The arguments of the manual's job."""
+    """The arguments of the manual's example that renders a looping video and poster for the top of a web page."""
     outputs = [word for suffix in ("mp4", "webm", "jpg") for word in ("-o", folder / f"hero.{suffix}")]
     return ["fade-motion", "--loop", "--max-size", "2MB", "--at", 0, *outputs]
 

@@ -1,4 +1,4 @@
-"""A user's shader beside a bare script, ShaderFlow and capture in a browser, all with the same encoder settings."""
+"""Compares a user's shader with a plain script, ShaderFlow and capture in a browser, using the same encoder settings."""
 
 import os
 from pathlib import Path
@@ -28,7 +28,7 @@ def run(scratch: Path) -> None:
 
 
 def shaderflow(scratch: Path) -> list[object]:
-    """The command, installed at first use. It takes ffmpeg from PATH, and gets the one that the others use."""
+    """The command that runs ShaderFlow, which is installed at first use. PATH is set so that it uses our ffmpeg."""
     (scratch / "ffmpeg").symlink_to(imageio_ffmpeg.get_ffmpeg_exe())
     python = own_environment(SHADERFLOW)  # it is AGPL, so it is only run
     command = ["env", f"PATH={scratch}{os.pathsep}{os.environ['PATH']}", python, PEERS / "with_shaderflow.py"]

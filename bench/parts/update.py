@@ -1,4 +1,4 @@
-"""`Renderer.update` and a frame, in frames, for each parameter of the light effects that can be keyframed. One process."""
+"""Times `Renderer.update` for each parameter of the light effects that can be keyframed, relative to drawing a frame."""
 
 import time
 from collections.abc import Callable
@@ -12,9 +12,9 @@ from lightrender.scene.fields import range_of, use_of
 
 from ..harness import show
 
-# The bakes that read these: raking-light's horizons, and relay's label at its size on the card.
+# Parameters whose change rebuilds a cached texture: raking-light's horizon map, or relay's label.
 BAKED = {"raking-light": {"light_angle"}, "relay": {"font_size", "card_width", "card_height"}}
-# Spread over the first crossing, and over the lengths of history that a trail replays.
+# These times cover relay's first message, and make a trail replay different amounts of history.
 TIMES = (0.9, 1.05, 1.2, 1.35, 1.5) * 3
 FRAME_SECONDS = 1 / 30
 
@@ -35,7 +35,7 @@ def run(scratch: Path) -> None:
 
 
 def cost_in_frames(renderer: Renderer, scene: Scene, name: str) -> float:
-    """Against the next frame of a clip at 30 fps, just after it."""
+    """The time to change a parameter and draw, divided by the time to draw the next frame of a 30 fps clip."""
     ratios = []
     for step, moment in zip(count(1), TIMES):
         changed = scene.replace(**{name: nudged(scene, name, step)})

@@ -1,6 +1,6 @@
 """Prints the seconds that Chromium takes to draw a one-div page again. Usage: repaint_div.py PAGE.html
 
-It is given the easiest job: the div moves by a pixel, so nothing is simulated or parsed, and the time that capturing a
+Chromium gets the easiest case: the div moves by a pixel, so nothing is simulated or parsed, and the time that capturing a
 frame takes is measured without the shadows and left out.
 """
 

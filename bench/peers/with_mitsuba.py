@@ -48,14 +48,14 @@ shapes = [dressed(rectangle(plane), plane["material"]) for plane in world["plane
 scene = mi.load_dict(
     {
         "type": "scene",
-        # Its depth counts the camera's ray too.
+        # Mitsuba's depth includes the camera ray.
         "integrator": {"type": "path", "max_depth": int(bounces) + 1, "rr_depth": int(roulette_depth)},
         "sensor": {
             "type": "perspective",
             "fov": camera["fov"],
             "fov_axis": "smaller",
             "to_world": Transform().look_at(camera["position"], camera["target"], [0, 1, 0]),
-            # Our pixel filter. With another, its picture would converge to other edges.
+            # The same pixel filter as ours. With another filter, edges would converge to different values.
             "film": {"type": "hdrfilm", "width": width, "height": height, "rfilter": {"type": "tent"}},
             "sampler": {"type": sampler, "sample_count": int(samples)},
         },

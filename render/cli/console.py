@@ -62,7 +62,7 @@ class Console(logging.Handler):
 
 
 def _bar() -> "Progress":
-    """A stage's name may contain a file name, so rich's markup is turned off."""
+    """Creates the progress bar. Rich's markup is turned off, because a stage's name may contain a file name."""
     from rich import console, progress
 
     terminal = cast(IO[str], TolerantStream(sys.__stderr__))  # unescaped, because the bar needs its control codes

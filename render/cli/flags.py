@@ -73,7 +73,7 @@ def with_flags(
 
 
 def _variable(assignment: str) -> dict[str, Any]:
-    """The table that one `--set` gives."""
+    """Parses one `--set name=value` into a table of variables."""
     name, equals, value = assignment.partition("=")
     if not equals:
         raise InputError(f"--set: must be name=value, not {assignment!r:.60}")

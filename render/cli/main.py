@@ -85,7 +85,7 @@ def _run(arguments: Sequence[str]) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
-    """The imports are deferred until here, because every loaded module makes the fork in `main` slower."""
+    """Runs the command that the arguments name. Imports are deferred, because each one slows the fork in `main`."""
     from .overview import listing, overview
 
     if arguments[0].startswith("-") and not set(arguments).isdisjoint(HELP_FLAGS):

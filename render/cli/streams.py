@@ -53,7 +53,7 @@ class TolerantStream(io.TextIOBase):
 
 
 class EscapingStream(TolerantStream):
-    """Also escapes any text that a terminal or a CI service would interpret as a command."""
+    """A `TolerantStream` that also escapes any text that a terminal or a CI service would interpret as a command."""
 
     def write(self, text: str) -> int:
         super().write(as_text(text))

@@ -83,7 +83,7 @@ class MeasuredBackdrop:
 
     @cached_property
     def _frames(self) -> NDArray[np.float16]:
-        """Kept in the workspace, so that editing the layer's own parameters in the lab does not measure again."""
+        """The measured pictures. They are cached, so that editing the layer's own parameters does not measure again."""
         inputs = [level._inputs() for level in self._levels()]
         kept = self._workspace.part(self._layer.name).keep(_empty_list, inputs)
         if not kept:

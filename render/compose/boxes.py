@@ -31,7 +31,7 @@ def with_boxes(layer: Layer, frame: Size | None = None) -> Layer:
 
 
 def _parts_of(child: Layer, parent: Layer, frame: Size) -> list[Layer]:
-    """A stack that only arranges its layers is replaced by those layers, which saves a pass over its whole box."""
+    """The layers to draw for one layer. A stack that only arranges layers is replaced by them, which saves a pass."""
     settings, timing, transform = child.settings, child.timing, child.transform
     if not settings.stack or child.is_shot or _clips(child):
         return [with_boxes(child, frame)]
@@ -122,7 +122,7 @@ def _may_leave_its_box(layer: Layer) -> bool:
 
 
 def _with_overflow(layer: Layer, margin: int) -> Layer:
-    """The margin costs nothing, because only the part of a group that its layers cover is drawn."""
+    """Enlarges a group so that its layers can reach outside it. The empty part of the margin is never drawn."""
     return replace(
         layer,
         size=Size(layer.size.width + 2 * margin, layer.size.height + 2 * margin),

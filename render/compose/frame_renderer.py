@@ -46,7 +46,10 @@ class FrameRenderer:
 
     @property
     def makes_yuv(self) -> bool:
-        """A GPU converts to YUV almost for free, and reads back fewer bytes. A software renderer is slower than ffmpeg."""
+        """Whether to convert frames to YUV with OpenGL.
+
+        That is almost free on a GPU and reads back fewer bytes, but a software renderer is slower at it than ffmpeg.
+        """
         return not self._workspace.gpu.software and len(self._tiles) == 1
 
     def pictures(

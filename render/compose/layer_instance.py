@@ -156,7 +156,10 @@ class LayerInstance:
         self._composite_picture(time, canvas, region, extent, progress, matrix, **settings)
 
     def _composite_shadow(self, index: int, time: float, canvas: Canvas, region: Box, opacity: float) -> None:
-        """The shadow is blurred in the layer's own frame, so it turns with the layer, and moving it needs no new blur."""
+        """Draws one of the layer's shadows.
+
+        It is blurred in the layer's own frame, so it turns with the layer, and moving it needs no new blur.
+        """
         shadow = self._shadows(time)[index]
         samples = self._samples(time)
         parent_from_shadow = self.parent_from_own(time, samples) @ translation(shadow.x, shadow.y)
@@ -192,7 +195,7 @@ class LayerInstance:
         )
 
     def _shadows(self, time: float) -> "list[Shadow]":
-        """In the layer's own samples."""
+        """The layer's shadows, with their lengths converted to the layer's own samples."""
         density = self._samples(time).height / self.layer.size.height
         return [shadow.scaled(density) for shadow in self.layer.placement.shadows]
 
@@ -214,7 +217,10 @@ class LayerInstance:
         spread: float = 0,
         **settings: Any,
     ) -> None:
-        """`settings` are those of `composite`. For a shadow, `parent_from_own` grows the box by `spread` on each side."""
+        """Composites a picture of the layer, or of its shadow, onto the canvas.
+
+        `settings` are those of `composite`. For a shadow, `parent_from_own` grows the box by `spread` on each side.
+        """
         nodes, own_time = self._nodes(time), self._own_time(time)
         own_from_parent = np.linalg.inv(parent_from_own).astype(np.float64)
         content = self._into_bleed(time, self._content(time), extent)
@@ -240,7 +246,7 @@ class LayerInstance:
     def _clip_shape(
         self, time: float, extent: Box, content: Box, parent_from_own: Floats, spread: float
     ) -> ClipShape | None:
-        """None if the box is a plain rectangle of whole samples, which needs no clipping in the shader."""
+        """The shape that clips the layer, or None if its box is a plain rectangle of whole samples."""
         transform, border = self.transform(time), self.layer.placement.border
         is_plain = transform.rotate == transform.radius == 0 and transform.wipe == (0, 1) and not border
         if is_plain and is_integral(parent_from_own):
@@ -268,7 +274,7 @@ class LayerInstance:
         return shape._replace(border_width=width, border_color=border.color.premultiplied)
 
     def _box_to_draw(self, content: Box, needed: Box) -> Box:
-        """The whole content if that is cheap, so that moving the layer needs no redraw. Otherwise the needed part."""
+        """The part of the layer to draw: all of it if that is cheap, so that a move needs no redraw, or else the needed part."""
         affordable = 2 * needed.area
         if self.is_crisp:
             parent_area = Box(0, 0, *self._parent.samples).area
@@ -284,7 +290,7 @@ class LayerInstance:
         return NOWHERE if content.empty else content.grown(4).within(Box(0, 0, *nodes.samples))
 
     def _into_bleed(self, time: float, box: Box, extent: Box) -> Box:
-        """Extends a box of the layer's samples into a print's bleed, on each side that touches the parent's edge."""
+        """Extends a box into the bleed (the margin that a printer trims off), on each side that touches the parent's edge."""
         if extent.size == self._parent.samples or box.empty:
             return box
         transform, samples = self.transform(time), self._samples(time)
@@ -299,7 +305,7 @@ class LayerInstance:
         return box.extended(own_frame, own_frame.extended(edges, bounding_box(own_from_parent, extent).grown(3)))
 
     def _blur_sigma(self, time: float) -> float:
-        """A filter cannot be blurred apart from its backdrop, so its blur entrance is only a fade."""
+        """The blur of an entrance or exit. A filter only fades, because it cannot be blurred apart from its backdrop."""
         return 0.0 if self.is_filter else self.transform(time).blur * self._parent.samples_from_pixels[1, 1]
 
     def _own_time(self, time: float) -> float:

@@ -1,4 +1,4 @@
-"""A frame is a weighted sum of moments: several times for motion blur, and two laps for a loop's cross-fade."""
+"""Splits a frame into moments: the times whose pictures are averaged for motion blur or for a loop's cross-fade."""
 
 import math
 from bisect import bisect_right

@@ -60,7 +60,7 @@ class Node(ABC):
         """The picture is transparent outside this box of samples."""
 
     def prepare(self, time: float) -> None:
-        """A hint that this time is drawn next. It comes while the driver is still busy with the previous frame."""
+        """Tells the node that this time is drawn next, so that it can compute while the driver draws the previous frame."""
 
     def stack(self, time: float) -> Stack | None:
         """The picture as CSS box shadows, if it is made of them."""

@@ -31,7 +31,7 @@ STILL_POSITION_IN_SHOT = 0.7  # late enough in the shot for its layers to have e
 
 
 class RenderGraph:
-    """Rebuilding the graph for a changed scene is cheap, because the workspace caches the expensive resources."""
+    """The nodes that draw one scene. It is cheap to rebuild, because the workspace caches the expensive resources."""
 
     def __init__(self, tree: Layer, frame: Frame, workspace: Workspace, stopwatch: Stopwatch) -> None:
         check_text_fits(tree)
@@ -78,7 +78,7 @@ class RenderGraph:
         return tracks_of(self._drawn, self.frame, partial(self._soundtrack, "mixed", self._sounding))
 
     def _soundtrack(self, purpose: str, effects: list[Effect[Any, Any]], layer: Layer) -> Path | None:
-        """The file lasts as long as its effect, which is added to `effects`."""
+        """The file of the sound that a layer's effect generates. The effect owns the file, so it is kept in `effects`."""
         assert layer.effect
         with errors_named(layer):
             workspace = self._workspace.part(("soundtrack", purpose, len(effects)), layer.effect)
@@ -87,7 +87,11 @@ class RenderGraph:
             return effect.soundtrack() if isinstance(effect, HasSoundtrack) else None
 
     def _best_moment(self) -> float:
-        """Late in a film's longest shot. Without shots, the effect's best moment, once the lasting layers have entered."""
+        """The default time of a still.
+
+        It is late in a film's longest shot or, without shots, the effect's best moment once the lasting layers have
+        entered.
+        """
         shots = [layer for layer in self.tree.layers if layer.is_shot]
         if shots:
             spans = [_between_transitions(*pair) for pair in zip(shots, [*shots[1:], None], strict=True)]
@@ -118,7 +122,7 @@ def _between_transitions(shot: Layer, following: Layer | None) -> tuple[float, f
 
 
 def _build_node(stopwatch: Stopwatch, layer: Layer, workspace: Workspace, samples: Size, feeds: Feeds) -> Node:
-    """From the inside out: the layer's effect, its children over the effect, the grid of dots, and the cursor."""
+    """Builds a layer's node from the inside out: its effect, its children, the grid of dots, and the cursor."""
     if layer.clock.loop and not layer.follows_loop and layer.name and not closes_loop(layer):
         layer = layer.unlooped()  # a nested preset that cannot repeat seamlessly runs on instead
     build_content = partial(_build_content, stopwatch, layer, workspace, feeds)

@@ -38,7 +38,10 @@ class AudioTimeMap:
 
 
 def tracks_of(tree: Layer, frame: Frame, soundtrack: Callable[[Layer], Path | None]) -> list[Track]:
-    """`soundtrack` returns the file of the sound that a layer's effect generates, such as a shader's Sound pass."""
+    """Lists the sounds of a tree of layers.
+
+    `soundtrack` returns the file of the sound that a layer's effect generates, such as a shader's Sound pass.
+    """
     speed = float(frame.clock.speed)
     # Starting on a whole sample makes a clip that starts late an exact stretch of the whole mix.
     skipped_seconds = round(float(frame.clock.start) / speed * RATE) / RATE

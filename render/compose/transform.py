@@ -21,7 +21,7 @@ ZOOM_AMOUNT = 0.2
 
 
 class Transform(NamedTuple):
-    """Lengths are in the parent's output pixels."""
+    """The position and appearance of a layer's box at one moment. Lengths are in the parent's output pixels."""
 
     x: float
     y: float
@@ -71,7 +71,7 @@ def _snapped(centre: Signal, parent_side: int, offset: float, side: int) -> Sign
 
 
 def transform_at(layer: Layer, signals: dict[str, Signal], parent_size: Size, parent_time: float) -> Transform:
-    """`signals` are those of `signals_in_pixels`."""
+    """The layer's transform at one time. `signals` is the result of `signals_in_pixels`."""
     own_time = layer.timing.own_time(parent_time)
     transform = Transform(**{name: signal.at(own_time) for name, signal in signals.items()})
     for entrance in layer.entrances(parent_time):

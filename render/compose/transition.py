@@ -45,7 +45,7 @@ def build_transition(
     samples: Size,
     build: BuildNode,
 ) -> Node:
-    """`layer` is the stand-in for the two shots, which the transition fills."""
+    """Creates the node that draws a transition. `layer` is the layer that replaces the two shots meanwhile."""
     feeds = {FROM: ShotFeed(outgoing, layer.timing), TO: ShotFeed(incoming, layer.timing)}
     if transition.layer and transition.kind == "mix":
         return build(transition.layer, workspace, samples, lambda _: feeds)

@@ -39,7 +39,10 @@ def check_layers(tree: Layer) -> None:
 
 
 def check_text_fits(tree: Layer) -> None:
-    """This is not a part of `check_layers`, which stops a whole batch, so that one long title fails only its own job."""
+    """Raises `InputError` if a text does not fit its box.
+
+    This is separate from `check_layers`, which stops a whole batch, so that one long title fails only its own job.
+    """
     for layer in tree.walk():
         if layer.placement.problem:
             with errors_named(layer):

@@ -63,7 +63,7 @@ def transition_effects() -> dict[str, TransitionEffect]:
 
 
 def params_class(name: str) -> "type[Params]":
-    """A film with no effect of its own gets the base class, which has no parameters."""
+    """The class of an effect's parameters. A film with no effect gets the base class, which has none."""
     from ..scene.fields import FILM, Params
 
     if name == FILM:

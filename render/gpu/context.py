@@ -187,7 +187,10 @@ class Gpu:
     def compile(
         self, fragment: Sequence[source.Line], vertex: Sequence[source.Line] | None = None, *, ours: bool = True
     ) -> Program:
-        """Without a vertex stage, the program covers its whole target. Uniform names are checked only for `ours`."""
+        """Compiles a program.
+
+        Without a vertex stage, it covers its whole target. Uniform names are checked only if `ours`.
+        """
         declared = declared_uniforms([*fragment, *(vertex or ())]) if ours else None
         vertex = vertex or self._source(FULL_SCREEN_VERTEX_SHADER)
         if self.software and any(line.code.strip() == FEW_VERTICES for line in vertex):
@@ -224,7 +227,10 @@ class Gpu:
         return texture
 
     def _clear_errors(self) -> None:
-        """moderngl's `info` queries limits that a plain 3.3 driver lacks. GL keeps one flag per kind of error."""
+        """Clears GL's error flags, of which there is one for each kind of error.
+
+        moderngl's `info` sets them by querying limits that a plain 3.3 driver lacks.
+        """
         for _ in range(8):
             if self.context.error == "GL_NO_ERROR":
                 return

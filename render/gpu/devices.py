@@ -113,7 +113,10 @@ def _settings(index: int) -> dict[str, Any]:
 
 
 def open_device(wanted: str) -> GlDevice:
-    """`auto` opens the first hardware device, or else the first software one. `gpu`, `cpu` and an index must match."""
+    """Opens the requested device.
+
+    `auto` takes the first hardware device, or else the first software one; `gpu`, `cpu` and an index must match.
+    """
     seen: list[GlDevice] = []
     chosen = None
     for device in devices():

@@ -45,7 +45,7 @@ class FinishingPass:
 
 
 def in_layout(workspace: Workspace, picture: Target, layout: Layout) -> Target:
-    """Converts a finished RGBA picture to a target whose bytes are a frame in this layout."""
+    """Converts a finished RGBA picture to the pixel format that an encoder takes, such as NV12. RGBA is left as it is."""
     if isinstance(layout, int):
         return picture
     width, height = picture.size

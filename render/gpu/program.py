@@ -121,7 +121,10 @@ class Program:
         del self._no_vertices, self._program
 
     def _check_names(self, own: Set[str], given: Set[str]) -> None:
-        """Checks against the source's declarations, because drivers differ in which unused uniforms they remove."""
+        """Checks that a draw gives exactly the uniforms that the source declares.
+
+        The compiled program cannot be asked, because drivers differ in which unused uniforms they remove.
+        """
         if self._declared is None:
             return
         if unknown := own - self._declared:

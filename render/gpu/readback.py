@@ -13,7 +13,7 @@ RING_LENGTH = 2
 
 
 class DirectReadback(NamedTuple):
-    """For a software renderer, whose targets are in main memory. Call `read` before the target is drawn on again."""
+    """Reads a software renderer's target straight from main memory. Call `read` before the target is drawn on again."""
 
     target: Target
 

@@ -114,7 +114,7 @@ def is_intercepted(context: moderngl.Context, command: Any) -> bool:
 
 
 def recorded_frame(context: moderngl.Context) -> int | None:
-    """A part of every cache key, because each recorded frame must contain all of its own commands."""
+    """Identifies the frame being recorded. Cache keys include it, so that each frame records all of its own commands."""
     recorder = recorder_of(context)
     return recorder.frame_number if recorder else None
 

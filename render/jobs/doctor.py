@@ -110,7 +110,7 @@ def _encode_with(codec: str) -> str:
 
 
 def _hardware_encoder() -> str:
-    """A hardware encoder is optional, so this check never fails."""
+    """Describes the hardware video encoder. Having one is optional, so this check never fails."""
     try:
         return f"{find_hardware_encoder('h264', Size(1280, 720), bits=8).name} works, for --encoder hardware"
     except RenderError as error:

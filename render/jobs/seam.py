@@ -18,7 +18,7 @@ class Seam:
 
 
 class SeamMeter:
-    """Keeps the first two and the last two frames of a clip, and compares them."""
+    """Measures the jump where a loop restarts. Give it every frame; it keeps only the first two and the last two."""
 
     def __init__(self) -> None:
         self._first: list[Pixels] = []

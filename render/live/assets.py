@@ -110,7 +110,7 @@ def _compact(stage: Sequence[Line]) -> str:
 
 
 def _clamped(fragment: str) -> str:
-    """A half-float target stands in for a 16-bit normalised one, which would have clamped the shader's result."""
+    """Makes a shader clamp its result, as the 16-bit normalised target that a browser's half floats replace would have."""
     output = OUTPUT.search(fragment)
     assert output
     name = output[1]
@@ -119,7 +119,7 @@ def _clamped(fragment: str) -> str:
 
 
 def _deflated(texels: NDArray[Any]) -> tuple[int, bytes]:
-    """Each byte is stored as its difference from the byte `stride` before it: in the previous texel or row, or none."""
+    """Compresses pixels, after subtracting from each byte the byte `stride` before it (the previous texel or row, if any)."""
     data = np.frombuffer(texels.tobytes(), np.uint8)
     candidates = {0: data}
     for stride in (texels[0, 0].nbytes, texels[0].nbytes):

@@ -237,7 +237,7 @@ class Capture:
         return name
 
     def _stepper_index(self, advance: Advance) -> int:
-        """A stepper's step is recorded once, as a track over its ticks."""
+        """The stepper's index in the player's list. Its step is recorded once, as a track over its ticks."""
         stepper, clock = advance.stepper, advance.stepper.clock
         if stepper not in self._steppers:
             state = [name for pair in stepper.state for name in self._state_names(pair)]

@@ -36,7 +36,7 @@ Ancestry = tuple[Layer, ...]  # from the whole scene down to a layer
 
 
 def record(tree: Layer, frame: Frame, gpu: Gpu, assets: Assets) -> dict[str, Any]:
-    """Call it outside any `with gpu:` block."""
+    """Records the scene for the player. Call it outside any `with gpu:` block."""
     capture = Capture(assets)
     # The end of this block frees the bakes. A later recording that reused one would lack the draws that made it.
     with gpu:

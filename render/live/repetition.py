@@ -34,7 +34,10 @@ class Repetition(NamedTuple):
 
 
 def repetition_of(motions: Sequence[Motion], end: float) -> Repetition:
-    """Each number inside each value, such as a channel of a colour, must become linear or repeat with one period."""
+    """Finds the stretch of time to repeat.
+
+    Each number inside each value, such as a channel of a colour, must become linear or repeat with one period.
+    """
 
     def numbers_at(time: float) -> Floats:
         return np.array([number for motion in motions for number in _numbers_in(motion.at(time))], float)

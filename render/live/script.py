@@ -61,7 +61,7 @@ def _has_sound(layer: Layer) -> bool:
 
 
 def write_script(path: Path, name: str, scene: Scene) -> None:
-    """`name` is the value of the element's `scene` attribute."""
+    """Writes the scene as a .js file. `name` is the value of the element's `scene` attribute."""
     if any(map(_has_sound, scene.tree().walk())):
         notice("a live scene has no sound")
     data = json.dumps(_scene_data(scene), separators=(",", ":"), allow_nan=False)

@@ -112,7 +112,7 @@ class ColorTag(NamedTuple):
         return result.reshape(*levels.shape[:2], 4)
 
     def _to_linear_srgb(self, light: Floats, gamut: Gamut) -> Floats:
-        """`light` has one row for each channel."""
+        """Converts linear light, with one row for each channel, to sRGB's gamut and range."""
         if isinstance(self.curve, GammaCurve):
             return _gamut_matrix(gamut, SRGB) @ light
         light = _gamut_matrix(gamut, REC2020) @ light
@@ -122,7 +122,7 @@ class ColorTag(NamedTuple):
 
 
 def tag_of_png(file: IO[bytes]) -> ColorTag | None:
-    """None if an ICC profile or sRGB applies."""
+    """The colour space that a PNG declares, or None if an ICC profile or sRGB applies."""
     chunks = _chunks_before_pixels(file)
     if len(chunks.get(b"cICP", b"")) == 4:
         primaries, transfer, _, is_full_range = chunks[b"cICP"]

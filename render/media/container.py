@@ -19,7 +19,7 @@ SELF_CONTAINED_FORMATS = (
 
 @contextmanager
 def open_container(path: Path) -> Iterator[InputContainer]:
-    """Raises `av.FFmpegError` if the file is damaged, or is not in one of the self-contained formats."""
+    """Opens a media file. Raises `av.FFmpegError` if it is damaged, or is not in one of the self-contained formats."""
     options = {"format_whitelist": SELF_CONTAINED_FORMATS, "protocol_whitelist": "none"}
     # The file is reopened by its descriptor to hide its name, from which FFmpeg would guess the format.
     with (

@@ -64,15 +64,16 @@ class MediaFile:
         return FrameSequence(self) if self.sequence_rate else AnimatedImage(self)
 
     def check_unchanged(self) -> None:
-        """Call this after reading from the file, so that a render never mixes two versions of it."""
+        """Raises an error if the file has changed. Call it after reading, so that a render never mixes two versions."""
         if file_version_or_none(self.path) != self.version:
             raise InputError(f"{self.path}: changed while it was being read. Render again once it is complete")
 
 
 def identify(path: Path, sequence_rate: float = 30) -> MediaFile:
-    """Raises `InputError` if the file is missing or unreadable. A file that is not media has the kind "unknown".
+    """Finds out what kind of media a file holds, which is "unknown" for a file that is not media.
 
     `path` may be a pattern such as `frames/%04d.png`. That is footage, and plays at `sequence_rate` frames per second.
+    Raises `InputError` if the file is missing or unreadable.
     """
     if frames := sequence_files(path):
         versions = tuple((number, file_version(readable(file))) for number, file in frames.items())
@@ -110,7 +111,7 @@ def _identify(path: Path, version: tuple[int, ...]) -> MediaFile:
 
 
 def _is_svg(head: bytes, has_svg_name: bool) -> bool:
-    """The name counts only when the content is ambiguous, so that a broken SVG gets a message about SVG."""
+    """Whether a file is an SVG. Its name counts only if the content is ambiguous, so a broken SVG gets an SVG error."""
     if head.startswith(GZIP_MAGIC):
         return True
     text = head.replace(b"\0", b"").lstrip(BEFORE_MARKUP)  # without its zero bytes, UTF-16 reads as ASCII

@@ -67,7 +67,7 @@ def _decode(path: Path, longest_side: int | None, report: Report) -> Image.Image
 
 
 def _deep_grey(image: Image.Image, longest_side: int | None) -> NDArray[np.float32]:
-    """Keeps every bit. Such images hold measurements, such as heights, so no colour profile is applied."""
+    """Reads a grey image with all its bits. Such images hold measurements, so no colour profile is applied."""
 
     def reduce(values: NDArray[np.float32]) -> NDArray[np.float32]:
         return np.asarray(reduced(Image.fromarray(values), longest_side))

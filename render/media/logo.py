@@ -126,7 +126,7 @@ class Logo:
 
 @lru_cache(maxsize=8)
 def extract_logo(picture: StillImage) -> Logo | None:
-    """Returns None if the picture is blank."""
+    """Separates a logo from its picture's background. Returns None if the picture is blank."""
     ground = find_ground(picture.preview)
     return Logo(picture, ground) if _ink(picture.preview, ground.color).max() >= MIN_INK else None
 
@@ -155,7 +155,7 @@ def _ink(pixels: Plane, ground: Plane | None) -> Plane:
 
 @lru_cache(maxsize=2)
 def _cached_rgba(logo: Logo, width: int, height: int) -> Plane:
-    """Cached because callers ask for a mask and then for its colours, at the same size."""
+    """Rasterises a logo. The result is cached, because callers ask for a mask and then for colours of the same size."""
     pixels = logo._rasterise(width, height)
     pixels.flags.writeable = False
     return pixels

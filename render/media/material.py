@@ -35,7 +35,7 @@ __all__ = [
 
 
 def read_word(word: str, style: TypeStyle, aspect: float | None = None, room_width: float | None = None) -> TextBlock:
-    """Takes the arguments of `TextBlock`. Every call repeats the notices, so do not call it for each frame."""
+    """Lays out a text; see `TextBlock` for the arguments. Every call repeats the notices, so do not call it per frame."""
     if is_one_word(word):  # it cannot be wrapped, so the available space does not matter
         aspect = room_width = None
     if _text(word, style, aspect, room_width).is_stale:
@@ -72,7 +72,7 @@ def read_picture(path: Path) -> StillImage:
 
 
 def read_still_or_footage(path: Path, sequence_rate: float = 30) -> StillImage | Footage:
-    """If `path` is a pattern such as `frames/%04d.png`, it plays at `sequence_rate` frames per second."""
+    """Opens an image or footage. A pattern such as `frames/%04d.png` plays at `sequence_rate` frames per second."""
     media = identify(path, sequence_rate)
     if media.kind in ("sound", "unknown"):
         problem = "has sound but no picture" if media.has_sound else "is not an image or a video, or is cut short"

@@ -13,7 +13,10 @@ FILTER_RADIUS = 24  # samples at the lower of the two rates; the resampler reads
 
 
 def nearest_sample(seconds: float, rate: int) -> int:
-    """The threshold is not exactly a half, where floating-point error would decide the result for common times."""
+    """Rounds to a whole sample.
+
+    The threshold is not exactly a half, where floating-point error would decide the result for common times.
+    """
     return math.floor(seconds * rate + 0.501)
 
 

@@ -237,7 +237,7 @@ def _composited_frames(file: IO[bytes]) -> Iterator[tuple[Image.Image, float]]:
 
 
 def _check_complete(image: Any, file: IO[bytes], frame_count: int) -> None:
-    """Pillow reports a file that is cut between two frames in the same way as the proper end."""
+    """Refuses an animation that is cut off between two frames, which Pillow cannot tell from its proper end."""
     if image.format == "GIF":
         file.seek(-1, io.SEEK_CUR)
         is_complete = file.read(1) == b";"  # the trailer

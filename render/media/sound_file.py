@@ -207,7 +207,7 @@ class SoundDecoder:
 
 
 def open_sound(path: Path) -> SoundFile:
-    """Raises `InputError` if the file has no sound or is cut short. The result is cached until the file changes."""
+    """Opens a file's sound, and caches it until the file changes. Raises `InputError` if there is none or it is cut short."""
     return _open(identify(path))
 
 

@@ -31,7 +31,7 @@ TREBLE_LIFT_DB_PER_OCTAVE = 2.0  # music has less energy towards the treble
 
 
 class Spectrum:
-    """Bands of equal musical width. A band rises at once with the sound, and takes `release_seconds` to fall."""
+    """A sound's levels in bands of equal musical width. A band rises at once, and takes `release_seconds` to fall."""
 
     def __init__(self, sound: SoundFile | TrackSum, release_seconds: float, clock: LayerClock) -> None:
         self._playback = sound if isinstance(sound, TrackSum) else Playback(SoundDecoder(sound), RATE)

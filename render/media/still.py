@@ -20,7 +20,7 @@ PREVIEW_SIDE = 512
 
 @dataclass(frozen=True)
 class StillImage:
-    """Two pictures are equal if they are the same version of a file, so anything baked from one is redone after an edit."""
+    """A user's still image. Two are equal only for the same version of a file, so an edit invalidates cached results."""
 
     file: MediaFile
 

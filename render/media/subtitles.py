@@ -64,7 +64,7 @@ class Cue(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Subtitles:
-    """`cues` are sorted by their start. They overlap only where the file shows several at once."""
+    """The cues of a subtitle file, sorted by their start. They overlap only where the file shows several at once."""
 
     cues: Sequence[Cue]
     end: float
@@ -88,7 +88,7 @@ class _RawCue:
 
 
 def read_subtitles(path: Path) -> Subtitles:
-    """Returns the same object until the file changes."""
+    """Reads a subtitle file. The same object is returned until the file changes."""
     return _read(path, file_version_or_none(path))
 
 
@@ -122,7 +122,7 @@ def _read(path: Path, version: object) -> Subtitles:
 
 
 def _text_cues(text: str) -> list[_RawCue]:
-    """Reads both formats, which differ only in WebVTT's header, comments and named cues."""
+    """Reads SRT or WebVTT, which differ only in WebVTT's header, comments and named cues."""
     lines = text.translate(IGNORED).split("\n")
     numbered = [(number, line.strip()) for number, line in enumerate(lines, 1) if line.strip()]
     is_vtt = bool(numbered) and numbered[0][1].startswith("WEBVTT")

@@ -140,7 +140,7 @@ class TextBlock:
         return frozenset(grapheme.number for line in self._lines for grapheme in line.graphemes if grapheme.is_bold)
 
     def size_at(self, max_width: float | None) -> tuple[float, float]:
-        """See `measure_text`. This block must not have been wrapped."""
+        """The text's size in ems when it is wrapped at a width, as `measure_text` describes. This block must be unwrapped."""
         lines, layout, width = self._wrapped_at(math.inf if max_width is None else max_width)
         boxes = np.array([layout.metric_box, layout.ink])
         widest, tallest = (boxes[:, 2:] - boxes[:, :2]).max(axis=0).tolist()

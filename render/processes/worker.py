@@ -159,7 +159,7 @@ def stop_workers(workers: Collection[Worker], grace_seconds: float = 0) -> None:
 
 
 def next_reply(replies: SimpleQueue[T], while_waiting: Callable[[], None] = lambda: None) -> T:
-    """Waits in short steps, because Ctrl-C cannot interrupt a wait on Windows."""
+    """Waits for the next reply. It waits in short steps, because Ctrl-C cannot interrupt a wait on Windows."""
     while True:
         with suppress(Empty):
             return replies.get(timeout=POLL_SECONDS)

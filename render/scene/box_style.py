@@ -45,7 +45,7 @@ class Border(NamedTuple):
 
 
 def padding_in(padding: Css, frame: Size) -> Sides:
-    """A plain number or a percentage is a fraction of the frame's short side."""
+    """The padding in pixels. A plain number or a percentage is a fraction of the frame's short side."""
     lengths = [
         token.value * min(frame)
         if token.type == "number" and abs(token.value) < 1
@@ -59,7 +59,7 @@ def padding_in(padding: Css, frame: Size) -> Sides:
 
 
 def border_in(border: Css, frame: Size) -> Border | None:
-    """As in a browser, the width is rounded down to whole pixels, but a hairline stays visible."""
+    """The border in pixels. As in a browser, its width is rounded down, but a hairline stays visible."""
     px = border.units(frame)["px"]
     widths, colors = [], []
     for token in border.tokens:
@@ -126,7 +126,7 @@ class Pivot:
 
 
 def _is_blank(value: Any) -> bool:
-    """An empty variable switches a key off."""
+    """Whether a value is empty, as it is when an empty variable switches the key off."""
     return value is None or (isinstance(value, str) and not value.strip())
 
 

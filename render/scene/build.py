@@ -55,7 +55,10 @@ class SceneBuilder:
     _fps: Fraction = Fraction(0)  # of the outermost preset
 
     def scene(self, table: Mapping[str, Any], overrides: Mapping[str, Any], origin: Origin) -> Scene:
-        """`table` is a preset as read from `origin.file`. `overrides` holds options, parameters and `vars`."""
+        """Builds the scene of `table`, a preset as read from `origin.file`.
+
+        `overrides` holds options, parameters and `vars`.
+        """
         scope, overrides = Scope(self._usage), dict(overrides)
         if isinstance(nested := overrides.get("params"), Mapping):
             overrides = {**nested, **{key: value for key, value in overrides.items() if key != "params"}}
@@ -116,7 +119,7 @@ class SceneBuilder:
         return Scene.create(fields, self.measure, origin)
 
     def effect_of(self, table: Mapping[str, Any], origin: Origin) -> str:
-        """Reads no more of the table than is needed, because its other values may lack variables that are set later."""
+        """The name of a table's effect. Its other values are not read, because they may need variables that are set later."""
         scope = Scope(self._usage)
         for _ in range(2 * MAX_DEPTH):
             scope = scope.for_preset(table, origin)
@@ -280,7 +283,7 @@ def _lacks_content(table: Mapping[str, Any], kind: type[Params]) -> bool:
 
 
 def _own_short_side(table: Mapping[str, Any]) -> int | None:
-    """Of the size that the preset itself gives, whatever size the flags choose."""
+    """The short side of the size that the preset itself gives, whatever size the flags choose."""
     try:
         return min(validate(Preset, {key: table[key] for key in ("size", "dpi") if key in table}).size)
     except InputError:  # it is reported later, unless a flag overrides it
@@ -315,7 +318,7 @@ def _refuse_keys_of_other_roles(role: Role, table: Mapping[str, Any], origin: Or
 
 
 def _check_transitions(shots: Sequence[LayerSettings], origin: Origin) -> None:
-    """A transition must fit in its shot, and in what the previous shot has left after its own transition."""
+    """Refuses a transition that is longer than its shot, or than the previous shot after its own transition."""
     available = None
     for number, shot, at, end in shot_spans(shots):
         problem = f"{origin.inside(f'shot {number}').name((), ('transition_seconds',))}: {shot.transition_seconds:g} s"

@@ -9,7 +9,7 @@ MAX_SECONDS = 3600
 
 
 class ContentOptions(Model):
-    """A shot or a layer inherits an `auto` value from its parent. The whole scene gets `scene.ROOT_DEFAULTS`."""
+    """Inherited options. If one is `auto`, a shot or layer gets its parent's value, and the scene `scene.ROOT_DEFAULTS`."""
 
     seconds: float | None = number(
         AUTO,

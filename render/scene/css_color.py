@@ -60,7 +60,7 @@ class Interpolation(NamedTuple):
 
     @classmethod
     def parse(cls, words: list[str]) -> "Interpolation":
-        """`words` are those after `in`."""
+        """Parses the words that follow `in`, such as `oklch longer hue`."""
         match words:
             case [space] if space in INTERPOLATION_SPACES:
                 return cls(space)
@@ -86,19 +86,19 @@ class _SpaceColor(NamedTuple):
         return [0.0 if math.isnan(value) else value for value in values]
 
     def clipped(self) -> Rgba:
-        """A colour outside sRGB is clipped channel by channel, as Chromium does on an sRGB screen."""
+        """The colour in sRGB. One that lies outside is clipped channel by channel, as Chromium does on an sRGB screen."""
         return tuple(min(max(number, 0.0), 1.0) for number in self.numbers_in("srgb"))
 
 
 @cache
 def _coloraide_class() -> Any:
-    """coloraide is slow to load, so it is imported only for a colour that is not written in sRGB."""
+    """coloraide's colour class. It is slow to load, so it is imported only for a colour not written in sRGB."""
     import coloraide
     from coloraide.spaces.prophoto_rgb import ProPhotoRGB
     from coloraide.spaces.rec2020_oetf import Rec2020OETF
 
     class ChromiumProPhoto(ProPhotoRGB):
-        """Chromium uses a pure power curve, without the standard's straight part near black."""
+        """ProPhoto RGB as in Chromium: a pure power curve, without the standard's straight part near black."""
 
         def to_base(self, coords: list[float]) -> list[float]:
             return [coloraide.algebra.spow(value, 1.8) for value in coords]

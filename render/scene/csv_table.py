@@ -39,7 +39,7 @@ def read_csv(
     max_title_lines: int = MAX_CHARACTERS_ABOVE_HEADER,
     comment: re.Pattern[str] | None = None,
 ) -> CsvTable | None:
-    """Returns None if the file is empty. Blank rows, and lines that match `comment`, are skipped.
+    """Reads the header and the rows, or returns None for an empty file. Blank rows and `comment` lines are skipped.
 
     The header is the first line whose cells get a `header_score` above zero, and the delimiter is the one that scores
     best. If no line scores, the first is taken as the header, so that the caller can say what is wrong with it.

@@ -105,7 +105,7 @@ def _through_stops(name: str) -> tuple[Sequence[float], Sequence[float]]:
     times.append(known[-1][1])
 
     def extended(time: float, index: int) -> float:
-        """Outside the stops, the line through the two nearest goes on."""
+        """Interpolates between the stops. Outside them, it extends the line through the two nearest."""
         early, late = times[index : index + 2]
         return values[index + 1] + (
             (values[index + 1] - values[index]) * (time - late) / (late - early) if late > early else 0

@@ -24,7 +24,7 @@ class EntranceState(NamedTuple):
 
     @property
     def opacity(self) -> float:
-        """A layer that moves becomes visible early, so that the viewer sees the movement."""
+        """The layer's opacity. A layer that moves becomes visible early, so that the viewer sees the movement."""
         return eased("ease-in-out" if self.kind == "fade" else "ease-out", self.presence)
 
     @property

@@ -26,7 +26,7 @@ LARGEST = 1e100
 
 
 def _number(value: Any) -> float:
-    """Cells and `--set` give text, so text that spells a number counts as that number."""
+    """A value as a number. Text that spells a number is accepted, because cells and `--set` give only text."""
     value = or_fallback(value)
     if is_empty(value):
         raise ValueError("computes with an empty variable. Test it first, as in 2 * price if price else ''")
@@ -176,7 +176,7 @@ def _checked(node: Any, names: list[str], depth: int) -> Any:
 
 
 def evaluate(source: str, values: Mapping[str, Any]) -> Any:
-    """`values` must have every name that the expression reads, apart from `CONSTANTS`."""
+    """Evaluates an expression. `values` must have every name that it reads, apart from `CONSTANTS`."""
     try:
         result = SimpleEval(OPERATORS, FUNCTIONS, {**CONSTANTS, **values}).eval(source, parse(source).tree)
     except ZeroDivisionError:

@@ -126,7 +126,7 @@ def _parse(text: str, is_json: bool, max_values: int, _progress: object = None) 
 
 
 def _check_size(parsed: Any, max_values: int) -> None:
-    """Keeps the code that goes on to validate the document from running out of stack, memory or time."""
+    """Refuses a document so large or deep that validating it could run out of stack, memory or time."""
     level, count = [parsed], 0
     for _ in range(MAX_LEVELS + 1):
         containers = []

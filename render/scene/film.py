@@ -194,7 +194,7 @@ class ShotSpan(NamedTuple):
 
 
 def shot_spans(shots: Sequence[LayerSettings]) -> list[ShotSpan]:
-    """A transition overlaps two shots. The first shot's transition starts from an empty frame, and overlaps nothing."""
+    """When each shot plays. A transition overlaps two shots, except the first shot's, which starts from an empty frame."""
     spans: list[ShotSpan] = []
     for position, shot in enumerate(shots, 1):
         if not shot.hidden:

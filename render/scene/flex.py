@@ -49,7 +49,10 @@ def _pair(values: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def solve_content(settings: LayerSettings, area: Size, room: Pair, frame: Size) -> Slot:
-    """`area` is what fractions refer to, and `room` is how large an automatic size may become."""
+    """Solves the box of a layer whose size or children depend on its content.
+
+    `area` is what fractions refer to, and `room` is how large an automatic size may become.
+    """
     root = _Item(settings, None, area, frame)
     texts = [item for item in root.walk() if item.font_pixels]
     tree = taffylib.init()
@@ -62,7 +65,10 @@ def solve_content(settings: LayerSettings, area: Size, room: Pair, frame: Size) 
             root.read(tree)
 
         def misfit_at(shrink: float) -> _Item | None:
-            """The widths are solved first, with each text on one line. Wrapping the texts then gives their heights."""
+            """Solves the layout, and returns the text that does not fit, if any.
+
+            The widths are solved first, with each text on one line. Wrapping the texts then gives their heights.
+            """
             for text in texts:
                 text.shrink = shrink
                 text.set_text_size(tree, math.inf)
@@ -94,7 +100,7 @@ def solve_content(settings: LayerSettings, area: Size, room: Pair, frame: Size) 
 
 
 def _takes_room(settings: LayerSettings) -> bool:
-    """A stack whose layers have all been left out is left out too, unless it has a size or an effect of its own."""
+    """Whether a layer takes up space. A stack with no layers left does not, unless it has its own size or effect."""
     is_wrapper = settings.stack and AUTO in (settings.width, settings.height) and not dict(settings.params)
     return not settings.hidden and (not is_wrapper or bool(settings.shot) or any(map(_takes_room, settings.layer)))
 
@@ -148,7 +154,10 @@ class _Item:
         return [self, *(item for child in self.children.values() for item in child.walk())]
 
     def _estimated_size(self) -> Pair:
-        """Exact for the outermost layer and for lengths with units. An automatic side counts as the whole parent."""
+        """A first guess at the size, exact for the outermost layer and for units.
+
+        An automatic side counts as the parent's.
+        """
         width, height = (
             whole if side is AUTO else in_pixels(side, self._frame, whole)
             for side, whole in zip(self.sides, self._area, strict=True)
@@ -228,7 +237,7 @@ class _Item:
         taffylib.node_set_style(tree, self.node, self._style)
 
     def set_text_size(self, tree: int, width: float) -> None:
-        """The text asks for the width of one line, and for the height that it has when it is wrapped at `width`."""
+        """Gives Taffy the text's size: the width of one line, and the height that it has when it is wrapped at `width`."""
         font = self._font_now
         size = math.ceil(self._text_at(math.inf, font)[1]), self._text_at(width, font)[2]
         style = {"size": _pair([_points(side) for side in size]), "min_size": _pair([_points(0)] * 2)}
@@ -243,7 +252,7 @@ class _Item:
         return max(self.shrink * self.font_pixels, self.min_font_pixels)
 
     def _text_at(self, width: float, font: float) -> tuple[float, float, float]:
-        """The font size, width and height of the text. A word that is longer than `width` makes only this text shrink."""
+        """The font size, width and height of the text wrapped at `width`. The font shrinks if one word is wider than that."""
         limit = max(width / font, NARROWEST_EMS)
         ems = self._size_in_ems(None)
         if ems[0] > limit:
@@ -296,7 +305,7 @@ class _Item:
         return max(texts, key=lambda text: text.size[0] * text.size[1]) if overflows and texts else None
 
     def slot(self, parent_corner: Pair) -> Slot:
-        """As in a browser, edges are rounded where they lie in the outermost box, so that errors do not add up."""
+        """The solved box. As in a browser, edges are rounded within the outermost box, so that errors do not add up."""
         corner, size = [], []
         for axis, side in enumerate(self._fitted):
             across = self.parent.settings.align_items if self.parent and axis != self.parent.axis else "center"

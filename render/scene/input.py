@@ -1,7 +1,8 @@
 """A layer's input: the pointer, taps and messages.
 
-`Input` holds the script, which is a timeline or a recording. `Input.with_ghost` combines the script with an effect's
-ghost into an `InputSource`, so that the effect reads its input in one form, whichever of the two produced it.
+Input has two sources. The script is the user's timeline or recording, which `Input` holds. The ghost is an effect's
+automatic input (see ghost.py). `Input.with_ghost` combines them into an `InputSource`, so that the effect reads its
+input in one form, whichever of the two produced it.
 
 Input is causal: what a source reports for a time never depends on later entries of the script. There are two apparent
 exceptions. The pointer's movement towards its next key is the input itself, and a loop's input is periodic, so the end
@@ -197,7 +198,7 @@ class InputSource:
 
     @cached_property
     def taps(self) -> Events:
-        """Rows of time, x and y."""
+        """The taps, each as a row of time, x and y."""
         return Events(self._script.tap_table, self._clock, self.ghost.taps())
 
     @cached_property
@@ -207,7 +208,7 @@ class InputSource:
 
     @cached_property
     def messages(self) -> Events:
-        """Rows as `ghost.message_rows` describes them."""
+        """The messages, each as a row of time, duration, direction and vertical (see `ghost.message_rows`)."""
         return Events(message_rows(self._script.messages), self._clock, self.ghost.messages())
 
     @cached_property
@@ -237,7 +238,7 @@ class InputSource:
         return [wanderer.at(times) for wanderer in self.ghost.wanderers]
 
     def dragged(self, time: float) -> Floats:
-        """Returns the sum of the script's movement while pressed and of the ghost's movement, from time 0 on."""
+        """The total x and y movement since time 0, of the timeline's pointer while pressed and of the automatic pointer."""
         starts, start_positions, totals = self._drags
         latest = starts.searchsorted(time, side="right") - 1
         distance = np.zeros(2)

@@ -24,7 +24,7 @@ Bits = Annotated[Literal[8, 16], BeforeValidator(lambda bits: int(bits) if bits 
 
 
 class _SizeAndRate(Model):
-    """These two have a class of their own only so that help lists them first."""
+    """The size and the frame rate. They have a class of their own only so that help lists them first."""
 
     size: Size = setting("1280x720", f"In pixels; or {SIZE_NAMES}.", metavar="WxH", main=True, examples=(*NAMED_SIZES,))
     fps: Rate = setting(30, "Frame rate: 60, 30000/1001, or 29.97 for that NTSC rate.", metavar="RATE", main=True)

@@ -20,7 +20,10 @@ def builtin_summaries() -> dict[str, str]:
 
 
 def find_preset(name: str | Path, folder: Path = Path()) -> Path:
-    """A relative path starts from `folder`. A file takes precedence over a built-in preset of the same name."""
+    """The file of a preset.
+
+    A relative path starts from `folder`, and a file takes precedence over a built-in preset of the same name.
+    """
     path = folder / user_path(name)
     builtin = builtin_presets()
     if str(name) in builtin and not path.is_file():

@@ -49,7 +49,10 @@ class EffectCatalog(NamedTuple):
 
 
 def read_params(kind: type[Params], sources: Sequence[tuple[Mapping[str, Any], Origin]]) -> Params:
-    """Later sources override earlier ones. A table, such as a shader's uniforms, is merged entry by entry."""
+    """Merges and validates an effect's parameters.
+
+    Later sources override earlier ones, and a table, such as a shader's uniforms, is merged entry by entry.
+    """
     sources = [(at_start(dict(table)), origin) for table, origin in sources]
     *earlier, (last, origin) = sources
     given = {name: value for table, _ in sources for name, value in table.items()}

@@ -163,7 +163,7 @@ def given_values(model: Params | Preset) -> dict[str, Any]:
 
 
 def refuse_unknown_settings(kind: type[Params], names: Iterable[str], origin: Origin) -> None:
-    """For flags and keywords, where a misspelt name may be meant as an option or as a parameter."""
+    """Refuses a flag or keyword that is neither an option nor a parameter, and suggests a name from either."""
     known = [*Preset.model_fields, *kind.model_fields]
     for name in names:
         if name not in known:

@@ -49,7 +49,7 @@ class _Columns(NamedTuple):
 
 
 def read_trace(path: Path, size: Size | None) -> tuple[PointerKey, ...]:
-    """`size` is the window that the trace was recorded in, if its positions are in pixels."""
+    """Reads a trace as pointer keys. `size` is the window that it was recorded in, if its positions are in pixels."""
     time_name, points = _read_points(path, in_pixels=size is not None)
     points = sorted({point.time: point for point in points}.values())  # if a time is repeated, its last row counts
     times = _to_seconds(path, time_name, [point.time for point in points])

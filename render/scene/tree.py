@@ -93,7 +93,7 @@ def _child(
     around: Surroundings,
     slot: Slot | None = None,
 ) -> Layer:
-    """`slot` is the layer's box, if its parent is a stack."""
+    """Builds the layer of a shot, layer or mask. `slot` is its box, if its parent is a stack."""
     cursor = around.cursor if given.cursor is None else given.cursor
     area = parent.placement.content_size(parent.size)
     slot = slot or around.solve(given, area, around.frame)

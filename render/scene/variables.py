@@ -291,7 +291,10 @@ def variable_names(table: Mapping[str, Any], origin: Origin) -> set[str]:
 
 
 def refuse_unknown_variables(given: Any, known: Collection[str], as_flags: bool) -> None:
-    """For variables that override a preset's. A file is not checked, because a brand kit serves many presets."""
+    """Refuses an override of a variable that the preset never uses.
+
+    A file of variables is not checked, because a brand kit serves many presets.
+    """
     for name in (name for source in as_sources(given) if isinstance(source, Mapping) for name in source):
         if name not in known:
             hint = suggestion(name, sorted(known)) if known else f"The preset has no {VARS}"
@@ -304,13 +307,16 @@ def _folder_of(origin: Origin) -> Path:
 
 @lru_cache(maxsize=16)
 def _read_variables(path: Path, _version: object) -> dict[str, Any]:
-    """Cached, because every job of a batch reads the same brand kit."""
+    """Reads a file of variables. The result is cached, because every job of a batch reads the same brand kit."""
     variables: dict[str, Any] = as_data(read_table(path), path.parent)
     return variables
 
 
 def _merged(earlier: Mapping[str, Any], later: Mapping[str, Any], origin: Origin) -> dict[str, Any]:
-    """Later values win, and tables are merged key by key. Text takes the type of the switch or number that it replaces."""
+    """Merges variables.
+
+    Later values win, and tables are merged key by key. Text takes the type of the switch or number that it replaces.
+    """
     merged = dict(earlier)
     for name, value in later.items():
         before = earlier.get(name)
@@ -330,7 +336,7 @@ def _merged(earlier: Mapping[str, Any], later: Mapping[str, Any], origin: Origin
 
 
 def _as_number(text: str) -> Any:
-    """Text that would print differently as a number, such as 007 or 1.50, stays text. Arithmetic still reads it."""
+    """Converts text to a number, unless it would then print differently, as 007 or 1.50 would."""
     amount = in_unit(text, "")
     spellings = {str(amount): amount, f"{amount:.0f}": round(amount)} if isinstance(amount, float) else {}
     return spellings.get(text, text)

@@ -1,4 +1,5 @@
-// Reads the table of crossings that effects/kit/fronts.py draws. A crossing is the passage of one message's front.
+// Reads the table of crossings that effects/kit/fronts.py draws. A front is the line of light that a message sends
+// across the card, and a crossing is one front's passage.
 // A place runs from 0 at the card's left or top edge to 1 at its right or bottom edge.
 // These reads are for vertex shaders and small passes: they are too slow to repeat for every pixel of a frame.
 uniform usampler2D crossings;  // a column for each crossing, oldest first, holding the bits of floats

@@ -22,10 +22,10 @@ vec3 pointer_sample(int index) { return input_texel(index, 0).xyz; }
 vec4 visitor_sample(int index) { return input_texel(index, 1); }
 
 // Whether the script starts a new lap of its loop between this sample and the previous one, or hands over to or from
-// the visitor. That jump is no stroke.
+// the visitor. The pointer then jumps, which must not be drawn as a stroke.
 bool starts_lap(int index) { return input_texel(index, 0).w > 0.5; }
 
-// The positions of the ghost's two wanderers, in xy and zw.
+// The positions of the two extra automatic pointers (the ghost's wanderers), in xy and zw.
 vec4 wanderer_samples(int index) { return input_texel(index, 2); }
 
 // The latest taps, newest first: age, x and y.
@@ -37,7 +37,7 @@ float tap_count() { return input_texel(0, 5).w; }
 // The latest messages, newest first: age, duration, direction (1 for right or down, otherwise -1) and vertical (1 or 0).
 vec4 recent_message(int index) { return input_texel(index, 4); }
 
-// The rest needs `presses=True`.
+// The functions below work only if the `HistorySpec` has `presses=True`.
 
 // As visitor_sample, but at exactly the time being drawn. While the pointer is away, xy is its last position.
 vec4 visitor_now() { return input_texel(1, 5); }

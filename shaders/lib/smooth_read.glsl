@@ -1,4 +1,4 @@
-// Reads a texture through a cubic B-spline, which has no bilinear facets. Four filtered reads do it, after Sigg and Hadwiger.
+// Reads a texture through a cubic B-spline, which has no bilinear facets. It takes four filtered reads (Sigg and Hadwiger).
 vec4 smooth_read(sampler2D layer, vec2 uv) {
     vec2 size = vec2(textureSize(layer, 0));
     vec2 corner = floor(uv * size - 0.5), f = uv * size - 0.5 - corner, g = 1.0 - f;

@@ -24,7 +24,7 @@ const float LOG2_E = 1.442695;
 // The texels of the form map and the horizon map at a place, as maps.glsl describes them.
 void relief_at(vec2 place, out vec4 form, out vec3 horizon);
 
-// Filtered here from one plain read, which a software renderer finds quicker than a filtered one.
+// Interpolates from one unfiltered read, which is faster than a filtered read on a software renderer.
 float wakefulness_at(vec2 pixel) {
     vec2 texel = pixel * ((wakefulness_size - 1.0) / frame_size) + 0.5;
     vec4 corners = textureLod(wakefulness, (floor(texel) + 0.5) * (1.0 / wakefulness_size), 0.0);

@@ -1,4 +1,4 @@
-// The even wakefulness of reduced motion. The first tap lowers the light, the next straightens it, and so on.
+// Draws the wakefulness (see wake.frag) for reduced motion, where it is the same everywhere. Taps switch it on and off.
 #include "lib/input_history.glsl"
 
 uniform float awake;

@@ -1,4 +1,5 @@
-// Turns the trail into wakefulness. Each texel is a corner of the trail's cells, and holds the four cells that meet
+// Turns the trail into wakefulness: 0 where the relief lies flat, and 1 where it is deep under a low light.
+// Each texel is a corner of the trail's cells, and holds the four cells that meet
 // there, in row order, so that plaster.glsl can interpolate them from one read.
 uniform sampler2D trail;
 uniform float awake;

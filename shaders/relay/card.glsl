@@ -28,7 +28,7 @@ vec2 uv_from_point(vec2 p) {
     return 0.5 + 0.5 * p / half_span();
 }
 
-// Negative inside. Inigo Quilez's formula for a rounded box.
+// The signed distance to a rounded box, negative inside, by Inigo Quilez's formula.
 float distance_to_card(vec2 p) {
     vec2 corner = abs(p) - half_span() + radius;
     return length(max(corner, 0.0)) + min(max(corner.x, corner.y), 0.0) - radius;

@@ -1,4 +1,4 @@
-// How a trail cools.
+// The constants and functions that define how a message's trail fades with its age.
 uniform float cooling;
 
 // A trail ends when cooling * age reaches this. That takes 6 s by default, and by then it is under 0.2 of an 8-bit level.

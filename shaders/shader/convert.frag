@@ -1,9 +1,9 @@
-// A premultiplied picture of ours, as a user's shader expects its channels.
+// Converts one of our premultiplied pictures to the form that a user's shader expects in a channel.
 // Constants: TAPS, the texels averaged along each side of a pixel; STRAIGHT, for straight alpha; LINEAR_LIGHT.
 #include "lib/color.glsl"
 
 uniform sampler2D picture;
-uniform vec4 spot;  // where it lies: left, top, width and height. A negative height turns it over
+uniform vec4 spot;  // the picture's left, top, width and height. A negative height flips it
 
 out vec4 result;
 
@@ -11,7 +11,7 @@ vec4 read(vec2 pixel) {
     return clamp(textureLod(picture, (pixel - spot.xy) / spot.zw, 0.0), 0.0, 1.0);
 }
 
-// In linear light, as the finishing pass averages a pixel's samples.
+// Averages in linear light, as the finishing pass does with a pixel's samples.
 vec4 mean_of_pixel() {
     vec4 sum = vec4(0.0);
     for (int row = 0; row < TAPS; row++) {

@@ -1,4 +1,4 @@
-// The trail between two ticks.
+// Interpolates the trail between the fields of two ticks.
 uniform sampler2D previous, latest;
 uniform float progress;
 out float result;

@@ -6,7 +6,7 @@ from lab_support import expect, new_tab, running_lab
 
 @pytest.fixture(scope="module")
 def plain_browser(browser):
-    """The page needs no WebGL, and with it on Chromium would composite every picture in a software GPU."""
+    """Chromium without WebGL. The page needs none, and with it, every picture would be composited by a software GPU."""
     path = shutil.which("chromium") or shutil.which("google-chrome")
     chromium = browser.browser_type.launch(
         executable_path=path, args=["--disable-gpu", "--disable-background-networking"]
@@ -31,7 +31,7 @@ def context(plain_browser):
 @pytest.fixture(scope="module")
 def tab(context, lab):
     page = new_tab(context, lab)
-    expect(page.get_by_role("heading", name="Presets")).to_be_visible()  # with no argument, it opens on them
+    expect(page.get_by_role("heading", name="Presets")).to_be_visible()  # with no argument, the lab shows its gallery
     return page
 
 

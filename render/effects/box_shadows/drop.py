@@ -90,7 +90,10 @@ class Drop(ShadowMode):
         return [*map(self._silhouette.shadow, reversed(shadows)), *subject]
 
     def _make_lamp(self, heading: float) -> InputSource:
-        """The pointer is the lamp. The ghost moves it in a circle, starting where the offsets equal those in the CSS."""
+        """The input that moves the lamp.
+
+        Without a pointer, the lamp circles from where the offsets equal those in the CSS.
+        """
         x, y = (-LAMP_DISTANCE * min(self.size) / side for side in self.size)
         angle = Sine(LAMP_RATE * self.params.flow, heading)
         circle = WavePath((0.5, 0.5), (Wave((x, 0), (angle.cosine,)), Wave((0, y), (angle,))))

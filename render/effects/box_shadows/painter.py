@@ -57,7 +57,7 @@ def _box_of(sprite: Sprite) -> Box:
 
 
 def _paint_sprite(gpu: Gpu, sprite: Sprite, canvas: Canvas, ground: tuple[float, ...] | None = None) -> None:
-    """With a `ground`, the sprite over that ground replaces the canvas's contents instead of being blended with them."""
+    """Draws a sprite. With a `ground`, it is drawn over that colour and replaces the canvas's contents."""
     canvas.draw(
         gpu.program("box_shadows/sprite.frag", ONE_CHANNEL=sprite.texture.components == 1),
         _box_of(sprite),
@@ -125,7 +125,7 @@ def _branches(rows: Floats) -> NDArray[np.bool_]:
 
 
 def _program(gpu: Gpu, branches: NDArray[np.bool_], clip: int) -> Program:
-    """A software renderer runs every branch, so the shader is compiled with only those that some shape needs."""
+    """The shader with only the branches that some shape needs, because a software renderer runs every branch."""
     sharp, stairs, arcs = (bool(needs.any()) for needs in branches.T)
     return gpu.program(
         "box_shadows/shapes.frag",

@@ -9,7 +9,7 @@ from ...scene.layer import Layer
 
 @runtime_checkable
 class MadeOfShadows(Protocol):
-    """An .html output uses such an effect's own box shadows. Any other effect is first turned into a grid of dots."""
+    """An effect whose picture is CSS box shadows, which an .html output uses. Other effects become a grid of dots there."""
 
     def stack(self, state: Any) -> Stack | None:
         """This state as CSS box shadows in output pixels, or None if shadows cannot show it."""

@@ -21,7 +21,7 @@ P = TypeVar("P", bound=FittedImageParams)
 
 
 class Filter(Effect[P, float]):
-    """Subclasses implement `reach` and `redraw`. The state of a frame is simply its time."""
+    """An effect that redraws a picture. Subclasses implement `reach` and `redraw`, and a frame's state is its time."""
 
     reads = ()
     bleeds = True

@@ -79,7 +79,10 @@ class Fronts:
         return strip
 
     def scripted(self, time: float) -> Floats:
-        """The remembered `messages_between`, with times relative to `time`. Use them for cache keys, never for drawing."""
+        """The recent rows of `messages_between`, with times relative to `time`.
+
+        Use them for cache keys, never for drawing.
+        """
         time = self._history.input.clock.wrap(time)
         rows = messages_between(self._history.source, time - self._memory_seconds, time)
         rows[:, 0] -= time

@@ -38,7 +38,7 @@ class Inks(NamedTuple):
 
 
 def lost_color(mark: Mark, ground: Rgb) -> Rgb | None:
-    """The colour of the logo that would vanish on this ground, if there is one."""
+    """The logo's colour that would be invisible against the background colour `ground`, if it has one."""
     if mark.logo is None:
         return None
     outline = _logo_outline(mark)

@@ -124,7 +124,7 @@ class FittedImage:
         canvas.draw(program, bounds, image=texture, box=rect, ground=ground, ink=self._ink and self._ink.rgb)
 
     def _rect(self, focus: float) -> ImageRect:
-        """The image lies on whole samples, which keeps it sharp, unless keyframes move its crop."""
+        """Where the image lies. It is snapped to whole samples, which keeps it sharp, unless keyframes move its crop."""
         size = fitted_size(self._texture.aspect, self._size, self._fit, self._snap)
         if size == self._size:
             return ImageRect(0, 0, *size)

@@ -63,7 +63,7 @@ class Stepper:
         self._next_tick: int | None = None
 
     def ticks_at(self, time: float) -> float:
-        """The whole part is the latest tick, and the fraction is the progress towards the next one."""
+        """The time in ticks. The whole part is the latest tick, and the fraction is the progress towards the next one."""
         return (time - self.origin) * self.rate + TICK_MARGIN
 
     def time_of(self, tick: int) -> float:

@@ -181,7 +181,7 @@ class _SteppedField:
 
 
 def _ghost(roam_x: float, roam_y: float, seed: int) -> Ghost:
-    """Two wanderers circle the centre in opposite directions, and each swings in towards it and out again."""
+    """The trail's automatic input: two pointers that circle the centre in opposite directions, swinging in and out."""
     phases = np.random.default_rng(seed).uniform(0, math.tau, WANDER_RATES.shape)
     wanderers = []
     for rates, own_phases in zip(WANDER_RATES.tolist(), phases.tolist(), strict=True):

@@ -93,7 +93,7 @@ class BallsMode(FreeBodyMode):
         return column(*-half, -ROOM_DEPTH), column(half[0], half[1] - 0.05, 0)
 
     def initial_state(self) -> DotState:
-        """The balls start on a helix across the room, so that they fall as a wave."""
+        """Places the balls on a helix across the room, so that they fall as a wave."""
         count = self.params.count
         low, high = self.box()
         along = (np.arange(count) + 0.5) / count

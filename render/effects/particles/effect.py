@@ -77,7 +77,7 @@ def _auto_ground(params: ParticlesParams) -> Color:
 
 
 def _letters_palette(params: ParticlesParams, ground: Color | None) -> tuple[Gradient, ...]:
-    """A word on its own gets a gradient. Beside a logo it is white or black, so that only the logo has colour."""
+    """The default colours of a word: a gradient, or white or black beside a logo, so that only the logo has colour."""
     if ground is None or is_dark(ground):
         return parse_palettes("#f6f4f0" if params.logo else "#8a5cff, #f03fb4, #ff5f6d, #ffa53d")
     return parse_palettes("#15141c" if params.logo else "#4a1fd6, #c2188f, #f0401f")

@@ -64,7 +64,7 @@ class JellyMode(SpringMode):
     symmetry: ClassVar[float]  # the smallest rotation that leaves the shape unchanged
 
     def set_up_jelly(self, homes: Array) -> DotState:
-        """The stiffness varies smoothly across the shape, so a wobble travels through it as a wave."""
+        """Sets up the springs. Their stiffness varies smoothly across the shape, so a wobble travels as a wave."""
         return self.set_up_springs(homes, 1 + 0.35 * homes[1] + 1.2 * (homes[0] ** 2 + homes[2] ** 2))
 
     def homes_at(self, time: float, params: ParticlesParams) -> Array:

@@ -32,7 +32,10 @@ class Splats(NamedTuple):
 
 
 def splats_of(pixels: Array, count: int, random: np.random.Generator) -> Splats:
-    """`pixels` is (height, width, 4) with straight alpha, and must not be completely transparent."""
+    """Converts a picture to splats.
+
+    `pixels` is (height, width, 4) with straight alpha, and must not be completely transparent.
+    """
     aspect = pixels.shape[1] / pixels.shape[0]
     alpha = pixels[..., 3]
     planes = [Image.fromarray(pixels[..., channel] * alpha) for channel in range(3)] + [Image.fromarray(alpha.copy())]

@@ -22,7 +22,11 @@ ORBIT_RATE = math.tau / 9
 
 
 class SpringMode(ParticleMode):
-    """`DotState.position` holds each dot's offset from its home. An episode lasts from a press until all are home."""
+    """A mode whose dots spring back to their home positions.
+
+    `DotState.position` holds each dot's offset from its home. An episode of the simulation lasts from a press until all
+    dots are home.
+    """
 
     tick_seconds = 1 / 60
     pitch: ClassVar[float] = 0.0

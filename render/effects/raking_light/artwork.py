@@ -57,7 +57,10 @@ def mark_planes(mark: Mark, em_pixels: float) -> Plane:
 
 
 def _coverage(mark: Mark, em_pixels: float) -> Plane:
-    """Plaster has no partial opacity, so a logo's alpha is measured against the strongest alpha nearby, and sharpened."""
+    """The logo as a solid shape.
+
+    Plaster cannot be translucent, so alpha is measured against the strongest alpha nearby, and sharpened.
+    """
     alpha = np.divide(mark.mask(em_pixels), 255, dtype=np.float32)
     if not mark.logo:
         return alpha
@@ -78,7 +81,10 @@ def _is_grey(pixels: Plane) -> bool:
 
 
 def _has_continuous_tones(pixels: Plane) -> bool:
-    """A logo with a gradient does not count. It is recognised by being coloured, or by lying on a light ground."""
+    """Whether a picture has the smooth tones of a height map.
+
+    A logo with a gradient does not count, and is recognised by being coloured or by lying on a light background.
+    """
     ground = find_ground(pixels)
     tones = luma_over_black(pixels)
     span = float(np.ptp(tones))

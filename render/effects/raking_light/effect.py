@@ -147,7 +147,10 @@ def _subject_of(layer: Layer) -> Subject:
 
 
 def _kept_legible(layer: Layer) -> Layer:
-    """The ghost lights only one part at a time, which suits an ornament but would leave a name half unreadable."""
+    """Keeps a word or logo readable.
+
+    Automatic input lights only one part at a time, which suits an ornament but would leave half of a name invisible.
+    """
     params = layer.params_of(RakingLightParams)
     has_artwork = params.relief or params.word or params.logo
     wandering = layer.input.ghost and not layer.reduced_motion

@@ -115,7 +115,10 @@ def color_uniforms(params: RelayParams, transparent: bool) -> dict[str, Any]:
 
 
 def _tint_amounts(colors: tuple[Color, ...]) -> tuple[float, float]:
-    """Light cannot brighten white, so there it shows by a deeper colour, or by a grey shade if it has no colour."""
+    """How strongly to tint a pale card.
+
+    Light cannot brighten white, so there it shows as a deeper colour, or as a grey shade if it has no colour.
+    """
     lack = float(np.mean([1 - min(color.rgb) for color in colors]))
     deepening = min(max(TINT_DEPTH / max(lack, 1e-3), 1), MAX_DEEPENING)
     return deepening, max(GREY_SHADE - lack * deepening, 0)

@@ -35,7 +35,7 @@ class RelayState(NamedTuple):
 
 
 class RelayPainter:
-    """`iridescent` means that the light has several colours. Light of one colour is stored as opacity alone."""
+    """Draws relay's frames. `iridescent` light has several colours; light of one colour is stored as opacity alone."""
 
     def __init__(self, workspace: Workspace, pixel_scale: float, iridescent: bool, has_image: bool) -> None:
         self.workspace = workspace

@@ -44,7 +44,10 @@ class Binding(NamedTuple):
 
 
 def bind(channel: ChannelParams, expected: Kind = "picture", defaults: Mapping[str, Any] | None = None) -> Binding:
-    """`expected` is the kind of texture that the code reads. The user's settings override the host's `defaults`."""
+    """Resolves one sampler's binding.
+
+    `expected` is the kind of texture that the code reads. The user's settings override the host's `defaults`.
+    """
     source = channel.source
     chosen = [(key, getattr(channel, key)) for key in ("filter", "wrap", "flip", "srgb")]
     settings = {key: value for key, value in (*(defaults or {}).items(), *chosen) if value is not None}

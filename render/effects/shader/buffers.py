@@ -23,7 +23,7 @@ STEPS_PER_REPORT = 32
 
 
 def bytes_needed(spec: BufferSpec, size: Size) -> int:
-    """A flat buffer has two targets. A cube map has two sets of faces and one target."""
+    """The memory that a buffer takes: two targets if it is flat, or two sets of faces and a target for a cube map."""
     copies = 2 * len(FACES) + 1 if spec.cube_side else 2
     return copies * _target_bytes(size, spec.dtype)
 

@@ -52,7 +52,10 @@ class CompiledPass:
     def draw(
         self, canvas: Canvas, built_in: Mapping[str, Any], given: Mapping[str, Any], wrapper: Mapping[str, Any]
     ) -> None:
-        """`built_in` values are converted to the types that the shader declares. `given` values already have them."""
+        """Draws the pass.
+
+        `built_in` values are converted to the types that the shader declares, and `given` values are not.
+        """
         values = {**self._initial, **wrapper, "loop_check_iterations": 2}
         for name, value in built_in.items():
             values[USER_KEY + name] = _as_declared(value, self._program.uniforms[USER_KEY + name])
@@ -78,7 +81,10 @@ class CompiledPass:
 def _compile(
     gpu: Gpu, stages: list[UserSource], finish: Finish, followed: Mapping[str, str], check_loops: bool
 ) -> Program:
-    """Zeroes as many variables as the compiler accepts. Errors are reported from the code as the user wrote it."""
+    """Compiles the pass, with as many variables initialised to zero as the compiler accepts.
+
+    Errors are reported from the code as the user wrote it.
+    """
     file = stages[0].file
     attempts: dict[Zeroing, str] = {"all": "", "outside macros": "variables declared in macros", "none": "variables"}
     for zeroing, left_out in attempts.items():
@@ -103,7 +109,7 @@ def _uniform_key(name: str) -> str:
 
 
 def _as_declared(value: Any, uniform: moderngl.Uniform) -> Any:
-    """Plain shaders choose their own types for built-in uniforms, such as vec2 for iResolution or float for u_frame."""
+    """Converts a built-in value to the type that the shader declares, such as vec2 for iResolution."""
     is_float = uniform.fmt.endswith("f")  # type: ignore[attr-defined]
     count = uniform.dimension * uniform.array_length
     known = np.ravel(np.array(value, object))

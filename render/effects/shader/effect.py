@@ -33,7 +33,7 @@ MAX_BUFFER_BYTES = 2_000_000_000
 
 
 class Shader(Effect[ShaderParams, float]):
-    """The state is the time to draw. `state` has already advanced the buffers to that time."""
+    """Draws a user's shader. A frame's state is its time, to which `state` has already advanced the buffers."""
 
     reads = ("pointer", "tap", "message")
 

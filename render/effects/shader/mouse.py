@@ -45,7 +45,7 @@ def is_ever_pressed(layer: Layer) -> bool:
 
 
 def draw_mouse(workspace: Workspace, layer: Layer, time: float, *, is_stepped: bool) -> Target:
-    """A stepped feedback pass sees a tap for exactly one step, and any other pass for the length of a click."""
+    """Computes the pointer's values. A feedback pass sees a tap for one step, and other passes for the length of a click."""
     params = layer.params_of(ShaderParams)
     workspace = workspace.part("mouse")
     history = kept_history(workspace, layer, HistorySpec(Ghost(), memory_seconds=QUIET_SECONDS, presses=True))

@@ -130,7 +130,10 @@ class PassRunner:
         wrapper: Mapping[str, Any],
         quantities: Mapping[str, Any],
     ) -> None:
-        """`wrapper` holds uniforms of our own GLSL, and `quantities` the built-in values that only this draw has."""
+        """Draws one pass.
+
+        `wrapper` holds uniforms of our own GLSL, and `quantities` the built-in values of this draw alone.
+        """
         program = self._programs[id(shader_pass)]
         built_in = {}
         for name in program.user_uniforms & self._plan.built_ins.keys():
@@ -187,5 +190,5 @@ def _compile_all(gpu: Gpu, code: list[PassCode]) -> list[CompiledPass]:
 
 
 def _make_buffers(gpu: Gpu, sizes: Mapping[BufferSpec, Size], rate: float, history_key: object) -> Buffers:
-    """The workspace makes new buffers when `history_key` changes. They are never supersampled: shaders count pixels."""
+    """Creates the buffers, anew whenever `history_key` changes. They are never supersampled, because shaders count pixels."""
     return Buffers(gpu, sizes, rate)

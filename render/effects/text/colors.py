@@ -46,7 +46,10 @@ def with_readable_colors(layer: Layer, ink: Region) -> tuple[Layer, Color | None
 
 
 def _is_always_readable(color: Color, samples: Sequence[Floats]) -> bool:
-    """A backdrop that changes may be worse between the measured moments, so half of its range is added as a margin."""
+    """Whether a colour stays readable on the backdrop.
+
+    A changing backdrop may be worse between the measured moments, so half of its range is added as a margin.
+    """
     percentile, towards_text = (100 - IGNORED_PERCENT, 1) if color == WHITE else (IGNORED_PERCENT, -1)
     levels = np.array([np.percentile(luminance(pixels), percentile) for pixels in samples]) ** (1 / 2.2)
     worst = levels[np.argmax(towards_text * levels)] + towards_text * np.ptp(levels) / 2

@@ -107,7 +107,7 @@ def _hold_long_frames(curve: ProbeCurve, frame_seconds: float) -> ProbeCurve:
 
 
 def _extrapolate_peak(curve: ProbeCurve) -> ProbeCurve:
-    """After a sudden rise, the highest frame may have missed the top. Extending the decay backwards recovers it."""
+    """Estimates a peak that fell between two frames after a sudden rise, by extending the decay backwards."""
     peak, levels = curve.highest, curve.levels.copy()
     if 0 < peak < len(levels) - 2 and levels[peak - 1] < levels[peak] / 2:
         now, next_time, time_after = curve.times[peak : peak + 3]

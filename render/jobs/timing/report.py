@@ -50,7 +50,7 @@ class TimingReport:
         return not self.failures
 
     def as_json(self) -> dict[str, Any]:
-        """The top-level keys `probe` and `rates` repeat the first entry of `probes`."""
+        """The report as `--json` prints it. The top-level keys `probe` and `rates` repeat the first entry of `probes`."""
         probes = [
             {
                 "probe": list(probe),

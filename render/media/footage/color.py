@@ -91,7 +91,7 @@ class ColorConverter:
         return self._scaler.reformat(frame, *size, pixel_format, interpolation=ACCURATE, threads=1)
 
     def _rgb_of_ycgco(self, frame: VideoFrame, size: Size) -> Pixels:
-        """swscale lacks this matrix, so it only scales the planes and expands their range."""
+        """Converts a YCgCo frame to RGB. swscale lacks this matrix, so it only scales the planes and expands their range."""
         frame.colorspace = BT709
         options: dict[str, Any] = {"interpolation": ACCURATE, "dst_color_range": ColorRange.JPEG, "threads": 1}
         luma, green, orange = self._scaler.reformat(frame, *size, "yuv444p", **options).to_ndarray().astype(int)

@@ -63,7 +63,7 @@ class AnimatedImage(Footage):
 
 
 class FrameSequence(Footage):
-    """The lowest number is shown at time 0. Where numbers are missing, the previous frame is held."""
+    """Numbered image files. The lowest number is shown at time 0, and a missing number holds the previous frame."""
 
     def __init__(self, file: MediaFile) -> None:
         assert file.sequence_rate
@@ -91,7 +91,7 @@ class FrameSequence(Footage):
 
 
 def _may_have_alpha(file: MediaFile) -> bool:
-    """Judges by the header alone."""
+    """Whether an image may have transparency, judging by its header alone."""
     with reporting_errors(file.path), file.path.open("rb") as stream:
         header = open_raster(stream)
         return header is None or header.format == "GIF" or header.has_transparency_data

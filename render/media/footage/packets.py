@@ -18,7 +18,7 @@ TRANSPORT_PACKET_BYTES = (188, 192, 204)
 
 
 class PacketIndex(NamedTuple):
-    """Sorted timestamps, in the stream's time base."""
+    """The timestamps of a video's frames, sorted and in the stream's time base."""
 
     frames: NDArray[np.int64]
     key_frames: NDArray[np.int64]
@@ -26,7 +26,7 @@ class PacketIndex(NamedTuple):
 
 
 def lacks_presentation_times(stream: VideoStream) -> bool:
-    """AVI stores only the decoding order, and FFmpeg cannot work out the presentation order of these codecs."""
+    """Whether the file stores only the decoding order, as AVI does, for a codec whose frames FFmpeg cannot then reorder."""
     return stream.container.format.name == "avi" and stream.codec_context.name in ("h264", "hevc")
 
 
@@ -61,7 +61,7 @@ def index_packets(path: Path, container: InputContainer, stream: VideoStream) ->
 
 
 def _is_shorter_than_declared(path: Path, container: InputContainer) -> bool:
-    """FFmpeg plays what is left of a file that is cut short, and mentions the cut only in its log."""
+    """Whether the file is cut short. FFmpeg would play what is left, and mention the cut only in its log."""
     size = container.size or 0
     if container.format.name == "mpegts":
         return all(size % packet_bytes for packet_bytes in TRANSPORT_PACKET_BYTES)

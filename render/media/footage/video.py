@@ -111,7 +111,7 @@ class Video(Footage):
         return Size(size.height, size.width) if self._is_transposed else size
 
     def _set_times(self, timestamps: np.ndarray, time_base: Fraction, rate: Fraction, file_start: float) -> None:
-        """`timestamps` holds the start of each frame, followed by the end of the last one."""
+        """Stores the frames' times. `timestamps` holds the start of each frame, followed by the end of the last one."""
         edges = (timestamps - timestamps[0]) * float(time_base)
         rounding = min(float(time_base), MAX_TIMESTAMP_ROUNDING)
         if rate:

@@ -54,7 +54,10 @@ class Cascade:
         return any(self._rules(element, used) != self._rules(element, None) for element in used.iter())
 
     def declarations(self, element: Element, used: Element | None = None) -> list[Declaration]:
-        """In rising order of priority. If `element` is part of a copy made by <use>, `used` is the root of that copy."""
+        """An element's CSS declarations, in rising order of priority.
+
+        If `element` is part of a copy made by <use>, `used` is the root of that copy.
+        """
         attributes = [
             Declaration(name, value.strip(), is_attribute=True)
             for name, value in element.items()

@@ -43,7 +43,7 @@ class PreparedSvg:
         )
 
     def draw_region(self, size: Size, region: Region) -> bytes | None:
-        """Returns None for a file with filters or patterns, whose cost and result depend on the whole drawing."""
+        """Draws one region. Returns None for a file with filters or patterns, whose result depends on the whole drawing."""
         viewport = viewport_of(self._root)
         if not viewport or any(one.tag == "pattern" or "filter" in one.attrib for one in self._root.iter()):
             return None

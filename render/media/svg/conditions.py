@@ -55,7 +55,7 @@ def _term(token: Token, test: Callable[[str, list[Token]], bool]) -> bool:
 
 
 def _screen_has(feature: str, value: list[Token]) -> bool:
-    """An SVG may be drawn at any size, so a query about the width or height cannot be answered."""
+    """Evaluates one media feature. An SVG may be drawn at any size, so its width and height cannot be queried."""
     if feature not in SCREEN:
         raise ValueError("unknown feature")
     if words := [word_of(token) for token in significant(value)]:

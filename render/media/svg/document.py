@@ -121,7 +121,7 @@ def _parse(data: bytes, builder: _LimitedTreeBuilder) -> Element:
 
 
 def _decode(data: bytes) -> bytes | str:
-    """The XML parser detects UTF-8 and UTF-16 by itself, but cannot read encodings such as Shift JIS."""
+    """Decodes a file whose encoding, such as Shift JIS, the XML parser cannot read. It reads UTF-8 and UTF-16 itself."""
     declared = DECLARED_ENCODING.search(data[:DECLARATION_BYTES])
     if not declared:
         return data.lstrip()

@@ -90,7 +90,7 @@ class _SvgWorker:
 
 @cache
 def _svg_worker(pid: int) -> _SvgWorker:
-    """One for each process, so that a forked child does not share its parent's worker."""
+    """The SVG worker of this process. A forked child gets its own, and does not share its parent's."""
     return _SvgWorker()
 
 

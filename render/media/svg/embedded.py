@@ -34,7 +34,7 @@ class EmbeddedImages:
             self._depth -= 1
 
     def refuse_link(self, link: str) -> None:
-        """A link to another file is an error. In an embedded SVG it gets only a notice, since browsers ignore it there."""
+        """Refuses a link to another file. In an embedded SVG the link gets only a notice, since browsers ignore it there."""
         if not self._depth:
             raise InputError(f"links to {link[:80]!r}, which is outside the file. Export it with its images embedded")
         self._omissions.add(f"the linked file {link}")

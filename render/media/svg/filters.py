@@ -104,7 +104,7 @@ def widened_filter(element: Element, stroke_width: float, omissions: Omissions) 
 
 
 def _shadow_color(css: str) -> str:
-    """In an sRGB filter, resvg mistakes a shadow's colour for linear light, so the colour is linearised to compensate."""
+    """Linearises a shadow's colour, because in an sRGB filter resvg mistakes the colour for linear light."""
     *channels, alpha = rgba_of(tokens_of(css)[0])
     if all(channel in (0, 1) for channel in channels):
         return css
@@ -112,12 +112,12 @@ def _shadow_color(css: str) -> str:
 
 
 def _correct_displacement(primitive: Element) -> None:
-    """resvg multiplies by the scale twice, so it is given the square root."""
+    """Replaces a displacement's scale by its square root, because resvg multiplies by the scale twice."""
     primitive.set("scale", str(math.sqrt(max(_number(primitive.get("scale", "")), 0))))
 
 
 def _correct_saturation(primitive: Element) -> None:
-    """resvg clamps saturation to 1, so a higher value is replaced by its matrix from Filter Effects Level 1."""
+    """Replaces a saturation above 1, which resvg would clamp, by its matrix from Filter Effects Level 1."""
     saturation = _number(primitive.get("values", ""))
     if saturation <= 1:
         return

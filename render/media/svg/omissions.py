@@ -10,7 +10,7 @@ class Omissions:
         self._omitted: dict[str, None] = {}  # used as an ordered set
 
     def add(self, description: str) -> None:
-        """`description` completes the sentence "The file is drawn without ...". It may quote text from the file."""
+        """Records an omission. `description` completes "The file is drawn without ...", and may quote text from the file."""
         printable = "".join(character if character.isprintable() else " " for character in description[:200])
         self._omitted[printable if len(printable) <= 60 else printable[:57] + "..."] = None
 

@@ -76,7 +76,10 @@ class _QuirkCorrector:
         self._visit(root, InheritedState().passed_to(root)._replace(scale=1.0 if needs_scale else None))
 
     def _visit(self, element: Element, inherited: InheritedState) -> None:
-        """<use> can reach one element with several inherited states. Each state is checked, but corrections are made once."""
+        """Checks and corrects an element and its descendants.
+
+        <use> can reach one element with several inherited states. Each state is checked, but corrections are made once.
+        """
         if (element, inherited) in self._visited:
             return
         self._visited.add((element, inherited))

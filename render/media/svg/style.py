@@ -76,7 +76,7 @@ class ElementStyle:
                 element.set(name, value)
 
     def apply_transform(self, element: Element) -> None:
-        """Call this after adding the children, because the transform may depend on their bounding box."""
+        """Sets the element's transform. Call it after adding the children, because it may depend on their bounding box."""
         if self._declared.keys().isdisjoint(TRANSFORMS):
             return
         box = self._winning_value("transform-box", lambda value, _: value.lower()) or "view-box"

@@ -142,5 +142,5 @@ def _normalize_name(name: str) -> str:
 
 
 def _read_whole(face: Face) -> Face:
-    """Installed faces are only memory-mapped while they are searched. This reads and validates the chosen one."""
+    """Reads and validates the chosen installed face, which was only memory-mapped during the search."""
     return read_faces(face.path)[face.index]

@@ -53,7 +53,7 @@ class Face:
 
     @cached_property
     def is_drawable(self) -> bool:
-        """False for a face whose glyphs are in a format that HarfBuzz cannot draw, as in some of Apple's fonts."""
+        """Whether HarfBuzz can draw the format of the face's glyphs. It cannot for some of Apple's fonts."""
         return not GLYPH_TABLES.isdisjoint(self.tables.table_tags)
 
     def nearest_weight(self, weight: float) -> float:
@@ -134,7 +134,7 @@ def _unpack_web_font(data: bytes) -> bytes:
 
 
 def _validate(face: Face, data: bytes) -> None:
-    """HarfBuzz treats a damaged table as an empty one, and would silently draw wrong text."""
+    """Refuses a damaged font, because HarfBuzz treats a damaged table as empty and would silently draw wrong text."""
     try:
         tables = _table_locations(data, face.index)
     except struct.error as error:

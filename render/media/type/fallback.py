@@ -39,7 +39,10 @@ def fallback_faces(graphemes: Sequence[str], faces: Sequence[Face], weight: floa
 
 
 def _group_by_script(graphemes: Sequence[str]) -> dict[str, list[str]]:
-    """Emoji count as a script. Han characters and wide punctuation join the kana or hangul in the same text."""
+    """Groups graphemes by script.
+
+    Emoji count as one, and Han characters and wide punctuation join the kana or hangul in the same text.
+    """
     scripts = {
         grapheme: EMOJI if _wants_color(grapheme) else unicode.script_of(grapheme)
         for grapheme in graphemes

@@ -65,9 +65,10 @@ def style_distance(face: Face, weight: float, italic: bool) -> tuple[float, bool
 
 
 def _weight_search_order(found: float, wanted: float) -> int:
-    """CSS tries heavier faces first for a bold weight, and lighter faces first for a light one.
+    """A sort key for the order in which CSS tries weights.
 
-    For a weight from Regular to Medium, it first tries the faces between that weight and Medium.
+    Heavier faces come first for a bold weight, and lighter faces for a light one. For a weight from Regular to Medium,
+    the faces between that weight and Medium come first.
     """
     if wanted > MEDIUM:
         return 0 if found >= wanted else 1

@@ -49,7 +49,7 @@ def _installed_files() -> Iterator[Path]:
 
 
 def _scan(path: Path) -> tuple[Face, ...]:
-    """An unreadable file is skipped, because a broken font elsewhere on the machine must not fail a render."""
+    """Lists the faces in font files. An unreadable file is skipped, so that a broken font elsewhere fails no render."""
     try:
         return _map_faces(path, file_version_or_none(path))
     except (UnicodeError, hb.HarfBuzzError):
@@ -58,5 +58,5 @@ def _scan(path: Path) -> tuple[Face, ...]:
 
 @lru_cache(maxsize=8192)
 def _map_faces(path: Path, version: object) -> tuple[Face, ...]:
-    """The file is memory-mapped, so only its names and its character map are ever loaded."""
+    """The faces in one file. It is memory-mapped, so only its names and its character map are ever loaded."""
     return tuple(face for face in faces_in(path, hb.Blob.from_file_path(path)) if face.is_drawable)

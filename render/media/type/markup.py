@@ -50,14 +50,14 @@ def source_lines(text: str, markdown: bool) -> list[SourceLine]:
 
 @cache
 def _parser() -> "MarkdownIt":
-    """Knows only the syntax that can be drawn, so headings, links and HTML are printed as they were typed."""
+    """A Markdown parser for only the syntax that can be drawn. Headings, links and HTML are printed as they were typed."""
     from markdown_it import MarkdownIt
 
     return MarkdownIt("zero").enable(["list", "emphasis", "backticks", "escape", "entity", "newline"])
 
 
 def _markdown_lines(text: str) -> Iterator[SourceLine]:
-    """Keeps the typed line breaks, and one blank line wherever blocks were typed apart."""
+    """Reads Markdown as lines. It keeps typed line breaks, and one blank line wherever blocks were typed apart."""
     typed = unicodedata.normalize("NFC", text).splitlines()
     tokens = _parser().parse("\n".join(typed))
     indents = [0.0]

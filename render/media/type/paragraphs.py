@@ -46,7 +46,7 @@ class TextLine(NamedTuple):
 
 
 def is_headline(lines: Sequence[TextLine]) -> bool:
-    """A headline is short and has no list. Its lines are balanced, and are set closer together."""
+    """Whether the text is short and has no list. Such a text's lines are balanced, and are set closer together."""
     is_short = sum(len(line.graphemes) for line in lines) <= MAX_HEADLINE_CHARACTERS
     return is_short and not any(line.indent for line in lines)
 

@@ -26,7 +26,7 @@ def group_graphemes(lines: Sequence[TextLine], unit: Unit, inked: Collection[int
 
 
 def word_starts(text: str) -> set[int]:
-    """Words start after spaces, so punctuation stays with its word. Scripts without spaces use ICU's dictionaries."""
+    """Where each word starts: after a space, so punctuation stays with its word, or else by ICU's dictionaries."""
     starts = {index + 1 for index, character in enumerate(text) if character.isspace()}
     if is_plain_latin(text):
         return starts
@@ -43,7 +43,7 @@ def _word_starts(line: TextLine) -> set[int]:
 
 
 def _letter_starts(line: TextLine) -> set[int]:
-    """Joined letters, as in Arabic, stay together, because each alone would show a cut stroke."""
+    """Where each letter starts. Joined letters, as in Arabic, count as one, because each alone would show a cut stroke."""
     texts = [grapheme.text for grapheme in line.graphemes]
     if is_plain_latin(line.text):
         return set(range(len(texts)))

@@ -133,7 +133,10 @@ def _segments(index: int, paragraph: TextLine, in_headline: bool) -> Iterator[Te
 
 
 def _allowed_breaks(paragraph: TextLine, in_headline: bool) -> set[int]:
-    """Unicode lets Chinese, Japanese and Korean break inside a word, which reads badly in a headline, and in Korean."""
+    """The places where a line may break.
+
+    Unicode's breaks inside Chinese, Japanese and Korean words are left out for a headline, and always for Korean.
+    """
     text = paragraph.text
     if not in_headline and paragraph.language != "ko":
         return unicode.line_breaks(text)
@@ -144,7 +147,7 @@ def _allowed_breaks(paragraph: TextLine, in_headline: bool) -> set[int]:
 
 
 def _browsers_keep_together(before: Grapheme, after: Grapheme) -> bool:
-    """Unicode allows a break after a slash and some other ASCII punctuation, which would split a web address."""
+    """Whether browsers ignore this Unicode break, as after a slash, where it would split a web address."""
     return (before.text + after.text).isascii() and before.text not in " -?"
 
 

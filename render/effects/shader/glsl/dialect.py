@@ -171,7 +171,7 @@ class UserSource:
         return lines, offered
 
     def _epilogue(self) -> list[Line]:
-        """The compiler notices an unclosed brace only here, so errors here are reported at the user's last line."""
+        """The code that follows the user's. Its errors, such as an unclosed brace, are reported at the user's last line."""
         last = next(line for line in reversed(self._user_lines) if line.code.strip())
         epilogue = [] if self.stage == "vertex" else load(shader_folder() / "shader/epilogue.glsl")
         return [last._replace(code=line.code) for line in epilogue]
@@ -290,7 +290,7 @@ def _global_names(lines: Sequence[Line]) -> set[str]:
 
 
 def apply_edits(text: str, edits: Sequence[Edit]) -> str:
-    """Keeps the number of line breaks. If two edits overlap, only the first is applied."""
+    """Applies edits to a text, and keeps its number of line breaks. If two edits overlap, only the first is applied."""
     parts = []
     reached = 0
     for start, end, new in sorted(edits, key=lambda edit: edit[:2]):

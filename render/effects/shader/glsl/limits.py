@@ -35,7 +35,10 @@ def check_expanded_size(lines: Sequence[Line]) -> None:
 
 
 class _MacroExpander:
-    """Takes every branch of each #if, and expands all definitions of a macro together, so it never counts too few."""
+    """Expands macros in order to measure the code's size.
+
+    Takes every branch of each #if, and expands all definitions of a macro together, so it never counts too few.
+    """
 
     def __init__(self) -> None:
         self._macros: dict[str, list[tuple[list[str] | None, list[str]]]] = {}  # each definition's parameters and body
@@ -126,9 +129,10 @@ def _pop_arguments(stack: list[MacroToken]) -> tuple[list[list[MacroToken]], Mac
 
 
 def _check_inlining(tokens: list[str], file: str) -> None:
-    """Types are not resolved: a call goes to the first overload with as many arguments, which is usually the smallest.
+    """Raises `InputError` if the code would be too large once every call is inlined.
 
-    A function is taken to last until the next one, because the branches of an #if may leave braces unpaired.
+    Types are not resolved: a call goes to the first overload with as many arguments, which is usually the smallest. A
+    function is taken to last until the next one, because the branches of an #if may leave braces unpaired.
     """
     # Each function's calls, with its own size in tokens under the key None.
     functions: list[tuple[Signature, Counter[Signature | None]]] = []

@@ -263,5 +263,5 @@ class SymbolTable:
 
 @lru_cache(maxsize=64)
 def symbols_of(text: str) -> SymbolTable:
-    """Cached, because a scene's files are read for each check, and again whenever a parameter changes."""
+    """The symbols that a text declares. The result is cached, because files are read again for every check and change."""
     return SymbolTable(text)

@@ -54,7 +54,7 @@ def plan(path: Path, params: ShaderParams, between_shots: bool) -> Plan:
 
 
 def _with_default(uniform: UniformSpec, line: Line | None) -> UniformSpec:
-    """A comment right after a name applies to that name. A comment after the semicolon applies to all of them."""
+    """Reads a uniform's default from a comment: one right after its name, or one after the semicolon for all the names."""
     if line is None:
         return uniform
     after_name = re.search(rf"\b{uniform.name}\s*{DEFAULT}", line.written)

@@ -40,7 +40,7 @@ IMAGE_MACROS = {"imgRect": "vec4(0.0, 0.0, 1.0, 1.0)", "imgSize": "IMG_SIZE({nam
 
 
 def recognises(path: Path, text: str) -> bool:
-    """Other programs also begin their shaders with JSON, so a header alone does not identify ISF."""
+    """Whether a file is ISF. A header alone does not show that, because other programs' shaders also begin with JSON."""
     header = HEADER.search(text)
     if not header:
         return False
@@ -109,7 +109,7 @@ class _IsfPlanner:
         return lines
 
     def _merged_targets(self) -> dict[str, IsfTarget]:
-        """Several passes may draw into the same target, and any of them may give its properties."""
+        """The properties of each target. Several passes may draw into one target, and any of them may give its properties."""
         targets: dict[str, IsfTarget] = {}
         for target in filter(None, self._header.passes):
             earlier = targets.get(target.name, target)
@@ -246,5 +246,5 @@ def _with_macros(lines: list[Line]) -> list[Line]:
 
 
 def _buffer_name(target: str) -> str:
-    """Prefixed, because a target may have the name of another source, such as `image` or `below`."""
+    """The name of a target's buffer. It has a prefix, so that it cannot clash with a source such as `image` or `below`."""
     return f"target {target}"

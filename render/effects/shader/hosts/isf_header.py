@@ -222,7 +222,10 @@ def _number(value: Any) -> float:
 
 
 def _uniform(entry: JsonObject, name: str, kind: str) -> UniformSpec:
-    """Without a DEFAULT, a bool is true and a number is in the middle of its range, as in ISF's reference host."""
+    """Converts an ISF input to a uniform.
+
+    Without a DEFAULT, a bool is true and a number is in the middle of its range, as in ISF's reference host.
+    """
     label = entry.values.get("LABEL")
     uniform = UniformSpec(name, VALUE_TYPES[kind], entry.where("NAME"), label=label if isinstance(label, str) else "")
     if kind == "event":

@@ -73,7 +73,7 @@ class _ShadertoyPlanner:
         return plan
 
     def _sound(self) -> Pass | None:
-        """If an export's Sound pass cannot be read, the picture is still rendered. One given as a file must work."""
+        """Plans the Sound pass. An unreadable one in an export is left out, but one given as a file is an error."""
         try:
             return self._pass(SOUND)
         except InputError as error:
@@ -237,7 +237,10 @@ class _ShadertoyPlanner:
 
 
 def _number_samplers(source: UserSource) -> dict[str, int]:
-    """iChannel2 and u_tex2 read channel 2. Samplers of other names take the free channels, in the order declared."""
+    """Gives each sampler a channel.
+
+    iChannel2 and u_tex2 read channel 2, and other names take the free channels in the order of their declarations.
+    """
     names = sorted(word for word in source.symbols.words if word.startswith("iChannel")) + list(source.samplers)
     numbered = {name: int(match[1]) for name in names if (match := NUMBERED_SAMPLER.fullmatch(name))}
     others = [name for name in source.samplers if name not in numbered]

@@ -33,7 +33,7 @@ def samples_of(file: SoundFile, *, repeat: bool) -> Samples:
 
 
 class Analyser:
-    """The smoothing is a weighted sum of recent reads instead of running state, so reads may come in any order."""
+    """Computes a sound's spectrum. It smooths by a weighted sum of recent reads, so reads may come in any order."""
 
     def __init__(self, samples: Samples) -> None:
         self._samples = samples

@@ -14,7 +14,10 @@ Texture = moderngl.Texture | moderngl.TextureCube | moderngl.Texture3D
 
 
 def upload(gpu: Gpu, texels: NDArray[Any], binding: Binding) -> Texture:
-    """`texels` is (height, width, channels) with the top row first, or a stack of those for a cube map or a volume."""
+    """Creates a texture from an array.
+
+    `texels` is (height, width, channels) with the top row first, or a stack of those for a cube map or a volume.
+    """
     if binding.kind == "picture":
         texture: Texture = gpu.texture(texels[::-1] if binding.flip else texels)
     else:

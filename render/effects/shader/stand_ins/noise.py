@@ -13,7 +13,7 @@ BLUE_NOISE_ROUNDS = 4
 
 
 def random_bytes(shape: tuple[int, ...], seed: int) -> Texels:
-    """Uses the generator's raw bits, which numpy promises never to change between versions."""
+    """Random bytes from the generator's raw bits, which numpy promises never to change between versions."""
     count = int(np.prod(shape))
     return (np.random.PCG64(seed).random_raw(count) >> 56).astype(np.uint8).reshape(shape)
 
