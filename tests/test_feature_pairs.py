@@ -72,8 +72,10 @@ def layer_of(slot, path, folder):
 def subject_of(layer, features, folder):
     """The same features always get the same values."""
     subject = Subject(layer, folder, random.Random(f"{SEED} {features}"))
+    required = dict(layer)  # a feature must not switch the ghost of particles back on
     for name in features:
         FEATURES[name](subject)
+    layer.update(required)
     return subject
 
 

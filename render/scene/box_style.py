@@ -81,7 +81,7 @@ def border_in(border: Css, frame: Size) -> Border | None:
 
 
 def shadows_in(shadow: Css, frame: Size) -> "tuple[Shadow, ...]":
-    from .shadows import ShadowList  # a scene without shadows starts sooner without it
+    from .shadows import ShadowList  # help and most presets do not need this parser
 
     shadows = ShadowList.parse(shadow.text, shadow.units(frame)).shadows
     if any(one.inset for one in shadows):
@@ -147,7 +147,7 @@ def _check_padding(value: Any, info: ValidationInfo) -> Css | None:
 def _check_background(value: Any) -> Any:
     if _is_blank(value) or value == "none":
         return None
-    from .gradient import Gradient  # a scene without backgrounds starts sooner without it
+    from .gradient import Gradient  # help and most presets do not need this parser
 
     return Gradient.parse(value)
 
