@@ -13,7 +13,7 @@ Rectangle = tuple[int, int, int, int]  # left, top, right, bottom; the last two 
 # A frame's pixel layout: 8 or 16 for `Pixels` with that many bits a channel, or one of the following, which have
 # ffmpeg's names. The YUV layouts are 4:2:0 with their planes one below the other, and need even sides.
 Layout = int | str
-RGB24 = "rgb24"  # (height, width, 3) of uint8
+RGB24 = "rgb24"  # (height, width * 3, 1) of uint8
 NV12 = "nv12"  # (height * 3 / 2, width, 1) of uint8: Y, and then Cb and Cr interleaved
 P010 = "p010le"  # the same of uint16, whose high 10 bits are used
 YUVA420 = "yuva420p"  # (height * 5 / 2, width, 1) of uint8: Y, Cb, Cr and alpha

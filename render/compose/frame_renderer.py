@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Layout, Pixels, bits_of
+from ..arrays import RGB24, Layout, Pixels, bits_of, without_alpha
 from ..gpu.canvas import Canvas
 from ..gpu.finishing import FinishingPass, in_layout
 from ..gpu.readback import DirectReadback, PixelRing, Readback
@@ -86,6 +86,20 @@ class FrameRenderer:
         self._pending = _PendingFrame(upcoming_key, fetched)
         return self._latest[1]
 
+    def owned_frame(self, time: float, then: float | None) -> Pixels:
+        """Like `pictures`, but returns one 8-bit array that the caller may change. It has alpha only if the scene does."""
+        width, height = self._graph.frame.size
+        is_opaque = not self._graph.tree.transparent
+        packs_rgb = is_opaque and self.makes_yuv and 3 * width <= self._workspace.gpu.largest_texture
+        [pixels] = self.pictures(time, [RGB24 if packs_rgb else 8], no_progress, then).values()
+        if is_opaque and not packs_rgb:
+            return without_alpha(pixels)
+        if self._pending is None:  # the next frame may be this one again
+            pixels = pixels.copy()
+        else:
+            self._latest = None
+        return pixels.reshape(height, width, -1)
+
     def with_bleed(self, time: float, layouts: Collection[Layout], progress: Progress, margin: int) -> Pictures:
         """The frame with a margin for print. The margin is drawn as extra tiles, so the frame's own pixels do not change."""
         self._latest = self._pending = None
@@ -134,8 +148,8 @@ class FrameRenderer:
 
     def _fetch(self, layout: Layout, target: Target) -> Readback:
         if not self._buffered:
-            return DirectReadback(target)
-        return self._workspace.part(("readback", layout)).keep(PixelRing, target).fetch()
+            return DirectReadback(self._workspace.gpu, target)
+        return self._workspace.part(("readback", layout)).keep(PixelRing, self._workspace.gpu, target).fetch()
 
     def _read(self, fetched: dict[Layout, Readback]) -> Pictures:
         with self._stopwatch.timing("draw"):
@@ -159,7 +173,7 @@ class FrameRenderer:
             moments[0].node.draw(moments[0].time, output, progress)
             finished[8] = output
         if missing := depths - finished.keys():
-            finishing = FinishingPass(self._workspace, output, frame.supersample)
+            finishing = FinishingPass(self._workspace, output, frame.supersample, is_single=len(moments) == 1)
             for index, moment in enumerate(moments):
                 moment.node.draw(moment.time, finishing.samples, sub_progress(progress, index, len(moments)))
                 finishing.add(moment.weight)

@@ -25,6 +25,7 @@ from .uniforms import declared_uniforms
 FULL_SCREEN_VERTEX_SHADER = "lib/cover.vert"
 # A line that marks a vertex shader for large shapes. Such a shader can afford to pass on uniforms: see uniforms.py.
 FEW_VERTICES = "#pragma few_vertices"
+COPY_READ_BUFFER = 0x8F36  # a binding point that moderngl sets again before each of its own uses
 
 
 T = TypeVar("T")
@@ -71,6 +72,7 @@ class Gpu:
         self._owned: WeakSet[Any] = WeakSet()
         self._to_close: list[Any] = []  # held strongly, because losing the last reference would not close them
         self._programs: dict[Hashable, Program] = {}
+        self._functions: dict[str, Callable[..., None]] = {}
         self._source = cache(lambda name: source.load(source.shader_folder() / name))
         self._lock = threading.RLock()
         self._state = _SharedState()
@@ -79,9 +81,6 @@ class Gpu:
             self.widest_point: float = self.context.info["GL_POINT_SIZE_RANGE"][1]
             self._clear_errors()
             self._idle_framebuffer = self.context.simple_framebuffer((1, 1))
-            # moderngl has `finish`, which waits, but no `flush`.
-            address = function_address(self.context, "glFlush")
-            self._gl_flush = ctypes.CFUNCTYPE(None)(address) if address else self.context.finish
 
     def __eq__(self, other: object) -> bool:
         """All owners of one context are equal, so that a cache key may contain any of them."""
@@ -168,7 +167,17 @@ class Gpu:
 
     def flush(self) -> None:
         """Tells the driver to start the queued work, without waiting for it to finish."""
-        self._gl_flush()
+        self._function("glFlush")()
+
+    def finish(self) -> None:
+        """Waits for all queued work. Unlike moderngl's `finish`, this lets other threads run meanwhile."""
+        self._function("glFinish")()
+
+    def read_buffer(self, buffer: moderngl.Buffer, array: NDArray[Any]) -> None:
+        """Fills an array from the start of a buffer, and lets other threads run while it waits and copies."""
+        self._function("glBindBuffer", ctypes.c_uint, ctypes.c_uint)(COPY_READ_BUFFER, buffer.glo)
+        read = self._function("glGetBufferSubData", ctypes.c_uint, ctypes.c_ssize_t, ctypes.c_ssize_t, ctypes.c_void_p)
+        read(COPY_READ_BUFFER, 0, array.nbytes, array.ctypes.data)
 
     def check(self) -> None:
         """Raises any pending GL error. moderngl never checks, and a failed call would silently produce black frames."""
@@ -225,6 +234,12 @@ class Gpu:
         texture.repeat_x = texture.repeat_y = False
         self.check()
         return texture
+
+    def _function(self, name: str, *parameters: Any) -> Callable[..., None]:
+        """An OpenGL function, called through ctypes, which releases the global interpreter lock. moderngl never does."""
+        if name not in self._functions:
+            self._functions[name] = ctypes.CFUNCTYPE(None, *parameters)(function_address(self.context, name))
+        return self._functions[name]
 
     def _clear_errors(self) -> None:
         """Clears GL's error flags, of which there is one for each kind of error.

@@ -1,11 +1,12 @@
 """The finishing pass for frames with supersampling, motion blur, a cross-fade, transparency or 16 bits.
 
-It averages the samples in linear light, and then dithers and quantises the result once.
+It averages the samples in linear light, and then dithers and quantises the result once. On a GPU, one more pass puts
+the frame into the pixel layout that an encoder or the caller needs.
 """
 
 import math
 
-from ..arrays import CODEC_BLOCK, P010, YUVA420, Layout
+from ..arrays import CODEC_BLOCK, P010, RGB24, YUVA420, Layout
 from ..scene.units import Size
 from .canvas import Canvas
 from .target import Box, Target
@@ -15,11 +16,12 @@ from .workspace import Workspace
 class FinishingPass:
     """A weighted sum of pictures of one tile. Draw each picture on `samples` and `add` it; then `resolve` the sum."""
 
-    def __init__(self, workspace: Workspace, output: Canvas, supersample: int) -> None:
+    def __init__(self, workspace: Workspace, output: Canvas, supersample: int, *, is_single: bool = False) -> None:
+        """`is_single` says that only one picture will be added."""
         self._workspace = workspace
         self._output = output
         self._supersample = supersample
-        self._light = output.on(workspace.scratch("light", output.tile.size))
+        self._averages = supersample > 1 or not is_single
         self._first = True
         tile = Box(*(edge * supersample for edge in output.tile))
         self.samples = Canvas(
@@ -29,8 +31,11 @@ class FinishingPass:
             pixel_scale=supersample * output.pixel_scale,
             seed=output.seed,
         )
+        self._light = output.on(workspace.scratch("light", output.tile.size)) if self._averages else self.samples
 
     def add(self, weight: float) -> None:
+        if not self._averages:
+            return
         program = self._workspace.gpu.program("finish/accumulate.frag", SAMPLES_ACROSS=self._supersample)
         self._light.draw(program, blend=None if self._first else "add", samples=self.samples.target, weight=weight)
         self._first = False
@@ -40,7 +45,8 @@ class FinishingPass:
         output = self._output
         if bits == 16:
             output = output.on(self._workspace.scratch("16-bit output", output.tile.size, dtype="nu2"))
-        output.draw(self._workspace.gpu.program("finish/resolve.frag"), light=self._light.target)
+        program = self._workspace.gpu.program("finish/resolve.frag", IS_LINEAR=self._averages)
+        output.draw(program, light=self._light.target)
         return output
 
 
@@ -49,6 +55,10 @@ def in_layout(workspace: Workspace, picture: Target, layout: Layout) -> Target:
     if isinstance(layout, int):
         return picture
     width, height = picture.size
+    if layout == RGB24:
+        packed = workspace.scratch(layout, Size(3 * width, height), components=1, dtype="f1")
+        workspace.gpu.program("finish/rgb.frag").draw(packed, picture=picture)
+        return packed
     has_alpha, has_10_bits = layout == YUVA420, layout == P010
     fills = None
     if has_alpha:

@@ -5,6 +5,7 @@ import weakref
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -162,16 +163,18 @@ class Renderer:
                 raise InputError(f"a frame needs a time from 0 seconds and 8 or 16 bits, not {time} and {bits}")
             pictures = self.pictures(time, [bits], bleed=self.scene.delivery.bleed_pixels)
             self._inputs.check_unchanged(allow_deleted=True)
-            return self._as_frame(pictures[bits])
+            return pictures[bits].copy() if self.scene.transparent else without_alpha(pictures[bits])
 
     def frames(self) -> Iterator[Pixels]:
         """Yields each frame of the clip, in the same form as `frame`."""
         inputs = self._inputs
         check = inputs.frequent_check(allow_deleted=True)
-        for pictures in self.clip_pictures(range(self.scene.clock.frames), [8]):
+        for time, next_time in self._times(range(self.scene.clock.frames)):
+            with self._drawing() as loaded:
+                frame = loaded.frames.owned_frame(time, next_time)
             if inputs is self._inputs:  # otherwise the caller has loaded new versions on purpose, with `update`
                 check()
-            yield self._as_frame(pictures[8])
+            yield frame
         self._inputs.check_unchanged(allow_deleted=True)
 
     def clip_pictures(
@@ -181,13 +184,9 @@ class Renderer:
 
         Drawing of each frame starts before the previous one is yielded.
         """
-        clock = self.scene.clock
-        for done, frame in enumerate(frames):
-            next_time = clock.time_of(frames[done + 1]) if done + 1 < len(frames) else None
+        for done, (time, next_time) in enumerate(self._times(frames)):
             with self._drawing() as loaded:
-                pictures = loaded.frames.pictures(
-                    clock.time_of(frame), depths, sub_progress(progress, done, len(frames)), next_time
-                )
+                pictures = loaded.frames.pictures(time, depths, sub_progress(progress, done, len(frames)), next_time)
             yield pictures
 
     def pictures(
@@ -213,9 +212,10 @@ class Renderer:
         with self._drawing() as loaded:
             return loaded.graph.stack(time)
 
-    def _as_frame(self, rgba: Pixels) -> Pixels:
-        """A copy that the caller may change."""
-        return rgba.copy() if self.scene.transparent else without_alpha(rgba)
+    def _times(self, frames: range) -> Iterator[tuple[float, float | None]]:
+        """The time of each frame, with that of the next one."""
+        time_of = self.scene.clock.time_of
+        return zip_longest(map(time_of, frames), map(time_of, frames[1:]))
 
     @property
     def _loaded(self) -> _LoadedScene:

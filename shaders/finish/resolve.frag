@@ -1,4 +1,6 @@
 // Converts premultiplied linear light to the pixels that files hold: dithered, sRGB-encoded colour with straight alpha.
+// Without IS_LINEAR, the input is a single picture that is sRGB-encoded already.
+#include "finish/transfer.glsl"
 #include "lib/color.glsl"
 #include "lib/finish.glsl"
 
@@ -6,8 +8,9 @@ uniform sampler2D light;
 out vec4 result;
 
 void main() {
-    vec4 sum = texelFetch(light, ivec2(gl_FragCoord.xy), 0);
-    vec3 color = srgb_from_linear(straight_from_premultiplied(sum));
+    vec4 sum = clamp(texelFetch(light, ivec2(gl_FragCoord.xy), 0), 0.0, 1.0);
+    vec3 color = min(straight_from_premultiplied(sum), 1.0);
+    if (IS_LINEAR) color = fast_srgb_from_linear(color);
     vec4 layer = vec4(color, 1.0) * sum.a;
     // The noise acts as a little white light, so that a saturated colour is dithered in every channel once it is
     // composited over a dark background. It fades out near alpha 0 and 1, which must stay exact.

@@ -69,6 +69,17 @@ def test_moments_average_in_linear_light_and_alpha_comes_out_straight(gpu, canva
         assert (finishing.resolve(8).target.read() == expected).all()
 
 
+def test_the_round_trip_through_linear_light_keeps_sixteen_bits(gpu, canvas, paint):
+    results = []
+    for is_single in (True, False):
+        finishing = FinishingPass(Workspace(gpu), canvas, 1, is_single=is_single)
+        paint(finishing.samples, "vec4(floor(p.x) / 255.0, p.x / 2000.0, 1.0, 1.0)")
+        finishing.add(1)
+        results.append(finishing.resolve(16).target.read().astype(int))
+    assert (results[0][0, :, 0] == 257 * np.arange(256)).all()
+    assert np.abs(results[0] - results[1]).max() <= 1
+
+
 def test_blending_does_not_square_alpha(canvas, paint):
     canvas.clear()
     assert (paint(canvas, "vec4(0.2)", blend="over") == 51).all()

@@ -56,6 +56,20 @@ def test_the_ring_of_buffers_gives_the_same_frames(as_gpu, settings):
     assert len(reads) == len({frame.tobytes() for frame in direct})
 
 
+@pytest.mark.parametrize("transparent", [False, True])
+@pytest.mark.parametrize("effect", ["fade-motion", "text"])
+def test_the_caller_may_change_the_frames_that_it_is_given(as_gpu, effect, transparent):
+    scene = build_scene(effect, transparent=transparent, **CLIP)
+    direct = frames(scene)
+    as_gpu()
+    with Renderer(scene) as renderer:
+        for index, frame in enumerate(renderer.frames()):
+            assert most_difference(frame, direct[index]) == 0
+            frame[:] = 7
+            if index % 3 == 0:
+                assert most_difference(renderer.frame(scene.clock.time_of(index)), direct[index]) == 0
+
+
 def test_other_frames_may_be_requested_in_the_middle_of_a_clip(as_gpu):
     scene = build_scene("fade-motion", **CLIP)
     direct = frames(scene)
