@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from fractions import Fraction
 from functools import cache
 from itertools import cycle
 from pathlib import Path
@@ -18,7 +17,7 @@ from ...export.stills import save_image
 from ...media.type.caption import Captions
 from ..outputs import check_places
 from .curve import DECAY_FRACTIONS, NOISE_FLOOR, Probe, ProbeCurve
-from .report import TimingReport, format_probe, format_rate, format_seconds
+from .report import Series, TimingReport, format_probe, format_rate, format_seconds
 
 WIDTH, HEIGHT = 1400, 600  # the size of one chart. All lengths in this module are in its pixels
 LEFT, TOP, RIGHT, BOTTOM = 72, 112, 1000, 532
@@ -91,7 +90,7 @@ class Chart:
                 self.line([(x, y), (x + 5, y)], RULE)
             self.text((RIGHT, y - 12), f"{fraction:.0%} of the peak", FAINT, "rm", 13)
 
-    def curves(self, curves: dict[Fraction, ProbeCurve]) -> None:
+    def curves(self, curves: dict[Series, ProbeCurve]) -> None:
         # Lines of rates that agree overlap exactly, so each line is thinner than the one beneath it.
         widths = np.linspace(min(4 * len(curves) - 2, 12), 2, len(curves))
         for curve, color, width in zip(curves.values(), cycle(LINES), widths, strict=False):

@@ -64,7 +64,7 @@ def check_timing(
             for probe in probes:
                 curves[probe][rate] = ProbeCurve(times, np.array([level[probe] for level in levels]))
         refined = {probe: _refined_between_frames(samplers, probe, curves[probe]) for probe in probes}
-    return TimingReport({probe: {**by_rate} for probe, by_rate in refined.items()}, scene.expect, advice)
+    return TimingReport({probe: dict(by_rate.items()) for probe, by_rate in refined.items()}, scene.expect, advice)
 
 
 def _with_shaders_stepped(content: C, parent_rate: float) -> C:

@@ -17,7 +17,8 @@ class Captions:
         self._font = split_paragraphs("", TypeStyle())[1].listed[0]
 
     def width(self, text: str) -> float:
-        return _shape_line(text).width * self._em_pixels
+        """Spaces count too, although a line drops those at its ends."""
+        return (_shape_line(f"|{text}|").width - 2 * _shape_line("|").width) * self._em_pixels
 
     def draw(self, image: Image.Image, place: tuple[float, float], text: str, color: str | int, anchor: str) -> None:
         """`anchor` is as in Pillow: l, m or r horizontally, then a (ascender), m (middle), s (baseline) or d (descender)."""
