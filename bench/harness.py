@@ -4,12 +4,16 @@ Absolute times drift with the machine's load, so two commands are compared by th
 "peer" is another tool that does the same job.
 """
 
+import compileall
 import json
 import os
+import re
 import subprocess
 import sys
 import time
+import tomllib
 from collections.abc import Mapping, Sequence
+from importlib import metadata
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
@@ -75,6 +79,22 @@ def show_clip(runs: Sequence[Run]) -> None:
     stages = {stage: median(run.result["stage_seconds"][stage] for run in runs) for stage in result["stage_seconds"]}
     split = ", ".join(f"{stage} {1000 * spent / result['frames']:.1f}" for stage, spent in stages.items())
     show("ms a frame", split)
+
+
+def at_commit(commit: str, scratch: Path) -> Command:
+    """Extracts a commit of this repository, and returns the prefix that makes a command use that version."""
+    folder, git = scratch / commit, ["git", "-C", Path(__file__).parent.parent]
+    folder.mkdir()
+    project = tomllib.loads(timed([*git, "show", f"{commit}:pyproject.toml"]).output)
+    for package, source in project["tool"]["setuptools"]["package-dir"].items():
+        prefix = f"--prefix={package.replace('.', '/')}/"
+        timed([*git, "archive", "-o", folder / "part.tar", prefix, f"{commit}:{source}"])
+        timed(["tar", "-xf", folder / "part.tar", "-C", folder])
+    for requirement in project["project"]["dependencies"]:
+        if not any(metadata.distributions(name=re.split(r"[^\w.-]", requirement)[0])):  # dropped since that commit
+            timed([sys.executable, "-m", "pip", "install", "--quiet", "--target", folder, requirement])
+    compileall.compile_dir(folder / "lightrender", quiet=1)
+    return ["env", f"PYTHONPATH={folder}"]
 
 
 def own_environment(*packages: str) -> Path:

@@ -1,4 +1,8 @@
-"""Compares our GIFs with the best that ffmpeg and gifski make at the same size, on clips that ours was not tuned on."""
+"""Compares our GIFs with the best that ffmpeg and gifski make at the same size.
+
+SSIM rewards a picture without dither even where it bands, so each GIF is also scored with SSIMULACRA 2, which penalises
+banding. Its scale ends at 100; about 70 is high quality, and 90 looks like the original.
+"""
 
 import itertools
 import re
@@ -10,20 +14,24 @@ from typing import NamedTuple
 
 from lightrender.media.ffmpeg import run_ffmpeg
 
-from ..harness import ours, show, timed
+from ..harness import PEERS, ours, own_environment, show, timed
 
 # 25 fps is whole centiseconds, so all three tools show the same frames at the same times.
 WIDTH, HEIGHT, FPS = 480, 270, 25
 FRAME = ("--size", f"{WIDTH}x{HEIGHT}", "--fps", FPS)
 CLIPS = {
+    # Our encoder was tuned on a second of each of the first two, and not on the others.
     "particles": ("particles", "--seconds", 4),
     "shader/silk": ("run", "shader/silk", "--seconds", 4),
+    "particles/sphere": ("run", "particles/sphere", "--seconds", 4),
+    "shader/contours": ("run", "shader/contours", "--seconds", 4),
     "film/teaser": ("run", "film/teaser"),
 }
 COLORS = (256, 64)
 STATS_MODES = ("full", "diff", "single")
 DITHERS = ("none", "bayer:bayer_scale=5", "sierra2_4a")
 GIFSKI_QUALITIES = (100, 90, 70)
+PERCEPTUAL_FRAMES = 4  # the scorer is slow
 GIFSKI_HOME = Path(sys.prefix, "peers", "gifski")
 
 
@@ -31,9 +39,10 @@ class Made(NamedTuple):
     setting: str
     bytes: int
     ssim: float
+    ssimulacra: float
 
     def __str__(self) -> str:
-        return f"{self.ssim:.4f} in {self.bytes / 1e6:.2f} MB ({self.setting})"
+        return f"{self.ssim:.4f} and {self.ssimulacra:.1f} in {self.bytes / 1e6:.2f} MB ({self.setting})"
 
 
 def run(scratch: Path) -> None:
@@ -44,15 +53,15 @@ def run(scratch: Path) -> None:
         peers = {"ffmpeg": _by_ffmpeg(frames)} | ({"gifski": _by_gifski(gifski, frames)} if gifski else {})
         for peer, tries in peers.items():
             for theirs in _ends_and_middle(_unbeaten(tries)):
-                show(f"{name}: SSIM of {peer}", str(theirs))
+                show(f"{name}: SSIM and SSIMULACRA 2 of {peer}", str(theirs))
                 show("    ours", str(_by_us(clip, frames, theirs.bytes)))
 
 
 def _unbeaten(tries: Iterable[Made]) -> list[Made]:
-    """The GIFs that match the frames better than every smaller GIF does, from the smallest up."""
+    """The GIFs that match the frames better than every smaller GIF does, by either score, from the smallest up."""
     kept: list[Made] = []
     for made in sorted(tries, key=lambda made: (made.bytes, -made.ssim)):
-        if not kept or made.ssim > kept[-1].ssim:
+        if all(made.ssim > one.ssim for one in kept) or all(made.ssimulacra > one.ssimulacra for one in kept):
             kept.append(made)
     return kept
 
@@ -87,11 +96,20 @@ def _by_gifski(gifski: Path, frames: Path) -> Iterator[Made]:
 
 
 def _scored(setting: str, gif: Path, frames: Path) -> Made:
-    """Measures a GIF's SSIM. One with fewer frames or pixels is first brought back to the clip's rate and size."""
-    graph = f"[0]fps={FPS},format=gbrp,scale={WIDTH}:{HEIGHT}[a];[1]format=gbrp[b];[a][b]ssim"
+    """Scores a GIF. One with fewer frames or pixels is first brought back to the clip's rate and size."""
+    restored = f"fps={FPS},format=gbrp,scale={WIDTH}:{HEIGHT}"
+    graph = f"[0]{restored}[a];[1]format=gbrp[b];[a][b]ssim"
     arguments = ["-i", gif, "-framerate", FPS, "-i", frames, "-lavfi", graph, "-f", "null", "-"]
     _, log = run_ffmpeg(arguments, log="info")
-    return Made(setting, gif.stat().st_size, float(re.findall(r"All:(\S+)", log)[-1]))
+    ssim = float(re.findall(r"All:(\S+)", log)[-1])
+
+    originals, shown = sorted(frames.parent.glob("*.png")), frames.with_name("%04d.bmp")
+    run_ffmpeg(["-i", gif, "-vf", restored, "-pix_fmt", "bgr24", "-start_number", 0, shown])
+    # An odd stride also meets the frames that a GIF of half the rate has dropped.
+    stride = len(originals) // PERCEPTUAL_FRAMES | 1
+    pairs = [path for one in originals[stride // 2 :: stride] for path in (one, one.with_suffix(".bmp"))]
+    scored = timed([own_environment("ssimulacra2==0.3.0"), PEERS / "ssimulacra.py", *pairs])
+    return Made(setting, gif.stat().st_size, ssim, float(scored.output))
 
 
 def _gifski() -> Path | None:

@@ -1,10 +1,9 @@
 """Compares the light effects and the web hero with the first release, which is taken from the repository's history."""
 
-import compileall
 import sys
 from pathlib import Path
 
-from ..harness import ours, race, ratio, show, show_clip, timed
+from ..harness import at_commit, ours, race, ratio, show, show_clip
 
 RELEASE = "758a2ce"
 LIGHT_EFFECTS = ("fade-motion", "raking-light", "relay")
@@ -14,7 +13,6 @@ with lightrender.Renderer(lightrender.build_scene(sys.argv[1], seconds=10)) as r
     for frame in renderer.frames():
         pass
 """
-HOMES = {"render": "lightrender", "shaders": "lightrender/shaders", "presets": "lightrender/presets"}
 
 
 def web_hero(folder: Path) -> list[object]:
@@ -24,18 +22,12 @@ def web_hero(folder: Path) -> list[object]:
 
 
 def run(scratch: Path) -> None:
-    repository = Path(__file__).parent.parent.parent
-    for folder, home in HOMES.items():
-        timed(
-            ["git", "-C", repository, "archive", "-o", scratch / "part.tar", f"--prefix={home}/", f"{RELEASE}:{folder}"]
-        )
-        timed(["tar", "-xf", scratch / "part.tar", "-C", scratch])
-    compileall.compile_dir(scratch / "lightrender", quiet=1)
+    released = at_commit(RELEASE, scratch)
     jobs = {effect: ours(effect, "--seconds", 10, "-o", scratch / "clip.mp4") for effect in LIGHT_EFFECTS}
     jobs["web hero"] = ours(*web_hero(scratch))
     for name, command in jobs.items():
         then = f"{name} at {RELEASE}"
-        commands = {name: command, then: ["env", f"PYTHONPATH={scratch}", *command]}
+        commands = {name: command, then: [*released, *command]}
         if name in LIGHT_EFFECTS:
             commands["frames() alone"] = [sys.executable, "-c", FRAMES, name]
         runs = race(commands)

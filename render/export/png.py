@@ -1,9 +1,9 @@
 """The encoders for PNG stills, numbered PNG frames and animated PNG."""
 
+import math
 import struct
 import zlib
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from pathlib import Path
 
 from ..arrays import Pixels, changed_rectangle, without_alpha
@@ -42,8 +42,8 @@ class ApngEncoder(Encoder):
 
     def __init__(self, path: Path, settings: EncoderSettings) -> None:
         super().__init__(path, settings)
-        delay = 1 / Fraction(self.delivery.fps)
-        self._delay = delay.limit_denominator(int(MAX_DELAY_TERM / max(1, delay)) or 1)
+        fps = self.delivery.fps
+        self._delay = (1 / fps).limit_denominator(math.floor(MAX_DELAY_TERM * min(1.0, float(fps))))
         self._received = 0
         self._previous: Pixels | None = None
         self._file = self.resources.enter_context(path.open("wb"))

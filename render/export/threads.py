@@ -52,7 +52,7 @@ class Threads:
         self._executor.shutdown(cancel_futures=True)
 
     def submit(self, task: Callable[[*Arguments], T], *arguments: *Arguments) -> Future[T]:
-        return self._executor.submit(self._meter.call, task, *arguments)
+        return self._executor.submit(lambda: self._meter.call(task, *arguments))
 
     def map(self, task: Callable[[Item], T], items: Iterable[Item]) -> Iterator[T]:
         """Like the built-in `map`, but works a few items ahead, in parallel."""
