@@ -42,7 +42,7 @@ class RenderGraph:
         self._sounding: list[Effect[Any, Any]] = []
         self._analysed: list[Effect[Any, Any]] = []
         tree = with_audio(tree, workspace.part("audio"), partial(self._soundtrack, "analysed", self._analysed))
-        self._cuts = cuts_in(tree)
+        self.cuts = cuts_in(tree)
         self.cross_fades = tree.clock.loop and not closes_loop(tree)
         drawn = tree.unlooped() if self.cross_fades else tree
         self._drawn = with_backdrops(drawn, workspace.part("backdrops"), partial(_build_node, Stopwatch()))
@@ -59,7 +59,7 @@ class RenderGraph:
 
     def moments(self, time: float) -> list[Moment]:
         """The weighted moments that add up to the frame at this time."""
-        times = shutter_times(self.frame, time, self._cuts)
+        times = shutter_times(self.frame, time, self.cuts)
         moments = [Moment(self.root, one, 1 / len(times)) for one in times]
         if self._cross_fade:
             return [part for moment in moments for part in self._cross_fade.split(moment)]

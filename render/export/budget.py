@@ -13,7 +13,7 @@ from ..errors import InputError, RenderError
 from ..media.ffmpeg import run_ffmpeg, url_of
 from ..scene.delivery import Delivery
 from ..scene.units import Size, show_bytes
-from .encoder import Encoder, EncoderSettings, open_encoder
+from .encoder import Encoder, EncoderSettings
 from .intermediate import open_intermediate, read_intermediate
 
 # A minute of 1080p at 30 fps. The intermediate file takes up to about 2 bytes per pixel, or 3 at 16 bits.
@@ -54,20 +54,18 @@ class BudgetEncoder(Encoder):
         self._budget = budget
         bits = encoder_class.bits(self.delivery)
         self._layout: Layout = NV12 if encoder_class.yuv_layout(self.delivery) == NV12 else bits
-        self._intermediate = path.with_name("intermediate")
+        self._steps = encoder_class.compression_steps(self.delivery)
         self._attempts: dict[tuple[float, int, Size], Attempt] = {}
         self._best: Attempt | None = None
         self._target_bytes = (0.6 + 0.4 * encoder_class.budget_fill) * budget  # inside the range that ends the search
         self._attempt_path = path.with_stem("attempt")
         # The first attempt is at full quality, and is encoded while the clip is being drawn.
         self._writers: list[Encoder] = []
-        if self._layout == NV12:
-            settings = replace(settings, intermediate=self._intermediate)
-        else:
-            self._writers.append(
-                self.resources.enter_context(open_intermediate(self._intermediate, self.delivery, bits))
-            )
-        self._full_quality = self.resources.enter_context(open_encoder(encoder_class, self._attempt_path, settings))
+        if self._layout not in settings.intermediates:  # otherwise another output is already storing the frames
+            own = settings.intermediates[self._layout] = path.with_name("intermediate")
+            self._writers.append(self.resources.enter_context(open_intermediate(own, settings, self._layout)))
+        self._intermediate = settings.intermediates[self._layout]
+        self._full_quality = self.resources.enter_context(encoder_class.open(self._attempt_path, settings))
         self._writers.append(self._full_quality)
 
     def write(self, frame: Pixels) -> None:
@@ -94,7 +92,7 @@ class BudgetEncoder(Encoder):
         size = self.delivery.size
         too_large, fits = self._bracket_compression()
         if fits < 1:
-            self._refine(partial(self._attempt, stride=1, size=size), too_large, fits)
+            self._refine(partial(self._attempt, stride=1, size=size), too_large, fits, self._steps)
             return
         max_compression = 1.0 if self._encoder_class.is_lossy else 0.0
         max_stride = min(int(self.delivery.fps / MIN_FPS), self.frames)
@@ -105,7 +103,9 @@ class BudgetEncoder(Encoder):
         if reached > self._budget:
             self._scale_down(max_compression, stride)
         elif self._encoder_class.is_lossy:
-            self._refine(partial(self._attempt, stride=stride, size=size), too_large if stride == 1 else 0.0)
+            self._refine(
+                partial(self._attempt, stride=stride, size=size), too_large if stride == 1 else 0.0, 1.0, self._steps
+            )
         elif reached < MIN_LOSSLESS_FILL * self._budget:
             # A lossless format cannot spend the rest of the budget on quality, so try more frames at a smaller size.
             self._scale_down(max_compression, stride - 1)
@@ -116,10 +116,10 @@ class BudgetEncoder(Encoder):
         The levels are estimated from the format's typical compression ratio, so a near miss takes one more attempt.
         """
         size, too_large = self.delivery.size, 0.0
-        if ratio := self._encoder_class.typical_compression_ratio:
+        if ratio := self._encoder_class.typical_compression_ratio(self.delivery):
             for overshoot in (1, 2):
                 excess = self._attempt(too_large, 1, size) / self._target_bytes
-                compression = too_large + overshoot * math.log(excess, ratio)
+                compression = _on_step(too_large + overshoot * math.log(excess, ratio), self._steps, too_large, 2)
                 if compression >= 1:
                     break
                 if self._attempt(compression, 1, size) <= self._budget:
@@ -137,18 +137,22 @@ class BudgetEncoder(Encoder):
         if bytes_at(1) <= self._budget:
             self._refine(bytes_at)
 
-    def _refine(self, bytes_at: Callable[[float], int], too_large: float = 0.0, fits: float = 1.0) -> None:
+    def _refine(
+        self, bytes_at: Callable[[float], int], too_large: float = 0.0, fits: float = 1.0, steps: int | None = None
+    ) -> None:
         """Narrows the range of one setting, between a value whose file is too large and one whose file fits.
 
-        `bytes_at` encodes the clip at a value, and is assumed to fall roughly exponentially over the range.
+        `bytes_at` encodes the clip at a value, and is assumed to fall roughly exponentially over the range. With
+        `steps`, only that many equally spaced values from 0 to 1 give different files.
         """
         if bytes_at(too_large) <= self._budget:
             return
         for _ in range(MAX_REFINEMENTS):
-            if bytes_at(fits) >= self._encoder_class.budget_fill * self._budget:
+            are_neighbours = steps and round((fits - too_large) * steps) <= 1
+            if are_neighbours or bytes_at(fits) >= self._encoder_class.budget_fill * self._budget:
                 return
             guess = math.log(bytes_at(too_large) / self._target_bytes) / math.log(bytes_at(too_large) / bytes_at(fits))
-            value = too_large + (fits - too_large) * min(max(guess, 0.1), 0.9)
+            value = _on_step(too_large + (fits - too_large) * min(max(guess, 0.1), 0.9), steps, too_large, fits)
             if bytes_at(value) <= self._budget:
                 fits = value
             else:
@@ -176,7 +180,7 @@ class BudgetEncoder(Encoder):
             self.settings, delivery=delivery, compression=compression, yuv=NV12 if self._layout == NV12 else None
         )
         frames = read_intermediate(self._intermediate, size, self._layout, resize=size != self.delivery.size)
-        with open_encoder(self._encoder_class, self._attempt_path, settings) as encoder, closing(frames):
+        with self._encoder_class.open(self._attempt_path, settings) as encoder, closing(frames):
             for index, frame in enumerate(frames):
                 if index % stride == 0:
                     encoder.write(frame)
@@ -202,6 +206,13 @@ class BudgetEncoder(Encoder):
             f"{problem} Its sound alone takes {show_bytes(len(packets))} at the lowest bit rate. {reached}. "
             "Raise max_size, shorten the clip or leave out the sound"
         )
+
+
+def _on_step(value: float, steps: int | None, above: float, below: float) -> float:
+    """Rounds a value to the nearest multiple of 1 / `steps` that lies strictly between the two limits."""
+    if not steps:
+        return value
+    return min(max(round(value * steps), round(above * steps) + 1), round(below * steps) - 1) / steps
 
 
 def _scaled_down(size: Size, amount: float, min_side: int) -> Size:

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Self
 
-from ..arrays import Pixels
+from ..arrays import Layout, Pixels
 from ..media.ffmpeg import Ffmpeg, url_of
 from ..scene.delivery import Delivery
 from .threads import CpuMeter, Threads
@@ -23,7 +23,10 @@ class EncoderSettings:
     sound: Path | None = None  # a WAV file as long as the clip
     compression: float = 0.0  # from 0, the quality that the scene asks for, to 1, the lowest that is worth watching
     yuv: str | None = None  # the layout in which frames arrive, if it is not RGBA
-    intermediate: Path | None = None  # if set, an encoder with a `yuv_layout` also stores its 4:2:0 frames in this file
+    cuts: tuple[float, ...] = ()  # where the picture changes abruptly, as fractions of the clip's length
+    chunks: int = 0  # if the file is one chunk of a clip, the number of the clip's chunks
+    # The lossless copies of the clip that `max_size` needs, by layout. All the outputs of a render share them.
+    intermediates: dict[Layout, Path] = field(default_factory=dict)
     parallel_cpu: CpuMeter = field(default_factory=CpuMeter)  # measures the tasks that run on `Encoder.threads`
 
     def by_compression(self, at_zero: float, at_one: float) -> float:
@@ -40,9 +43,8 @@ class Encoder(ABC):
 
     has_sound: ClassVar = False
     max_fps: ClassVar[int | None] = None  # browsers play the format too slowly above this frame rate
-    # These three guide the search for a file that fits `max_size`.
+    # These guide the search for a file that fits `max_size`.
     is_lossy: ClassVar = False  # whether the compression level affects the file
-    typical_compression_ratio: ClassVar[float | None] = None  # the file's size at compression 0 over its size at 1
     budget_fill: ClassVar = 0.88  # the search stops at a file that uses at least this fraction of the budget
 
     def __init__(self, path: Path, settings: EncoderSettings) -> None:
@@ -74,6 +76,11 @@ class Encoder(ABC):
         return self.delivery.size.width * self.delivery.size.height * self.bits(self.delivery) // 2
 
     @classmethod
+    def open(cls, path: Path, settings: EncoderSettings) -> "Encoder":
+        """Creates this encoder, inside another if the clip needs one. Here, frames are dropped if the rate is too high."""
+        return FrameDropper(cls, path, settings) if cls.frame_stride(settings.delivery) > 1 else cls(path, settings)
+
+    @classmethod
     def check(cls, delivery: Delivery) -> None:
         """Raises `InputError` if this format cannot store the scene."""
 
@@ -90,6 +97,16 @@ class Encoder(ABC):
     @classmethod
     def yuv_layout(cls, delivery: Delivery) -> str | None:
         """The 4:2:0 layout to which frames may be converted before they arrive, if there is one."""
+        return None
+
+    @classmethod
+    def typical_compression_ratio(cls, delivery: Delivery) -> float | None:
+        """The file's usual size at compression 0 over its size at 1, if that is predictable."""
+        return None
+
+    @classmethod
+    def compression_steps(cls, delivery: Delivery) -> int | None:
+        """If the encoder's settings are whole numbers, the number of equal steps from compression 0 to 1."""
         return None
 
     @classmethod
@@ -110,13 +127,6 @@ class Encoder(ABC):
 
     def finish(self, progress: Callable[[float], None] = lambda _: None) -> None:
         """Completes the file. An encoder for which this is slow reports its progress, from 0 to 1."""
-
-
-def open_encoder(encoder_class: type[Encoder], path: Path, settings: EncoderSettings) -> Encoder:
-    """Creates an encoder, and drops frames on the way to it if the clip's rate is too high for the format."""
-    if encoder_class.frame_stride(settings.delivery) > 1:
-        return FrameDropper(encoder_class, path, settings)
-    return encoder_class(path, settings)
 
 
 class FrameDropper(Encoder):
@@ -152,16 +162,12 @@ class FfmpegEncoder(Encoder):
             layout = "rgba64le"
         layout = settings.yuv or layout
         source = f"-f rawvideo -pixel_format {layout} -video_size {delivery.size} -framerate {delivery.fps} -i pipe:0"
-        arguments = [*source.split(), *self.arguments(), "-fflags", "+bitexact", url_of(path), *self.other_outputs()]
+        arguments = [*source.split(), *self.arguments(), "-fflags", "+bitexact", url_of(path)]
         self._ffmpeg = self.resources.enter_context(Ffmpeg(arguments, feed=True))
 
     @abstractmethod
     def arguments(self) -> list[str]:
         """ffmpeg's arguments between the input of raw frames and the name of the output file."""
-
-    def other_outputs(self) -> list[str]:
-        """ffmpeg's arguments for further output files."""
-        return []
 
     def write(self, frame: Pixels) -> None:
         self._ffmpeg.write(frame.data)
@@ -169,8 +175,7 @@ class FfmpegEncoder(Encoder):
     def finish(self, progress: Callable[[float], None] = lambda _: None) -> None:
         self._ffmpeg.wait()
 
-    def sound_arguments(self, codec: str) -> list[str]:
-        """The arguments that add the clip's sound, if it has any. `codec` may include the codec's options."""
-        if not self.settings.sound:
-            return []
-        return ["-f", "wav", "-i", url_of(self.settings.sound), "-map_metadata", "-1", "-c:a", *codec.split()]
+
+def sound_arguments(sound: Path | None, codec: str) -> list[str]:
+    """ffmpeg's arguments that add the clip's sound, if it has any. `codec` may include the codec's options."""
+    return ["-f", "wav", "-i", url_of(sound), "-map_metadata", "-1", "-c:a", *codec.split()] if sound else []

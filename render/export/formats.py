@@ -5,12 +5,13 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..arrays import NV12
 from ..errors import InputError, suggestion
 from ..scene.delivery import Delivery
 from ..scene.sequence import FRAME_NUMBER, numbered
 from ..scene.units import LARGEST_SIDE
 from .budget import BudgetEncoder, check_budget
-from .encoder import Encoder, EncoderSettings, open_encoder
+from .encoder import Encoder, EncoderSettings
 from .gif import GifEncoder
 from .pdf import PdfEncoder
 from .png import ApngEncoder, PngEncoder
@@ -111,8 +112,9 @@ class Output:
         return self.format.encoder.bits(delivery) if self.format.encoder else 8
 
     def yuv_layout(self, delivery: Delivery) -> str | None:
-        """The YUV layout in which frames may arrive. With `max_size`, the encoder always expects RGBA."""
-        return self.format.encoder.yuv_layout(delivery) if self.format.encoder and not delivery.max_size else None
+        """The YUV layout in which frames may arrive. With `max_size`, that must be the intermediate file's."""
+        layout = self.format.encoder.yuv_layout(delivery) if self.format.encoder else None
+        return layout if layout == NV12 or not delivery.max_size else None
 
     def open(self, path: Path, settings: EncoderSettings) -> Encoder:
         """Creates this output's encoder, which writes to the temporary file `path`."""
@@ -121,7 +123,7 @@ class Output:
             settings = replace(settings, delivery=replace(settings.delivery, profile=None))
         if self.format.animated and settings.delivery.max_size:
             return BudgetEncoder(self.format.encoder, path, settings, settings.delivery.max_size)
-        return open_encoder(self.format.encoder, path, settings)
+        return self.format.encoder.open(path, settings)
 
     def caveats(self, delivery: Delivery) -> list[str]:
         encoder_class = self.format.encoder

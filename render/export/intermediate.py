@@ -11,6 +11,7 @@ from ..media.ffmpeg import Ffmpeg, url_of
 from ..scene.delivery import Delivery
 from ..scene.units import Size
 from .encoder import Encoder, EncoderSettings, FfmpegEncoder
+from .video import video_filters
 
 
 class _Intermediate8Bit(FfmpegEncoder):
@@ -29,10 +30,16 @@ class _Intermediate16Bit(FfmpegEncoder):
         return ["-c:v", "ffv1", "-pix_fmt", "gbrap16le", "-f", "nut"]
 
 
-def open_intermediate(path: Path, delivery: Delivery, bits: int) -> Encoder:
-    """An encoder that stores RGBA frames of this bit depth. For 4:2:0 frames, see `EncoderSettings.intermediate`."""
-    encoder_class = _Intermediate16Bit if bits == 16 else _Intermediate8Bit
-    return encoder_class(path, EncoderSettings(delivery))
+class _IntermediateNv12(FfmpegEncoder):
+    def arguments(self) -> list[str]:
+        # 4:2:0 frames are small enough to store uncompressed.
+        return f"-vf {video_filters('yuv420p', self.settings)} -c:v rawvideo -f nut".split()
+
+
+def open_intermediate(path: Path, settings: EncoderSettings, layout: Layout) -> Encoder:
+    """An encoder that stores frames for reading in this layout: NV12, or RGBA of 8 or 16 bits."""
+    encoder_class = {NV12: _IntermediateNv12, 16: _Intermediate16Bit, 8: _Intermediate8Bit}[layout]
+    return encoder_class(path, settings)
 
 
 def read_intermediate(path: Path, size: Size, layout: Layout, *, resize: bool = False) -> Generator[Pixels, None, None]:

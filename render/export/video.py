@@ -1,16 +1,19 @@
 """The formats whose clips ffmpeg encodes: MP4, WebM and QuickTime."""
 
+from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from ..arrays import CODEC_BLOCK, NV12, P010, YUVA420, Pixels
 from ..errors import InputError, RenderError
-from ..media.ffmpeg import pixel_formats_of, url_of
+from ..media.ffmpeg import pixel_formats_of
+from ..processes.cores import usable_cores
 from ..scene.delivery import Delivery
 from ..scene.units import Size
 from . import hardware
-from .encoder import FfmpegEncoder
+from .chunked import ChunkedVideo, chunk_lengths
+from .encoder import Encoder, EncoderSettings, FfmpegEncoder, sound_arguments
 
 # Players show untagged video as BT.601, which is up to 26 levels off. These tags are kept only if a filter sets them.
 BT709_TAGS = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
@@ -41,6 +44,8 @@ class Codec(NamedTuple):
     compressed_crf: int  # the highest rate factor that `max_size` may use
     max_crf: int
     integer_crf: bool = False
+    compression_ratio: float = 16  # the usual size of a file at `standard` over its size at `compressed_crf`
+    cores: int = 0  # about how many one encoder keeps busy, if a long clip is to be encoded in chunks
     alpha_arguments: str = ""  # replace `arguments` in a transparent clip, to preserve the dither in its alpha
     alpha_crf_offset: int = 0  # added to the rate factor of a transparent clip, for the same reason
 
@@ -51,9 +56,10 @@ X264_KEEP_DITHER = "aq-mode=3:chroma-qp-offset=-5:deadzone-intra=4"
 # Light glows and fades more than it moves, so a shorter motion search saves a third of the time and adds no banding.
 X264_SHORT_SEARCH = "me=dia:subme=1:partitions=i8x8,i4x4:b-adapt=0:b-pyramid=none:weightp=0"
 X265 = "-c:v libx265 -tag:v hvc1 -x265-params log-level=error:aq-mode=3:no-sao=1"  # Apple plays only the hvc1 tag
-# A budget lowers VP9's sharpness over this first part of the compression range, and only then raises the rate factor.
-# That saves over a third of the bytes, and bands much less than a higher rate factor of the same size would.
-SHARPNESS_COMPRESSION = 0.2
+# libvpx would encode each frame's colour and then its alpha. As two tracks, they are encoded side by side, and
+# chunked.py then puts them together.
+COLOUR_AND_ALPHA_TRACKS = "split[both],format=yuv420p;[both]shuffleplanes=3:1:2,format=yuv420p,lutyuv=y=val:u=128:v=128"
+MIN_VPX_THREADS, MAX_VPX_THREADS = 2, 16  # any number from 2 gives the same file, but a single thread does not
 CODECS = {
     "h264": Codec(
         "-c:v libx264",
@@ -87,6 +93,7 @@ CODECS = {
         },
         compressed_crf=55,
         max_crf=63,
+        cores=6,
         integer_crf=True,
     ),
     "vp9": Codec(
@@ -99,6 +106,8 @@ CODECS = {
         },
         compressed_crf=52,
         max_crf=63,
+        compression_ratio=600,  # if every step saved 13%, as the first twenty do
+        cores=2,
         integer_crf=True,
     ),
 }
@@ -120,6 +129,25 @@ def _software_codec(name: str, size: Size) -> Codec:
     return AV1_WITH_LIBAOM if too_small_for_svt or not pixel_formats_of("libsvtav1") else CODECS[name]
 
 
+def _requested_crf(codec: Codec, delivery: Delivery) -> float:
+    if delivery.crf is not None:
+        return max(round(delivery.crf), 1) if codec.integer_crf else delivery.crf  # to SVT-AV1, 0 means "the default"
+    return codec.qualities[delivery.quality].crf + (codec.alpha_crf_offset if delivery.transparent else 0)
+
+
+def _steps_to_compressed(codec: Codec, delivery: Delivery) -> float:
+    """How far a budget may go: each step lowers the sharpness by one or, once that is 0, raises the rate factor by one.
+
+    Losing VP9's sharpness saves about half the bytes, and bands much less than a higher rate factor of the same size.
+    """
+    return codec.qualities[delivery.quality].sharpness + max(0, codec.compressed_crf - _requested_crf(codec, delivery))
+
+
+def video_filters(pixel_format: str, settings: EncoderSettings) -> str:
+    """The ffmpeg filters that convert frames to this 4:2:0 format, and tag their colours."""
+    return f"{BT709_TAGS},format={pixel_format}" if settings.yuv else f"{TO_BT709},format={pixel_format},{BT709_TAGS}"
+
+
 def has_hevc_alpha() -> bool:
     """Whether this machine can write transparent H.265."""
     return hardware.x265_stores_alpha() or hardware.find_videotoolbox_with_alpha(Size(256, 256)) is not None
@@ -130,7 +158,6 @@ class CompressedVideo(FfmpegEncoder):
 
     has_sound = True
     is_lossy = True
-    typical_compression_ratio = 16
     codecs: ClassVar[tuple[str, ...]]  # the first is the default
     alpha_codecs: ClassVar[tuple[str, ...]] = ()
     container: ClassVar[str]
@@ -140,6 +167,27 @@ class CompressedVideo(FfmpegEncoder):
     def codec_name(cls, delivery: Delivery) -> str:
         """`--codec` applies to all outputs of a render, so a container that cannot hold that codec uses its default."""
         return delivery.codec if delivery.codec and delivery.codec in cls.codecs else cls.codecs[0]
+
+    @classmethod
+    def open(cls, path: Path, settings: EncoderSettings) -> Encoder:
+        delivery = settings.delivery
+        if cls.cores_per_chunk(delivery) and (delivery.transparent or len(chunk_lengths(settings)) > 1):
+            return ChunkedVideo(cls, path, settings)
+        return cls(path, settings)
+
+    @classmethod
+    def cores_per_chunk(cls, delivery: Delivery) -> int:
+        """0 for a codec that is not encoded in chunks."""
+        return CODECS[cls.codec_name(delivery)].cores * (2 if delivery.transparent else 1)
+
+    @classmethod
+    def typical_compression_ratio(cls, delivery: Delivery) -> float:
+        return CODECS[cls.codec_name(delivery)].compression_ratio
+
+    @classmethod
+    def compression_steps(cls, delivery: Delivery) -> int | None:
+        codec = CODECS[cls.codec_name(delivery)]
+        return max(1, round(_steps_to_compressed(codec, delivery))) if codec.integer_crf else None
 
     @classmethod
     def uses_hardware(cls, delivery: Delivery) -> bool:
@@ -191,15 +239,16 @@ class CompressedVideo(FfmpegEncoder):
         self.quality_label = f"CRF {crf:g}"
         on_hardware = self.uses_hardware(self.delivery)
         video = self._hardware_arguments(crf) if on_hardware else self._software_arguments(codec, crf)
-        kilobits = round(self.settings.by_compression(SOUND_KILOBITS, MIN_SOUND_KILOBITS))
-        sound = self.sound_arguments(f"{self.sound_codec} -b:a {kilobits}k")
-        return [*sound, *f"{video} {CENTRED_CHROMA_TAG} {self.container}".split()]
+        return [*self._sound_arguments(self.settings.sound), *f"{video} {CENTRED_CHROMA_TAG} {self.container}".split()]
 
-    def other_outputs(self) -> list[str]:
-        """The intermediate file. Its frames are already 4:2:0, which is small enough to store uncompressed."""
-        if not self.settings.intermediate:
-            return []
-        return ["-map", "[intermediate]", "-c:v", "rawvideo", "-f", "nut", url_of(self.settings.intermediate)]
+    def remux_arguments(self, sound: Path | None) -> list[str]:
+        """ffmpeg's arguments that complete a file whose video is already encoded."""
+        alpha = "-metadata:s:v alpha_mode=1" if self.delivery.transparent else ""
+        return [*self._sound_arguments(sound), *f"-c:v copy {alpha} {self.container}".split()]
+
+    def _sound_arguments(self, sound: Path | None) -> list[str]:
+        kilobits = round(self.settings.by_compression(SOUND_KILOBITS, MIN_SOUND_KILOBITS))
+        return sound_arguments(sound, f"{self.sound_codec} -b:a {kilobits}k")
 
     def write(self, frame: Pixels) -> None:
         needs_fill = self.delivery.transparent and not self.settings.yuv  # finish/yuv.frag has filled the others
@@ -213,16 +262,25 @@ class CompressedVideo(FfmpegEncoder):
         keeps_dither = self.delivery.quality != "draft" and not self.settings.compression
         arguments = (self.delivery.transparent and keeps_dither and codec.alpha_arguments) or codec.arguments
         if preset.sharpness:
-            sharpness = int(preset.sharpness * max(0, 1 - self.settings.compression / SHARPNESS_COMPRESSION))
+            sharpness = max(0, preset.sharpness - round(self._steps_taken(codec)))
             arguments += f" -sharpness {sharpness}"
             if sharpness < preset.sharpness:
                 self.quality_label += f" at sharpness {sharpness}"
-        return f"-filter_complex {self._filters(pixel_format)} {arguments} {preset.arguments} -crf {crf:g}"
+        if self.codec_name(self.delivery) == "vp9":
+            arguments += f" -threads {min(max(usable_cores(), MIN_VPX_THREADS), MAX_VPX_THREADS)}"
+        if self.settings.chunks > 1:
+            arguments += f" -g {self.frames}"  # the chunk's first frame is keyframe enough
+        filters = video_filters(pixel_format, self.settings)
+        if self.settings.chunks and self.delivery.transparent:
+            filters += f",{COLOUR_AND_ALPHA_TRACKS}"
+        return f"-filter_complex {filters} {arguments} {preset.arguments} -crf {crf:g}"
 
     def _hardware_arguments(self, crf: float) -> str:
         codec, bits = self.codec_name(self.delivery), self.bits(self.delivery)
         encoder = hardware.find_hardware_encoder(codec, self.delivery.size, bits)
-        video = encoder.arguments(codec, self._filters(hardware.PIXEL_FORMATS[bits]), crf, self._pixels_per_second)
+        video = encoder.arguments(
+            codec, video_filters(hardware.PIXEL_FORMATS[bits], self.settings), crf, self._pixels_per_second
+        )
         # Not every hardware encoder writes CENTRED_CHROMA_TAG, so it is put into the encoded stream afterwards.
         return f"{video} -bsf:v {hardware.FFMPEG_NAMES[codec]}_metadata=chroma_sample_loc_type=1"
 
@@ -230,23 +288,13 @@ class CompressedVideo(FfmpegEncoder):
     def _pixels_per_second(self) -> float:
         return float(self.delivery.size.width * self.delivery.size.height * self.delivery.fps)
 
-    def _filters(self, pixel_format: str) -> str:
-        """The filters that convert and tag the frames. `other_outputs` takes the branch named [intermediate]."""
-        tagged = f"format={pixel_format},{BT709_TAGS}"
-        filters = f"{BT709_TAGS},format={pixel_format}" if self.settings.yuv else f"{TO_BT709},{tagged}"
-        return f"{filters},split[intermediate]" if self.settings.intermediate else filters
+    def _steps_taken(self, codec: Codec) -> float:
+        return self.settings.compression * _steps_to_compressed(codec, self.delivery)
 
     def _crf(self, codec: Codec) -> float:
-        preset = codec.qualities[self.delivery.quality]
-        requested = self.delivery.crf
-        if requested is None:
-            requested = preset.crf + (codec.alpha_crf_offset if self.delivery.transparent else 0)
-        start = SHARPNESS_COMPRESSION if preset.sharpness else 0
-        compression = max(0, self.settings.compression - start) / (1 - start)
-        crf = requested + compression * max(0, codec.compressed_crf - requested)
-        if codec.integer_crf:
-            return max(round(crf), 1)  # to SVT-AV1, 0 means "use the default"
-        return round(crf, 1)
+        steps = max(0, self._steps_taken(codec) - codec.qualities[self.delivery.quality].sharpness)
+        crf = _requested_crf(codec, self.delivery) + steps
+        return round(crf, 0 if codec.integer_crf else 1)
 
 
 class Mp4Encoder(CompressedVideo):
@@ -309,7 +357,7 @@ class ProResEncoder(FfmpegEncoder):
         filters = f"{TO_BT709_LEFT_CHROMA},format={pixel_format},{BT709_TAGS}"
         # A fixed quantiser avoids the encoder's slow search for a bit rate.
         video = f"-vf {filters} -c:v prores_ks -profile:v {profile} -vendor apl0 -qscale:v 2 -f mov"
-        return [*self.sound_arguments("pcm_s16le"), *video.split()]
+        return [*sound_arguments(self.settings.sound, "pcm_s16le"), *video.split()]
 
 
 def fill_transparent_pixels(frame: Pixels) -> Pixels:

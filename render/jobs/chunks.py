@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from ..compose.frame_renderer import Pictures
+from ..export.encoder import EncoderSettings
 from ..export.intermediate import open_intermediate, read_intermediate
 from ..scene.scene import Scene
 from ..scene.units import Size
@@ -39,7 +40,7 @@ def write_chunk(renderer: Renderer, frames: range, depths: Collection[int], fold
     paths = {bits: folder / f"chunk-{frames.start}-{bits}" for bits in depths}
     with ExitStack() as resources:
         writers = {
-            bits: resources.enter_context(open_intermediate(path, renderer.scene.delivery, bits))
+            bits: resources.enter_context(open_intermediate(path, EncoderSettings(renderer.scene.delivery), bits))
             for bits, path in paths.items()
         }
         for pictures in renderer.clip_pictures(frames, depths):

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -235,6 +235,7 @@ class _OutputWriter:
     def _encoding(self, layouts: Mapping[Staged, Layout]) -> Iterator[Callable[[Pictures], None]]:
         """Opens the encoders, yields a function that queues one frame for all of them, and then finishes the files."""
         sound = self._mixed_sound(list(layouts))
+        settings = EncoderSettings(self._delivery, sound, cuts=self._renderer.cuts, parallel_cpu=self.cpu["parallel"])
         timing = self._renderer.seconds_spent.timing
         threads: dict[Staged, EncoderThread] = {}
         first_frame_cpu: float | None = None
@@ -249,9 +250,8 @@ class _OutputWriter:
         with ExitStack() as resources:
             for file, layout in layouts.items():
                 yuv = layout if isinstance(layout, str) else None
-                settings = EncoderSettings(self._delivery, sound, yuv=yuv, parallel_cpu=self.cpu["parallel"])
                 with writing(file.output.path):
-                    encoder = file.output.open(file.path, settings)
+                    encoder = file.output.open(file.path, replace(settings, yuv=yuv))
                     threads[file] = resources.enter_context(EncoderThread(encoder, self.cpu["serial"]))
             yield write
             self.cpu["drawing"].seconds += time.thread_time() - (first_frame_cpu or 0)

@@ -120,6 +120,13 @@ class Renderer:
         return self._loaded.frames.makes_yuv
 
     @property
+    def cuts(self) -> tuple[float, ...]:
+        """Where a shot or a layer appears or disappears abruptly, as fractions of the clip's length."""
+        clock = self.scene.clock
+        start, end = clock.time_of(0), clock.time_of(clock.frames)
+        return tuple((cut - start) / (end - start) for cut in self._loaded.graph.cuts if start < cut < end)
+
+    @property
     def effect(self) -> Effect[Any, Any] | None:
         """The scene's top-level effect, or None for a film that has only shots and layers."""
         return self._loaded.graph.root.effect

@@ -4,7 +4,6 @@
 """
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Literal
 
 from ..effects import effect_class
@@ -51,13 +50,4 @@ def batch_workers(jobs: int | None) -> int:
 def workers_that_fit(scenes: Iterable[Scene]) -> int:
     """How many processes can draw the largest of these scenes in half of the free memory. It is at least 1."""
     pixels = max((scene.size.width * scene.size.height for scene in scenes), default=0)
-    return max(1, free_bytes() // 2 // (BYTES_PER_WORKER + BYTES_PER_PIXEL * pixels))
-
-
-def free_bytes() -> int:
-    import psutil
-
-    free: int = psutil.virtual_memory().available
-    with suppress(OSError, ValueError):
-        return min(free, int((cores.CONTROL_GROUP / "memory.max").read_text()))
-    return free
+    return max(1, cores.free_bytes() // 2 // (BYTES_PER_WORKER + BYTES_PER_PIXEL * pixels))

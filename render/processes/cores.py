@@ -1,4 +1,4 @@
-"""How many cores this process may use."""
+"""How many cores and how much memory this process may use."""
 
 import os
 import sys
@@ -15,3 +15,12 @@ def usable_cores() -> int:
         quota, period = map(int, (CONTROL_GROUP / "cpu.max").read_text().split())
         return max(1, min(cores, quota // period))
     return cores
+
+
+def free_bytes() -> int:
+    import psutil
+
+    free: int = psutil.virtual_memory().available
+    with suppress(OSError, ValueError):
+        return min(free, int((CONTROL_GROUP / "memory.max").read_text()))
+    return free

@@ -6,6 +6,7 @@ from unittest.mock import Mock
 
 import pytest
 from lightrender import build_scene, render
+from lightrender.export.video import WebmEncoder
 from lightrender.media.ffmpeg import run_ffmpeg
 from support import decode
 
@@ -51,6 +52,19 @@ def test_a_video_that_fits_is_encoded_once_and_a_near_miss_twice(tmp_path, monke
     monkeypatch.setattr(subprocess, "Popen", popen)
     render(CLIP.replace(max_size=int(share * free.bytes)), tmp_path / "a.mp4")
     assert sum("libx264" in call.args[0] for call in popen.call_args_list) == encodings
+
+
+def test_a_webm_is_never_encoded_twice_with_the_same_settings_and_shares_its_intermediate_file(tmp_path, monkeypatch):
+    clip = CLIP.replace(seconds=1)
+    (free,) = render(clip, tmp_path / "free.webm").outputs
+    popen = Mock(wraps=subprocess.Popen)
+    monkeypatch.setattr(subprocess, "Popen", popen)
+    monkeypatch.setattr(WebmEncoder, "budget_fill", 1)  # no file is close enough, so the search runs to its end
+    render(clip.replace(max_size=free.bytes // 3), [tmp_path / "a.mp4", tmp_path / "a.webm"])
+    commands = [" ".join(call.args[0]) for call in popen.call_args_list]
+    settings = [re.search(r"-sharpness .* -crf \d+", command)[0] for command in commands if "libvpx" in command]
+    assert len(set(settings)) == len(settings) <= 6
+    assert sum("-c:v rawvideo" in command for command in commands) == 1
 
 
 def test_a_narrow_clip_keeps_its_shape_when_it_is_scaled_down(cli):

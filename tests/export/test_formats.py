@@ -233,7 +233,7 @@ def test_an_intermediate_file_is_lossless(tmp_path, bits, transparent, width, he
     noise = np.random.default_rng(0).integers(2**bits, size=(3, height, width, 4), dtype=f"uint{bits}")
     if not transparent:
         noise[..., 3] = 255
-    with open_intermediate(tmp_path / "intermediate", clip, bits) as intermediate:
+    with open_intermediate(tmp_path / "intermediate", EncoderSettings(clip), bits) as intermediate:
         for pixels in noise:
             intermediate.write(pixels)
         intermediate.finish()
