@@ -9,6 +9,7 @@ import math
 import operator
 import warnings
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from functools import lru_cache, partial
 from itertools import product
 from typing import Any, NamedTuple
@@ -18,7 +19,7 @@ from simpleeval import SimpleEval
 from ..errors import suggestion
 from .color import Color
 from .quantities import comma_hint, in_unit
-from .template import CONSTANTS, is_empty, or_fallback
+from .template import CONSTANTS, as_text, is_empty, or_fallback
 
 MAX_CHARACTERS = 500
 MAX_DEPTH = 50
@@ -88,6 +89,23 @@ def _round(value: float, digits: float = 0) -> float:
     return math.floor(value * scale + 0.5) / scale
 
 
+def _date(value: Any, pattern: str = "") -> str:
+    """Formats an ISO date, as in `2 January 2027` or by a strftime pattern. An empty variable stays empty."""
+    if is_empty(value):
+        return ""
+    try:
+        moment = datetime.fromisoformat(as_text(value).strip())
+    except ValueError:
+        raise ValueError(f"{value!r:.60} is not a date such as 2027-01-31") from None
+    return moment.strftime(pattern or f"{moment.day} %B %Y")
+
+
+def _first_lines(text: Any, count: Any) -> str:
+    """The first `count` lines of a text that are not blank."""
+    filled = [line for line in as_text(text).splitlines() if line.strip()]
+    return "\n".join(filled[: max(0, int(_number(count)))])
+
+
 _ARITHMETIC: dict[Any, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -123,7 +141,8 @@ _MATH: dict[str, Callable[..., Any]] = {
     "exp": math.exp,
 }
 OPERATORS = {kind: _numeric(function) for kind, function in _ARITHMETIC.items()} | _TESTS
-FUNCTIONS = {name: _numeric(function) for name, function in _MATH.items()} | {"mix": _mix}
+FUNCTIONS = {name: _numeric(function) for name, function in _MATH.items()}
+FUNCTIONS |= {"mix": _mix, "date": _date, "first_lines": _first_lines}
 SYNTAX: tuple[type, ...] = (ast.Name, ast.Load, ast.Constant, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.And, ast.Or)
 SYNTAX += (ast.Compare, ast.IfExp, ast.Call, ast.Subscript, ast.Attribute)
 MAX_ARGUMENTS = 4

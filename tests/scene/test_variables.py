@@ -65,6 +65,8 @@ def plan(*paths, **overrides):
         ("{{ '{{' }} name }}", "{{ name }}"),
         ("{{ data }}", "{{ name }} **x**"),
         ("{{ mix(2, 4, 0.25) }} {{ clamp(3, 0, 2) }} {{ smoothstep(0, 4, 1) }}", "2.5 2 0.15625"),
+        ("{{ date('2027-01-02T23:14:00Z') }}, {{ date('2027-01-02', '%d.%m.') }}", "2 January 2027, 02.01."),
+        (r"{{ first_lines('a\r\n\r\nb\nc', 2) }}{{ date(nothing) }}", "a\nb"),
     ],
 )
 def test_expressions_are_printed(template, expected):

@@ -50,10 +50,12 @@ def source_lines(text: str, markdown: bool) -> list[SourceLine]:
 
 @cache
 def _parser() -> "MarkdownIt":
-    """A Markdown parser for only the syntax that can be drawn. Headings, links and HTML are printed as they were typed."""
+    """A Markdown parser for only the syntax that can be drawn. Quotes, tables and HTML are printed as they were typed."""
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("zero").enable(["list", "emphasis", "backticks", "escape", "entity", "newline"])
+    return MarkdownIt("zero").enable(
+        ["heading", "list", "emphasis", "backticks", "link", "image", "escape", "entity", "newline"]
+    )
 
 
 def _markdown_lines(text: str) -> Iterator[SourceLine]:
@@ -80,7 +82,8 @@ def _markdown_lines(text: str) -> Iterator[SourceLine]:
         elif token.type == "inline" and token.map:
             if not is_first and not typed[token.map[0] - 1].strip():
                 yield SourceLine("", [])
-            for line, emphases in _inline_lines(token.children or []):
+            is_heading = tokens[index - 1].type == "heading_open"
+            for line, emphases in _inline_lines(token.children or [], is_heading):
                 yield SourceLine(marker + line, [PLAIN] * len(marker) + emphases, indents[-1], len(marker))
                 marker, is_first = "", False
 
@@ -92,10 +95,10 @@ def _count_items(tokens: Sequence["Token"]) -> int:
     return sum(token.type == "list_item_open" and token.level == level + 1 for token in tokens[:end])
 
 
-def _inline_lines(tokens: Sequence["Token"]) -> Iterator[tuple[str, list[Emphasis]]]:
+def _inline_lines(tokens: Sequence["Token"], is_heading: bool) -> Iterator[tuple[str, list[Emphasis]]]:
     text = ""
     emphases: list[Emphasis] = []
-    depths = {"strong": 0, "em": 0}
+    depths = {"strong": int(is_heading), "em": 0}
     for token in tokens:
         if token.type in ("softbreak", "hardbreak"):
             yield text, emphases

@@ -27,12 +27,17 @@ def lines_of(text):
     [
         ("**a** *b* `c *d*` \\*e\\* &amp;", ["a b c *d* *e* &"]),
         ("one\r\ntwo\n\n\nthree", ["one", "two", "", "three"]),
-        ("# a <b>c</b> [d](e) snake_case_name 2 * 3", ["# a <b>c</b> [d](e) snake_case_name 2 * 3"]),
+        ("#1 <b>c</b> [d] snake_case_name 2 * 3", ["#1 <b>c</b> [d] snake_case_name 2 * 3"]),
+        ("## New\n- a ([#4](https://example.org/4)) ![b](b.png)", ["New", "• a (#4) b"]),
         ("New:\n- a\n\t* b\n- c\n\n9. d\n9. e", ["New:", "• a", "• b", "• c", "", "9. d", "10. e"]),
     ],
 )
 def test_markdown_draws_its_own_syntax_and_prints_the_rest(typed, lines):
     assert lines_of(typed) == lines
+
+
+def test_a_heading_is_bold():
+    assert source_lines("## a *b*\nc", markdown=True) == source_lines("**a *b***\nc", markdown=True)
 
 
 def test_without_markdown_the_marks_are_printed():
