@@ -3,6 +3,7 @@
 import copy
 import ctypes
 import threading
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -27,6 +28,9 @@ FULL_SCREEN_VERTEX_SHADER = "lib/cover.vert"
 FEW_VERTICES = "#pragma few_vertices"
 COPY_READ_BUFFER = 0x8F36  # a binding point that moderngl sets again before each of its own uses
 
+# How many long draws `Gpu.submit` lets wait for the driver. A GPU needs more to stay busy, and finishes them sooner.
+QUEUED_IN_SOFTWARE, QUEUED_ON_GPU = 1, 8
+SYNC_GPU_COMMANDS_COMPLETE, LONGEST_WAIT = 0x9117, 2**62
 
 T = TypeVar("T")
 
@@ -72,8 +76,9 @@ class Gpu:
         self._owned: WeakSet[Any] = WeakSet()
         self._to_close: list[Any] = []  # held strongly, because losing the last reference would not close them
         self._programs: dict[Hashable, Program] = {}
-        self._functions: dict[str, Callable[..., None]] = {}
+        self._functions: dict[str, Callable[..., Any]] = {}
         self._source = cache(lambda name: source.load(source.shader_folder() / name))
+        self._fences: deque[int] = deque()
         self._lock = threading.RLock()
         self._state = _SharedState()
         with self:
@@ -173,6 +178,20 @@ class Gpu:
         """Waits for all queued work. Unlike moderngl's `finish`, this lets other threads run meanwhile."""
         self._function("glFinish")()
 
+    def submit(self) -> None:
+        """Hands a long draw to the driver on its own, so that Windows does not time several of them as one.
+
+        It then waits for an earlier such draw, but not for this one. The driver therefore always has work, and yet the
+        queue is short enough for progress to be true and for cancelling to be quick.
+        """
+        new_fence = self._function("glFenceSync", ctypes.c_uint, ctypes.c_uint, result=ctypes.c_void_p)
+        self._fences.append(new_fence(SYNC_GPU_COMMANDS_COMPLETE, 0))
+        self.flush()
+        if len(self._fences) > (QUEUED_IN_SOFTWARE if self.software else QUEUED_ON_GPU):
+            oldest = self._fences.popleft()
+            self._function("glClientWaitSync", ctypes.c_void_p, ctypes.c_uint, ctypes.c_uint64)(oldest, 0, LONGEST_WAIT)
+            self._function("glDeleteSync", ctypes.c_void_p)(oldest)
+
     def read_buffer(self, buffer: moderngl.Buffer, array: NDArray[Any]) -> None:
         """Fills an array from the start of a buffer, and lets other threads run while it waits and copies."""
         self._function("glBindBuffer", ctypes.c_uint, ctypes.c_uint)(COPY_READ_BUFFER, buffer.glo)
@@ -235,10 +254,10 @@ class Gpu:
         self.check()
         return texture
 
-    def _function(self, name: str, *parameters: Any) -> Callable[..., None]:
+    def _function(self, name: str, *parameters: Any, result: Any = None) -> Callable[..., Any]:
         """An OpenGL function, called through ctypes, which releases the global interpreter lock. moderngl never does."""
         if name not in self._functions:
-            self._functions[name] = ctypes.CFUNCTYPE(None, *parameters)(function_address(self.context, name))
+            self._functions[name] = ctypes.CFUNCTYPE(result, *parameters)(function_address(self.context, name))
         return self._functions[name]
 
     def _clear_errors(self) -> None:

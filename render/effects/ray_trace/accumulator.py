@@ -1,5 +1,6 @@
 """Accumulates path-traced samples in float textures, in draw calls that are each short enough for any driver."""
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ MAX_LOOP_ITERATIONS = 4096
 # The number of ray-object tests in one draw call, which takes a CPU a fraction of a second. Shading a hit costs about
 # as much as SHADING_COST tests.
 MAX_TESTS_PER_DRAW, SHADING_COST = 6e8, 16
+COUNTERS = Size(128, 128)  # of rays. With this many, each one's loop stays within MAX_LOOP_ITERATIONS
 UNCLAMPED = 1e30
 DENOISE_STEPS = (1, 2, 4, 8)
 # The distance in pixels from which the denoiser reads: the sum of its steps, and one for the variance estimate.
@@ -61,17 +63,19 @@ class Accumulator:
         self._view: TraceView | None = None
         self._allocate(Size(1, 1))
         self.samples = 0
-        self.rays = 0  # cast for the current samples
-        self.total_rays = 0  # cast for all views so far
+        self._earlier_rays, self._current_rays = (gpu.target(COUNTERS, components=1) for _ in range(2))
+        self._earlier_rays.clear()
+        self._both.clear()
 
     def trace(self, view: TraceView, samples: int, progress: Callable[[float], None] = lambda _: None) -> None:
         """Brings the sums up to `samples` samples per pixel. Samples that are already there are not traced again."""
         size = view.region.size
         if view != self._view or samples < self.samples:
+            self._count_rays(self._earlier_rays)
             if size != self.light.size:
                 self._allocate(size)
             self._both.clear()
-            self.samples = self.rays = 0
+            self.samples = 0
         if samples == self.samples:
             return
         self._view = None  # if tracing is interrupted, the partial sums must not be reused
@@ -99,11 +103,19 @@ class Accumulator:
                 canvas.draw(
                     compiled.program, in_frame, blend="add", first_sample=first, end_sample=first + count, **uniforms
                 )
-                self._gpu.context.finish()
+                self._gpu.submit()
                 progress((first + count * strip.bottom / size.height - self.samples) / (samples - self.samples))
-        rays = int(self.guides.read()[..., 3].sum(dtype=np.float64))
-        self.total_rays += rays - self.rays
-        self._view, self.samples, self.rays = view, samples, rays
+        self._view, self.samples = view, samples
+
+    def rays(self) -> int:
+        """The number of rays cast for the current samples. This waits for the driver."""
+        self._current_rays.clear()
+        self._count_rays(self._current_rays)
+        return int(self._current_rays.read().sum(dtype=np.float64))
+
+    def total_rays(self) -> int:
+        """The same as `rays`, for all views so far."""
+        return self.rays() + int(self._earlier_rays.read().sum(dtype=np.float64))
 
     def denoised(self, workspace: Workspace) -> Target:
         """Returns the sums of radiance with less noise. Pixels within DENOISE_RADIUS of the edge are smoothed less."""
@@ -116,6 +128,13 @@ class Accumulator:
             )
             done, spare = spare, done
         return done
+
+    def _count_rays(self, counters: Target) -> None:
+        size = self.guides.size
+        block = [math.ceil(side / count) for side, count in zip(size, COUNTERS, strict=True)]
+        self._gpu.program("ray_trace/count.frag").draw(
+            counters, blend="add", guides=self.guides, size=size, block=tuple(block)
+        )
 
     def _allocate(self, size: Size) -> None:
         self.light, self.guides = self._gpu.target(size), self._gpu.target(size)

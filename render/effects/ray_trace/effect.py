@@ -63,7 +63,7 @@ class RayTrace(Effect[RayTraceParams, TraceState]):
         tracer = Tracer(compiled, world, params.bounces, layer.seed)
         self._accumulator = workspace.keep(Accumulator, self.gpu, tracer, params.progressive)
         self._thumbnail = workspace.part("thumbnail", None).keep(Accumulator, self.gpu, tracer, False)
-        self._earlier_rays = self._accumulator.total_rays
+        self._earlier_rays = self._accumulator.total_rays()
         self._orbit = Orbit(layer, self.params_at)
         self._planned_samples = params.samples or _default_samples(layer, params)
         self._denoises = params.denoise and params.lighting != "plain" and not params.progressive
@@ -102,8 +102,8 @@ class RayTrace(Effect[RayTraceParams, TraceState]):
             self._thumbnail.trace(TraceView(pose, small, Box(0, 0, *small), THUMBNAIL_SAMPLES), THUMBNAIL_SAMPLES)
             radiance = self._thumbnail.light.read()[..., :3] * (gain / THUMBNAIL_SAMPLES)
             glow = self.gpu.texture(_glow(self.workspace, radiance))
-            rays_per_sample = self._thumbnail.rays / (small.width * small.height * THUMBNAIL_SAMPLES)
             if shows_stats:
+                rays_per_sample = self._thumbnail.rays() / (small.width * small.height * THUMBNAIL_SAMPLES)
                 stats = stats_line(samples, rays_per_sample * samples * self.size.width * self.size.height, self.size)
         return TraceState(pose, samples, gain, params.bloom, glow, stats)
 
@@ -143,7 +143,8 @@ class RayTrace(Effect[RayTraceParams, TraceState]):
         )
 
     def report(self) -> dict[str, Any]:
-        rays = self._accumulator.total_rays - self._earlier_rays
+        with self.gpu:
+            rays = self._accumulator.total_rays() - self._earlier_rays
         return {"samples": self._accumulator.samples, "rays": Total(rays), "traced_size": str(self.size)}
 
     def _samples_at(self, time: float) -> int:

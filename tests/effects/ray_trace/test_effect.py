@@ -107,6 +107,13 @@ def test_a_still_reports_its_progress_and_its_rays(tmp_path):
     assert len({done for done in reported if 0 < done < 1}) > 10
 
 
+def test_the_rays_of_every_frame_and_pixel_are_counted(tmp_path):
+    world = SKY | {"spheres": [BALL | {"radius": 9}]}
+    moving = [{"at": 1, "params": {"yaw": 1}}]
+    scene = scene_of(scene=world, size="262x130", samples=1, bounces=1, keyframe=moving, seconds=0.1, denoise=False)
+    assert lightrender.render(scene, tmp_path / "a.mp4").details["rays"] == 3 * 262 * 130 * 2
+
+
 def test_a_camera_at_rest_is_not_traced_again():
     with lightrender.Renderer(
         scene_of(ghost=False, tonemap="none", keyframe=[{"at": 2, "params": {"exposure": 1}}])
