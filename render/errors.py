@@ -63,6 +63,12 @@ def gathered_notices() -> Iterator[list[str]]:
         logger.removeFilter(intercept)
 
 
+def damaged(path: object, cause: object) -> InputError:
+    """The error for a media file that cannot be decoded."""
+    reason = getattr(cause, "strerror", None) or cause
+    return InputError(f"{path}: is damaged or cut short ({reason}). Copy or export it again")
+
+
 def message_of(error: Exception) -> str:
     """The message to show for any exception. An unexpected one is prefixed with the name of its class."""
     return str(error) if isinstance(error, LightrenderError) else f"{type(error).__name__}: {error}"

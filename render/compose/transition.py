@@ -130,10 +130,10 @@ class BuiltInTransition(Node):
     def _patch(self, shot: Feed, time: float, canvas: Canvas, shift: float) -> Patch:
         """The part of a shot that lies on the tile after the shot has moved `shift` samples to the right."""
         needed = tile = canvas.tile
-        room = canvas.bounds
-        if self._kind == "push" and tile != room:
+        bounds = canvas.bounds
+        if self._kind == "push" and tile != bounds:
             # The width is constant, so that every frame can reuse the same target.
-            width = min(tile.size.width + 4, room.size.width)
-            left = min(max(int(tile.left - shift) - 2, room.left), room.right - width)
+            width = min(tile.size.width + 4, bounds.size.width)
+            left = min(max(int(tile.left - shift) - 2, bounds.left), bounds.right - width)
             needed = tile._replace(left=left, right=left + width)
         return Patch(shot.texture(time, needed), (needed.left + shift, needed.top, *needed.size))

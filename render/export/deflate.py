@@ -32,7 +32,7 @@ class _Strip(NamedTuple):
 
 
 def compressor(quality: str, wbits: int = zlib.MAX_WBITS) -> Any:
-    """On dithered pixels, isal is some 20 times as fast as zlib's level 6, whose output is about a tenth smaller."""
+    """A deflate compressor. On dithered pixels, isal is about 20 times as fast as zlib's level 6, and a tenth larger."""
     return zlib.compressobj(6, wbits=wbits) if quality == "best" else isal_zlib.compressobj(2, wbits=wbits)
 
 

@@ -88,7 +88,7 @@ class PdfEncoder(ProfiledStillEncoder):
         )
 
     def _output_intent(self, profile: "pikepdf.Stream") -> "pikepdf.Dictionary":
-        """A PDF/X output intent accepts only a printer's profile, so sRGB is declared with a PDF/A one."""
+        """The PDF's output intent. PDF/X accepts only a printer's profile, so sRGB is declared as PDF/A instead."""
         import pikepdf
 
         return pikepdf.Dictionary(

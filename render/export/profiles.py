@@ -82,7 +82,10 @@ def _opened(data: bytes) -> ImageCms.ImageCmsProfile:
 
 
 def _transform_to(printer: ImageCms.ImageCmsProfile) -> ImageCms.ImageCmsTransform:
-    """Colours that the inks can print are unchanged, and black maps to their darkest, which keeps shadow detail."""
+    """The conversion from sRGB to CMYK.
+
+    Printable colours are unchanged, and black maps to the darkest ink, which keeps shadow detail.
+    """
     intent, flags = ImageCms.Intent.RELATIVE_COLORIMETRIC, ImageCms.Flags.BLACKPOINTCOMPENSATION
     try:
         return ImageCms.buildTransform(_srgb(), printer, "RGB", "CMYK", intent, flags=flags)

@@ -70,7 +70,7 @@ Listener = Callable[[Any, bool], None]
 
 
 class Recorder:
-    """Passes each command to a listener at once, because a texture may be overwritten or freed soon afterwards."""
+    """Records GL commands. A listener gets each one at once, because its textures may soon be overwritten or freed."""
 
     def __init__(self, listener: Listener) -> None:
         self._listener = listener

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from ..arrays import Pixels
-from ..media.type.caption import Captions
+from ..media.type.label import LabelPainter
 from .renderer import Renderer
 
 THUMBNAIL_SIDE = 480
@@ -41,10 +41,10 @@ def captioned(cells: Sequence[tuple[str, Image.Image]]) -> Image.Image:
     ideal = math.sqrt(count * 1.5 * cell_height / cell_width)
     columns = min(range(1, count + 1), key=lambda n: 4 * abs(math.log(n / ideal)) + -count % n)
     sheet = Image.new("RGBA", (columns * cell_width + GAP, math.ceil(count / columns) * cell_height + GAP), BACKGROUND)
-    captions = Captions(16)
+    labels = LabelPainter(16)
     for index, (caption, picture) in enumerate(cells):
         left, top = GAP + index % columns * cell_width, GAP + index // columns * cell_height
         sheet.paste(PICTURE_BACKGROUND, (left, top, left + picture.width, top + picture.height))
         sheet.alpha_composite(picture.convert("RGBA"), (left, top))
-        captions.draw(sheet, (left, top + picture.height + CAPTION_HEIGHT / 2), caption, TEXT_COLOR, anchor="lm")
+        labels.draw(sheet, (left, top + picture.height + CAPTION_HEIGHT / 2), caption, TEXT_COLOR, anchor="lm")
     return sheet

@@ -13,7 +13,7 @@ BUDGET_SECONDS = 0.033
 HEADROOM = 0.65  # a larger size is chosen only if it should take less than this share of the budget
 SETTLING_FRAMES = 3  # not measured, because they compile shaders, fill caches and then catch up
 FRAMES_TO_JUDGE, SECONDS_TO_JUDGE = 24, 1.0
-LEAST_GAIN = 0.85  # a smaller size must take less than this share of the time, or it only adds blur
+MIN_GAIN = 0.85  # a smaller size must take less than this share of the time, or it only adds blur
 MEMORY_SECONDS = 60
 
 
@@ -59,7 +59,7 @@ class DraftSizer:
         self._affordable = len(LEVELS)
         # Choose the largest size that is fast enough. If the time does not depend on the size, stay large.
         measured_smaller = [level for level in self._known if level > min(self._known)]
-        size_matters = all(expected(level) < LEAST_GAIN * expected(min(self._known)) for level in measured_smaller)
+        size_matters = all(expected(level) < MIN_GAIN * expected(min(self._known)) for level in measured_smaller)
         if not size_matters:
             self._level = min(self._known)
             return

@@ -14,8 +14,8 @@ from .tasks import EncodedFrame, Subject, draw, within
 from .worker import AsyncWorker
 
 REST_SECONDS = 0.2
-MOST_UNSEEN = 2
-MOST_CACHED_BYTES = 48_000_000
+MAX_UNSEEN = 2
+MAX_CACHED_BYTES = 48_000_000
 PATIENCE_SECONDS = 3  # how long a draft may keep running after its scene has changed
 LONGEST_DRAFT_SECONDS = 90
 
@@ -53,7 +53,7 @@ class PreviewStream:
         self._asked_at = 0.0
         self._asked = asyncio.Event()
         self._outdated = asyncio.Event()  # set when the scene has changed, and not only the time
-        self._unseen_slots = asyncio.BoundedSemaphore(MOST_UNSEEN)
+        self._unseen_slots = asyncio.BoundedSemaphore(MAX_UNSEEN)
         self._cache: dict[float | None, EncodedFrame] = {}
         self._cached_bytes = 0
         self._cache_key: object = None
@@ -114,7 +114,7 @@ class PreviewStream:
             draw, request.subject, request.time, self._pixels(request), progress=lambda *_: began.set()
         )
         picture = await _unless(self._given_up(began), drawing)
-        if picture and self._cached_bytes < MOST_CACHED_BYTES:
+        if picture and self._cached_bytes < MAX_CACHED_BYTES:
             self._cache[request.time] = picture
             self._cached_bytes += len(picture.data)
         return picture

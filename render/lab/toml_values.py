@@ -24,7 +24,7 @@ STRING_OR_COMMENT = re.compile(
 BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 BRACKET_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
 INDENT = "  "
-MOST_COMPARISONS = 10_000  # between the old and the new entries of a list
+MAX_COMPARISONS = 10_000  # between the old and the new entries of a list
 
 
 class TextRange(NamedTuple):
@@ -102,7 +102,7 @@ def sources_of(before: Sequence[Any], after: Sequence[Any]) -> list[int | None]:
 
     # The remaining entries were edited. If there are too many to compare, as after a long take, pair them in order.
     edited = [index for index, source in enumerate(sources) if source is None]
-    if len(unused) * len(edited) > MOST_COMPARISONS:
+    if len(unused) * len(edited) > MAX_COMPARISONS:
         for old, new in zip(sorted(unused), edited, strict=False):
             sources[new] = old
         return sources

@@ -24,7 +24,7 @@ from ..scene.layer import Layer
 from ..scene.signal import Signal
 from .assets import Assets
 from .capture import Capture
-from .repetition import Motion, repetition_of
+from .repetition import MovingValue, repetition_of
 from .tracks import RecordedFrame, Sampler, track_of
 
 MAX_RECORDED_SECONDS = 600
@@ -64,7 +64,7 @@ class _Recording:
         changes = [time for ancestry in self._ancestries for time in _changes(ancestry) if math.isfinite(time)]
         end = clock.end if clock.loop else max(clock.end, *changes, 0)
         begin = clock.start if clock.loop else 0.0
-        motions = [] if clock.loop else [one for ancestry in self._ancestries for one in _endless_motions(ancestry)]
+        motions = [] if clock.loop else [one for ancestry in self._ancestries for one in _endless_values(ancestry)]
         repetition = repetition_of(motions, end) if motions else None
         if repetition:
             end = repetition.at
@@ -137,7 +137,7 @@ def _scene_time(ancestry: Sequence[Layer], own_time: float) -> float:
     return own_time
 
 
-def _endless_motions(ancestry: Ancestry) -> Iterator[Motion]:
+def _endless_values(ancestry: Ancestry) -> Iterator[MovingValue]:
     layer = ancestry[-1]
 
     def value_at(signal: Signal, time: float) -> Any:
@@ -148,7 +148,7 @@ def _endless_motions(ancestry: Ancestry) -> Iterator[Motion]:
     if all(one.timing.holds for one in ancestry):
         for signal in (*layer.signals, *layer.transform.values()):
             if signal.is_endless:
-                yield Motion(partial(value_at, signal), signal.formulas[-1].is_angle)
+                yield MovingValue(partial(value_at, signal), signal.formulas[-1].is_angle)
 
 
 def _changes(ancestry: Ancestry) -> Iterator[float]:

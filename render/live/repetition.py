@@ -18,7 +18,7 @@ PROBE_SECONDS = (0.0137, 0.291, 0.73, 1.618, 3.37, 7.91, 17.3, 61.7, FAR_FUTURE)
 TOLERANCE = 1e-4
 
 
-class Motion(NamedTuple):
+class MovingValue(NamedTuple):
     """One value as a function of scene time."""
 
     at: Callable[[float], Any]
@@ -33,7 +33,7 @@ class Repetition(NamedTuple):
     is_mirrored: bool  # played forwards and backwards in turn, because the motion never repeats
 
 
-def repetition_of(motions: Sequence[Motion], end: float) -> Repetition:
+def repetition_of(motions: Sequence[MovingValue], end: float) -> Repetition:
     """Finds the stretch of time to repeat.
 
     Each number inside each value, such as a channel of a colour, must become linear or repeat with one period.

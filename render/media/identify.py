@@ -133,9 +133,3 @@ def _identify_streams(path: Path, version: tuple[int, ...]) -> MediaFile:
         video = audio = None
     kind: MediaKind = "footage" if video is not None else "sound" if audio is not None else "unknown"
     return MediaFile(path, version, kind, video, audio)
-
-
-def damaged(path: Path, cause: object) -> InputError:
-    """The error for a media file that cannot be decoded."""
-    reason = getattr(cause, "strerror", None) or cause
-    return InputError(f"{path}: is damaged or cut short ({reason}). Copy or export it again")

@@ -34,13 +34,15 @@ __all__ = [
 ]
 
 
-def read_word(word: str, style: TypeStyle, aspect: float | None = None, room_width: float | None = None) -> TextBlock:
+def read_word(
+    word: str, style: TypeStyle, aspect: float | None = None, available_width: float | None = None
+) -> TextBlock:
     """Lays out a text; see `TextBlock` for the arguments. Every call repeats the notices, so do not call it per frame."""
     if is_one_word(word):  # it cannot be wrapped, so the available space does not matter
-        aspect = room_width = None
-    if _text(word, style, aspect, room_width).is_stale:
+        aspect = available_width = None
+    if _text(word, style, aspect, available_width).is_stale:
         _text.cache_clear()
-    text = _text(word, style, aspect, room_width)
+    text = _text(word, style, aspect, available_width)
     for message in text.notices:
         notice(message)
     return text
@@ -55,10 +57,14 @@ def read_fonts(text: str, style: TypeStyle) -> list[Path]:
 
 
 def read_mark(
-    word: str | None, logo: Path | None, style: TypeStyle, aspect: float | None = None, room_width: float | None = None
+    word: str | None,
+    logo: Path | None,
+    style: TypeStyle,
+    aspect: float | None = None,
+    available_width: float | None = None,
 ) -> Mark:
     """A word, a logo, or both together. At least one is required. The other arguments are those of `read_word`."""
-    text = read_word(word, style, aspect, room_width) if word else None
+    text = read_word(word, style, aspect, available_width) if word else None
     extracted = read_logo(logo) if logo else None
     # The aspect ratio only decides how a word and a logo are arranged together.
     return _mark(text, extracted, aspect if text and extracted else None)
@@ -93,8 +99,8 @@ def read_sound(path: Path) -> SoundFile:
 
 
 @lru_cache(maxsize=24)
-def _text(word: str, style: TypeStyle, aspect: float | None, room_width: float | None) -> TextBlock:
-    return TextBlock(word, style, aspect, room_width)
+def _text(word: str, style: TypeStyle, aspect: float | None, available_width: float | None) -> TextBlock:
+    return TextBlock(word, style, aspect, available_width)
 
 
 _mark = lru_cache(maxsize=24)(Mark)

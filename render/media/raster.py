@@ -12,10 +12,9 @@ from typing import IO, Any, NamedTuple, Self
 
 from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
-from ..errors import InputError, LightrenderError
+from ..errors import InputError, LightrenderError, damaged
 from ..scene.units import Size
 from .color_tags import ColorTag, tag_of_heif, tag_of_png
-from .identify import damaged
 
 Report = Callable[[str], None]  # receives each notice for the user
 

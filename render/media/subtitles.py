@@ -273,7 +273,7 @@ def _timed_fragments(text: str, words: Sequence[_Timed]) -> list[_Fragment]:
 
 
 def _words(cue: _RawCue) -> list[SpokenWord]:
-    """Splits a cue into words. Between two known times, the time is shared by the number of letters."""
+    """Splits a cue into words. Between two known times, each word lasts in proportion to its number of letters."""
     text, known = _text_and_times(cue)
     if control := CONTROL.search(text):
         raise InputError(f"{cue.place}: the cue has the control character U+{ord(control[0]):04X}")

@@ -57,12 +57,16 @@ class TextBlock:
     """A laid-out text that can be drawn at any size. Raises `InputError` if the fonts cannot draw the text.
 
     `style` may be just a font. `aspect` is the width divided by the height of the box that the text will be fitted in,
-    and is needed for wrapping. If the font size has an upper limit, `room_width` is the width of that box in ems of the
-    limit, and a text that fits at that size is not wrapped. With `room_width` alone, the box's height is unlimited.
+    and is needed for wrapping. If the font size has an upper limit, `available_width` is the width of that box in ems of the
+    limit, and a text that fits at that size is not wrapped. With `available_width` alone, the box's height is unlimited.
     """
 
     def __init__(
-        self, text: str, style: TypeStyle | str | Path, aspect: float | None = None, room_width: float | None = None
+        self,
+        text: str,
+        style: TypeStyle | str | Path,
+        aspect: float | None = None,
+        available_width: float | None = None,
     ) -> None:
         self._style = style if isinstance(style, TypeStyle) else TypeStyle(fonts=(style,))
         normalized = normalize(text)
@@ -73,9 +77,9 @@ class TextBlock:
             raise InputError(f"{text!r} draws nothing in the font {str(self._style.fonts[0])!r}")
         self._can_wrap = self._style.wrap is not False and not is_one_word(normalized)
         if aspect is not None and self._can_wrap:
-            self._wrap(aspect, room_width)
-        elif room_width is not None:
-            self._lines, self._layout, _ = self._wrapped_at(room_width)
+            self._wrap(aspect, available_width)
+        elif available_width is not None:
+            self._lines, self._layout, _ = self._wrapped_at(available_width)
 
         assert self._layout.ink
         left, top, right, bottom = self._layout.ink
@@ -166,10 +170,10 @@ class TextBlock:
 
         return LineBreaker(self._lines, self._unwrapped_size[1], self._layout.line_height, self._style.tracking)
 
-    def _wrap(self, aspect: float, room_width: float | None) -> None:
+    def _wrap(self, aspect: float, available_width: float | None) -> None:
         width, height = self._unwrapped_size
         # Wrapping only adds lines, so the text can never be larger than the height of the box allows now.
-        wanted_width = max(room_width or 0, aspect * height)
+        wanted_width = max(available_width or 0, aspect * height)
         if width <= wanted_width or (not self._style.wrap and AUTO_WRAP_SCALE * width < wanted_width):
             return
         from .type.wrap import TextBounds
@@ -179,7 +183,11 @@ class TextBlock:
         breaks = breaker.at_width(wanted_width) if self._style.by_metrics else None
         if not breaks or breaker.scale(breaks, bounds) < 1:
             breaks = breaker.largest_in(bounds)
-        if self._style.wrap or room_width or wanted_width / width <= AUTO_WRAP_SCALE * breaker.scale(breaks, bounds):
+        if (
+            self._style.wrap
+            or available_width
+            or wanted_width / width <= AUTO_WRAP_SCALE * breaker.scale(breaks, bounds)
+        ):
             self._lines = breaker.lines(breaks)
             self._layout = TextLayout(self._lines, self._fonts.listed[0], self._style)
 

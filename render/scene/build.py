@@ -233,22 +233,23 @@ class SceneBuilder:
         if given in PLAIN_TRANSITIONS:
             return str(given)
         effects = self.effects.transitions()
-        names = [*PLAIN_TRANSITIONS, *(name for name, effect in effects.items() if effect.kind == "light")]
+        names = [*PLAIN_TRANSITIONS, *(name for name, (kind, _) in effects.items() if kind == "light")]
         place = origin.name((), ("transition",))
         if given in names:
             # One message crosses the frame during the transition.
-            name, table = given, effects[given].params_for(seconds)
+            kind, params_for = effects[given]
+            name, table = given, params_for(seconds)
             messages: tuple[Message, ...] = (Message(at=0).model_copy(update={"duration": seconds}),)
         elif isinstance(given, str) and not Path(given).suffix:
             raise InputError(f"{place}: {given!r} is not a choice. {suggestion(given, names)}")
         elif isinstance(given, Mapping) and given.get("source") in names:
             raise InputError(f'{place}: {given["source"]} is built in. Write transition = "{given["source"]}"')
         else:
-            name = next(name for name, effect in effects.items() if effect.kind == "mix")
+            name, kind = next((name, kind) for name, (kind, _) in effects.items() if kind == "mix")
             table, messages = given if isinstance(given, Mapping) else {"source": given}, ()
         params = validate(self.effects.kind_of(name), table, origin, ("transition",))
         settings = LayerSettings.model_construct(effect=name, params=params, message=messages, ghost=False)
-        return EffectTransition(effects[name].kind, settings)
+        return EffectTransition(kind, settings)
 
 
 def _base_path(name: Any, origin: Origin) -> Path:

@@ -34,10 +34,10 @@ class ContentOptions(Model):
     sound: Sounds = sound_setting()
     ghost: bool | None = setting(
         AUTO,
-        "Move the pointer and send messages automatically where the timeline does not. auto is on, or as the parent.",
+        "Move the pointer and send messages automatically where the timeline does not. auto is on; a layer inherits it.",
         main=True,
     )
-    cursor: bool | None = setting(AUTO, "Draw the pointer, for demos. auto is off, or as the parent.", main=True)
+    cursor: bool | None = setting(AUTO, "Draw the pointer, for demos. auto is off; a layer inherits it.", main=True)
     reduced_motion: bool = setting(False, "Draw the effect's still version.")
     transparent: bool | None = setting(
         AUTO, "Leave out the ground and keep alpha. auto is on only for a layer over other content.", main=True

@@ -48,20 +48,20 @@ def _pair(values: list[dict[str, Any]]) -> dict[str, Any]:
     return dict(zip(("width", "height"), values, strict=True))
 
 
-def solve_content(settings: LayerSettings, area: Size, room: Pair, frame: Size) -> Slot:
+def solve_content(settings: LayerSettings, area: Size, available: Pair, frame: Size) -> Slot:
     """Solves the box of a layer whose size or children depend on its content.
 
-    `area` is what fractions refer to, and `room` is how large an automatic size may become.
+    `area` is what fractions refer to, and `available` is how large an automatic size may become.
     """
     root = _Item(settings, None, area, frame)
     texts = [item for item in root.walk() if item.font_pixels]
     tree = taffylib.init()
     try:
         taffylib.disable_rounding(tree)
-        root.create(tree, room)
+        root.create(tree, available)
 
         def arrange() -> None:
-            taffylib.node_compute_layout(tree, root.node, _pair([_points(side) for side in room]))
+            taffylib.node_compute_layout(tree, root.node, _pair([_points(side) for side in available]))
             root.read(tree)
 
         def misfit_at(shrink: float) -> _Item | None:
@@ -80,7 +80,7 @@ def solve_content(settings: LayerSettings, area: Size, room: Pair, frame: Size) 
             for text in texts:
                 text.set_text_size(tree, text.inner[0])
             arrange()
-            return root.misfit(room)
+            return root.misfit(available)
 
         if misfit_at(1):
             fitting, too_large = min(text.min_font_pixels / text.font_pixels for text in texts), 1.0
@@ -99,10 +99,10 @@ def solve_content(settings: LayerSettings, area: Size, room: Pair, frame: Size) 
         taffylib.free(tree)
 
 
-def _takes_room(settings: LayerSettings) -> bool:
+def _takes_space(settings: LayerSettings) -> bool:
     """Whether a layer takes up space. A stack with no layers left does not, unless it has its own size or effect."""
     is_wrapper = settings.stack and AUTO in (settings.width, settings.height) and not dict(settings.params)
-    return not settings.hidden and (not is_wrapper or bool(settings.shot) or any(map(_takes_room, settings.layer)))
+    return not settings.hidden and (not is_wrapper or bool(settings.shot) or any(map(_takes_space, settings.layer)))
 
 
 class _Item:
@@ -148,7 +148,7 @@ class _Item:
             self.min_font_pixels = min(least or DEFAULT_MIN_FONT_SHARE * self.font_pixels, self.font_pixels)
         inner = self.estimate[0] - self.insets.sums[0], self.estimate[1] - self.insets.sums[1]
         layers = enumerate(settings.layer if self.is_stack else ())
-        self.children = {index: _Item(one, self, inner, frame) for index, one in layers if _takes_room(one)}
+        self.children = {index: _Item(one, self, inner, frame) for index, one in layers if _takes_space(one)}
 
     def walk(self) -> "list[_Item]":
         return [self, *(item for child in self.children.values() for item in child.walk())]
@@ -172,7 +172,7 @@ class _Item:
         self.aspect = (width + across) / (height + down)
         return width + across, height + down
 
-    def create(self, tree: int, room: Pair) -> None:
+    def create(self, tree: int, available: Pair) -> None:
         settings = self.settings
         gap = _points(in_pixels(settings.gap, self._frame, min(self._frame)))
         style = BASE_STYLE | {
@@ -187,14 +187,14 @@ class _Item:
             style |= self._style_in(self.parent)
         else:
             style["size"] = _pair([UNSET if self.hugs[axis] else _points(self.estimate[axis]) for axis in (0, 1)])
-            style["max_size"] = _pair([_points(room[0]) if self.hugs[0] else UNSET, UNSET])
+            style["max_size"] = _pair([_points(available[0]) if self.hugs[0] else UNSET, UNSET])
         self._style = style
         self.node = taffylib.node_create(tree, style)
         if self.font_pixels:
             self._text_node = taffylib.node_create(tree, BASE_STYLE)
             taffylib.node_add_child(tree, self.node, self._text_node)
         for child in self.children.values():
-            child.create(tree, room)
+            child.create(tree, available)
             taffylib.node_add_child(tree, self.node, child.node)
 
     def _style_in(self, parent: "_Item") -> dict[str, Any]:
@@ -287,15 +287,15 @@ class _Item:
         width, height = self.size
         return (min(width, height * self.aspect), min(height, width / self.aspect)) if self.aspect else self.size
 
-    def misfit(self, room: Pair) -> "_Item | None":
-        """The text to blame, if some text does not fit its box or makes this layer overflow `room`."""
+    def misfit(self, available: Pair) -> "_Item | None":
+        """The text to blame, if some text does not fit its box or makes this layer overflow `available`."""
         texts = [item for item in self.walk() if item.font_pixels]
         if self.font_pixels:
             # In a box whose height is given, the effect shrinks its own text, and the other texts keep their size.
             font, _, height = self._text_at(self.inner[0], self._font_now if self.hugs[1] else self.min_font_pixels)
             if font < 0.999 * self.min_font_pixels or height > self.inner[1] + TOLERANCE:
                 return self
-        overflows = any(self.hugs[axis] and self.size[axis] > room[axis] + TOLERANCE for axis in (0, 1))
+        overflows = any(self.hugs[axis] and self.size[axis] > available[axis] + TOLERANCE for axis in (0, 1))
         for child in self.children.values():
             if misfit := child.misfit(self.inner):
                 return misfit

@@ -67,28 +67,30 @@ def solve(settings: LayerSettings, area: Size, frame: Size) -> Slot:
     if settings.stack or AUTO in sides or getattr(settings.params, "min_font_size", None):
         from .flex import solve_content  # the layout engine is slow to import
 
-        return solve_content(settings, area, (_room(settings, 0, area, frame), _room(settings, 1, area, frame)), frame)
+        return solve_content(
+            settings, area, (_max_length(settings, 0, area, frame), _max_length(settings, 1, area, frame)), frame
+        )
     width, height = (in_pixels(side, frame, whole) for side, whole in zip(sides, area, strict=True))  # type: ignore[arg-type]
     if settings.aspect:
         width, height = with_aspect(settings, settings.aspect, width, height)
     return Slot(Size(max(1, round(width)), max(1, round(height))))
 
 
-def _room(settings: LayerSettings, axis: int, area: Size, frame: Size) -> float:
+def _max_length(settings: LayerSettings, axis: int, area: Size, frame: Size) -> float:
     """How long a box can grow from its anchor before it leaves its parent. Content that only scrolls past has no limit."""
     name, anchor, side = "xy"[axis], ANCHORS[settings.anchor][axis], area[axis]
     values = [
         getattr(settings, name),
         *(keyframe.pose[name] for keyframe in settings.keyframe if name in keyframe.pose),
     ]
-    rooms = []
+    limits = []
     for value in values:
         position = in_pixels(value, frame, side) if isinstance(value, int | float | Css) else side * anchor
         shares = (position, anchor), (side - position, 1 - anchor)
-        room = min(distance / share for distance, share in shares if share)
-        if room > 0 and 0 <= position <= side:
-            rooms.append(room)
-    return max(rooms, default=LARGEST_SIDE)
+        limit = min(distance / share for distance, share in shares if share)
+        if limit > 0 and 0 <= position <= side:
+            limits.append(limit)
+    return max(limits, default=LARGEST_SIDE)
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ class Origin:
     preset_side: int | None = None  # the short side of the preset file's own size, which `px` counts from
 
     def inside(self, entry: str) -> "Origin":
-        """The origin of a shot, layer or mask inside these settings."""
+        """The `Origin` for the errors of a shot, layer or mask that is nested in these settings."""
         return Origin(self.file, entry=f"{self.entry}, {entry}" if self.entry else entry, preset_side=self.preset_side)
 
     def name(self, within: Location, location: Location) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from ..errors import InputError, suggestion
 from .fields import FILM, Params, use_of
@@ -18,22 +18,13 @@ from .units import Size
 from .variables import Scope, entries_of
 
 
-class TransitionEffect(Protocol):
-    """How an effect draws a transition between shots."""
-
-    @property
-    def kind(self) -> EffectTransitionKind: ...
-
-    @property
-    def params_for(self) -> Callable[[float], Mapping[str, Any]]: ...
-
-
 class EffectCatalog(NamedTuple):
     """The available effects. The scene builder is given this catalog, because it must not import the effects."""
 
     names: Sequence[str]
     params_class: Callable[[str], type[Params]]
-    transitions: Callable[[], Mapping[str, TransitionEffect]]
+    # The `effects.TransitionEffect` of each effect that can draw a transition.
+    transitions: Callable[[], Mapping[str, tuple[EffectTransitionKind, Callable[[float], Mapping[str, Any]]]]]
 
     def name_in(self, table: Mapping[str, Any], origin: Origin) -> str:
         effect = table.get("effect", FILM)

@@ -8,7 +8,7 @@ uniform float stamp_spacing;          // in frame heights
 uniform float copy_spacing, max_run;  // the fewest and the most copies that one stamp stands for
 uniform float alpha, exposure, tail_fade;
 uniform vec2 blur;     // the sigma at the trail's head and at its end
-uniform float least_blur;
+uniform float min_blur;
 uniform vec3 sigmas;   // of the next sharper brush, this brush, and the next softer one
 
 out vec4 places[4];  // in the brush, two to a vector
@@ -20,7 +20,7 @@ const float NEARNESS_DECAY = 7.0;  // over the whole trail
 
 // A blur between those of two brushes is drawn as a mixture of both, with the same variance.
 float brush_share(float u) {
-    float sigma = max(mix(blur.x, blur.y, u), least_blur);
+    float sigma = max(mix(blur.x, blur.y, u), min_blur);
     vec3 variances = sigmas * sigmas;
     float excess = sigma * sigma - variances.y;
     return max(1.0 - (excess < 0.0 ? excess / (variances.x - variances.y) : excess / (variances.z - variances.y)), 0.0);

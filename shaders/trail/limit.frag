@@ -6,11 +6,11 @@ out float result;
 const float MAX_POINTS = 200.0;
 
 void main() {
-    float room = MAX_POINTS;
+    float points_left = MAX_POINTS;
     result = 0.0;
-    for (int age = 0; float(age) < life_ticks && room > 0.0; age++) {
+    for (int age = 0; float(age) < life_ticks && points_left > 0.0; age++) {
         float points = points_along(distance_in_tick(age));
-        result += min(room / max(points, 1.0), 1.0);
-        room -= points;
+        result += min(points_left / max(points, 1.0), 1.0);
+        points_left -= points;
     }
 }

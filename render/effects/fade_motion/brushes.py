@@ -20,7 +20,7 @@ class Brush(NamedTuple):
     size: Pair
 
 
-class Blur(NamedTuple):
+class BrushBlur(NamedTuple):
     """Describes how one brush is made from another."""
 
     texel: float  # of the new brush
@@ -47,17 +47,20 @@ class Blur(NamedTuple):
         return Brush(target.texture, size)
 
 
-def blurred_brush(gpu: Gpu, source: Brush, blur: Blur, is_filtered: bool) -> Brush:
-    """On a software renderer, an unfiltered read of 8 bits costs a third as much as a filtered read."""
+def blurred_brush(gpu: Gpu, source: Brush, blur: BrushBlur, is_filtered: bool) -> Brush:
+    """Makes a blurred copy of a brush.
+
+    Unless `is_filtered`, it is meant for unfiltered reads of 8 bits, which cost a software renderer a third as much.
+    """
     dtype = "nu2" if is_filtered else "f1"
     return blur.draw(gpu, source, gpu.target(blur.texels(source), source.texture.components, dtype, smooth=is_filtered))
 
 
 def soft_brushes(gpu: Gpu, source: Brush, finest_texel: float, last_level: int, is_filtered: bool) -> list[Brush]:
-    """The source, followed by a brush for each level of SIGMAS up to the last one."""
+    """Increasingly blurred copies of the `source` brush: itself, then one for each of SIGMAS up to `last_level`."""
     brushes = [source]
     for level in range(1, last_level + 1):
         added = math.sqrt(SIGMAS[level] ** 2 - SIGMAS[level - 1] ** 2)
-        blur = Blur(max(SIGMAS[level] / 2, finest_texel), (REACH * added,) * 2, (added, 0.0), (0.0, added))
+        blur = BrushBlur(max(SIGMAS[level] / 2, finest_texel), (REACH * added,) * 2, (added, 0.0), (0.0, added))
         brushes.append(blurred_brush(gpu, brushes[-1], blur, is_filtered))
     return brushes

@@ -16,7 +16,7 @@ FULL_TURBULENCE_EM = 0.3  # a smaller mark has less turbulence, because its thin
 
 
 def density_of(opacity: float) -> float:
-    """Densities add up where copies overlap, and a sum of them covers 1 - exp(-sum)."""
+    """Converts an opacity to a density. Densities add up where copies overlap, and their sum covers 1 - exp(-sum)."""
     return -math.log1p(-min(opacity, 0.999))
 
 
@@ -25,7 +25,7 @@ def direction_of(angle: float) -> Pair:
 
 
 def copy_uniforms(params: FadeMotionParams, layout: Composition, trail_scale: float) -> dict[str, Any]:
-    """A small mark gets less taper and turbulence, because its short trail would otherwise look distorted."""
+    """The uniforms of copies.glsl. A small mark gets less taper and turbulence, which would distort its short trail."""
     across, down = direction_of(params.angle)
     shortness = min(float(params.length), 1.0)
     calmness = min(max(layout.em / FULL_TURBULENCE_EM, MIN_TURBULENCE), 1.0)

@@ -31,7 +31,10 @@ class WordPlacement(NamedTuple):
 
 
 class Composition:
-    """`em` is the font size that fits. `scale` shrinks the trail of a small mark, and `exposure` multiplies its density."""
+    """The size of the mark and its trail in one frame shape.
+
+    `em` is the font size that fits. `scale` shrinks the trail of a small mark, and `exposure` multiplies its density.
+    """
 
     def __init__(self, layer: Layer, aspect: float) -> None:
         params = layer.params_of(FadeMotionParams)

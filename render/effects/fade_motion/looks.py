@@ -25,7 +25,7 @@ MID_LUMINANCE = 0.2  # contrasts by more than 4 with both black and white
 
 
 class Look(NamedTuple):
-    """`head` and `tail` are HSL, and the other colours RGB."""
+    """All the colours and strengths of one palette. `head` and `tail` are HSL, and the other colours RGB."""
 
     # "add" adds light to the ground and "ink" multiplies it. "paint" covers it, and so keeps its hue on any ground.
     medium: Literal["add", "ink", "paint"]
@@ -47,7 +47,7 @@ class Look(NamedTuple):
 
 @lru_cache(maxsize=16)
 def look_of(palette: Palette, word: Color | None, trail: Color | None, ground: Color) -> Look:
-    """Derives whatever the palette leaves out. `word` and `trail` are exact colours that override the palette."""
+    """Completes a palette as a look. `word` and `trail` are exact colours that override the palette's."""
     parts = {name: getattr(palette, name) for name in PARTS if getattr(palette, name) is not None}
     parts |= {name: rgb_of(parts[name]) for name in ("bleed", "halo", "core") if name in parts}
     parts |= {name: parts[name].rgb for name in ("pool", "vignette") if name in parts}

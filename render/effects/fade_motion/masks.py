@@ -60,7 +60,10 @@ def core_mask(gpu: Gpu, art: Art, em_pixels: float) -> MaskTextures:
 
 
 def soft_masks(gpu: Gpu, art: Art) -> MaskTextures:
-    """The bleed and the halo as two channels of one texture. The mark's own colours are blurred like the bleed."""
+    """The word's two glows, the bleed and the halo, as channels of one texture.
+
+    Its own colours are blurred like the bleed.
+    """
     size = np.array(art.mark.size)
     em_pixels = min(SOFT_EM_PIXELS, 4096 / max(art.mark.size))
     enlarged = np.exp(-((size / ENLARGEMENT_EMS) ** 2))

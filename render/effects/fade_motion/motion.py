@@ -37,7 +37,7 @@ class Motion:
         self._history = None if layer.reduced_motion else kept_history(workspace, layer, spec)
 
     def uniforms(self, time: float, centre: Point) -> dict[str, Any]:
-        """The ghost follows a word that has moved from its first centre."""
+        """The uniforms of state.frag at a time. If the word has moved, the automatic pointer is shifted with it."""
         history = self._history
         return {
             "input_history": history and history.at(time),

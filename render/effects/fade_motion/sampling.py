@@ -33,15 +33,15 @@ MAX_CALM_TURBULENCE = 24  # in card pixels
 MAX_FAINT_ALPHA = 0.15  # the outline of a stronger copy needs cells of one pixel
 
 
-class Grid(NamedTuple):
-    """Cells that are counted from the frame's top left corner."""
+class SampleGrid(NamedTuple):
+    """A coarse grid on which the trail is drawn. Its cells are counted from the frame's top left corner."""
 
     cell: Pair  # in samples
     cells: Box
 
     @classmethod
-    def over(cls, box: Box, cell: Pair) -> "Grid":
-        """Has all the cells that a filtered read anywhere in this box of samples can touch."""
+    def over(cls, box: Box, cell: Pair) -> "SampleGrid":
+        """The grid with all the cells that a filtered read anywhere in this box of samples can touch."""
         width, height = cell
         cells = Box.around(box.left / width, box.top / height, box.right / width, box.bottom / height)
         return cls(cell, cells.grown(1))
@@ -54,7 +54,7 @@ class Grid(NamedTuple):
 
     def texels_for(self, box: Box) -> Box:
         """The texels that are needed for reads in this box of samples."""
-        return Grid.over(box, self.cell).cells.moved(-self.cells.left, -self.cells.top)
+        return SampleGrid.over(box, self.cell).cells.moved(-self.cells.left, -self.cells.top)
 
 
 class Stamps(NamedTuple):
@@ -64,7 +64,7 @@ class Stamps(NamedTuple):
 
 
 class Sampling:
-    """Each choice holds for the whole range of the keyframed parameters, so that the trail's texture never jumps."""
+    """The grid and stamp spacing of one layer. They suit all keyframed values, so that the trail's texture never jumps."""
 
     def __init__(self, layer: Layer, layout: Composition, size: Size, largest_texture: int) -> None:
         echoes, length, step, alpha, softness = (
@@ -111,12 +111,12 @@ class Sampling:
         halo_cell = max(MAX_CELL_PER_HALO * HALO[1] * layout.em, pixel)
         self.light_cell = cell(min(width, halo_cell), min(self.cell_length, halo_cell))
 
-    def grid(self, canvas: Canvas, cell: Pair) -> Grid:
-        """All the tiles of a frame use the same grid, so that they meet without a seam. Exact cells would be too many."""
-        return Grid.over((canvas.tile if self.is_exact else canvas.bounds).grown(2 * max(self.light_cell)), cell)
+    def grid(self, canvas: Canvas, cell: Pair) -> SampleGrid:
+        """The grid for a canvas. All tiles share one, to avoid seams, except with `exact`, where it would be too large."""
+        return SampleGrid.over((canvas.tile if self.is_exact else canvas.bounds).grown(2 * max(self.light_cell)), cell)
 
     def stamps(self, sigma: float) -> Stamps:
-        """For a brush with this blur."""
+        """The spacing and the number of stamps for a brush with this blur."""
         spacing = 0.0 if self.is_exact else max(self._stamp_spacing, SPACING_PER_SIGMA * sigma) / self._scale
         max_run = MAX_SOFT_RUN if sigma else MAX_RUN
         shortest_run = max(min(spacing / max(self._longest_step, 1e-9), max_run), self.copy_spacing)
@@ -124,7 +124,7 @@ class Sampling:
 
 
 def _sideways_speed(layer: Layer, layout: Composition) -> float:
-    """At least 1. It is greater if strong turbulence, taper or spread moves the copies apart across the trail."""
+    """A factor of 1 or more for how fast turbulence, taper or spread moves the copies apart across the trail."""
     echoes, step, depth, focal, spread, turbulence = (
         layer.signals[name].range for name in ("echoes", "step", "depth", "focal", "spread", "turbulence")
     )

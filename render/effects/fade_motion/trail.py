@@ -9,12 +9,12 @@ from ...gpu.program import Geometry
 from ...gpu.target import Target
 from ...gpu.workspace import Workspace
 from ...scene.layer import Layer
-from .brushes import REACH, SIGMAS, Blur, Brush, blurred_brush, soft_brushes
+from .brushes import REACH, SIGMAS, Brush, BrushBlur, blurred_brush, soft_brushes
 from .copies import copy_uniforms
 from .layout import Composition
 from .masks import Art, core_mask
 from .params import FadeMotionParams
-from .sampling import Grid, Sampling
+from .sampling import SampleGrid, Sampling
 
 STAMPS_PER_QUAD = 8  # as in stamps.vert
 SUM_RANGE = 16.0  # the sums are stored divided by this, so that they usually fit in 16 bits, which are faster
@@ -23,10 +23,10 @@ MAX_FAN = 2.0  # per frame height. It limits the sharp brush's margin
 
 
 class Sums(NamedTuple):
-    """The result of stamps.frag."""
+    """The textures in which stamps.frag has added up the trail's copies."""
 
     target: Target
-    grid: Grid
+    grid: SampleGrid
 
 
 class Trail:
@@ -64,10 +64,10 @@ class Trail:
         target.clear()
         scale_x, scale_y, shift_x, shift_y = grid.from_pixel
         x, y = uniforms["centre_pixel"]
-        height, least_blur = canvas.frame_size.height, self._least_blur(colors)
+        height, min_blur = canvas.frame_size.height, self._min_blur(colors)
         files = "fade_motion/stamps.frag", "fade_motion/stamps.vert"
         for level, brush in brushes.items():
-            stamps = sampling.stamps(SIGMAS[level] + least_blur)
+            stamps = sampling.stamps(SIGMAS[level] + min_blur)
             self._gpu.program(*files, COLORS=colors, SUM_RANGE=SUM_RANGE).draw(
                 target,
                 grid.texels_for(canvas.tile.grown(2 * max(sampling.light_cell))),
@@ -81,28 +81,28 @@ class Trail:
                 stamp_spacing=stamps.spacing,
                 max_run=stamps.max_run,
                 copy_spacing=sampling.copy_spacing,
-                least_blur=least_blur,
+                min_blur=min_blur,
                 sigmas=(SIGMAS[max(level - 1, 0)], SIGMAS[level], 2 * SIGMAS[level] or SIGMAS[1]),
             )
         return Sums(target, grid)
 
-    def _least_blur(self, colors: bool) -> float:
+    def _min_blur(self, colors: bool) -> float:
         return COLOR_BLUR if colors and self._sampling.is_smooth else 0.0
 
     def _brushes_from(self, source: Brush, *, colors: bool) -> dict[int, Brush]:
         """The brushes that the range of `softness` needs, by level. Colours need no filtering, as they are only a ratio."""
-        least, most = (max(blur, self._least_blur(colors)) for blur in self._sampling.blurs)
+        least, most = (max(blur, self._min_blur(colors)) for blur in self._sampling.blurs)
         first = max(level for level, sigma in enumerate(SIGMAS) if sigma <= least)
         last = min(level for level, sigma in enumerate(SIGMAS) if sigma >= most)
         workspace = self._workspace.part("colors" if colors else "shape")
         brushes = workspace.keep(soft_brushes, self._gpu, source, 1 / self._sampling.height, last, not colors)
         return dict(enumerate(brushes[first:], first))
 
-    def _smear(self, copies: Mapping[str, Any]) -> Blur:
+    def _smear(self, copies: Mapping[str, Any]) -> BrushBlur:
         """A blur along the path that each point of the mark follows at the head of the trail."""
         sigma, (x, y) = self._sampling.smear, copies["direction"]
         length = max(copies["copy_count"] * copies["copy_step"], 1e-9)
         growths = ((spread / length - copies["recession"]) / copies["trail_scale"] for spread in copies["spread"])
         fan_x, fan_y = (sigma * min(max(growth, -MAX_FAN), MAX_FAN) for growth in growths)
         margin_x, margin_y = (REACH * sigma * (1 + MAX_FAN * side / 2) for side in self._mask.size)
-        return Blur(self._sampling.brush_texel, (margin_x, margin_y), (sigma * x, sigma * y), fan=(fan_x, fan_y))
+        return BrushBlur(self._sampling.brush_texel, (margin_x, margin_y), (sigma * x, sigma * y), fan=(fan_x, fan_y))

@@ -59,7 +59,7 @@ class LookSchedule:
         self._loop_lead_seconds = min(1.5 * self._wash_seconds, (hold_seconds + self._wash_seconds) / 2)
 
     def at(self, time: float, params: FadeMotionParams) -> Wash:
-        """The table holds all the palettes if it can, so that a live scene cycles through them without end."""
+        """The table of looks for a time. It holds all the palettes if it can, so that a live scene can cycle without end."""
         cycle, count = self.cycle, len(self._palettes)
         turns = 0.0 if self._layer.reduced_motion else cycle.turns_at(time, self._loop_lead_seconds)
         turn = cycle.turn_at(max(turns, 0))
@@ -128,12 +128,12 @@ class LookSchedule:
 
 
 def look_slot(palette: int) -> int:
-    """The first palette has a slot of its own, because in a loop it may follow any other."""
+    """A turn's place in the table of looks. The first palette has its own, because in a loop it may follow any other."""
     return palette and 1 + (palette - 1) % (LOOK_SLOTS - 1)
 
 
 def palette_cycle(layer: Layer, count: int) -> PaletteCycle:
-    """With `palette_seconds` on auto, a loop has time for all of the palettes that the user listed."""
+    """When each palette shows. With `palette_seconds` on auto, a loop has time for all that the user listed."""
     params = layer.params_of(FadeMotionParams)
     hold_seconds = HOLD_SECONDS
     if params.palette and layer.clock.loop:
@@ -142,7 +142,7 @@ def palette_cycle(layer: Layer, count: int) -> PaletteCycle:
 
 
 def _page_of(layer: Layer, word_region: contrast.Region) -> Color | None:
-    """None if there is no page, or if the backdrop is both dark and light."""
+    """The colour that the word is seen against. None if it is a palette's own ground, or is both dark and light."""
     samples = contrast.backdrop_samples(layer, word_region)
     if not samples:
         return layer.params_of(FadeMotionParams).ground

@@ -48,7 +48,7 @@ def _cells(gpu: Gpu, waves: NDArray[np.complex128]) -> Target:
 
 
 def slide_uniforms(travel: float, loop_travel: float = 0.0) -> dict[str, Any]:
-    """Returns the octaves' offsets after a distance of `travel` blobs.
+    """Returns each octave's offset once the noise has moved by `travel`, in units of its largest features ("blobs").
 
     With `loop_travel`, the noise moves along a circle of that circumference, and so ends where it began.
     """

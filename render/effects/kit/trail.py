@@ -160,7 +160,7 @@ class _SteppedField:
         self._checkpoint_tick: int | None = None
 
     def follow(self, input: Input, time: float, step: Step) -> None:
-        """If the script has changed, goes back to a checkpoint from before the change, or else forgets the state."""
+        """Adapts to a changed script, by going back to a checkpoint from before the change. Without one, it starts afresh."""
         earlier, self._input = self._input, input
         if earlier is None or earlier is input:
             return

@@ -6,7 +6,7 @@ from PIL import Image
 from ...gpu.canvas import Canvas
 from ...gpu.context import Gpu
 from ...gpu.target import Box
-from ...media.type.caption import Captions
+from ...media.type.label import LabelPainter
 from ...scene.units import Size
 
 EM = 0.026  # the font size, as a fraction of the frame's short side
@@ -45,11 +45,11 @@ def draw_stats(gpu: Gpu, line: str, canvas: Canvas) -> None:
 
 def lettering(line: str, em_pixels: float) -> Image.Image:
     """Returns the text as a greyscale image of the size of the plate behind it."""
-    captions = Captions(em_pixels)
+    labels = LabelPainter(em_pixels)
     # All digits get the same width, so that the text does not jitter while the numbers change.
-    widths = [DIGIT_WIDTH * em_pixels if letter.isdigit() else captions.width(letter) for letter in line]
+    widths = [DIGIT_WIDTH * em_pixels if letter.isdigit() else labels.width(letter) for letter in line]
     image = Image.new("L", (round(sum(widths) + 2 * PADDING * em_pixels), round(PLATE_HEIGHT * em_pixels)))
     for letter, width, end in zip(line, widths, np.cumsum(widths), strict=True):
         middle = PADDING * em_pixels + end - width / 2
-        captions.draw(image, (middle, image.height / 2), letter, 255, anchor="mm")
+        labels.draw(image, (middle, image.height / 2), letter, 255, anchor="mm")
     return image

@@ -6,7 +6,7 @@ GROUP = Group.LIGHT
 
 
 def _transition_params(seconds: float) -> dict[str, float]:
-    """relay's parameters as a transition: light without a card, whose trail cools in proportion to the length."""
+    """relay's parameters as a transition: light without a card, whose trail lasts in proportion to `seconds`."""
     return {"card": False, "cooling": min(max(4.5 / seconds, 0.1), 20), "glow": 1.5, "line": 1.3}
 
 

@@ -29,7 +29,7 @@ class Address(NamedTuple):
 
 
 class Addresses:
-    """Resolves the keys of one preset's matrix. A variable hides a setting of the same name."""
+    """Resolves the keys of one preset's matrix. A key that names both a variable and a setting means the variable."""
 
     def __init__(self, table: Mapping[str, Any], origin: Origin) -> None:
         self.origin = origin
@@ -38,7 +38,7 @@ class Addresses:
         self._table = table
 
     def of(self, key: str, place: str) -> Address:
-        """`place` is the prefix for error messages."""
+        """The location that a key refers to. `place` is the prefix for error messages."""
         if key.partition(".")[0] in self.variables:
             is_number = type(self._declared.get(key)) in (int, float)
             return Address((VARS, key), self.origin.name((VARS,), (key,)), "N" if is_number else "")

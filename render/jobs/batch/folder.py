@@ -12,7 +12,7 @@ from .sources import GALLERY, INTERNAL_FOLDER, MANIFEST
 
 
 def check_output_folder(out: Path) -> None:
-    """The batch replaces and deletes its own files without asking, so this checks that they really are a batch's."""
+    """Checks that the files with a batch's own names really are a batch's, because it replaces them without asking."""
     own = writable(out) / INTERNAL_FOLDER
     for link in _links_in(own):
         raise InputError(f"{link}: is a link, which is not allowed among the batch's own files. Remove it")
@@ -29,7 +29,7 @@ def _links_in(folder: Path) -> Iterator[Path]:
 
 
 def _is_link(path: Path) -> bool:
-    """Unlike `Path.is_symlink`, this also recognises a Windows junction."""
+    """Whether a path is a symbolic link or a Windows junction, which `Path.is_symlink` does not recognise."""
     try:
         path.readlink()
     except (OSError, ValueError):

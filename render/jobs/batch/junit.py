@@ -7,7 +7,7 @@ from .outcome import Batch
 
 
 def junit(batch: Batch) -> str:
-    """A job that could not be drawn is an error, a failed check is a failure, and a skipped job passes."""
+    """The XML report. A job that could not be drawn is an error, a failed check is a failure, and a skipped job passes."""
     errors = len([outcome for outcome in batch.outcomes if outcome.error is not None])
     totals = {
         "name": f"lightrender {batch.shard}" if batch.shard else "lightrender",

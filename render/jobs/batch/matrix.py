@@ -84,7 +84,7 @@ def expand(table: Mapping[str, Any], origin: Origin) -> list[Variant]:
 
 
 def _with_variables(preset: dict[str, Any], variables: dict[str, Any]) -> dict[str, Any]:
-    """In `outputs`, `{{ key }}` then means `{key}`, so that a cell's text becomes a safe file name."""
+    """Rewrites `{{ key }}` in `outputs` as `{key}`, so that a cell's text becomes a safe file name."""
 
     def as_placeholder(match: re.Match[str]) -> str:
         return f"{{{match[1]}}}" if match[1] in variables else match[0]
@@ -157,7 +157,10 @@ def _list_axis(key: str, path: TablePath, values: list[Any]) -> list[AxisValue]:
 
 
 def _row_axis(rows: list[MatrixRow]) -> list[AxisValue]:
-    """A row without a name is labelled by its first value, not its number, so that adding a row renames no other."""
+    """The rows as values of the matrix.
+
+    A row without a name is labelled by its first value, not its number, so that adding a row renames no other.
+    """
     first_values = [
         row.name or row.values.get(NAME) or next((one for one in row.values.values() if one != ""), "") for row in rows
     ]

@@ -39,7 +39,7 @@ def labels(values: Sequence[Any], sources: Sequence[Any] | None = None) -> list[
 
 
 def validated_name(given: Any, place: str) -> str | None:
-    """A row's name is used in file names exactly as typed, so it must be valid on every system."""
+    """Checks that a row's name is a valid file name on every system, because it is used exactly as typed."""
     if given is None:
         return None
     if isinstance(given, bool) or not isinstance(given, str | int):

@@ -74,7 +74,7 @@ class Shard(NamedTuple):
         return cls(int(match[1]), int(match[2]))
 
     def includes(self, job: Job) -> bool:
-        """The shard depends only on the job's name, so adding a preset never moves another job away from its cache."""
+        """Whether a job is in this shard. Only its name decides, so adding a preset never moves a job away from its cache."""
         return int(name_digest(job), 16) % self.of == self.number - 1
 
     def __str__(self) -> str:
@@ -124,7 +124,10 @@ def name_digest(job: Job) -> str:
 def plan_jobs(
     paths: Sequence[str], out: Path, overrides: Mapping[str, Any], expect: bool, pool: Pool | None = None
 ) -> list[Job]:
-    """Raises one `InputError` that lists the problems of all the presets. `expect` enables the timing checks."""
+    """Plans the jobs of all the presets, or raises one `InputError` with all their problems.
+
+    `expect` enables timing checks.
+    """
     jobs: list[Job] = []
     problems, not_presets = ProblemList(), []
     variables: set[str] = set()
@@ -233,7 +236,7 @@ def _find_clashes(jobs: Sequence[Job], out: Path, problems: ProblemList) -> None
     real_folder = cache(real)
 
     def key_of(path: Path) -> str:
-        """Only the folder is resolved, because a batch replaces a link instead of writing through it."""
+        """A path's identity. Only its folder is resolved, because a batch replaces a link instead of writing through it."""
         return str(real_folder(path.parent) / path.name).casefold()
 
     inputs = {key_of(name): job for job in jobs for path in job.inputs.all for name in (path, real(path))}

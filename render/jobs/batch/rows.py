@@ -98,7 +98,7 @@ def _read_json(file: Path) -> list[Any]:
 
 
 def _from_tables(tables: list[Any], source: str, file: RowsFile | None, addresses: Addresses) -> Iterator[MatrixRow]:
-    """In a file, a variable that only other rows have is empty, as it would be in a spreadsheet."""
+    """Reads rows that are tables. In a file, a variable that only other rows have is empty, as in a spreadsheet."""
     found: dict[str, Address] = {}
     keys = dict.fromkeys(key for table in tables if file and isinstance(table, dict) for key in table)
     blanks = {key: None for key in keys if key in addresses.variables}
@@ -122,7 +122,7 @@ def _from_tables(tables: list[Any], source: str, file: RowsFile | None, addresse
 
 
 def _from_csv(file: RowsFile, addresses: Addresses) -> Iterator[MatrixRow]:
-    """The cells stay text. Each setting parses its own cell, as it would parse a flag."""
+    """Reads the rows of a CSV file. The cells stay text, and each setting parses its own as it would parse a flag."""
     variables = {_key_of(name): name for name in sorted(addresses.variables)}
 
     def key_of(heading: str) -> str:
@@ -183,7 +183,7 @@ def _column_addresses(place: str, keys: list[str], addresses: Addresses) -> dict
 
 
 def _key_of(heading: str) -> str:
-    """Both `Line Height` and `--line-height` become `line_height`."""
+    """The setting that a column's heading names. Both `Line Height` and `--line-height` become `line_height`."""
     return re.sub(r"[\s-]+", "_", heading.strip().lstrip("-").lower())
 
 

@@ -58,7 +58,7 @@ class PendingJob(NamedTuple):
 def run_batch(
     request: BatchRequest, on_finished: Callable[[Outcome], None], progress: Callable[[float], None]
 ) -> Batch:
-    """Calls `on_finished` with each job's outcome. A job that fails does not stop the batch.
+    """Runs a batch, and calls `on_finished` with each job's outcome. A job that fails does not stop the others.
 
     Bad input, or a cluster that cannot be used, raises an error before anything is drawn.
     """

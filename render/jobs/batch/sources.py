@@ -25,7 +25,7 @@ class PresetSource(NamedTuple):
     named: bool  # true if the user named the file, and false if a search found it
 
     def is_preset(self, table: Mapping[str, Any]) -> bool:
-        """A search also finds other programs' TOML and JSON files. A file that the user named is always a preset."""
+        """Whether a file is a preset, and not another program's TOML or JSON. A file that the user named always is one."""
         # Other programs use the key `preset` too, so its value must look like one of our presets.
         base = str(table.get("preset"))
         starts_from_a_preset = base.lower().endswith((".toml", ".json")) or base.partition("/")[0] in (
@@ -36,9 +36,9 @@ class PresetSource(NamedTuple):
 
 
 def find_sources(paths: Sequence[str], out: Path) -> list[PresetSource]:
-    """Each preset is named by its path from the deepest folder that contains all of `paths`.
+    """Finds the presets in `paths`, or the built-in ones if there are no paths.
 
-    With no paths, returns the built-in presets.
+    Each preset is named by its path from the deepest folder that contains all of `paths`.
     """
     builtin = builtin_presets()
     sources = {name: PresetSource(name, builtin[name], True) for name in ([] if paths else builtin)}

@@ -14,7 +14,7 @@ from ...errors import InputError
 from ...export.formats import FORMATS, Output
 from ...export.staging import Staged, publish, writing
 from ...export.stills import save_image
-from ...media.type.caption import Captions
+from ...media.type.label import LabelPainter
 from ..outputs import check_places
 from .curve import DECAY_FRACTIONS, NOISE_FLOOR, Probe, ProbeCurve
 from .report import Series, TimingReport, format_probe, format_rate, format_seconds
@@ -62,13 +62,13 @@ class Chart:
     def __init__(self, curves: list[ProbeCurve]) -> None:
         self.image = Image.new("RGB", (WIDTH * SCALE, HEIGHT * SCALE), PAPER)
         self._draw = ImageDraw.Draw(self.image)
-        self._captions = cache(Captions)
+        self._labels = cache(LabelPainter)
         self._peak = max(float(curve.levels.max()) for curve in curves)
         self._seconds = max(0.01, *(float(curve.times[-1]) for curve in curves)) * 1.01
         self._levels = max(self._peak, NOISE_FLOOR) * 1.05
 
     def text(self, position: tuple[float, float], text: str, color: str, anchor: str, size: int = 15) -> None:
-        self._captions(size * SCALE).draw(self.image, (position[0] * SCALE, position[1] * SCALE), text, color, anchor)
+        self._labels(size * SCALE).draw(self.image, (position[0] * SCALE, position[1] * SCALE), text, color, anchor)
 
     def line(self, points: list[tuple[float, float]], color: str, width: float = 1) -> None:
         self._draw.line([(x * SCALE, y * SCALE) for x, y in points], color, round(width * SCALE), "curve")

@@ -10,8 +10,7 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 from numpy.typing import NDArray
 
-from ...errors import InputError
-from ..identify import damaged
+from ...errors import InputError, damaged
 
 MATROSKA_SEGMENT = b"\x18\x53\x80\x67"
 TRANSPORT_PACKET_BYTES = (188, 192, 204)

@@ -11,10 +11,10 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 from PIL import Image
 
-from ...errors import InputError
+from ...errors import InputError, damaged
 from ...scene.units import Size
 from ..container import open_container
-from ..identify import MediaFile, damaged
+from ..identify import MediaFile
 from .base import TIME_TOLERANCE, Footage
 from .color import ColorConverter, VideoColors
 from .decoding import DecodedFrame, decode, deinterlace, has_webm_alpha, packets_from

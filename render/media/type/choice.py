@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...errors import InputError, nearest_name
 from ...scene.type import BUNDLED_FONTS, TypeStyle
-from .face import BUNDLED_FOLDER, Face, font_file, read_faces
+from .face import BUNDLED_FOLDER, EMOJI_SELECTOR, TEXT_SELECTOR, Face, font_file, read_faces
 from .font import REGULAR, FontInstance, best_face, font_of
 from .installed import installed_faces
 from .markup import PLAIN, Emphasis
@@ -15,8 +15,6 @@ from .markup import PLAIN, Emphasis
 # `sans` and `sans-bold` switch to these variable fonts when a weight or the italic is requested.
 SANS_FAMILY = ("Geist-Variable.ttf", "Geist-Italic-Variable.ttf")
 CODE_FONT = BUNDLED_FOLDER / "GeistMono-Variable.ttf"
-# After a character, these ask for its plain form and its colour form.
-TEXT_SELECTOR, EMOJI_SELECTOR = "\N{VARIATION SELECTOR-15}", "\N{VARIATION SELECTOR-16}"
 MAX_CHARACTERS_IN_MESSAGE = 8
 
 

@@ -16,6 +16,8 @@ BUNDLED_FOLDER = Path(str(resources.files("lightrender.media") / "fonts"))
 WEB_FONT_SIGNATURES = (b"wOFF", b"wOF2")
 GLYPH_TABLES = {"glyf", "CFF ", "CFF2", "CBDT", "sbix"}  # the kinds of glyph data that can be drawn
 TABLE_VERSION = b"\x00\x01"
+# After a character, these ask for its plain form and its colour form.
+TEXT_SELECTOR, EMOJI_SELECTOR = "\N{VARIATION SELECTOR-15}", "\N{VARIATION SELECTOR-16}"
 Name = hb.OTNameIdPredefined
 
 # From the OpenType specification.

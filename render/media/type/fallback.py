@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from . import unicode
-from .choice import EMOJI_SELECTOR, TEXT_SELECTOR
-from .face import Face
+from .face import EMOJI_SELECTOR, TEXT_SELECTOR, Face
 from .font import style_distance
 
 # Control characters and private-use characters mean something different in every font, so they never fall back.

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 from lightrender.media.text import TextBlock, font_file
-from lightrender.media.type.caption import Captions
+from lightrender.media.type.label import LabelPainter
 from media.type.specimens import LATIN, THAI, UNASSIGNED
 from PIL import Image, ImageDraw, ImageFont
 
@@ -39,7 +39,7 @@ def test_a_glyph_matches_freetypes_drawing_of_it(font, em_pixels):
 
 def caption(text, anchor="mm"):
     image = Image.new("L", (600, 60))
-    Captions(20).draw(image, (300, 30), text, 255, anchor)
+    LabelPainter(20).draw(image, (300, 30), text, 255, anchor)
     return image
 
 

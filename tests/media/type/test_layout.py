@@ -59,8 +59,8 @@ def test_wrapping_keeps_the_text_large_in_balanced_lines(aspect, lines):
 
 
 def test_text_that_fits_at_the_wanted_size_is_not_broken():
-    assert len(TextBlock(HEADLINE, WRAPPED, 1, room_width=20).lines) == 1
-    assert len(TextBlock(HEADLINE, WRAPPED, 1, room_width=10).lines) == 2
+    assert len(TextBlock(HEADLINE, WRAPPED, 1, available_width=20).lines) == 1
+    assert len(TextBlock(HEADLINE, WRAPPED, 1, available_width=10).lines) == 2
 
 
 def test_wrapping_keeps_typed_breaks_and_blank_lines():

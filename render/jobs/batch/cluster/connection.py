@@ -32,7 +32,7 @@ class ClusterLost(RenderError):
 
 
 class Connection:
-    """Use it in a `with` block. Leaving the block cancels any tasks that are still running."""
+    """A connection to a Dask scheduler. Use it in a `with` block, whose end cancels any tasks that are still running."""
 
     def __init__(self, address: str) -> None:
         match = ADDRESS.fullmatch(address)

@@ -37,7 +37,7 @@ class Parcel:
 
     @classmethod
     def pack(cls, job: Job) -> Self:
-        """The files keep their relative positions, so that a shader still finds its includes."""
+        """Packs a job and its files. The files keep their relative positions, so that a shader still finds its includes."""
         inputs = [path for path in (*job.inputs.drawn, job.scene.timeline) if path]
         places = {path: "/".join([*real(path.parent).parts[1:], path.name]) for path in inputs}
         packed = io.BytesIO()

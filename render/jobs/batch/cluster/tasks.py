@@ -27,7 +27,7 @@ class WorkerSetup(NamedTuple):
     renderer: str
 
     def check(self, scene: Scene) -> None:
-        """A worker that joined during the batch was not checked at its start, and could draw different pixels."""
+        """Refuses to draw on a worker whose setup differs. One that joined during the batch was not checked at its start."""
         if self != (code_digest(drawn_by(scene)), _renderer_name(scene.device)):
             raise RenderError(f"the worker {get_worker().address} has another renderer or copy of lightrender")
 

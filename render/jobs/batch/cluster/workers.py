@@ -153,7 +153,7 @@ def _cost(job: Job) -> int:
 
 
 def _should_split(job: Job, fair_share: float) -> bool:
-    """A clip is split if other workers would otherwise wait for it, or if its files might not fit in memory."""
+    """Whether to split a clip: if other workers would otherwise wait for it, or if its files might not fit in memory."""
     frames = job.scene.clock.frames
     if frames <= MIN_CHUNK_FRAMES or not any(output.animated for output in job.outputs):
         return False

@@ -4,7 +4,7 @@ import { element } from "../core/dom.js";
 import { onChange, onChangeOf, state } from "../core/state.js";
 import { instant, onPlayhead } from "./playhead.js";
 
-const MOST_DRIFT_SECONDS = 0.15;
+const MAX_DRIFT_SECONDS = 0.15;
 
 export function startSound() {
   const audio = element("audio", { preload: "auto" });
@@ -16,7 +16,7 @@ export function startSound() {
     if (audio.readyState < HTMLMediaElement.HAVE_METADATA || audio.seeking) return;
     const wanted = (instant() - clip.start) / clip.speed;
     if (audio.playbackRate !== state.playbackSpeed) audio.playbackRate = state.playbackSpeed;
-    if (Math.abs(audio.currentTime - wanted) > MOST_DRIFT_SECONDS) audio.currentTime = wanted;
+    if (Math.abs(audio.currentTime - wanted) > MAX_DRIFT_SECONDS) audio.currentTime = wanted;
     // A pause can interrupt play(), which is not an error.
     if (audio.paused && wanted < audio.duration) audio.play().catch(() => {});
   }

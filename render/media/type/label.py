@@ -9,7 +9,7 @@ from .raster import PixelGrid, draw_glyphs
 from .shaping import ShapedLine, shape
 
 
-class Captions:
+class LabelPainter:
     """Draws single lines at one size. A character that no installed font has is drawn as a box instead of failing."""
 
     def __init__(self, em_pixels: float) -> None:
