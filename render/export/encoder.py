@@ -116,7 +116,7 @@ class Encoder(ABC):
 
     @classmethod
     def frame_stride(cls, delivery: Delivery) -> int:
-        """Every n-th frame is kept to stay within `max_fps`. This is n."""
+        """The n for which keeping every n-th frame stays within `max_fps`."""
         return math.ceil(delivery.fps / cls.max_fps) if cls.max_fps else 1
 
     @abstractmethod

@@ -165,7 +165,7 @@ class CompressedVideo(FfmpegEncoder):
 
     @classmethod
     def codec_name(cls, delivery: Delivery) -> str:
-        """`--codec` applies to all outputs of a render, so a container that cannot hold that codec uses its default."""
+        """The codec to use. `--codec` applies to all outputs, so a container that cannot hold it uses its own default."""
         return delivery.codec if delivery.codec and delivery.codec in cls.codecs else cls.codecs[0]
 
     @classmethod
@@ -220,7 +220,7 @@ class CompressedVideo(FfmpegEncoder):
 
     @classmethod
     def bits(cls, delivery: Delivery) -> int:
-        """Only `best` gets 16-bit frames, which are slower to draw. Other 10-bit video is made from dithered frames."""
+        """16 for `best`, and otherwise 8. 16-bit frames are slower to draw, so other 10-bit video uses dithered frames."""
         return 16 if delivery.quality == "best" and CODECS[cls.codec_name(delivery)].qualities["best"].ten_bits else 8
 
     @classmethod

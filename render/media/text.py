@@ -214,7 +214,7 @@ def users_font_files(text: str, style: TypeStyle) -> list[Path]:
 
 
 def files_and_notices(text: str, style: TypeStyle) -> tuple[list[Path], list[str]]:
-    """`users_font_files`, and the notices that a `TextBlock` would have."""
+    """The user's font files that a text needs, and the notices about its fonts. Nothing is laid out or drawn."""
     _, fonts = split_paragraphs(text, style)
     fonts.require_all()
     return [path for path in fonts.files if path.parent != BUNDLED_FOLDER], list(_notices(text, style, fonts))

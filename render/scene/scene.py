@@ -81,7 +81,7 @@ class Scene(Preset):
         return scene
 
     def _resolved_length(self, measure: MeasureAtRate, origin: Origin) -> dict[str, Any]:
-        """`seconds` and `film_end`, where they follow from the content."""
+        """Works out `seconds` and `film_end` where they follow from the content."""
         has_seconds = "seconds" in self.model_fields_set
         # Flags that choose a part of a preset's film do not move the film's end.
         needs_film_end = self.film_end is None and bool(self.shot or (self.layer and self.preset_file))

@@ -117,12 +117,12 @@ def _columns_of(path: Path, table: CsvTable) -> _Columns:
 
 
 def _column_name(heading: str) -> str:
-    """`"Time (ms)"` becomes `time_ms`, and `X [px]` becomes `x`."""
+    """Normalises a column's heading: `"Time (ms)"` becomes `time_ms`, and `X [px]` becomes `x`."""
     return "_".join(re.findall(r"[^\W_]+", heading.lower())).removesuffix("_px")
 
 
 def _column_names(headings: list[str]) -> list[str]:
-    """If one of our columns is missing, a column with a browser's name for it, such as clientX, takes its place."""
+    """The columns' names. If one of ours is missing, a browser's name for it, such as clientX, takes its place."""
     names = list(map(_column_name, headings))
     joined = [name.replace("_", "") for name in names]
     for ours, theirs in BROWSER_NAMES.items():

@@ -36,7 +36,7 @@ class Page(NamedTuple):
 
 
 class Pager:
-    """`width` is the longest line in ems, and `lines` the most lines on a page."""
+    """Splits cues into pages. `width` is the longest line in ems, and `lines` the most lines on a page."""
 
     def __init__(self, subtitles: Subtitles, style: TypeStyle, width: float, lines: int) -> None:
         self._style, self._width, self._lines = replace(style, wrap=True, by_metrics=True), width, lines

@@ -106,7 +106,7 @@ class LookSchedule:
         return look._replace(vignette=WHITE.rgb) if self.page else look
 
     def _look_of_own_colors(self, params: FadeMotionParams, ground: Color) -> Look:
-        """With no palette, `word_color`, `trail_color` and a logo's colours make up a palette of their own."""
+        """The look when no palette is given, made from `word_color`, `trail_color` and a logo's colours."""
         if params.word_color:
             return self._look(Palette.of_word(params.word_color), params, ground)
         base = params.trail_color or (self._logo and self._logo.mean)

@@ -21,7 +21,10 @@ class LabelPainter:
         return (_shape_line(f"|{text}|").width - 2 * _shape_line("|").width) * self._em_pixels
 
     def draw(self, image: Image.Image, place: tuple[float, float], text: str, color: str | int, anchor: str) -> None:
-        """`anchor` is as in Pillow: l, m or r horizontally, then a (ascender), m (middle), s (baseline) or d (descender)."""
+        """Draws a line of text at `place`.
+
+        `anchor` is as in Pillow: l, m or r horizontally, then a (ascender), m (middle), s (baseline) or d (descender).
+        """
         line = _shape_line(text)
         ink = ink_box(line.glyphs)
         if ink is None:
