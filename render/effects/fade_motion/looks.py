@@ -66,7 +66,7 @@ def look_of(palette: Palette, word: Color | None, trail: Color | None, ground: C
 
 
 def _base_look(core: Color, head: Triple, ground: Color) -> Look:
-    """A painted look in which the glow and the pool of light take the colour of the trail's head."""
+    """A look in `paint` mode, in which the glow and the pool of light take the colour of the trail's head."""
     luma = LUMA @ ground.rgb
     glows, on_paper = luma < DARK_GROUND, bool(luma > PAPER_GROUND)
     hue, saturation, lightness = head
@@ -91,7 +91,10 @@ def _base_look(core: Color, head: Triple, ground: Color) -> Look:
 
 
 def _blended_look(palette: Palette, core: Color, ground: Color) -> Look:
-    """Light or ink with the palette's hue, in the proportions of the built-in palettes. Greys stay grey."""
+    """The look of a palette whose mode is `light` (added to the ground) or `ink` (multiplied with it).
+
+    Its colours have the palette's hue, and the same relative strengths as in the built-in palettes. Greys stay grey.
+    """
     is_ink = palette.mode == "ink"
     hue, saturation, _ = hsl_of(palette.base_color)
     look = _base_look(core, (hue, 0.95 * min(saturation, 85), 34 if is_ink else 53), ground)
