@@ -6,6 +6,7 @@ import sysconfig
 
 import lab_support
 import pytest
+from live_support import opened
 from playwright.sync_api import expect
 from support import ROOT, decode
 
@@ -21,7 +22,7 @@ def test_an_installed_copy_runs_from_another_folder(tmp_path, monkeypatch, brows
     source, site = tmp_path / "source", tmp_path / "site"
     for name in ("render", "shaders", "presets"):
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md"):
+    for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, source)
     if way == "wheel":
         run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", source)
@@ -34,17 +35,23 @@ def test_an_installed_copy_runs_from_another_folder(tmp_path, monkeypatch, brows
         ):
             run("git", *arguments, cwd=source)
         package = f"git+{source.as_uri()}"
-    run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", site, package)
+    run(sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile", "--target", site, package)
     shutil.rmtree(source)
 
     # -S keeps this checkout's editable install out of sight; only its dependencies are borrowed.
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(site), sysconfig.get_path("purelib")]))
     command = [sys.executable, "-S", site / "bin/lightrender"]
-    small = ["--size", "64x36", "--fps", 5]
+    small = ["--size", "64x36", "--fps", 2]
     run(*command, "fade-motion", *small, "-o", "a.mp4", cwd=tmp_path)
     run(*command, "run", "film/teaser", *small, "-o", "film.mp4", cwd=tmp_path)
-    assert [len(decode(tmp_path / name).frames) for name in ("a.mp4", "film.mp4")] == [25, 50]
+    assert [len(decode(tmp_path / name).frames) for name in ("a.mp4", "film.mp4")] == [10, 20]
     assert len(list(site.glob("lightrender/media/fonts/*OFL.txt"))) == 2
+
+    run(*command, "fade-motion", *small, "-o", "hero.js", cwd=tmp_path)
+    hero = '<script src="hero.js"></script><light-render scene="hero"></light-render>'
+    with opened(browser, tmp_path, hero, size=(64, 36)) as page:
+        assert page.run("return element.ready")
+        assert page.frame(1)[..., :3].max() > 200
 
     monkeypatch.setattr(lab_support, "COMMAND", command)
     with lab_support.running_lab(tmp_path, "relay", *map(str, small)) as lab, browser.new_context() as context:
