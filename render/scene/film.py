@@ -116,6 +116,7 @@ class LayerSettings(Content):
         examples=("center", "top-left", "pointer"),
     )
     scale: float = _transform("scale", 1, "Enlarges the layer about its origin.")
+    click_zoom: float = number(1, 1, 10, "Zooms in by this factor on each tap or press, and out again.", fixed=True)
     rotate: float = _transform("rotate", 0, "Rotates the layer clockwise.", "degrees")
     opacity: float = _transform("opacity", 1, "0 is invisible, and 1 is fully visible.")
     radius: NumberOrLength = _length("radius", 0, "Rounds the box's corners.", "short sides")

@@ -5,17 +5,22 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from .box_style import Sides
+from ..arrays import Floats
+from ..errors import InputError
+from .box_style import Pivot, Sides
 from .clock import INSTANT, LayerClock
 from .fields import FILM
 from .film import Content, EffectTransition, LayerSettings, shot_spans
 from .input import Input
 from .layer import Layer, Timing, Transition
 from .layout import Slot, place, solve
-from .timeline import Message, PointerKey, Tap
+from .timeline import POSE_RANGES, Keyframe, Message, PointerKey, Tap
 from .units import Quality, Size
 
 Pointed = TypeVar("Pointed", PointerKey, Tap)
+
+# For `click_zoom`: how long a zoom in or out takes, and how long the layer stays enlarged after a click.
+ZOOM_SECONDS, ZOOM_HOLD_SECONDS = 0.8, 0.9
 
 
 class Surroundings(NamedTuple):
@@ -116,6 +121,8 @@ def _child(
         timing=timing,
         follows_loop=follows_loop,
     )
+    if settings.click_zoom > 1:
+        layer = _with_click_zoom(layer, _with_parent_input(layer, parent).clicks)
     if layer.follows_pointer:
         layer = replace(layer, followed=_with_parent_input(layer, parent, turned=False))
     layer = replace(layer, input=_with_parent_input(layer, parent))
@@ -126,6 +133,28 @@ def _child(
         shape = _child(given.mask, "mask", _timing(given.mask, layer), whole_box, False, inside._replace(cursor=False))
         mask = replace(layer.empty_group(), layers=(shape,))
     return replace(layer, layers=tuple(_children_of(layer, inside)), mask=mask)
+
+
+def _with_click_zoom(layer: Layer, clicks: Floats) -> Layer:
+    """Adds the keyframes of `click_zoom`. Between two close clicks, the layer stays enlarged and pans instead."""
+    settings, zoom = layer.settings, layer.settings.click_zoom
+    if any(keyframe.pose.keys() & {"scale", "origin"} for keyframe in settings.keyframe):
+        raise InputError(f"{layer.name}: click_zoom cannot be combined with a scale or origin that moves. Use a group")
+    # The layer's own click moves to the middle, as far as the box's edges allow. A parent's stays under its cursor.
+    reach = zoom / (zoom - 1) if len(layer.input.clicks) else 1
+    far, near = settings.scale, min(settings.scale * zoom, POSE_RANGES["scale"][1])
+    stops: list[tuple[float, float, Pivot]] = []
+    for time, *point in clicks.tolist():
+        origin = Pivot(*(min(max(0.5 + (side - 0.5) * reach, 0), 1) for side in point))
+        if stops and time - ZOOM_SECONDS < stops[-1][0]:
+            del stops[-2:]
+            stops.append((max(stops[-1][0], time - ZOOM_SECONDS), *stops[-1][1:]))
+        else:
+            stops.append((time - ZOOM_SECONDS, far, origin))
+        leaves = time + ZOOM_HOLD_SECONDS
+        stops += [(time, near, origin), (leaves, near, origin), (leaves + ZOOM_SECONDS, far, origin)]
+    zooms = [Keyframe(at=max(at, 0), ease="ease-in-out", scale=scale, origin=origin) for at, scale, origin in stops]
+    return layer.with_settings(keyframe=tuple(sorted([*settings.keyframe, *zooms], key=lambda keyframe: keyframe.at)))
 
 
 def _with_inherited(given: LayerSettings, parent: Layer, is_lowest: bool, cursor: bool) -> LayerSettings:

@@ -434,6 +434,17 @@ def test_a_zoom_about_the_pointer_keeps_the_click_in_place_and_moves_smoothly(sc
     assert layer.pivot_at(2) == pytest.approx(96 - 50j)
 
 
+def test_click_zoom_closes_in_on_each_click_and_stays_in_between_close_ones():
+    taps = [{"at": at, "x": 0.8, "y": 0.25} for at in (1, 3, 8)]
+    scene = scene_of({"layer": [square("4px", x=0.8, y=0.25)], "click_zoom": 3}, tap=taps)
+    far, near = (254, 48, 258, 52), (250, 44, 262, 56)
+    assert [ink_box(frame(scene, time)) for time in (0, 1, 2.2, 3, 6, 8, 10)] == [far, near, near, near, far, near, far]
+    own = {"layer": [square("4px", x=0.6, y=0.9)], "click_zoom": 3, "tap": [{"at": 1, "x": 0.6, "y": 0.9}]}
+    assert ink_box(frame(scene_of(own), 1)) == (154, 134, 166, 146)  # centred, as far as the bottom edge allows
+    with pytest.raises(InputError, match="click_zoom cannot be combined"):
+        scene_of(square("4px", click_zoom=2, scale="{{ 1 + t }}")).tree()
+
+
 def test_the_origin_can_be_keyframed():
     layer = square("40px", scale=2, origin="top-left", keyframe=[{"at": 2, "origin": "bottom right"}])
     corners = [ink_box(frame(scene_of(layer), time))[:2] for time in (0, 1, 2)]
