@@ -156,6 +156,17 @@ def test_text_is_never_computed_from_the_value_that_an_empty_cell_replaced():
         plan(save("p.json", CARD | {"layer": [layer], "matrix": {"rows": rows}}))
 
 
+def test_json_from_an_api_may_have_unused_keys_but_no_misspelt_variable(caplog):
+    preset = save("p.json", CARD | {"matrix": {"rows": "rows.json"}})
+    save("rows.json", json.dumps([{"id": 7, "author": {"login": "bo"}, "name": "Bo", "size": "20x10"}]))
+    [job] = plan(preset)
+    assert (job.scene.layer[1].params.word, tuple(job.scene.size)) == ("Bo", (20, 10))
+    assert "does not use: id and 1 more" in caplog.text
+    save("rows.json", json.dumps([{"name": "Bo", "titel": "A"}]))
+    with pytest.raises(InputError, match="Did you mean 'title'"):
+        plan(preset)
+
+
 def test_a_damaged_line_of_json_is_reported_by_its_number():
     rows = save("rows.jsonl", '{"name": "a"}\n\n{"name" "b"}\n')
     with pytest.raises(InputError, match=r"rows\.jsonl: is not valid JSON.* line 3 "):

@@ -37,6 +37,12 @@ class Addresses:
         self._declared = declared_variables(table, origin)
         self._table = table
 
+    def has(self, key: str) -> bool:
+        try:
+            return bool(self.of(key, ""))
+        except InputError:
+            return False
+
     def of(self, key: str, place: str) -> Address:
         """The location that a key refers to. `place` is the prefix for error messages."""
         if key.partition(".")[0] in self.variables:

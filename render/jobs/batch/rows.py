@@ -1,19 +1,19 @@
 """The `rows` of a matrix: variables and settings that belong together, written in the preset or in a CSV or JSON file."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...errors import InputError
+from ...errors import InputError, first_and_more, nearest_name, notice
 from ...scene.csv_table import SPACE_IN_THOUSANDS, CsvTable, read_csv
 from ...scene.files import read_json_list
 from ...scene.paths import is_readable_file, user_path
 from ...scene.template import as_data
 from ...scene.variables import paths_from, takes_files
-from .addresses import Address, Addresses, flatten_dotted_keys
+from .addresses import CHILD_LISTS, Address, Addresses, flatten_dotted_keys
 from .names import validated_name
 
 ROWS, NAME = "rows", "name"
@@ -102,12 +102,15 @@ def _from_tables(tables: list[Any], source: str, file: RowsFile | None, addresse
     found: dict[str, Address] = {}
     keys = dict.fromkeys(key for table in tables if file and isinstance(table, dict) for key in table)
     blanks = {key: None for key in keys if key in addresses.variables}
+    unused = _unused_keys(keys, addresses) if blanks else {}
+    if unused:
+        notice(f"{source}: ignored keys that the preset does not use: {first_and_more(unused)}")
     for number, given in enumerate(tables, 1):
         place = f"{source}: row {number}"
         if not isinstance(given, dict):
             example = '{"word": "one"}' if file else '{ word = "one" }'
             raise InputError(f"{place}: must be a table, such as {example}, not {given!r:.60}")
-        values = flatten_dotted_keys(blanks | given)
+        values = flatten_dotted_keys(blanks | {key: value for key, value in given.items() if key not in unused})
         if file:
             values = {
                 key: value for key, value in values.items() if _is_read(key) and (value is not None or key in blanks)
@@ -119,6 +122,16 @@ def _from_tables(tables: list[Any], source: str, file: RowsFile | None, addresse
         if file:
             values = {key: file.as_in_preset(value, found[key]) for key, value in values.items()}
         yield MatrixRow(number, place, file and file.path, name, values, {key: found[key] for key in values})
+
+
+def _unused_keys(keys: Collection[str], addresses: Addresses) -> dict[str, None]:
+    """The keys to ignore in a template's JSON rows, which often come from an API that has far more than a design shows.
+
+    A key that looks like a misspelling of a missing variable is not ignored, so that it is reported.
+    """
+    missing = sorted(addresses.variables.difference(keys))
+    unknown = (key for key in filter(_is_read, keys) if key not in (NAME, *CHILD_LISTS) and "." not in key)
+    return dict.fromkeys(key for key in unknown if not addresses.has(key) and not nearest_name(key, missing))
 
 
 def _from_csv(file: RowsFile, addresses: Addresses) -> Iterator[MatrixRow]:
@@ -153,15 +166,9 @@ def _from_csv(file: RowsFile, addresses: Addresses) -> Iterator[MatrixRow]:
 
 
 def _open_csv(file: Path, key_of: Callable[[str], str], addresses: Addresses) -> CsvTable:
-    def is_known(key: str) -> bool:
-        try:
-            return key == NAME or bool(addresses.of(key, ""))
-        except InputError:
-            return False
-
     def share_known(headings: list[str]) -> float:
         keys = sorted(set(filter(_is_read, map(key_of, headings))))[:MAX_HEADINGS_TRIED]
-        return sum(map(is_known, keys)) / max(len(keys), 1)
+        return sum(key == NAME or addresses.has(key) for key in keys) / max(len(keys), 1)
 
     if (table := read_csv(file, share_known, max_title_lines=MAX_TITLE_LINES)) is None:
         raise InputError(f"{file}: is empty. Its first row must name settings, such as name,word,font")
