@@ -95,7 +95,7 @@ def _lab(browser: Browser, folder: Path, *arguments: str) -> Iterator[Page]:
 
 
 def _slide(page: Page, effect: str, name: str, moves: int = MOVES) -> None:
-    slider = page.get_by_role("slider", name=name, exact=True).element_handle()
+    slider = page.locator(f'.control[data-name="{name}"]').get_by_role("slider").element_handle()
     pictures = [page.evaluate(MOVE_SLIDER, [slider, 0.2 + 0.6 * move / moves]) for move in range(moves)]
     waits = sorted(picture["milliseconds"] for picture in pictures)
     show(

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 from ..effects import effect_class
 from ..effects.kit.capabilities import HasSoundtrack
@@ -29,6 +30,8 @@ DOTS_ACROSS_A_PAGE = 80  # in an .html output of a picture that is not made of b
 DEFAULT_STILL_TIME = 1.5
 STILL_POSITION_IN_SHOT = 0.7  # late enough in the shot for its layers to have entered
 
+EffectsByName = WeakValueDictionary[str, Effect[Any, Any]]
+
 
 class RenderGraph:
     """The nodes that draw one scene. It is cheap to rebuild, because the workspace caches the expensive resources."""
@@ -39,13 +42,16 @@ class RenderGraph:
         self.frame = frame
         self._workspace = workspace
         self._stopwatch = stopwatch
+        self._effects = EffectsByName()
         self._sounding: list[Effect[Any, Any]] = []
         self._analysed: list[Effect[Any, Any]] = []
         tree = with_audio(tree, workspace.part("audio"), partial(self._soundtrack, "analysed", self._analysed))
         self.cuts = cuts_in(tree)
         self.cross_fades = tree.clock.loop and not closes_loop(tree)
         drawn = tree.unlooped() if self.cross_fades else tree
-        self._drawn = with_backdrops(drawn, workspace.part("backdrops"), partial(_build_node, Stopwatch()))
+        self._drawn = with_backdrops(
+            drawn, workspace.part("backdrops"), partial(_build_node, Stopwatch(), EffectsByName())
+        )
         self.root = self._build_root("picture", self._drawn)
         self._cross_fade = CrossFade(frame, self._build_root("next lap", self._drawn)) if self.cross_fades else None
 
@@ -71,6 +77,16 @@ class RenderGraph:
         stack = self.root.stack(time) or self._build_root("page", as_dots).stack(time)
         assert stack
         return stack
+
+    def shown_values(self, time: float) -> dict[str, dict[str, Any]]:
+        """`Effect.shown_values` of each layer that has been drawn, by the layer's name."""
+        values = {}
+        pending = [(self.tree, time)]
+        for layer, own_time in pending:
+            if layer.effect and (effect := self._effects.get(layer.name)):
+                values[layer.name] = effect.shown_values(own_time)
+            pending += [(child, child.timing.own_time(own_time)) for child in (*layer.layers, layer.mask) if child]
+        return values
 
     def tracks(self) -> list[Track]:
         """The sounds to mix. Sound files that effects generate exist for as long as this graph does."""
@@ -110,7 +126,9 @@ class RenderGraph:
     def _build_root(self, name: str, tree: Layer) -> Node:
         workspace = self._workspace.part(name, tree.effect)
         samples = self.frame.size.scaled(self.frame.supersample)
-        node = _build_node(self._stopwatch, tree.with_settings(cursor=False), workspace, samples, no_feeds)
+        node = _build_node(
+            self._stopwatch, self._effects, tree.with_settings(cursor=False), workspace, samples, no_feeds
+        )
         # This cursor uses the looped clock, so that a cross-fade does not show two cursors.
         return Cursor(node, self.tree.input, samples, workspace.gpu) if tree.settings.cursor else node
 
@@ -121,23 +139,27 @@ def _between_transitions(shot: Layer, following: Layer | None) -> tuple[float, f
     return begin, following.timing.at if following else shot.timing.end
 
 
-def _build_node(stopwatch: Stopwatch, layer: Layer, workspace: Workspace, samples: Size, feeds: Feeds) -> Node:
+def _build_node(
+    stopwatch: Stopwatch, effects: EffectsByName, layer: Layer, workspace: Workspace, samples: Size, feeds: Feeds
+) -> Node:
     """Builds a layer's node from the inside out: its effect, its children, the grid of dots, and the cursor."""
     if layer.clock.loop and not layer.follows_loop and layer.name and not closes_loop(layer):
         layer = layer.unlooped()  # a nested preset that cannot repeat seamlessly runs on instead
-    build_content = partial(_build_content, stopwatch, layer, workspace, feeds)
+    build_content = partial(_build_content, stopwatch, effects, layer, workspace, feeds)
     node = Dots(build_content, layer, samples, workspace) if layer.settings.dots else build_content(samples)
     return Cursor(node, layer.input, samples, workspace.gpu) if layer.settings.cursor else node
 
 
-def _build_content(stopwatch: Stopwatch, layer: Layer, workspace: Workspace, feeds: Feeds, samples: Size) -> Node:
+def _build_content(
+    stopwatch: Stopwatch, effects: EffectsByName, layer: Layer, workspace: Workspace, feeds: Feeds, samples: Size
+) -> Node:
     own = None
     effect_workspace = workspace.part("effect", layer.effect)
     if layer.effect:
-        effect = effect_class(layer.effect)(layer, effect_workspace, samples)
+        effects[layer.name] = effect = effect_class(layer.effect)(layer, effect_workspace, samples)
         effect.feeds = feeds(samples)
         own = EffectNode(effect, stopwatch)
     if own and not layer.layers:
         workspace.drop_parts(lambda name: name != "layers")
         return own
-    return Group(layer, own, workspace.part("layers"), samples, partial(_build_node, stopwatch))
+    return Group(layer, own, workspace.part("layers"), samples, partial(_build_node, stopwatch, effects))

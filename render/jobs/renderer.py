@@ -131,6 +131,11 @@ class Renderer:
         """The scene's top-level effect, or None for a film that has only shots and layers."""
         return self._loaded.graph.root.effect
 
+    def shown_values(self, time: float) -> dict[str, dict[str, Any]]:
+        """`Effect.shown_values` of each layer that has been drawn, by the layer's name."""
+        with self._drawing() as loaded:
+            return loaded.graph.shown_values(time)
+
     def report(self) -> dict[str, Any]:
         """The figures that the top-level effect adds to the JSON result."""
         return self.effect.report() if self.effect else {}

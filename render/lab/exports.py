@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +58,8 @@ class Exports:
         worker = AsyncWorker(grace_seconds=3, niceness=10)
         try:
             result = await worker.call(export, subject, output.path, progress=self._progress)
+            if output.format.name == "js":
+                await self._export_poster(worker, subject, output.path)
             if not output.sequence:
                 self.finished[output.path.name] = output.path
             size = show_bytes(result["bytes"])
@@ -66,6 +69,16 @@ class Exports:
         finally:
             await worker.close(CLEAN_UP_SECONDS)
             clear_abandoned(output.path.parent)
+            if output.sequence:
+                with suppress(OSError):  # the folder is removed only if no frames were written to it
+                    output.path.parent.rmdir()
+
+    async def _export_poster(self, worker: AsyncWorker, subject: Subject, script: Path) -> None:
+        """Writes the still that a page shows until its live scene has started."""
+        poster = subject.folder.unused(script.stem + (".png" if subject.scene.transparent else ".jpg"))
+        await worker.call(export, subject, poster)
+        self.finished[poster.name] = poster
+        self._report(poster=poster.name)
 
     def _progress(self, stage: str, done: float) -> None:
         if time.monotonic() - self._reported_at > SECONDS_BETWEEN_REPORTS:

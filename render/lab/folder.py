@@ -1,9 +1,11 @@
 """The lab's folder, which is the only place that the page may read and write."""
 
+import filecmp
+import glob
 import itertools
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -11,7 +13,7 @@ from typing import BinaryIO
 from ..errors import InputError
 from ..export.scratch import Scratch
 from ..export.staging import Move, publish, writing
-from ..scene.paths import also_reading, confined_to, real, writable
+from ..scene.paths import also_reading, confined_to, readable, real, writable
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,16 @@ class Folder:
         numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
         with writing(Path(name)):
             return next(one for one in itertools.chain([path], numbered) if not (one.exists() or one.is_symlink()))
+
+    def find_identical(self, copy: Path, name: str) -> Path | None:
+        """Another file with the content of `copy`: one called `name` up to two folders down, or a numbered copy of it."""
+        exact, numbered = glob.escape(name), f"{glob.escape(Path(name).stem)}-[0-9]*{glob.escape(Path(name).suffix)}"
+        for pattern in (exact, f"[!.]*/{exact}", f"[!.]*/[!.]*/{exact}", numbered):
+            for path in sorted(self.path.glob(pattern)):
+                with suppress(InputError, OSError), self.confined():
+                    if path != copy and readable(path).is_file() and filecmp.cmp(path, copy, shallow=False):
+                        return path
+        return None
 
     def shortened(self, text: str) -> str:
         """Removes the folder's path from the file names in a message."""

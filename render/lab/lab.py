@@ -8,6 +8,7 @@ from typing import Any
 
 from .controls import declarations
 from .exports import Exports
+from .fonts import FontLibrary
 from .preview import PreviewWorkers
 from .session import Session
 from .sound import SoundPreview
@@ -22,6 +23,7 @@ class Lab:
         self.preview_workers = PreviewWorkers()
         self.exports = Exports(session)
         self.thumbnails = Thumbnails()
+        self.fonts = FontLibrary()
         self.background_worker = AsyncWorker(grace_seconds=2, niceness=5)
         self.sound = SoundPreview(session, self.background_worker)
         # The number of each page's last edit, so that an edit that is resent after a reconnection is applied only once.

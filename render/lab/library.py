@@ -1,8 +1,10 @@
-"""What can be opened: effects, built-in presets and the folder's own. And what an effect's flags come to as a table."""
+"""Lists and opens the effects, the built-in presets and the presets in the lab's folder."""
 
 import os
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from difflib import get_close_matches
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -18,32 +20,50 @@ from ..scene.presets import builtin_presets, builtin_summaries, find_preset
 from ..scene.problems import Origin
 from ..scene.scene import Preset
 from ..scene.variables import VARS, as_sources
+from .brand import brand_changes
 from .controls import STARTING_PARAMS, plain
 from .document import PresetDocument, open_file
 from .folder import Folder, new_file
 from .tables import Table, with_value, without_matrix
+from .vocabulary import label_of
 
 PRESET_SUFFIXES = (".toml", ".json")
-DRAWING_KEYS = {"effect", "preset", "shot", "layer"}  # a table with none of these is some other file
+DRAWING_KEYS = {"effect", "preset", "shot", "layer"}  # a TOML or JSON file with none of these is not a preset
+FIRST_GROUPS = ("fade-motion", "raking-light", "relay", "film")  # of the built-in presets
 SAMPLE_PICTURE = "relay/app.svg"  # among the built-in presets' files
 
 
-def listing(folder: Folder) -> list[dict[str, str]]:
-    effects = {name: effect_summary(name) for name in effect_names()}
-    shelves = {"folder": _own_presets(folder), "presets": builtin_summaries(), "effects": effects}
-    return [
-        {"shelf": shelf, "name": name, "about": about} for shelf, own in shelves.items() for name, about in own.items()
-    ]
+def listing(folder: Folder) -> list[dict[str, Any]]:
+    """The cards of the presets' page. `takesBrand` says whether a logo, headline, font or colour can be put in."""
+    cards = list(_own_presets(folder))
+    rank = {group: index for index, group in enumerate(FIRST_GROUPS)}
+    for name, about in sorted(builtin_summaries().items(), key=lambda item: rank.get(item[0].split("/")[0], len(rank))):
+        group = name.partition("/")[0]
+        cards.append(_card(name, label_of(group.replace("-", "_")), about, read_table(builtin_presets()[name])))
+    return cards + [_card(name, "Effects", effect_summary(name), {"effect": name}) for name in effect_names()]
 
 
-def _own_presets(folder: Folder) -> dict[str, str]:
-    found = {}
+def _card(name: str, group: str, about: str, table: Table) -> dict[str, Any]:
+    about = about.partition(" --")[0].rpartition(". ")[0] + "." if " --" in about else about  # drops advice on flags
+    return {"name": name, "group": group, "about": about, "takesBrand": bool(brand_changes(table, {"font": "sans"}))}
+
+
+def _own_presets(folder: Folder) -> Iterator[dict[str, Any]]:
+    """A file that was meant as a preset is listed even if it has a mistake, which its card then explains."""
     for path in sorted(folder.path.glob("[!.]*")):
         with suppress(InputError), folder.confined():
-            if is_preset(path):
+            if path.suffix.lower() in PRESET_SUFFIXES and path.is_file() and (is_preset(path) or _has_a_typo(path)):
                 first_line = read_text(path).partition("\n")[0]
-                found[path.name] = first_line.lstrip("# ") if first_line.startswith("#") else ""
-    return found
+                about = first_line.lstrip("# ") if first_line.startswith("#") else ""
+                yield {"name": path.name, "group": "In your folder", "about": about, "takesBrand": False}
+
+
+def _has_a_typo(path: Path) -> bool:
+    """Whether the file is a preset that cannot be parsed, or one whose main key is misspelt."""
+    try:
+        return any(key == "params" or get_close_matches(key, DRAWING_KEYS, cutoff=0.85) for key in read_table(path))
+    except InputError:
+        return bool(re.search(rf"(?m)^[\s{{\[]*\W?({'|'.join(DRAWING_KEYS)})\b", read_text(path)))
 
 
 def is_preset(path: Path) -> bool:
@@ -55,7 +75,7 @@ def is_preset(path: Path) -> bool:
 
 
 def open_listed(name: str, folder: Folder) -> PresetDocument:
-    """What the page asks for."""
+    """Opens a card of the presets' page: an effect, a built-in preset, or a file in the folder."""
     if name in effect_names():
         return _of_effect(name)
     if name in builtin_presets():
@@ -67,7 +87,7 @@ def open_listed(name: str, folder: Folder) -> PresetDocument:
 
 
 def open_given(name: str) -> PresetDocument:
-    """What the command line asks for."""
+    """Opens the effect or preset that the command line names, which may be anywhere."""
     if name in effect_names():
         return _of_effect(name)
     path = find_preset(name)
@@ -108,6 +128,8 @@ def with_own_copies(table: Table, folder: Folder) -> Table:
     def copied(text: str) -> str:
         if text not in bundled:
             return text
+        if Path(text).suffix in PRESET_SUFFIXES:  # a brand kit names files of its own
+            _with_texts(read_table(Path(text)), lambda inner: copied(str(Path(text).parent / inner)))
         name, content = Path(text).name, Path(text).read_bytes()
         if (folder.path / name).is_file() and (folder.path / name).read_bytes() == content:
             return name

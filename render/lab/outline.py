@@ -1,12 +1,13 @@
 """The summary of a scene that the page receives: the clip's timing, and the shots and layers that can be selected."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..compose.traits import is_filter
 from ..effects import effect_class
 from ..errors import InputError
+from ..scene.box_style import ANCHORS
 from ..scene.fields import FILM
 from ..scene.film import Content, LayerSettings
 from ..scene.layer import Layer
@@ -53,7 +54,14 @@ class LayerOutline:
             "size": self._scene.size,
             "transparent": self._scene.transparent,
         }
-        return {"clip": clip, "layers": [_as_json(one) for one in self.entries]}
+        return {"clip": clip, "layers": [_as_json(one) for one in self.entries], "variables": self._scene.vars}
+
+    def automatic_values(self, shown: Mapping[str, Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
+        """The values that the effects chose for the parameters that are auto. `shown` is `EncodedFrame.shown_values`."""
+        for one in self.entries:
+            for name, value in shown.get(one.layer.name, {}).items() if one.layer else ():
+                if value is not None and getattr(one.content.params, name, None) is None:
+                    yield {"path": (*one.path, "params", name), "value": value}
 
     def keyed_values(self, time: float) -> Iterator[dict[str, Any]]:
         """The value of every keyframed setting at this scene time."""
@@ -107,11 +115,37 @@ def _as_json(one: OutlineEntry) -> dict[str, Any]:
         "isFilter": _is_filter(one.layer),
         "reads": sorted(reads),
         "settings": settings | {"params": {name: plain(value) for name, value in content.params}},
+        "box": one.layer and _box_of(one.layer),
+        "automatic": one.layer and _inherited_values(one.layer),
         "offset": one.offset,
         "rate": one.rate,
         "span": one.span,
         "scripted": [one.scene_time(min(times)), one.scene_time(max(times))] if times else None,
     }
+
+
+def _box_of(layer: Layer) -> dict[str, Any]:
+    """The layer's geometry at time 0, in its parent's pixels. Its centre is at offset + (x, y) * reference."""
+    placement = layer.placement
+    pivot = layer.pivot_at(0)
+    return {
+        "size": layer.size,
+        "reference": placement.reference or layer.size,
+        "offset": placement.offset,
+        "anchor": ANCHORS["center" if placement.in_stack else layer.settings.anchor],
+        "pivot": (pivot.real, pivot.imag),
+        "padding": placement.insets._asdict(),
+        "inStack": placement.in_stack,
+        **{name: layer.transform[name].at(0) for name in ("x", "y", "scale", "rotate")},
+    }
+
+
+def _inherited_values(layer: Layer) -> dict[str, Any]:
+    """The actual values of the layer's own keys that can be auto."""
+    width, height = layer.placement.reference or layer.size
+    sides = {"width": layer.size.width / width, "height": layer.size.height / height}
+    inherited = {name: getattr(layer.settings, name) for name in ("seed", "ghost", "cursor", "transparent")}
+    return sides | inherited | {"seconds": layer.timing.end - layer.timing.at if layer.name else layer.clock.span}
 
 
 def _is_filter(layer: Layer | None) -> bool:

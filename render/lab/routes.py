@@ -1,5 +1,6 @@
 """The lab's HTTP routes."""
 
+import asyncio
 from importlib import resources
 from pathlib import Path
 from urllib.parse import quote
@@ -59,6 +60,13 @@ async def font(_: web.Request) -> web.StreamResponse:
     return web.FileResponse(FONT)
 
 
+@routes.get("/font-sample")
+async def font_sample(request: web.Request) -> web.StreamResponse:
+    lab = request.app[LAB]
+    sample = await asyncio.to_thread(lab.fonts.sample, request.query.get("name", ""), lab.session.folder)
+    return web.Response(body=sample, content_type="image/png")
+
+
 @routes.get("/socket")
 async def socket(request: web.Request) -> web.StreamResponse:
     connection = web.WebSocketResponse(compress=False, heartbeat=HEARTBEAT_SECONDS, timeout=1)
@@ -73,11 +81,12 @@ async def socket(request: web.Request) -> web.StreamResponse:
 
 @routes.get("/thumbnail")
 async def thumbnail(request: web.Request) -> web.StreamResponse:
-    lab = request.app[LAB]
+    """Responds with the picture of a preset, or with text that says why it cannot be drawn."""
+    lab, brand = request.app[LAB], dict(request.query)
     try:
-        picture = await lab.thumbnails.of(request.query.get("name", ""), lab.session.folder)
-    except LightrenderError:  # the error is reported when the preset is opened
-        return web.Response(status=web.HTTPNoContent.status_code)
+        picture = await lab.thumbnails.of(brand.pop("name", ""), lab.session.folder, brand)
+    except LightrenderError as error:
+        return web.Response(text=lab.session.folder.shortened(str(error)))
     return web.Response(body=picture, content_type="image/png" if picture.startswith(b"\x89PNG") else "image/jpeg")
 
 
@@ -98,7 +107,8 @@ async def drop(request: web.Request) -> web.StreamResponse:
     name = request.query.get("name", "")
     if request.content_length is None or request.content_length > LARGEST_DROP_BYTES:
         raise InputError(f"{name}: the limit for a dropped file is {LARGEST_DROP_BYTES // 10**9} GB")
-    path = request.app[LAB].session.folder.unused(name)
+    folder = request.app[LAB].session.folder
+    path = folder.unused(name)
     with new_file(path) as file:
         async for chunk in request.content.iter_chunked(CHUNK_BYTES):
             file.write(chunk)
@@ -106,7 +116,10 @@ async def drop(request: web.Request) -> web.StreamResponse:
         # The lab reads any file that a preset on disk names, even outside the folder, so the page must not upload one.
         if is_preset(path):
             raise InputError(f"{name}: put a preset in the lab's folder yourself, and it appears under Presets")
-    return web.json_response({"name": path.name})
+    # A browser does not say where a file came from. If it is in the folder, use the original, so that edits to it show.
+    if original := await asyncio.to_thread(folder.find_identical, path, name):
+        path.unlink()
+    return web.json_response({"name": (original or path).relative_to(folder.path).as_posix()})
 
 
 @routes.get("/exported")

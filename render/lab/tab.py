@@ -15,6 +15,7 @@ from aiohttp import WSMsgType, web
 from ..effects import effect_class
 from ..effects.kit.capabilities import Inspectable
 from ..errors import InputError, LightrenderError, message_of
+from .brand import Brand, brand_changes
 from .command_line import command_line
 from .lab import Lab
 from .library import listing
@@ -70,12 +71,17 @@ class Tab:
 
     # The document
 
-    def do_list(self) -> list[dict[str, str]]:
+    def do_list(self) -> list[dict[str, Any]]:
         return listing(self._session.folder)
 
-    def do_open(self, name: str, discard: bool = False) -> None:
+    async def do_fonts(self) -> dict[str, list[str]]:
+        return await asyncio.to_thread(self._lab.fonts.names, self._session.folder)
+
+    def do_open(self, name: str, discard: bool = False, brand: Brand | None = None) -> None:
         self._session.open(name, discard=discard)
         self._lab.preview_workers.pace = DraftSizer()
+        if brand:
+            self._session.edit(brand_changes(self._session.opened.table, brand))
 
     def do_edit(self, number: int, document: str, changes: list[dict[str, Any]], gesture: str | None = None) -> int:
         """Returns the number of the resulting version."""
@@ -224,6 +230,7 @@ class Tab:
                 "size": picture.size,
                 "seconds": picture.seconds,
                 "keyed": list(request.version.outline.keyed_values(picture.time)),
+                "automatic": list(request.version.outline.automatic_values(picture.shown_values)),
                 "notices": [folder.shortened(notice) for notice in picture.notices],
             }
         ).encode()

@@ -4,8 +4,10 @@ import io
 import logging
 import math
 import time
+from collections.abc import Mapping
 from functools import cache, partial
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from PIL import Image
@@ -16,6 +18,7 @@ from ..jobs.renderer import Renderer
 from ..jobs.timing import check_timing
 from ..scene.scene import Scene
 from ..scene.units import Size
+from .controls import plain
 from .folder import Folder
 
 MOST_PREVIEW_PIXELS = 4096 * 2304  # larger frames, such as posters, are scaled down for the browser
@@ -38,6 +41,8 @@ class EncodedFrame(NamedTuple):
     time: float
     seconds: float  # the time taken to draw and encode it
     notices: list[str]
+    # For an exact picture: the parameters that each layer's effect drew with, by the layer's name.
+    shown_values: Mapping[str, Mapping[str, Any]] = MappingProxyType({})
 
 
 class CachedRenderer(logging.Handler):
@@ -85,9 +90,11 @@ def draw(subject: Subject, at: float | None, pixels: Size | None, progress: Stag
         at = renderer.still_time if at is None else at
         began = time.perf_counter()
         rgba = renderer.pictures(at, [8], partial(progress, "drawing"))[8]
+        shown = {} if pixels else renderer.shown_values(at)
     data = _encoded(rgba, transparent=subject.scene.transparent, exact=not pixels)
     size = Size(rgba.shape[1], rgba.shape[0])
-    return EncodedFrame(data, size, at, time.perf_counter() - began, _cached_renderer().notices)
+    values = {layer: {name: plain(value) for name, value in own.items()} for layer, own in shown.items()}
+    return EncodedFrame(data, size, at, time.perf_counter() - began, _cached_renderer().notices, values)
 
 
 def _encoded(rgba: Pixels, *, transparent: bool, exact: bool) -> bytes:

@@ -7,7 +7,7 @@ from ..effects.shader.params import ShaderParams, Value
 from ..effects.shader.uniform_spec import UniformSpec
 from ..effects.shader.uniforms import describe_uniforms
 from ..scene.color import Color
-from .controls import Control, plain, useful_range
+from .controls import Control, basic_control, plain, useful_range
 from .outline import LayerOutline
 
 UNBOUNDED = 1e6
@@ -22,19 +22,8 @@ def uniform_controls(outline: LayerOutline) -> Iterator[dict[str, Any]]:
 
 def _control(uniform: UniformSpec, given: Value | None) -> Control:
     default = uniform.default
-    control: Control = {
-        "name": uniform.name,
-        "kind": "text",
-        "help": uniform.label or f"The shader's own {uniform.type}.",
-        "unit": "",
-        "default": plain(default),
-        "keyframes": True,
-        "required": False,
-        "part": False,
-        "modes": [],
-        "examples": [],
-        "group": "main",
-    }
+    help = uniform.label or f"The shader's own {uniform.type}."
+    control = basic_control(uniform.name, help, default) | {"keyframes": True, "group": "Uniforms"}
     if uniform.rows != 1 or isinstance(given or default, str):
         return control
     if uniform.choices:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from types import MappingProxyType
 from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
@@ -72,6 +73,9 @@ class Params(Model):
 
     staggers: ClassVar[bool] = False  # whether the effect can enter word by word, or letter by letter
     played: ClassVar[tuple[str, ...]] = ()  # the parameters whose footage or sound sets the default length of a clip
+    # For the lab: the titles of the panel's sections, each with its parameters' names separated by spaces.
+    subjects: ClassVar[Mapping[str, str]] = MappingProxyType({})
+    brand_color: ClassVar[str] = ""  # the parameter that takes the brand colour from the lab's presets' page
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,11 @@ class Use:
     useful: tuple[float, float] | None = None  # the part of the range that a slider spans
     examples: tuple[str, ...] = ()  # values to suggest for a setting that accepts any text
     part: bool = False  # it is the strength of one part of the picture, and 0 turns that part off
+    label: str = ""  # shown instead of the label that is made from the name
+    swatches: tuple[tuple[str, ...], ...] = ()  # the CSS colours that represent each of the `examples`
+    # The control is shown only while all of these conditions, separated by spaces, hold for the other settings:
+    # `logo` (it is set or on), `word|logo` (either is), `fit=cover`, `fit!=cover`, or `image:footage`.
+    needs: str = ""
 
 
 def use_of(field: FieldInfo) -> Use:

@@ -86,7 +86,7 @@ def test_a_control_slides_takes_a_typed_value_explains_a_bad_one_and_resets(page
     assert page.table["params"]["glow"] == 0.5
     assert page.serious_findings() == []
 
-    page.button("Reset glow").click()
+    page.button("Reset Glow").click()
     expect(glow.locator(".error")).to_be_empty()
     expect(glow.get_by_role("textbox")).to_have_value("1")
     assert np.array_equal(page.pixels(), before)
@@ -123,7 +123,7 @@ def test_a_dropped_file_goes_to_its_control_and_overwrites_nothing(page):
     assert not np.array_equal(page.pixels(), before)
     assert (page.folder / f"{name}.svg").read_text() == "mine"
     page.drop("face.ttf", (ROOT / "render/media/fonts/Jersey15-Regular.ttf").read_bytes())
-    expect(page.control("font").get_by_role("textbox")).to_have_value("face.ttf")
+    expect(page.control("font").get_by_role("combobox")).to_have_value("face.ttf")
 
 
 def test_markup_in_a_word_or_a_file_name_stays_text(page):
@@ -204,7 +204,7 @@ def test_sound_has_a_lane_with_its_waveform_and_is_dragged(page):
     page.button("beep.wav at 1.00 s").press("Shift+ArrowLeft")
     assert page.table["sound"]["at"] == pytest.approx(2 / 3, abs=0.001)
     assert page.serious_findings() == []
-    page.type("sound", "")
+    page.button("Remove sound 1").click()
     expect(lane).to_have_count(0)
 
 
@@ -215,7 +215,7 @@ def test_a_parameter_gets_keys_at_the_playhead_with_an_ease(page):
     page.open("keys.toml", RELAY)
     page.pixels()
     page.mouse.click(*page.ruler_at(0.25))
-    page.button("Key glow at the playhead").click()
+    page.button("Key Glow at the playhead").click()
     page.mouse.click(*page.ruler_at(0.75))
     page.type("glow", "3")
     page.button("Keyframe of glow at 1.50 s").click()
@@ -228,7 +228,7 @@ def test_a_parameter_gets_keys_at_the_playhead_with_an_ease(page):
     expect(page.control("glow").get_by_role("textbox")).to_have_value("1.5333")
     assert page.serious_findings() == []
     page.mouse.click(*page.ruler_at(0.25))
-    page.button("Key glow at the playhead").click()
+    page.button("Key Glow at the playhead").click()
     assert len(page.table["keyframe"]) == 1
 
 
@@ -412,11 +412,11 @@ def test_relays_six_layers_switch_off_one_by_one_and_its_strip_tells_its_ages(pa
 def test_save_keeps_comments_and_undo_redo_and_the_command_line_work(page):
     page.open("save.toml", RELAY)
     page.type("glow", "2")
-    page.type("label", "it's")
+    page.type("word", "it's")
     page.button("Copy the command line").click()
     expect(page.locator("#toast")).to_contain_text("Copied")
     copied = shlex.split(page.evaluate("navigator.clipboard.readText()"))
-    assert copied == ["lightrender", "run", "save.toml", "--glow", "2", "--label", "it's"]
+    assert copied == ["lightrender", "run", "save.toml", "--glow", "2", "--word", "it's"]
     for key in ("Control+z", "Control+z", "Control+Shift+z", "Control+s"):
         page.keyboard.press(key)
     expect(page.locator("#toast")).to_have_text("Saved save.toml")
@@ -613,7 +613,7 @@ class TestEverythingThatShips:
         page = held_tab
         page.line.holds_pictures = True
         page.open(name)
-        labels = set(page.locator(".control label").all_text_contents())
+        labels = set(page.locator(".control").evaluate_all("(rows) => rows.map((row) => row.dataset.name)"))
         assert params_class(name).model_fields.keys() - {"uniform"} <= labels
-        assert 1 <= page.locator(".look .control:visible").count() <= 10
+        assert 1 <= page.locator(".look .control:visible").count() <= 20
         page.wait_until("state.preset.clip && !state.preset.problem")

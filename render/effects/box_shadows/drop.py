@@ -51,7 +51,7 @@ class Drop(ShadowMode):
             layer, ground=contrasting(layer.signals["fill"], DARK_GROUND, LIGHT_GROUND)
         ).signals["ground"]
         seen = Signal(backdrop) if backdrop else ground
-        self._fill = with_defaults(layer, fill=contrasting(seen, LIGHT_FILL, DARK_GROUND, over=PAGE_COLOR)).signals[
+        self.fill = with_defaults(layer, fill=contrasting(seen, LIGHT_FILL, DARK_GROUND, over=PAGE_COLOR)).signals[
             "fill"
         ]
         behind = (backdrop or self.params.ground) if layer.transparent else self.ground(0)
@@ -78,7 +78,7 @@ class Drop(ShadowMode):
         turn = away / cmath.rect(1, heading)
         subject: Parts = []
         if plain := self._silhouette.plain:
-            subject.append(plain._replace(tint=self._fill.at(self.layer.clock.wrap(time)).premultiplied))
+            subject.append(plain._replace(tint=self.fill.at(self.layer.clock.wrap(time)).premultiplied))
         if colored := self._silhouette.colored:
             subject.append(colored)
         shadows = []

@@ -1,6 +1,6 @@
 """Draws the box-shadows effect: the ground, and the drawing of the selected mode over it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...errors import notice
 from ...gpu.canvas import Canvas
@@ -60,6 +60,10 @@ class BoxShadows(Effect[BoxShadowsParams, BoxShadowsState]):
 
     def picture_key(self, time: float) -> object:
         return None if self.layer.reduced_motion else self._mode.picture_key(time)
+
+    def shown_values(self, time: float) -> dict[str, Any]:
+        fill = {"fill": self._mode.fill.at(self.clock.wrap(time))} if isinstance(self._mode, Drop) else {}
+        return super().shown_values(time) | {"ground": self._mode.ground(time)} | fill
 
     def state(self, time: float) -> BoxShadowsState:
         params = self.params_at(time)

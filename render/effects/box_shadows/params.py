@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
@@ -57,6 +57,8 @@ Sides = Annotated[tuple[Side, Side], BeforeValidator(_sides, json_schema_input_t
 
 
 class BoxShadowsParams(ModeParams, MarkParams):
+    brand_color: ClassVar = "fill"
+
     mode: ModeName = setting(
         AUTO, "The kind of picture. auto is grid, unless css, box, word, logo, image or blocks is given.", main=True
     )

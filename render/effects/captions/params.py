@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from ...scene.color import Color
 from ...scene.fields import AUTO, REQUIRED, InputFile, color, number, setting
 from ...scene.lengths import NumberOrLength, length
@@ -5,6 +7,11 @@ from ...scene.type import Font, TypeParams, VerticalAlign, font_setting, wrap_se
 
 
 class CaptionsParams(TypeParams):
+    brand_color: ClassVar = "highlight"
+    subjects: ClassVar = {
+        "Text": "lines",
+    }
+
     played = ("file",)
 
     file: InputFile = setting(REQUIRED, "The subtitles: SRT, WebVTT or Whisper's JSON.", metavar="FILE", main=True)
@@ -22,7 +29,7 @@ class CaptionsParams(TypeParams):
         "The space left at each side, as a fraction of the box. auto also clears a phone app's buttons in a tall box.",
         fixed=True,
     )
-    ground: Color = color("black", "The background.")
+    ground: Color = color("black", "The background.", needs="transparent=false")
     highlight: Color | None = color(
         AUTO, "The colour of the word being spoken. auto is yellow, unless that would not show.", main=True
     )

@@ -21,6 +21,7 @@ from .layout import Composition, WordPlacement, mark_of
 from .looks import LookSettings, look_table
 from .masks import Art, core_mask, soft_masks
 from .motion import TAP_SECONDS, Motion
+from .palettes import rgb_of
 from .params import FadeMotionParams
 from .sampling import Sampling
 from .trail import SUM_RANGE, Trail
@@ -179,6 +180,13 @@ class FadeMotion(Effect[FadeMotionParams, FadeMotionState]):
         x, y = self._placement(0, self.params).centre
         half_width, half_height = self._layout.half_size / (self.size.aspect, 1)
         return x - half_width, y - half_height, x + half_width, y + half_height
+
+    def shown_values(self, time: float) -> dict[str, Any]:
+        params = self.params_at(time)
+        x, y = self._placement(time, params).centre
+        look = self._looks.at(time, params).coming
+        colors = {"word_color": look.core, "trail_color": rgb_of(look.head), "ground": look.ground}
+        return dict(params) | {"x": x, "y": y} | {name: Color(*rgb) for name, rgb in colors.items()}
 
     def _placement(self, time: float, params: FadeMotionParams) -> WordPlacement:
         composed = self._layout.placement(params.angle)

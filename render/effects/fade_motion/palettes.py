@@ -128,3 +128,9 @@ BUILT_IN: dict[str, tuple[Any, ...]] = {
               "#e860d0", 0.19, "#786080"),
 }
 # fmt: on
+
+# The ground, the trail's head and the word of each built-in palette.
+SWATCHES = tuple(
+    (ground, *(Color(*rgb_of(hsl)).hex for hsl in (head, core)))
+    for _, ground, head, _, _, _, core, *_ in BUILT_IN.values()
+)

@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import model_validator
 
@@ -8,7 +8,7 @@ from ...scene.fields import AUTO, color, number, setting
 from ...scene.mark import MarkParams
 from ...scene.modes import ModeParams
 from ...scene.type import Font, Word, font_setting
-from .palettes import BUILT_IN, Palettes
+from .palettes import BUILT_IN, SWATCHES, Palettes
 
 CARD_PIXELS = 620  # the number of "card px", the unit of the trail's lengths, in the frame's height
 USUAL_FONT_SIZE = 0.38
@@ -17,6 +17,13 @@ HOLD_SECONDS = 2.0
 
 
 class FadeMotionParams(MarkParams, ModeParams):
+    brand_color: ClassVar = "palette"
+    subjects: ClassVar = {
+        "Text": "x y",
+        "Colour": "wash_seconds hue_shift",
+        "Trail": "length softness angle echoes step alpha focal depth tail_fade spread turbulence fringe grain exact",
+    }
+
     word: Word | None = setting(
         None, 'The text. If it is left out, "motion" is drawn, unless there is a logo.', metavar="TEXT", main=True
     )
@@ -47,7 +54,9 @@ class FadeMotionParams(MarkParams, ModeParams):
         unit="frame heights",
         useful=(0, 1),
     )
-    word_color: Color | None = color(AUTO, "The exact colour of the word. auto follows the palette.", main=True)
+    word_color: Color | None = color(
+        AUTO, "The exact colour of the word. auto follows the palette.", main=True, label="Text colour"
+    )
     trail_color: Color | None = color(
         AUTO, "The colour of the trail next to the word. auto follows the palette, or else word_color."
     )
@@ -58,6 +67,7 @@ class FadeMotionParams(MarkParams, ModeParams):
         metavar="LIST",
         main=True,
         examples=(*BUILT_IN,),
+        swatches=SWATCHES,
     )
     ground: Color | None = color(
         AUTO, "The colour of your page, without a vignette. auto is each palette's own ground.", fixed=True

@@ -4,7 +4,9 @@ from ...scene.gradient import Gradient
 
 
 class FillParams(Params):
-    ground: Color = color("black", "The background, which shows through where color is not opaque.")
+    ground: Color = color(
+        "black", "The background, which shows through where color is not opaque.", needs="transparent=false"
+    )
     color: Gradient = setting(
         "linear-gradient(160deg, #2b1a6e, #0b0a1f)",
         "A CSS colour, or a linear-gradient() or radial-gradient().",

@@ -62,6 +62,10 @@ class Effect(ABC, Generic[P, S]):
         """The value of every parameter at this time."""
         return cast(P, self.layer.signals.at(self.clock.wrap(time)))
 
+    def shown_values(self, time: float) -> dict[str, Any]:
+        """The parameters at this time, for the lab's controls. Override it to fill in any that are still None for auto."""
+        return dict(self.params_at(time))
+
     def signal(self, name: str) -> Signal:
         """One parameter as a function of time. Signals can be compared, so one can be an input of a bake."""
         return self.layer.signals[name]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, ValidationInfo, model_validator
 
@@ -36,6 +36,12 @@ def _find_sound(sound: str | Path, info: ValidationInfo) -> str | Path:
 
 
 class ParticlesParams(MarkParams, ModeParams):
+    brand_color: ClassVar = "palette"
+    subjects: ClassVar = {
+        "Dots": "count dot_size glow zoom depth turns",
+        "Motion": "pull reach gravity friction bounce round_seconds return_seconds wobble orbit spin gain release_seconds",
+    }
+
     played = ("audio",)
 
     mode: Literal["balls", "collide", "sponge", "image", "cube", "sphere"] = setting(
@@ -49,10 +55,15 @@ class ParticlesParams(MarkParams, ModeParams):
     )
     font: Font = font_setting("sans-bold")
     fit: Literal["contain", "cover"] = setting(
-        "contain", "image: contain shows the whole picture; cover crops it to fill the frame."
+        "contain", "image: contain shows the whole picture; cover crops it to fill the frame.", needs="mode=image"
     )
     focus: float = number(
-        0.5, 0, 1, "image: the part that cover keeps, from 0 (left or top) to 1 (right or bottom).", fixed=True
+        0.5,
+        0,
+        1,
+        "image: the part that cover keeps, from 0 (left or top) to 1 (right or bottom).",
+        fixed=True,
+        needs="fit=cover",
     )
     audio: Annotated[str | Path, AfterValidator(_find_sound)] | None = setting(
         None,
@@ -71,6 +82,7 @@ class ParticlesParams(MarkParams, ModeParams):
         metavar="LIST",
         main=True,
         examples=(*BUILT_IN,),
+        swatches=tuple(tuple(colors.split()) for colors in BUILT_IN.values()),
     )
     palette_seconds: float = number(4, 0.1, 3600, "How long each gradient is shown.", unit="s", fixed=True)
     ground: Color | None = color(AUTO, "The background. auto is the mode's own, unless the dots would not show on it.")

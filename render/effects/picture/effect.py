@@ -1,6 +1,7 @@
 """Draws the picture effect: an image or footage, fitted to the frame."""
 
 import math
+from typing import Any
 
 from ...gpu.canvas import Canvas
 from ...gpu.target import Box
@@ -49,6 +50,9 @@ class Picture(Effect[PictureParams, float]):
 
     def bounds(self, time: float) -> Box:
         return self._image.bounds(self.params_at(time).focus) if self.layer.transparent else super().bounds(time)
+
+    def shown_values(self, time: float) -> dict[str, Any]:
+        return super().shown_values(time) | {"ground": self._image.ground_at(time)}
 
     def state(self, time: float) -> float:
         return time

@@ -1,4 +1,4 @@
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import model_validator
 
@@ -12,10 +12,20 @@ LEGIBLE_AWAKE = 0.3
 
 
 class RakingLightParams(MarkParams):
+    brand_color: ClassVar = "wall"
+    subjects: ClassVar = {
+        "Image": "relief relief_kind",
+        "Light": "light_angle light_height awake ambient",
+        "Relief": "depth_awake depth_asleep scale invert grain tilt",
+        "Trail": "brush strength life_seconds persistence trail_rate touch exact",
+    }
+
     relief: InputFile | None = setting(
         None, "A height map or a logo to carve instead of the rosette. It is ignored if logo is set.", metavar="IMAGE"
     )
-    relief_kind: ReliefKind | None = setting(AUTO, "Whether relief is a logo (mark) or a height map. auto detects it.")
+    relief_kind: ReliefKind | None = setting(
+        AUTO, "Whether relief is a logo (mark) or a height map. auto detects it.", needs="relief"
+    )
     word: Word | None = setting(None, "Text to carve instead of the rosette.", metavar="TEXT", main=True)
     font: Font = font_setting("sans-bold")
     invert: bool = setting(False, "Sink the relief into the wall.")
@@ -31,9 +41,12 @@ class RakingLightParams(MarkParams):
         "How much of the raking light falls everywhere, even with no trail; use 1 for a poster. "
         f"auto is {LEGIBLE_AWAKE} for your own artwork while the ghost is on, and otherwise 0.",
         main=True,
+        label="Light at rest",
     )
-    depth_asleep: float = number(0.6, 0, 20, "The relief's depth away from the trail.", useful=(0, 6))
-    depth_awake: float = number(9, 0, 20, "The relief's depth under the trail.", main=True)
+    depth_asleep: float = number(
+        0.6, 0, 20, "The relief's depth away from the trail.", useful=(0, 6), label="Depth at rest"
+    )
+    depth_awake: float = number(9, 0, 20, "The relief's depth under the trail.", main=True, label="Depth when lit")
     light_angle: float = number(
         225,
         -3600,

@@ -1,6 +1,6 @@
 """The parameters of ray-trace."""
 
-from typing import Literal, get_args
+from typing import ClassVar, Literal, get_args
 
 from ...scene.fields import AUTO, Params, number, setting
 from .world import BUILT_IN, WorldSource
@@ -13,6 +13,10 @@ CONVERGED_SAMPLES = 1200
 
 
 class RayTraceParams(Params):
+    subjects: ClassVar = {
+        "Camera": "yaw pitch dolly swing swing_seconds spin",
+    }
+
     scene: WorldSource = setting(
         "spheres",
         f"The scene to trace: a JSON file, or one of {', '.join(BUILT_IN)}.",
@@ -63,6 +67,12 @@ class RayTraceParams(Params):
     )
     progressive: bool = setting(False, "Show the samples accumulating. They start again whenever the camera moves.")
     sample_rate: float = number(
-        30, 0.1, 10_000, "How quickly samples accumulate in a progressive clip.", unit="samples/s", fixed=True
+        30,
+        0.1,
+        10_000,
+        "How quickly samples accumulate in a progressive clip.",
+        unit="samples/s",
+        fixed=True,
+        needs="progressive",
     )
     stats: bool = setting(False, "Overlay the number of samples, the number of rays cast and the traced resolution.")

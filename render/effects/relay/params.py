@@ -1,6 +1,6 @@
 from collections.abc import Mapping
 from functools import cache
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
@@ -40,6 +40,13 @@ Label = Annotated[str, AfterValidator(_short)]
 
 
 class RelayParams(MarkParams, ImageParams, ModeParams):
+    brand_color: ClassVar = "colors"
+    subjects: ClassVar = {
+        "Colour": "look colors bands tint",
+        "Light": "glow cooling line wobble trail smoke shimmer line_width glow_width noise_scale drift",
+        "Card": "card card_color border_color card_width card_height radius wires strip",
+    }
+
     look: Literal["warm", "siri"] = setting(
         "warm", "warm is one off-white, and siri a ring of five colours.", main=True
     )
@@ -86,23 +93,36 @@ class RelayParams(MarkParams, ImageParams, ModeParams):
         "The size of the word and logo, which span at most 0.8 of the card. auto is 0.15, or 0.36 for a logo alone.",
         unit=SIDES,
         useful=(0.03, 0.5),
+        needs="word|label|logo",
     )
     card: bool = setting(True, "Draw the card. Without it, the light fills the frame.")
     card_width: float | None = number(
-        AUTO, 0.05, 1, "The card's width. auto is 0.7, or follows the image's shape.", unit="frame widths"
+        AUTO, 0.05, 1, "The card's width. auto is 0.7, or follows the image's shape.", unit="frame widths", needs="card"
     )
     card_height: float | None = number(
-        AUTO, 0.05, 1, "The card's height. auto is 0.6, or follows the image's shape.", unit="frame heights"
+        AUTO,
+        0.05,
+        1,
+        "The card's height. auto is 0.6, or follows the image's shape.",
+        unit="frame heights",
+        needs="card",
     )
-    radius: float = number(AUTO, 0, 0.5, "The corners' radius. auto is 0.075, or 0.025 with an image.", unit=SIDES)
+    radius: float = number(
+        AUTO, 0, 0.5, "The corners' radius. auto is 0.075, or 0.025 with an image.", unit=SIDES, needs="card"
+    )
     card_color: Color | None = color(
-        AUTO, "The card's colour. auto is black, or pale under a dark label, light or image."
+        AUTO, "The card's colour. auto is black, or pale under a dark label, light or image.", needs="card"
     )
-    border_color: Color = color("#46464c", "The colour of the card's two borders and of the wires.")
-    label_color: Color | None = color(AUTO, "The word's colour. auto is light grey, or nearly black on a pale card.")
+    border_color: Color = color("#46464c", "The colour of the card's two borders and of the wires.", needs="card")
+    label_color: Color | None = color(
+        AUTO,
+        "The word's colour. auto is light grey, or nearly black on a pale card.",
+        label="Text colour",
+        needs="word|label",
+    )
     ground: Color | None = color(AUTO, "The background. auto is #0b0b0d; with no card, it adapts as card_color does.")
     wires: bool = setting(False, "Show each message arriving and leaving as a dot on a wire.")
-    strip: bool = setting(False, "Show the 256 slots of the memory strip under the card.")
+    strip: bool = setting(False, "Show the 256 slots of the memory strip under the card.", main=True)
 
     @classmethod
     def defaults_for(cls, given: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationInfo
 
@@ -169,6 +169,12 @@ Uniforms = Annotated[
 
 
 class ShaderParams(ImageParams, MarkParams):
+    subjects: ClassVar = {
+        "Inputs": "channel0 channel1 channel2 channel3 media stand_ins date hover",
+        "Passes": "common buffer_a buffer_b buffer_c buffer_d cube_a sound_pass buffer_rate",
+        "Pointer trail": "trail_brush trail_strength trail_seconds",
+    }
+
     played = ("image", "channel0", "channel1", "channel2", "channel3")
 
     source: Annotated[str | Path, AfterValidator(_find_source)] = setting(
@@ -192,7 +198,9 @@ class ShaderParams(ImageParams, MarkParams):
     channel3: OptionalChannel = _channel(3)
     word: Word | None = setting(None, "Text to put in a channel, white and centred.", metavar="TEXT", main=True)
     logo_colors: bool = setting(False, "Keep the logo's own colours. Otherwise it is white.")
-    mark_size: float = number(0.6, 0.05, 1, "The fraction of the frame that the word or logo spans.", fixed=True)
+    mark_size: float = number(
+        0.6, 0.05, 1, "The fraction of the frame that the word or logo spans.", fixed=True, needs="word|logo"
+    )
     image: InputFile | None = setting(
         None, "A picture or footage for a filter or a channel.", metavar="FILE", main=True
     )

@@ -66,6 +66,10 @@ class Text(Effect[TextParams, float]):
     def closes_loop(cls, layer: Layer) -> bool:
         return layer.signals.is_periodic(layer.clock)
 
+    def shown_values(self, time: float) -> dict[str, Any]:
+        sizes = {"font_size": self._grid.scale_y / self.size.height, "line_height": self._text.line_height}
+        return super().shown_values(time) | sizes | {"margin": self.params.margin_share}
+
     def picture_key(self, time: float) -> object:
         return self._entrance(time)
 

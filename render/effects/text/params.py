@@ -1,4 +1,5 @@
 from dataclasses import replace
+from typing import ClassVar
 
 from ...scene.color import Color
 from ...scene.fields import AUTO, color, number, setting
@@ -9,6 +10,8 @@ USUAL_MARGIN = 0.05
 
 
 class TextParams(TypeParams):
+    brand_color: ClassVar = "accent"
+
     staggers = True
 
     word: LongText = setting("Your words", "The text, of up to 5,000 characters.", metavar="TEXT", main=True)
@@ -39,8 +42,12 @@ class TextParams(TypeParams):
         "The space left at each side, as a fraction of the box. auto is 0.05, or 0 in an auto box or with font_size in a stack.",
         fixed=True,
     )
-    accent: Color | None = color(AUTO, "The colour of Markdown's bold spans. auto is the text's colour.")
-    ground: Color | None = color(AUTO, "The background. auto is black, or white behind dark text.")
+    accent: Color | None = color(
+        AUTO, "The colour of Markdown's bold spans. auto is the text's colour.", needs="markdown"
+    )
+    ground: Color | None = color(
+        AUTO, "The background. auto is black, or white behind dark text.", needs="transparent=false"
+    )
     color: Color | None = color(
         AUTO, "The text's colour. auto is white, or nearly black on a light background.", main=True
     )

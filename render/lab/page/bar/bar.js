@@ -1,8 +1,9 @@
-// The bar across the top: what is open, and what can be done with it as a whole.
+// The bar across the top of the page: the open preset's name, and the actions that apply to the whole preset.
 
 import { button, element, icon, iconButton, setAttribute, setText } from "../core/dom.js";
 import { hasUnsavedWork } from "../core/edits.js";
 import { onChange, state, update } from "../core/state.js";
+import { discardPendingInput } from "../panel/typing.js";
 import { askToExport, exportStatus } from "./export.js";
 import { copyCommandLine, redo, save, saveAs, undo } from "./saving.js";
 
@@ -14,7 +15,7 @@ export function startBar(bar) {
   const name = element("h1");
   const status = element("span", { class: "saved" });
   const offline = element("span", { class: "offline", role: "status" });
-  const undoButton = iconButton("undo", "Undo", undo);
+  const undoButton = iconButton("undo", "Undo", () => discardPendingInput() || undo());
   const redoButton = iconButton("redo", "Redo", redo);
   const saveAsButton = button("Save as", saveAs, { class: "bare" });
   const actions = element(

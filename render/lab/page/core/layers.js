@@ -3,7 +3,7 @@
 /** @import { Layer, Path } from "./types.js" */
 
 import { state } from "./state.js";
-import { same, valueAt } from "./tables.js";
+import { isExpression, same, valueAt } from "./tables.js";
 
 /** @param {Path} path */
 export function layerAt(path) {
@@ -38,9 +38,12 @@ export function childrenOf(layer, kind) {
  */
 export function titleOf(layer) {
   const table = valueAt(state.table, layer.path) ?? {};
-  const file = table.params?.logo ?? table.params?.image ?? table.params?.source;
-  const subject = table.params?.word ?? (typeof file === "string" ? nameOf(file) : null);
-  const fallback = table.preset ?? layer.effect ?? (layer.path.length ? "group" : "film");
+  /** @param {string} name */
+  const param = (name) => (isExpression(table.params?.[name]) ? layer.settings.params[name] : table.params?.[name]);
+  const file = param("logo") ?? param("image") ?? param("source") ?? param("file");
+  const subject = param("word") ?? (typeof file === "string" ? nameOf(file) : null);
+  const fallback =
+    table.preset ?? layer.effect ?? table.effect ?? table.stack ?? (layer.path.length ? "group" : "film");
   return String(subject ?? fallback).replaceAll("\n", " ");
 }
 
@@ -89,7 +92,9 @@ export function showsAt(layer, time) {
 export function shownValue(layer, name) {
   const path = [...layer.path, name];
   const keyed = state.picture?.keyed.find((one) => same(one.path, path));
-  return Number(keyed?.value ?? valueAt(state.table, path) ?? layer.settings[name]);
+  // The server turns lengths and expressions into numbers. A plain number in the table is newer than those.
+  const candidates = [keyed?.value, valueAt(state.table, path), valueAt(layer.box, [name]), layer.automatic?.[name]];
+  return candidates.find((value) => typeof value === "number") ?? Number(layer.settings[name]);
 }
 
 /**
@@ -99,18 +104,36 @@ export function shownValue(layer, name) {
  */
 export function frameFromBox(layer) {
   const parent = parentOf(layer);
-  const [frameWidth, frameHeight] = state.preset?.clip?.size ?? [1, 1];
-  if (!parent) return new DOMMatrix().scale(frameWidth, frameHeight);
-  // Rotation needs the same unit on both axes, so it is done in the parent's pixels.
-  const outer = frameFromBox(parent);
-  const [width, height] = [Math.hypot(outer.a, outer.b), Math.hypot(outer.c, outer.d)];
-  const value = (/** @type {string} */ name) => shownValue(layer, name);
-  return outer
+  if (!parent) return new DOMMatrix().scale(...sizeOf(layer));
+  const [width, height] = sizeOf(parent);
+  return frameFromBox(parent)
     .scale(1 / width, 1 / height)
-    .translate(value("x") * width, value("y") * height)
+    .multiply(parentFromBox(layer));
+}
+
+/**
+ * The size of a layer's box in pixels, before it is scaled.
+ * @param {Layer} layer
+ * @returns {[number, number]}
+ */
+export function sizeOf(layer) {
+  return layer.box?.size ?? state.preset?.clip?.size ?? [1, 1];
+}
+
+/**
+ * The matrix from fractions of a layer's box to its parent's pixels.
+ * @param {Layer} layer
+ */
+export function parentFromBox(layer) {
+  if (!layer.box) return new DOMMatrix();
+  const { size, reference, offset, pivot } = layer.box;
+  const value = (/** @type {string} */ name) => shownValue(layer, name);
+  return new DOMMatrix()
+    .translate(offset[0] + value("x") * reference[0] + pivot[0], offset[1] + value("y") * reference[1] + pivot[1])
     .rotate(value("rotate"))
     .scale(Math.max(value("scale"), 1e-3))
-    .scale(value("width") * width, value("height") * height)
+    .translate(-pivot[0], -pivot[1])
+    .scale(...size)
     .translate(-0.5, -0.5);
 }
 

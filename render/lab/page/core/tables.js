@@ -59,3 +59,29 @@ export function withValue(holder, [key, ...rest], value, insert = false) {
 export function same(one, other) {
   return JSON.stringify(one) === JSON.stringify(other);
 }
+
+/**
+ * @param {unknown} value
+ * @returns {value is string} Whether the value holds a `{{ }}` expression.
+ */
+export function isExpression(value) {
+  return typeof value === "string" && value.includes("{{");
+}
+
+/**
+ * @param {unknown} value
+ * @returns {value is Table}
+ */
+export function isTable(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/**
+ * The path of every value inside a table that is not itself a table.
+ * @param {unknown} value
+ * @returns {Path[]}
+ */
+export function leafPaths(value) {
+  if (!isTable(value)) return [[]];
+  return Object.entries(value).flatMap(([key, inner]) => leafPaths(inner).map((path) => [key, ...path]));
+}

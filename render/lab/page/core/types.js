@@ -9,16 +9,21 @@
 /**
  * @typedef {object} Control
  * @property {string} name
- * @property {"number" | "vector" | "switch" | "choice" | "color" | "file" | "list" | "lines" | "text" | "table"} kind
+ * @property {string} label
+ * @property {"number" | "vector" | "switch" | "choice" | "color" | "paint" | "palette" | "file" | "font" | "lines"
+ *   | "text" | "table" | "expression"} kind
  * @property {string} help
  * @property {string} unit
  * @property {any} default
- * @property {boolean} keyframes  Whether the setting can have keyframes.
+ * @property {boolean} [auto]  Whether the default depends on something else.
+ * @property {boolean} keyframes  Whether the setting can be keyframed.
  * @property {boolean} required
  * @property {boolean} part  Whether 0 switches a part of the picture off.
- * @property {string[]} modes  The modes that use the setting. Empty if all do.
+ * @property {[string[], string][]} needs  It applies if, for each pair, one of the named settings matches the pattern.
  * @property {string[]} examples
- * @property {"main" | "more" | "type" | "place" | "time"} group
+ * @property {string[][]} [swatches]  The colours that represent each example.
+ * @property {string} group  The title of its section.
+ * @property {boolean} main  Whether it is shown before its section is expanded.
  * @property {[number, number]} [range]
  * @property {[number, number]} [useful]
  * @property {boolean} [whole]
@@ -34,6 +39,8 @@
  * @property {Control[]} shot
  * @property {Control[]} layer
  * @property {Control[]} options
+ * @property {Control[]} sound
+ * @property {Record<string, [string, string]>} fileLayers  The effect and parameter that show each kind of file.
  * @property {Record<string, Control[]>} entries  For each of the timeline's lists.
  * @property {{ suffix: string, name: string, animated: boolean, alpha: boolean }[]} formats
  */
@@ -50,6 +57,24 @@
  * @property {[number, number] | null} scripted  The times of its timeline's first and last entry, in the scene's time.
  * @property {number} offset  The layer's own time is offset + rate * scene time.
  * @property {number} rate
+ * @property {Box | null} box
+ * @property {Table | null} automatic  The actual values of its own keys that can be auto.
+ */
+
+/**
+ * A layer's geometry at time 0, in its parent's pixels. Its centre is at offset + (x, y) * reference.
+ * @typedef {object} Box
+ * @property {[number, number]} size
+ * @property {[number, number]} reference
+ * @property {[number, number]} offset
+ * @property {[number, number]} anchor  The point that x and y place, in fractions of the box.
+ * @property {[number, number]} pivot  The point that scale and rotate turn about, from the box's centre.
+ * @property {{ left: number, top: number, right: number, bottom: number }} padding
+ * @property {boolean} inStack
+ * @property {number} x
+ * @property {number} y
+ * @property {number} scale
+ * @property {number} rotate
  */
 
 /**
@@ -87,6 +112,7 @@
  * @property {string | null} sound  Changes whenever the sound does.
  * @property {Clip | null} clip
  * @property {Layer[]} layers
+ * @property {Table} [variables]
  */
 
 /**
@@ -97,6 +123,7 @@
  * @property {[number, number]} size
  * @property {number} seconds  The time taken to draw it.
  * @property {{ path: Path, value: any }[]} keyed  The values of the keyframed settings at this time.
+ * @property {{ path: Path, value: any }[]} automatic  In an exact picture, the values of the parameters that are auto.
  * @property {string[]} notices
  */
 
@@ -109,6 +136,7 @@
  * @property {string} [size]
  * @property {string[]} [notices]
  * @property {boolean} [download]
+ * @property {string} [poster]  The still that was written beside a live scene.
  * @property {string} [error]
  */
 

@@ -1,56 +1,113 @@
-// Handles files that are dropped on the page. Each is uploaded, and a control is set to its name.
+// Handles files that are dropped on the page. Each goes to the control that it lands on, or to the place that suits it.
 
 /** @import { Control } from "../core/types.js" */
-/** @import { SetValue } from "./fields.js" */
+/** @import { SetValue } from "./typing.js" */
 
+import { edit } from "../core/edits.js";
+import { childrenOf, kindOf, parentOf, showsAt } from "../core/layers.js";
+import { selectedLayer, state } from "../core/state.js";
 import { complain, say } from "../core/toast.js";
-import { addLayer } from "./structure.js";
+import { now } from "../time/playhead.js";
+import { soundAddition } from "./sounds.js";
+import { addLayer, selectLayer } from "./structure.js";
 import { upload } from "./upload.js";
 
-/** @type {Record<string, RegExp>} */
+/**
+ * For each kind of file: its names, the controls that it goes to from anywhere (by their `takes`, best first), and
+ * those that accept it only when it is dropped right on them.
+ * @type {Record<string, { names?: RegExp, goesTo: string[], alsoFits: string[] }>}
+ */
 const KINDS = {
-  picture: /\.(svg|png|jpe?g|webp|gif|avif|hei[cf]|tiff?|bmp|apng|mp4|mov|webm|mkv)$/i,
-  font: /\.(ttf|otf|ttc|woff2?)$/i,
-  sound: /\.(wav|mp3|flac|m4a|ogg|opus|aac)$/i,
-  shader: /\.(frag|glsl|fs)$/i,
-  data: /\.(json|csv|icc|icm)$/i,
+  drawing: { names: /\.(svg|png)$/i, goesTo: ["logo", "picture"], alsoFits: [] },
+  picture: { names: /\.(jpe?g|webp|gif|avif|hei[cf]|tiff?|bmp|apng)$/i, goesTo: ["picture", "logo"], alsoFits: [] },
+  footage: { names: /\.(mp4|m4v|mov|webm|mkv|avi)$/i, goesTo: [], alsoFits: ["picture", "sound", "sounds"] },
+  font: { names: /\.(ttf|otf|ttc|woff2?)$/i, goesTo: ["font"], alsoFits: [] },
+  sound: { names: /\.(wav|mp3|flac|m4a|ogg|opus|aac|aiff?)$/i, goesTo: [], alsoFits: ["sound", "sounds", "picture"] },
+  shader: { names: /\.(frag|glsl|fs|txt)$/i, goesTo: ["shader"], alsoFits: ["transition", "picture"] },
+  transition: { goesTo: [], alsoFits: ["transition", "shader"] },
+  captions: { names: /\.(srt|vtt)$/i, goesTo: ["captions"], alsoFits: [] },
+  data: { names: /\.(json|csv|icc|icm)$/i, goesTo: ["data"], alsoFits: ["shader", "captions"] },
 };
+const SNIFFED_BYTES = 1 << 20;
 
-/** @type {WeakMap<Element, { control: Control, set: SetValue }>} */
-const takers = new WeakMap();
+/** @type {WeakMap<Element, { label: string, set: SetValue }>} */
+const targets = new WeakMap();
 
 /**
- * @param {HTMLElement} row
- * @param {Control} control
- * @param {SetValue} set
+ * @param {HTMLElement} target
+ * @param {Pick<Control, "label" | "takes">} control
+ * @param {SetValue} set  Receives the file's name in the folder.
  */
-export function takesDrops(row, control, set) {
-  row.dataset.takes = control.takes;
-  takers.set(row, { control, set });
+export function acceptDrops(target, { label, takes }, set) {
+  target.dataset.takes = takes;
+  targets.set(target, { label, set });
 }
 
 /**
- * It goes to the control that it lands on, or else to the first that takes its kind.
+ * GLSL and JSON files are told apart by their content.
+ * @param {File} file
+ */
+async function kindOfFile(file) {
+  const kind = Object.keys(KINDS).find((name) => KINDS[name].names?.test(file.name));
+  if (kind !== "shader" && kind !== "data") return kind;
+  const text = await file.slice(0, SNIFFED_BYTES).text();
+  if (kind === "data") return /"renderpass"/.test(text) ? "shader" : /"segments"/.test(text) ? "captions" : kind;
+  if (/\bvec4\s+transition\s*\(|"startImage"/.test(text)) return "transition";
+  return /\.txt$/i.test(file.name) && !/\bvoid\s+main/.test(text) ? undefined : kind;
+}
+
+/**
  * @param {File} file
  * @param {Element | null} landedOn
  */
 async function receive(file, landedOn) {
-  const kind = Object.keys(KINDS).find((name) => KINDS[name].test(file.name));
-  // A drawing is likely a logo, and a photograph or footage is not.
-  const pictures = /\.(svg|png)$/i.test(file.name) ? ["logo", "picture"] : ["picture", "logo"];
-  const selectors = (kind === "picture" ? pictures : [kind]).map((one) => `[data-takes="${one}"]`);
-  const candidates = [...selectors.map((one) => `${one}:not([hidden])`), ...selectors].map((one) =>
-    document.querySelector(one),
-  );
-  const row = landedOn?.closest("[data-takes]") ?? candidates.find(Boolean);
-  const taker = row && takers.get(row);
-  if (!taker && kind === "picture") return addLayer({ effect: "picture", params: { image: await upload(file) } });
-  if (!row || !taker) throw new Error(`Nothing here takes a file such as ${file.name}`);
+  const kind = await kindOfFile(file);
+  const { goesTo, alsoFits } = KINDS[kind ?? ""] ?? { goesTo: [], alsoFits: [] };
+  const page = document.querySelector("main > :not([hidden])");
+  const aimedAt = landedOn?.closest("[data-takes]");
+  const fits = !kind || [...goesTo, ...alsoFits].includes(aimedAt?.getAttribute("data-takes") ?? "");
+  // A new layer is a better guess than a control that is hidden or collapsed.
+  const candidates = goesTo.flatMap((takes) => [...(page?.querySelectorAll(`[data-takes="${takes}"]`) ?? [])]);
+  const guessed = candidates.find((one) => one.checkVisibility());
+  const lastResort = kind === "font" || kind === "data" ? candidates[0] : undefined;
+  const found = (fits && aimedAt) || guessed || lastResort;
+  const target = found && targets.get(found);
+
+  if (found && target) {
+    const name = await upload(file);
+    target.set(name);
+    found.closest("details")?.setAttribute("open", "");
+    found.scrollIntoView({ block: "nearest" });
+    return say(`${target.label}: ${name}`);
+  }
+  if (page?.id !== "editor") throw new Error(`Open a preset first, and then drop ${file.name} on it`);
+  if (kind === "sound") {
+    const name = await upload(file);
+    await edit([soundAddition([], name)]);
+    return say(`Sound: ${name}`);
+  }
+  if (kind === "transition") return useAsTransition(file);
+  const opener = state.declarations?.fileLayers[kind === "drawing" || kind === "footage" ? "picture" : (kind ?? "")];
+  if (!opener) throw new Error(`Nothing here takes a file such as ${file.name}`);
+  addLayer({ effect: opener[0], params: { [opener[1]]: await upload(file) } });
+}
+
+/**
+ * It leads into the selected shot, or else the one at the playhead. The first shot has no transition, so the second gets it.
+ * @param {File} file
+ */
+async function useAsTransition(file) {
+  let selected = selectedLayer();
+  while (selected && kindOf(selected) !== "shot") selected = parentOf(selected);
+  const film = selected ? parentOf(selected) : state.preset?.layers[0];
+  const shots = film ? childrenOf(film, "shot") : [];
+  const index = selected ? shots.indexOf(selected) : shots.findLastIndex((one) => showsAt(one, now()));
+  const shot = shots[Math.max(index, 1)];
+  if (!shot) throw new Error(`${file.name} is a transition, which needs two shots. Add a shot, and drop it again`);
   const name = await upload(file);
-  taker.set(name);
-  row.closest("details")?.setAttribute("open", "");
-  row.scrollIntoView({ block: "nearest" });
-  say(`${taker.control.name}: ${name}`);
+  await edit([{ path: [...shot.path, "transition"], value: name }]);
+  selectLayer(shot);
+  say(`Transition into shot ${shots.indexOf(shot) + 1}: ${name}`);
 }
 
 export function startDrop() {
@@ -60,10 +117,11 @@ export function startDrop() {
     document.body.classList.add("dropping");
   });
   addEventListener("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));
-  addEventListener("drop", (event) => {
+  addEventListener("drop", async (event) => {
     document.body.classList.remove("dropping");
     const files = [...(event.dataTransfer?.files ?? [])];
     if (files.length) event.preventDefault();
-    for (const file of files) receive(file, event.target instanceof Element ? event.target : null).catch(complain);
+    for (const file of files)
+      await receive(file, event.target instanceof Element ? event.target : null).catch(complain);
   });
 }

@@ -1,4 +1,4 @@
-// The list of shots and layers: add, select, order, hide and remove.
+// The list of shots and layers, with buttons to add, select, reorder, hide and remove them.
 
 /** @import { Layer } from "../core/types.js" */
 
@@ -6,7 +6,7 @@ import { button, element, fill, iconButton } from "../core/dom.js";
 import { editOrComplain } from "../core/edits.js";
 import { childrenOf, kindOf, parentOf, placeOf, titleOf } from "../core/layers.js";
 import { onChangeOf, selectedLayer, state } from "../core/state.js";
-import { same } from "../core/tables.js";
+import { same, valueAt } from "../core/tables.js";
 import { addLayer, addMask, addShot, moveLayer, removeLayer, selectLayer } from "./structure.js";
 
 export function layerList() {
@@ -26,7 +26,7 @@ export function layerList() {
   onChangeOf(
     () => [
       selectedLayer()?.path,
-      state.preset?.layers.map((one) => [one.path, one.effect, titleOf(one), one.settings.hidden]),
+      state.preset?.layers.map((one) => [one.path, one.effect, titleOf(one), one.settings.hidden, one.settings.stack]),
     ],
     () => {
       const layers = state.preset?.layers ?? [];
@@ -39,7 +39,8 @@ export function layerList() {
 }
 
 /**
- * @param {string} what
+ * A menu of the effects and presets that can be added.
+ * @param {"Shot" | "Layer"} what
  * @param {(start: { effect?: string, preset?: string }) => void} add
  */
 function menu(what, add) {
@@ -64,14 +65,19 @@ function menu(what, add) {
 }
 
 /**
- * The top layer comes first, as it does in the picture, and shots come in their order.
+ * The list items of a layer and its descendants. The top layer comes first, but shots and stacked layers keep their order.
  * @param {Layer} layer
  * @param {number} depth
  * @returns {HTMLElement[]}
  */
 function items(layer, depth) {
   const isPreset = kindOf(layer) === "preset";
-  const inside = [...childrenOf(layer, "mask"), ...childrenOf(layer, "layer").reverse(), ...childrenOf(layer, "shot")];
+  const layers = childrenOf(layer, "layer");
+  const inside = [
+    ...childrenOf(layer, "mask"),
+    ...(layer.settings.stack ? layers : layers.toReversed()),
+    ...childrenOf(layer, "shot"),
+  ];
   const below = inside.flatMap((one) => items(one, isPreset ? 0 : depth + 1));
   if (!isPreset) return [item(layer, depth), ...below];
   return [...below, item(layer, 0)];
@@ -110,7 +116,7 @@ function item(layer, depth) {
   const parent = /** @type {Layer} */ (parentOf(layer));
   const index = Number(layer.path.at(-1));
   const count = childrenOf(parent, kind).length;
-  const up = kind === "shot" ? -1 : 1;
+  const up = kind === "shot" || parent.settings.stack ? -1 : 1;
   /** @param {"up" | "down"} way */
   const mover = (way) => {
     const to = index + (way === "up" ? up : -up);
@@ -135,7 +141,8 @@ function item(layer, depth) {
       isHidden ? "hidden" : "eye",
       `${isHidden ? "Show" : "Hide"} ${title}`,
       hide,
-      small(`hide ${layer.path}`),
+      // A layer whose text or picture is an empty variable stays hidden until the variable has a value.
+      { ...small(`hide ${layer.path}`), disabled: isHidden && !valueAt(state.table, [...layer.path, "hidden"]) },
     ),
   );
 }

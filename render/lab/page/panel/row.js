@@ -1,136 +1,288 @@
-// One control: its name, its field, what it means, a reset, a key, and why a value was refused.
+// One control in the panel: its label, its field, buttons to reset and keyframe it, and the error that it caused.
 
 /** @import { Change, Control, Layer, Path } from "../core/types.js" */
+/** @import { Field } from "./fields.js" */
 
-import { element, iconButton, newId, setAttribute, setText } from "../core/dom.js";
+import { button, element, fill, iconButton, newId, setAttribute, setText } from "../core/dom.js";
 import { edit } from "../core/edits.js";
 import { layerAt } from "../core/layers.js";
-import { state, update } from "../core/state.js";
-import { same, valueAt } from "../core/tables.js";
-import { messageOf } from "../core/toast.js";
+import { onChange, state, update } from "../core/state.js";
+import { isExpression, isTable, same, valueAt } from "../core/tables.js";
+import { complain, messageOf } from "../core/toast.js";
 import { changeAtPlayhead, keyAtPlayhead, keyRemoval, keysOf, newKey } from "../time/entries.js";
-import { pause } from "../time/playhead.js";
-import { takesDrops } from "./drop.js";
+import { now, pause } from "../time/playhead.js";
+import { acceptDrops } from "./drop.js";
 import { fieldFor } from "./fields.js";
+import { helpOf, withLabels } from "./help.js";
+import { pendingInput, textOf } from "./typing.js";
+import { referencedVariable, variablePaths, variableStore } from "./variables.js";
 
-/** @typedef {{ element: HTMLElement, refresh: () => void }} Row */
+/**
+ * @typedef {{ element: HTMLElement, refresh: () => void }} Row
+ * @typedef {{ read: () => any, write: (value: any) => Change[] }} Store  Where a control's value is kept.
+ */
+
+/** @type {{ document?: string, values: { path: Path, value: any }[] }} From the last exact picture, as drafts have none. */
+const automatic = { values: [] };
+/** @type {(() => void)[]} */
+let afterExactPicture = [];
+
+function isPictureCurrent() {
+  const { picture, preset } = state;
+  return picture?.exact && picture.version === preset?.version && picture.time === now() && !state.unconfirmed;
+}
+
+onChange(() => {
+  if (automatic.document !== state.preset?.id) {
+    Object.assign(automatic, { document: state.preset?.id, values: [] });
+    afterExactPicture = [];
+  }
+  if (state.picture?.exact) automatic.values = state.picture.automatic;
+  if (isPictureCurrent() || state.failure) for (const run of afterExactPicture.splice(0)) run();
+});
 
 /**
  * @param {Control} control
- * @param {Path} holder  Of the layer or entry.
- * @param {Path} setting  From there to the value.
- * @param {Layer} [layer]  For what can have keyframes.
+ * @param {Path} holder  The path of the layer or timeline entry that has the setting.
+ * @param {Path} setting  The path from there to the value.
+ * @param {{ layer?: Layer, store?: Store }} source  A layer supplies defaults and keyframes. A store replaces the paths.
  * @returns {Row}
  */
-export function row(control, holder, setting, layer) {
+export function row(control, holder, setting, { layer, store } = {}) {
   const path = [...holder, ...setting];
   const [id, helpId, errorId] = [newId(), newId(), newId()];
-  let refusal = "";
-  let madeVersion = -1; // by this control's last edit, so that a failure to draw it can be shown here
-  /** @type {unknown} */
-  let shownValue = Symbol();
+  /** @type {{ value: any, message: string, previous: any } | null} A refused value stays in its field, to be corrected. */
+  let refused = null;
+  let isWritingExpression = false;
 
-  /** The layer as it is now, since its times may have changed. */
-  const own = () => layer && layerAt(layer.path);
+  // Values
+
+  /** The layer as it is now, since its times and defaults may have changed. */
+  const currentLayer = () => layer && layerAt(layer.path);
   const keys = () => (layer && control.keyframes ? keysOf(layer, setting) : []);
+  const given = () => (store ? store.read() : valueAt(state.table, path));
+  const keyedValue = () => state.picture?.keyed.find((one) => same(one.path, path))?.value;
 
-  function value() {
-    const current = own();
+  /** The value at the playhead as the preset spells it, which may be an expression. */
+  function written() {
+    const current = currentLayer();
     if (current && keys().length) {
       const key = keyAtPlayhead(current, setting);
-      const between = state.picture?.keyed.find((one) => same(one.path, path))?.value;
-      const keyed = key ? valueAt(key.entry, setting) : between;
+      const keyed = key ? valueAt(key.entry, setting) : isExpression(given()) ? given() : keyedValue();
       if (keyed !== undefined && keyed !== null) return keyed;
     }
-    return valueAt(state.table, path) ?? valueAt(current?.settings, setting) ?? control.default;
+    return given() ?? valueAt(current?.settings, setting) ?? control.default;
   }
+
+  /** The value that is drawn, after auto, units and expressions have been worked out. */
+  function actual() {
+    const current = currentLayer();
+    const resolved = valueAt(current?.settings, setting);
+    const chosen = automatic.values.find((one) => same(one.path, path))?.value ?? valueAt(current?.automatic, setting);
+    return keyedValue() ?? (resolved === "auto" ? null : resolved) ?? chosen;
+  }
+
+  /** A setting that only refers to a variable shows and edits that variable, so the reference is never overwritten. */
+  const variable = () =>
+    isWritingExpression || control.group === "Variables" ? null : referencedVariable(written(), holder);
+
+  function value() {
+    const name = variable();
+    return name ? variableStore(name).read() : written();
+  }
+
+  // Edits
 
   /**
    * @param {Change[]} changes
    * @param {string} [gesture]
+   * @param {any} [attempted]  The value to keep in the field if the changes are refused.
    */
-  async function apply(changes, gesture) {
+  async function apply(changes, gesture, attempted = value()) {
     try {
-      madeVersion = await edit(changes, gesture);
-      refusal = "";
+      refused = null;
+      await edit(changes, gesture);
     } catch (error) {
-      refusal = messageOf(error).replace(new RegExp(`^.*?\\b${control.name}: `), "");
+      const message =
+        messageOf(error).split(`${control.name}: `).slice(1).join(`${control.name}: `) || messageOf(error);
+      refused = { value: attempted, message, previous: value() };
+      pendingInput.set(made, () => {
+        refused = null;
+        update();
+      });
     }
     update();
   }
 
-  /** @type {import("./fields.js").SetValue} */
+  /** @type {import("./typing.js").SetValue} */
   function set(wanted, gesture) {
-    const current = own();
+    const current = currentLayer();
+    const name = variable();
+    const target = name && !isExpression(wanted) ? variableStore(name) : store;
     if (keys().length) pause();
-    apply(
-      [current && control.keyframes ? changeAtPlayhead(current, setting, wanted) : { path, value: wanted }],
-      gesture,
-    );
+    const own = current && control.keyframes ? changeAtPlayhead(current, setting, wanted) : { path, value: wanted };
+    apply(target ? target.write(wanted) : [own], gesture, wanted);
   }
 
   function reset() {
     const removals = keys().map((key) => keyRemoval(key, setting));
+    const wasOnlyRefused = refused && given() === undefined && removals.length === 0;
     if (removals.length) update({ selectedEntry: null });
-    refusal = "";
-    apply([...removals.reverse(), { path, value: null }]);
+    isWritingExpression = false;
+    refused = null;
+    if (wasOnlyRefused || control.required) update();
+    else apply(store ? store.write(null) : [...removals.reverse(), { path, value: null }]);
   }
 
   function toggleKey() {
-    const current = own();
+    const current = currentLayer();
     if (!current) return;
     pause();
     const key = keyAtPlayhead(current, setting);
     update({ selectedEntry: null });
-    apply([key ? keyRemoval(key, setting) : newKey(current, setting, value() ?? control.useful?.[0] ?? "white")]);
+    if (key) return apply([keyRemoval(key, setting)]);
+    if (written() !== null) return apply([newKey(current, setting, written())]);
+    // The value is auto, and only the exact picture of this moment tells what that comes to.
+    afterExactPicture.push(() => {
+      const shown = actual();
+      if (shown === undefined || shown === null) complain(`Give ${control.label} a value first, and then add a key.`);
+      else apply([newKey(current, setting, typeof shown === "number" ? Number(shown.toPrecision(6)) : shown)]);
+    });
   }
 
-  const field = fieldFor(control, { id, "aria-describedby": `${helpId} ${errorId}` }, set);
-  const resetButton = iconButton("reset", `Reset ${control.name}`, reset, { class: "bare square small reset" });
-  const keyButton = iconButton("key", `Key ${control.name} at the playhead`, toggleKey, {
-    class: "bare square small key",
-  });
+  /** Opens the expression editor, or replaces an expression with its present value. */
+  function toggleExpression() {
+    if (kind !== "expression") return editExpression();
+    isWritingExpression = false;
+    const plain = actual() ?? null;
+    if (isExpression(written())) set(plain);
+    update();
+  }
+
+  function editExpression() {
+    isWritingExpression = true;
+    refresh();
+    field.input.focus();
+    if (field.input instanceof HTMLTextAreaElement) field.input.setSelectionRange(3, field.input.value.length - 3);
+  }
+
+  // Elements
+
+  const small = (/** @type {string} */ name) => ({ class: `bare square small ${name}` });
+  const resetButton = iconButton("reset", `Reset ${control.label}`, reset, small("reset"));
+  const keyButton = iconButton("key", `Key ${control.label} at the playhead`, toggleKey, small("key"));
+  const expressionButton = iconButton("expression", `Expression for ${control.label}`, toggleExpression, small(""));
+  const link = button(null, editExpression, { class: "chip link" });
+  const beside = element("div", { class: "value" });
+  const below = element("div", { class: "below" });
   const error = element("p", { class: "error", id: errorId, "aria-live": "polite" });
-  const label = element("label", { for: id }, control.name);
+  const actions = element("span", { class: "actions" }, expressionButton, resetButton);
+  const name = element("div", { class: "name" }, element("label", { for: id }, control.label), actions);
   const made = element(
     "div",
-    { class: `control ${control.kind}`, "data-name": control.name },
-    element(
-      "div",
-      { class: "line" },
-      label,
-      layer && control.keyframes && keyButton,
-      resetButton,
-      element("span", { class: "spacer" }),
-      ...field.beside,
-    ),
-    ...field.below,
+    { class: "control", "data-name": control.name },
+    element("div", { class: "line" }, name, beside, layer && control.keyframes && keyButton),
+    below,
+    link,
     error,
-    element("p", { class: "hint", id: helpId, title: control.help }, control.help),
+    element("p", { id: helpId, hidden: true }, control.help),
   );
-  if (control.takes) takesDrops(made, control, set);
+  made.addEventListener("focusout", (event) => {
+    if (!isWritingExpression || event.target !== field.input || kind !== "expression") return;
+    // After any click that took the focus away, which must still find the row as it was.
+    setTimeout(() => {
+      isWritingExpression &&= document.activeElement === field.input;
+      update();
+    });
+  });
+  if (control.takes) acceptDrops(made, control, set);
+  helpOf.set(made, () => ({
+    title: control.label,
+    key: [control.name, control.unit].filter(Boolean).join(" · "),
+    text: kind === "expression" ? expressionHelp(control) : withLabels(control.help),
+  }));
+
+  /** @type {Field} */
+  let field;
+  /** @type {Control["kind"] | null} */
+  let kind = null;
+
+  /**
+   * An expression or a table needs another kind of field than the control's usual one.
+   * @param {any} shown
+   */
+  function useFieldFor(shown) {
+    const canHoldExpressions = !store && (control.keyframes || variablePaths().length > 0);
+    const wantsExpression =
+      isWritingExpression || (isExpression(shown) && (canHoldExpressions || control.kind !== "lines"));
+    const usual = isTable(shown) && control.kind !== "palette" ? "table" : control.kind;
+    const wanted = wantsExpression ? "expression" : usual;
+    setAttribute(expressionButton, "hidden", !canHoldExpressions);
+    if (wanted === kind) return;
+    kind = wanted;
+    const hadFocus = field?.input === document.activeElement;
+    field = fieldFor({ ...control, kind }, { id, "aria-describedby": `${helpId} ${errorId}` }, set);
+    made.dataset.kind = kind;
+    setAttribute(expressionButton, "aria-pressed", kind === "expression");
+    fill(beside, ...field.beside);
+    fill(below, ...field.below);
+    field.show(shown);
+    if (hadFocus) field.input.focus();
+  }
+
+  function applies() {
+    const current = currentLayer();
+    /** @param {string} other */
+    function textOfSetting(other) {
+      const sibling = setting.with(-1, other);
+      const resolved = valueAt(current?.settings, sibling) ?? valueAt(state.table, [...holder, ...sibling]);
+      return String(resolved ?? current?.automatic?.[other] ?? "");
+    }
+    return control.needs.every(([names, pattern]) =>
+      names.some((other) => RegExp(pattern, "i").test(textOfSetting(other))),
+    );
+  }
 
   function refresh() {
-    const current = own();
-    const mode = current?.settings.params.mode;
-    setAttribute(made, "hidden", control.modes.length > 0 && !control.modes.includes(mode));
-    const isSet = valueAt(state.table, path) !== undefined && !control.required;
+    const current = currentLayer();
     const hasKeys = keys().length > 0;
-    setAttribute(resetButton, "hidden", !refusal && !hasKeys && !isSet);
+    const isSet = hasKeys || (given() !== undefined && !control.required);
+    // A setting that the preset has is always shown, so that it can be removed.
+    setAttribute(made, "hidden", !isSet && !refused && !applies());
+    setAttribute(made, "data-set", isSet);
+    setAttribute(resetButton, "hidden", !refused && !isSet);
     setAttribute(keyButton, "aria-pressed", Boolean(current && hasKeys && keyAtPlayhead(current, setting)));
     setAttribute(keyButton, "data-keyed", hasKeys);
 
-    const now = value();
-    // A refused value stays in its field, to be corrected, until the setting changes some other way.
-    if (!state.unconfirmed && !same(now, shownValue)) {
-      refusal = "";
-      shownValue = now;
-    }
-    if (!refusal) field.show(now);
-    const failure = state.failure?.version === madeVersion ? state.failure.problem.message : "";
-    setText(error, refusal || failure);
-    setAttribute(field.input, "aria-invalid", refusal || failure ? true : null);
+    if (refused && !state.unconfirmed && !same(value(), refused.previous)) refused = null;
+    if (!refused) pendingInput.delete(made);
+    let shown = refused ? refused.value : value();
+    if (isWritingExpression && !refused && !isExpression(shown)) shown = asExpression(shown ?? actual());
+    useFieldFor(shown);
+    field.show(shown, actual());
+
+    const linked = variable()?.join(".");
+    setAttribute(link, "hidden", !linked);
+    setText(link, linked ?? "");
+    setAttribute(link, "title", linked && `This control edits the variable ${linked}. Click to change the reference.`);
+
+    const problem = state.preset?.problem ?? state.failure?.problem;
+    const message = refused?.message ?? (problem && same(valueAt(problem, ["path"]), path) ? problem.message : "");
+    setText(error, message && withLabels(message));
+    setAttribute(field.input, "aria-invalid", message ? true : null);
   }
 
   return { element: made, refresh };
+}
+
+/** @param {unknown} value */
+function asExpression(value) {
+  return `{{ ${typeof value === "string" ? JSON.stringify(value) : textOf(value)} }}`;
+}
+
+/** @param {Control} control */
+function expressionHelp(control) {
+  const moving = control.keyframes ? ["t", "loudness", "bass", "mid", "treble"] : [];
+  const names = [...moving, ...variablePaths().map((name) => name.join("."))];
+  return `Inside {{ }}, use arithmetic, sin, mix, noise, and ${names.slice(0, 12).join(", ")}.`;
 }

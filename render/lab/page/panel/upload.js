@@ -1,4 +1,4 @@
-// Sends a file to the server, which keeps a copy in the lab's folder.
+// Sends a file to the server, which keeps a copy in the lab's folder unless the same file is already there.
 
 import { element } from "../core/dom.js";
 import { complain } from "../core/toast.js";

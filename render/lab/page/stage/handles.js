@@ -1,4 +1,4 @@
-// The pointer's keys and the taps, on the picture, while one of them is selected. They can be dragged.
+// Draggable handles on the picture for a layer's pointer keys or taps, shown while one of those is selected.
 
 import { button, drag, element, fill, svg } from "../core/dom.js";
 import { editOrComplain } from "../core/edits.js";
@@ -57,7 +57,9 @@ export function startHandles(frame) {
           },
         }),
       );
-      fill(overlay, line, ...handles);
+      // The selected handle comes last, so that it lies over any others at the same place.
+      const isSelected = (/** @type {HTMLElement} */ handle) => Number(handle.ariaPressed === "true");
+      fill(overlay, line, ...handles.sort((one, other) => isSelected(one) - isSelected(other)));
     },
   );
 }

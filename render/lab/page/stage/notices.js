@@ -1,4 +1,4 @@
-// What lies over the picture: an error at its line, edits that clash with the file's, and the renderer's notices.
+// The cards over the picture: an error with its lines, edits that conflict with the file, and the renderer's notices.
 
 /** @import { Preset, Problem } from "../core/types.js" */
 
@@ -6,6 +6,7 @@ import { ask } from "../core/connection.js";
 import { button, element, fill, iconButton } from "../core/dom.js";
 import { onChangeOf, state, update } from "../core/state.js";
 import { complain } from "../core/toast.js";
+import { withLabels } from "../panel/help.js";
 
 /** @type {Set<string>} */
 const dismissed = new Set();
@@ -33,7 +34,7 @@ function problemCard({ message, file, line, first = 1, lines }) {
     "div",
     { class: "notice problem", role: "alert" },
     file && element("strong", {}, `${file}, line ${line}`),
-    element("p", {}, message),
+    element("p", {}, withLabels(message)),
     excerpt && element("pre", {}, ...excerpt),
   );
 }
@@ -69,7 +70,7 @@ function noteCard(text) {
   return element(
     "div",
     { class: "notice note" },
-    element("p", {}, text),
+    element("p", {}, withLabels(text)),
     iconButton("close", "Dismiss the note", dismiss),
   );
 }

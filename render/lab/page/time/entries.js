@@ -5,7 +5,7 @@
 import { editOrComplain } from "../core/edits.js";
 import { rounded, secondsOf } from "../core/numbers.js";
 import { selectedLayer, state, update } from "../core/state.js";
-import { entriesAt, valueAt, withValue } from "../core/tables.js";
+import { entriesAt, leafPaths, valueAt, withValue } from "../core/tables.js";
 import { frameSeconds, now } from "./playhead.js";
 
 /** @type {Record<string, string>} */
@@ -82,10 +82,7 @@ export function keyAtPlayhead(layer, setting) {
  * @returns {Path[]}
  */
 export function settingsIn(keyframe) {
-  /** @type {(value: any, path: Path) => Path[]} */
-  const leaves = (value, path) =>
-    value?.constructor === Object ? Object.keys(value).flatMap((key) => leaves(value[key], [...path, key])) : [path];
-  return leaves(keyframe, []).filter(([key]) => key && key !== "at" && key !== "ease");
+  return leafPaths(keyframe).filter(([key]) => key && key !== "at" && key !== "ease");
 }
 
 /**

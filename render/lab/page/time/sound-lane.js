@@ -7,7 +7,7 @@ import { editOrComplain } from "../core/edits.js";
 import { nameOf } from "../core/layers.js";
 import { clamp, percent } from "../core/numbers.js";
 import { onChangeOf, state } from "../core/state.js";
-import { valueAt } from "../core/tables.js";
+import { soundChange, soundsAt } from "../panel/sounds.js";
 import { framesFor, onFrame, shareOf, timeAt } from "./axis.js";
 import { ownTime, sceneTimeOf } from "./entries.js";
 import { frameSeconds, pause, seek } from "./playhead.js";
@@ -56,23 +56,13 @@ function drawPeaks(peaks) {
 export function soundLaneMadeFrom() {
   return [
     Boolean(state.preset?.sound),
-    state.preset?.layers.map((layer) => [soundsOf(layer), layer.offset, layer.rate]),
+    state.preset?.layers.map((layer) => [soundsAt(layer.path), layer.offset, layer.rate]),
   ];
 }
 
 export function soundMarks() {
   const shown = (state.preset?.layers ?? []).filter((layer) => layer.span || !layer.path.length);
-  return [waveform, ...shown.flatMap((layer) => soundsOf(layer).map((_, index) => mark(layer, index)))];
-}
-
-/**
- * A layer's sounds as tables. A preset may give one sound or a list, and each as a table or a file name.
- * @param {Layer} layer
- * @returns {Record<string, any>[]}
- */
-function soundsOf(layer) {
-  const given = [valueAt(state.table, [...layer.path, "sound"]) ?? []].flat();
-  return given.map((sound) => (typeof sound === "string" ? { file: sound } : sound));
+  return [waveform, ...shown.flatMap((layer) => soundsAt(layer.path).map((_, index) => mark(layer, index)))];
 }
 
 /**
@@ -80,7 +70,7 @@ function soundsOf(layer) {
  * @param {number} index
  */
 function mark(layer, index) {
-  const sound = soundsOf(layer)[index];
+  const sound = soundsAt(layer.path)[index];
   const time = sceneTimeOf(layer, { at: 0, ...sound });
   const name = nameOf(String(sound.file));
   const goTo = () => {
@@ -101,8 +91,7 @@ function mark(layer, index) {
   function moveTo(wanted, gesture) {
     const { start = 0, end = 0 } = state.preset?.clip ?? {};
     const value = { ...sound, at: ownTime(layer, onFrame(clamp(wanted, start, end - frameSeconds()))) };
-    const path = [...layer.path, "sound"];
-    editOrComplain([{ path: Array.isArray(valueAt(state.table, path)) ? [...path, index] : path, value }], gesture);
+    editOrComplain([soundChange(layer.path, index, value)], gesture);
   }
   made.onpointerdown = (press) =>
     drag(press, (event, gesture) => moveTo(time + timeAt(event) - timeAt(press), gesture));
