@@ -27,7 +27,7 @@ LEAVE_IN_PLACE, CLEAR_AFTER = 1, 2
 # Loss runs from 0 to 1. More loss lets a pixel change further before it is stored again. Above `standard`, the
 # palette also has fewer colours, which is the better trade where everything moves.
 LOSS = {"best": 0.0, "standard": 0.2, "draft": 0.4}
-MAX_COLORS, MIN_COLORS = 255, 64
+MAX_COLORS, MIN_COLORS = 255, 48
 REPLACE_BELOW = 0.95  # a new palette is used if its error is below this fraction of the old one's
 HAS_FULL_GLOBAL_TABLE = 0xF7
 GLOBAL_TABLE_OFFSET = 13  # bytes into the file

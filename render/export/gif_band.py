@@ -39,7 +39,7 @@ class Band:
         self._stored = np.zeros(shape, np.uint32)  # each pixel's true colour when it was last stored
         self._shown = np.zeros(shape, np.uint32)  # the palette colour that it has on screen
         self._previous: PackedColors | None = None
-        self._is_settled = False  # whether the last frame repeated the one before it
+        self._moved = np.zeros(width, bool)  # the columns in which the last frame differed from the one before it
         # Each row of blocks gets a slightly different allowance. As the loss grows, the rows then cross a whole level
         # one at a time, so the file's size changes smoothly and can be fitted to a budget.
         offsets = np.array(rows[::BLOCK], np.float32)[:, None] / BLOCK * 0.618034 % 1  # the golden ratio spreads them
@@ -51,49 +51,63 @@ class Band:
         indices[:] = palette.transparent_index
         positions = np.flatnonzero(own[..., 3] > self._thresholds)
         pixels = own.view(np.uint32).take(positions) & COLOR_BITS
-        indices.ravel()[positions] = self._dither(pixels, positions, self._means_around(frame), palette)
+        columns = slice(0, frame.shape[1])
+        indices.ravel()[positions] = self._dither(
+            pixels, positions, columns, self._means_around(frame, columns), palette
+        )
 
     def store_changed(self, frame: Pixels, palette: GifPalette, indices: Indices) -> None:
         """For an opaque clip. Pixels that need no update become transparent, so that the previous frame shows."""
-        colors, indices = frame[self.rows].view(np.uint32)[..., 0] & COLOR_BITS, indices[self.rows]
+        colors, indices = frame[self.rows].view(np.uint32)[..., 0], indices[self.rows]
         indices[:] = palette.transparent_index
         previous, self._previous = self._previous, colors
-        at_rest = colors == previous
-        was_settled, self._is_settled = self._is_settled, bool(at_rest.all())
-        if was_settled and self._is_settled:
+        moving = np.ones(colors.shape, bool) if previous is None else colors != previous
+        columns = self._active_columns(moving)
+        if columns is None:
             return
-        means = self._means_around(frame)
-        positions = (
-            np.arange(colors.size) if previous is None else np.flatnonzero(self._drifted(colors, at_rest, means))
-        )
-        pixels, before = colors.take(positions), self._shown.take(positions)
-        chosen = self._dither(pixels, positions, means, palette)
+        means = self._means_around(frame, columns)
+        wanted = np.full(colors.shape, previous is None)
+        wanted[:, columns] |= self._drifted(colors[:, columns] & COLOR_BITS, ~moving[:, columns], columns, means)
+        positions = np.flatnonzero(wanted)
+        pixels, before = colors.take(positions) & COLOR_BITS, self._shown.take(positions)
+        chosen = self._dither(pixels, positions, columns, means, palette)
         after = palette.packed.take(chosen)
         self._stored.ravel()[positions] = pixels
         if previous is not None:
             keep = before == after
             close = np.flatnonzero(squared_distance(before, pixels) <= INVISIBLE_ERROR)
-            wanted, shown = pixels.take(close), before.take(close)
-            as_good = close[squared_distance(shown, wanted) <= squared_distance(after.take(close), wanted)]
+            true, shown = pixels.take(close), before.take(close)
+            as_good = close[squared_distance(shown, true) <= squared_distance(after.take(close), true)]
             keep[as_good], after[as_good] = True, before.take(as_good)
             chosen = np.maximum(chosen, keep * np.uint8(palette.transparent_index))  # which is the highest index
         self._shown.ravel()[positions] = after
         indices.ravel()[positions] = chosen
 
-    def _means_around(self, frame: Pixels) -> Pixels:
-        """The mean colour of each of the band's blocks, with a margin of one block on every side."""
-        top, bottom = self.rows.start, self.rows.stop
-        rows = frame[max(0, top - BLOCK) : bottom + BLOCK]
-        means = np.asarray(Image.frombuffer("RGBX", rows.shape[1::-1], rows, "raw", "RGBX", 0, 1).reduce(BLOCK))
-        return np.pad(means, ((int(top == 0), int(bottom == len(frame))), (1, 1), (0, 0)), "edge")
+    def _active_columns(self, moving: Mask) -> slice | None:
+        """The whole blocks around the pixels that are changing or have just come to rest. No others can need an update."""
+        moved_before, self._moved = self._moved, moving.any(axis=0)
+        active = np.flatnonzero(self._moved | moved_before) // BLOCK * BLOCK
+        return slice(int(active[0]), min(int(active[-1]) + BLOCK, len(moved_before))) if active.size else None
 
-    def _dither(self, pixels: PackedColors, positions: NDArray[np.intp], means: Pixels, palette: GifPalette) -> Indices:
+    def _means_around(self, frame: Pixels, columns: slice) -> Pixels:
+        """The mean colour of each of the band's blocks in these columns, with a margin of one block on every side."""
+        height, width, _ = frame.shape
+        left, top, right, bottom = columns.start, self.rows.start, columns.stop, self.rows.stop
+        box = max(0, left - BLOCK), max(0, top - BLOCK), min(right + BLOCK, width), min(bottom + BLOCK, height)
+        means = np.asarray(Image.frombuffer("RGBX", (width, height), frame, "raw", "RGBX", 0, 1).reduce(BLOCK, box))
+        missing = (int(top == 0), int(bottom == height)), (int(left == 0), int(right == width)), (0, 0)
+        return np.pad(means, missing, "edge")
+
+    def _dither(
+        self, pixels: PackedColors, positions: NDArray[np.intp], columns: slice, means: Pixels, palette: GifPalette
+    ) -> Indices:
         down, across = difference(means[2:, 1:-1], means[:-2, 1:-1]), difference(means[1:-1, 2:], means[1:-1, :-2])
         red, green, blue, _ = np.moveaxis(np.maximum(down, across), -1, 0)
-        slopes = _blocks_to_pixels(np.maximum(np.maximum(red, green), blue), self._shown.shape)
+        slopes = np.empty(self._shown.shape, np.uint8)  # the positions are all in `columns`
+        slopes[:, columns] = _blocks_to_pixels(np.maximum(np.maximum(red, green), blue), slopes[:, columns].shape)
         return palette.indices(pixels, self._thresholds.take(positions), slopes.take(positions))
 
-    def _drifted(self, colors: PackedColors, at_rest: Mask, means: Pixels) -> Mask:
+    def _drifted(self, colors: PackedColors, at_rest: Mask, columns: slice, means: Pixels) -> Mask:
         """The pixels that are too far from their stored colours. Brightness and detail are judged by green."""
         green, brightness = (colors >> 8).astype(np.uint8), means[1:-1, 1:-1, 1]
         deviation = difference(green, _blocks_to_pixels(brightness, green.shape))
@@ -102,7 +116,7 @@ class Band:
         brightness_factor = np.minimum((brightness + np.float32(4)) / DARK_LEVELS, 1)
         levels = self._levels * (detail_factor * brightness_factor)
         allowed = _blocks_to_pixels((3 * levels**2).astype(np.uint16), colors.shape)  # squared, over three channels
-        drift = squared_distance(colors, self._stored)
+        drift = squared_distance(colors, self._stored[:, columns])
         # A pixel that has stopped changing may hardly drift at all, or moving objects would leave smudges behind.
         far: Mask = (drift > allowed) | (at_rest & (drift > INVISIBLE_ERROR))
         return far

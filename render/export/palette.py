@@ -50,6 +50,11 @@ def _distances(colors: ColorRows, palette: ColorRows) -> ColorRows:
     return distances
 
 
+def _nearest_distances(colors: ColorRows, palette: ColorRows) -> ColorRows:
+    distances = _distances(colors, palette)
+    return distances[np.arange(len(colors)), distances.argmin(axis=1)]  # numpy's `min` is slower along short rows
+
+
 def _sensitivity(colors: ColorRows) -> ColorRows:
     """How visible an error of one level is in each colour. It is most visible near black."""
     sensitivity: ColorRows = 1 + 60 / (3 + colors.max(axis=1) ** 2)
@@ -148,7 +153,7 @@ class GifPalette:
 
     def error(self, sample: PackedColors) -> float:
         colors = unpacked(sample)
-        errors = np.maximum(_distances(colors, self._colors).min(axis=1) + (colors**2).sum(axis=1), 0)
+        errors = np.maximum(_nearest_distances(colors, self._colors) + (colors**2).sum(axis=1), 0)
         return float(np.sqrt(np.average(errors, weights=_sensitivity(colors))))
 
 
@@ -176,7 +181,7 @@ def _cluster(packed: PackedColors, counts: NDArray[np.intp], max_colors: int) ->
 
 def _fill_free_entries(palette: ColorRows, colors: ColorRows, weights: NDArray[Any], max_colors: int) -> ColorRows:
     """Rounding merges some palette colours. This gives each free entry to the colour with the largest error."""
-    errors = _distances(colors, palette).min(axis=1) + (colors**2).sum(axis=1)
+    errors = _nearest_distances(colors, palette) + (colors**2).sum(axis=1)
     while len(palette) < max_colors and errors.max() > 0:
         worst = colors[(weights * errors).argmax()]
         palette = np.vstack([palette, worst])
