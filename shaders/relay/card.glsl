@@ -2,6 +2,7 @@
 // Colours are premultiplied and sRGB-encoded, and all layers use "over" compositing, so the light looks the same
 // whether it is drawn on the card here or composited onto it later.
 #include "lib/frame.glsl"
+#include "lib/over.glsl"
 
 uniform vec2 centre_pixel;
 uniform float side_pixels;
@@ -43,8 +44,4 @@ float cover(float distance) {
 float hairline(float distance, float width) {
     float drawn = width * width + 0.3 / (side_pixels * side_pixels);
     return width * inversesqrt(drawn) * exp(-distance * distance / drawn);
-}
-
-vec4 over(vec4 above, vec4 below) {
-    return above + below * (1.0 - above.a);
 }

@@ -45,13 +45,18 @@ class Fronts:
     """
 
     def __init__(
-        self, workspace: Workspace, layer: Layer, trail_seconds: float = OLDEST_SECONDS, delay_seconds: float = 0.0
+        self,
+        workspace: Workspace,
+        layer: Layer,
+        trail_seconds: float = OLDEST_SECONDS,
+        delay_seconds: float = 0.0,
+        ghost: Ghost = GHOST,
     ) -> None:
         self._workspace = workspace.part("fronts")
         self._delay_seconds = delay_seconds
         longest = max([DEFAULT_DURATION, *(message.duration for message in layer.input.messages)])
         self._memory_seconds = delay_seconds + longest + trail_seconds
-        spec = HistorySpec(GHOST, memory_seconds=self._memory_seconds, event_count=REMEMBERED_MESSAGES)
+        spec = HistorySpec(ghost, memory_seconds=self._memory_seconds, event_count=REMEMBERED_MESSAGES)
         self._history = kept_history(self._workspace, layer, spec)
 
     def crossings(self, time: float) -> Target:
@@ -70,6 +75,10 @@ class Fronts:
     def frozen(self, progress: float, is_vertical: bool) -> moderngl.Texture:
         """A table with a single crossing that ignores all input, for reduced motion."""
         return self._workspace.bake(_frozen_table, self._workspace.gpu, progress, is_vertical)
+
+    def none(self) -> moderngl.Texture:
+        """A table with no crossings, for reduced motion."""
+        return self._workspace.bake(_empty_table, self._workspace.gpu)
 
     def strip(self, crossings: Target | moderngl.Texture) -> Target:
         """Draws the memory strip of a table. shaders/fronts/strip.frag describes its two rows."""
@@ -109,6 +118,10 @@ def slot_age(layer: Layer, time: float, slot: int) -> float:
         retired = np.flatnonzero((sent + duration)[: newest + 1] > now)[:-MAX_FRONTS]
         crossed[retired[crossed[retired] > now + RETIRING_SECONDS]] = np.inf
     return float(np.min(time - crossed[crossed <= time], initial=OLDEST_SECONDS))
+
+
+def _empty_table(gpu: Gpu) -> moderngl.Texture:
+    return gpu.texture(np.zeros((2, 1, 4), np.uint32), smooth=False)
 
 
 def _frozen_table(gpu: Gpu, progress: float, is_vertical: bool) -> moderngl.Texture:

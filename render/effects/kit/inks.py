@@ -7,9 +7,11 @@ An image is not recoloured if it can be given a ground on which it shows.
 from functools import lru_cache
 from typing import NamedTuple
 
+import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from ...gpu.context import Gpu
 from ...media.material import Footage, Mark, StillImage
 from ...media.planes import LUMA, Plane, color_distance, erode
 from ...scene.color import Color
@@ -37,6 +39,13 @@ class Inks(NamedTuple):
     colors: NDArray[np.uint8]  # premultiplied
 
 
+class InkTextures(NamedTuple):
+    """`Inks` with a transparent border of one texel. A mark that has no colours of its own has only a mask."""
+
+    mask: moderngl.Texture
+    colors: moderngl.Texture | None
+
+
 def lost_color(mark: Mark, ground: Rgb) -> Rgb | None:
     """The logo's colour that would be invisible against the background colour `ground`, if it has one."""
     if mark.logo is None:
@@ -61,6 +70,13 @@ def inks_of(mark: Mark, em_pixels: float, lost: Rgb | None) -> Inks:
         alpha *= np.where(in_emoji, 1, smoothstep(2 * distance / SIMILAR - 1))
     premultiplied = np.dstack([colors[..., :3] * alpha[..., None] / 255, alpha])
     return Inks(mask, np.rint(premultiplied).astype(np.uint8))
+
+
+def ink_textures(gpu: Gpu, mark: Mark, em_pixels: float, lost: Rgb | None) -> InkTextures:
+    if not mark.has_color:
+        return InkTextures(gpu.padded_texture(mark.mask(em_pixels)), None)
+    inks = inks_of(mark, em_pixels, lost)
+    return InkTextures(gpu.padded_texture(inks.mask), gpu.padded_texture(inks.colors))
 
 
 def ground_for_image(image: StillImage | Footage, usual: Color, alternative: Color = WHITE) -> Color:

@@ -3,23 +3,21 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...media.material import Footage, StillImage
 from ...scene.color import Color
 from ...scene.defaults import with_defaults
 from ...scene.layer import Layer
 from ...scene.signal import Signal
-from ...scene.smooth import smoothstep
 from ..kit.contrast import BLACK, DARK_TEXT, contrasting, is_dark, is_readable, typical_color, visible_ground
+from ..kit.glow import DARK_GROUND, MIN_LIGHT_CONTRAST, PALE_GROUND
 from ..kit.inks import ground_for_image, image_previews
 from .params import RelayParams
 
-DARK_GROUND, PALE_CARD, PALE_LABEL = map(Color.parse, ("#0b0b0d", "#f5f4f1", "#d8d6d2"))
-# The card stays black under a label or a light that is merely dim, and turns pale only below these contrasts.
-MIN_LABEL_CONTRAST, MIN_LIGHT_CONTRAST = 2.5, 1.5
+PALE_CARD, PALE_LABEL = PALE_GROUND, Color.parse("#d8d6d2")
+# The card stays black under a label that is merely dim, and turns pale only below this contrast.
+MIN_LABEL_CONTRAST = 2.5
 LABEL_REGION = (0.3, 0.4, 0.7, 0.6)  # roughly where the label lies, as fractions of an image or of the frame
-RING_TEXELS = 256
 # On white, a light takes TINT_DEPTH from its weakest channel. A pale light is deepened at most MAX_DEEPENING times to
 # reach that, and a light with no colour darkens the white by up to GREY_SHADE instead.
 TINT_DEPTH, MAX_DEEPENING, GREY_SHADE = 0.85, 4.2, 0.6
@@ -122,16 +120,3 @@ def _tint_amounts(colors: tuple[Color, ...]) -> tuple[float, float]:
     lack = float(np.mean([1 - min(color.rgb) for color in colors]))
     deepening = min(max(TINT_DEPTH / max(lack, 1e-3), 1), MAX_DEEPENING)
     return deepening, max(GREY_SHADE - lack * deepening, 0)
-
-
-def ring_texels(colors: tuple[Color, ...]) -> NDArray[np.uint16]:
-    """The ring as a (1, texels, 4) texture. Colours are mixed as squares, which is close to linear light and not muddy."""
-    positions = (np.arange(RING_TEXELS) + 0.5) / RING_TEXELS * len(colors)
-    squares = np.array(colors) ** 2
-    before = positions.astype(int)
-    share = positions[:, None] % 1
-    # Ease only by half: straight ramps would show as creases, and fully eased ones as stripes.
-    share = (share + smoothstep(share)) / 2
-    mixed = np.sqrt(squares[before] * (1 - share) + squares[(before + 1) % len(colors)] * share)
-    texels: NDArray[np.uint16] = (mixed[None] * 65535).round().astype(np.uint16)
-    return texels

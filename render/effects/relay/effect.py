@@ -3,29 +3,28 @@
 import moderngl
 
 from ...gpu.canvas import Canvas
-from ...gpu.context import Gpu
 from ...gpu.recorder import ramp
 from ...gpu.target import Target
 from ...gpu.workspace import Workspace
-from ...scene.color import Color
 from ...scene.defaults import with_defaults
 from ...scene.layer import Layer
 from ...scene.sound import Sound
 from ...scene.units import Size
 from ..kit.contrast import WHITE
+from ..kit.drift import Drift
 from ..kit.effect import Effect
 from ..kit.fronts import GHOST, OLDEST_SECONDS, SLOTS, Fronts, slot_age
-from ..kit.noise import noise_uniforms
+from ..kit.noise import noise_uniforms, slide_uniforms
+from ..kit.ring import RING_TURNS_PER_SECOND, ring_texture
 from ..kit.shown import repeats_in_loop, sounds_of
-from .colors import color_uniforms, ring_texels, with_auto_colors
-from .drift import SmokeDrift
+from .colors import color_uniforms, with_auto_colors
 from .face import NO_IMAGE, CardImage, aspect_of, image_of, label_of, label_uniforms
 from .layout import CardLayout
 from .painter import RelayPainter, RelayState
 from .params import RelayParams
 
 BEST_PROGRESS = 0.62  # at this point of a crossing, the front has passed the label and has a trail behind it
-RING_TURNS_PER_SECOND = 0.14
+SMOKE_BLOBS_PER_SECOND = 0.16  # the smoke's speed at a drift of 1, in features of the noise
 COLD = 7.2  # as in warmth.glsl: a trail ends when cooling * age reaches this
 WIRE_SECONDS = 0.55
 # The wires along an axis fade in with a message, and fade out this long after the last one.
@@ -63,14 +62,14 @@ class Relay(Effect[RelayParams, RelayState]):
         iridescent = len(colors) > 1 or self.params.look == "siri"
         self._painter = RelayPainter(workspace, self.pixel_scale, iridescent, has_image=image is not None)
         self._constants = workspace.bake(noise_uniforms, self.gpu, layer.seed) | {
-            "ring": workspace.bake(_ring_texture, self.gpu, colors),
+            "ring": workspace.bake(ring_texture, self.gpu, colors),
             "ring_step": 1 / len(colors),
             "light_color": (WHITE if iridescent else colors[0]).rgb,
             "wire_seconds": self._wire_seconds,
             "wire_stay_seconds": self._wire_stay_seconds,
             "wire_fade_seconds": WIRE_FADE_SECONDS,
         }
-        self._drift = SmokeDrift(self.signal("drift"), self.clock)
+        self._drift = Drift(self.signal("drift"), self.clock)
 
     @classmethod
     def check(cls, layer: Layer) -> None:
@@ -140,7 +139,7 @@ class Relay(Effect[RelayParams, RelayState]):
             **color_uniforms(params, self.layer.transparent),
             **label_uniforms(self.workspace, self._label, self._behind_label.at(lap_time), params, layout),
             **(self._image.uniforms(time, params, layout) if self._image else NO_IMAGE),
-            **self._drift.uniforms(lap_time),
+            **slide_uniforms(*(SMOKE_BLOBS_PER_SECOND * one for one in self._drift.distances(lap_time))),
             "ring_turn": ramp(self.clock.fit(RING_TURNS_PER_SECOND, 1) * lap_time, 1),
             "crossings": crossings,
         }
@@ -169,9 +168,3 @@ def _with_starting_size(layer: Layer, image_aspect: float | None) -> Layer:
 def _wire_seconds(params: RelayParams) -> float:
     """The time that a message spends as a dot on the wire before its front enters the card."""
     return WIRE_SECONDS if params.wires else 0.0
-
-
-def _ring_texture(gpu: Gpu, colors: tuple[Color, ...]) -> moderngl.Texture:
-    ring = gpu.texture(ring_texels(colors))
-    ring.repeat_x = True
-    return ring

@@ -1,11 +1,9 @@
 """The contents of the card, under the light: an image, and a label that is a word, a logo or both."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
-import moderngl
 import numpy as np
 
-from ...gpu.context import Gpu
 from ...gpu.target import NOWHERE, Box
 from ...gpu.workspace import Workspace
 from ...media.material import Footage, Mark, StillImage, read_mark, read_still_or_footage
@@ -13,7 +11,7 @@ from ...scene.color import Color
 from ...scene.layer import Layer
 from ...scene.units import Size
 from ..kit.image import ImageRect, ImageTexture, fit_image
-from ..kit.inks import Rgb, inks_of, lost_color
+from ..kit.inks import ink_textures, lost_color
 from ..kit.shown import footage_time
 from .layout import CardLayout
 from .params import RelayParams
@@ -22,11 +20,6 @@ MAX_LABEL_SHARE = 0.8  # of the card's width and height
 PARAMS_THAT_MOVE_THE_IMAGE = {"card_width", "card_height", "focus"}
 SNAP_PIXELS = 1.5
 NO_IMAGE = {"image": None, "image_corner": None, "image_size": None, "image_unscaled": NOWHERE}
-
-
-class LabelTextures(NamedTuple):
-    mask: moderngl.Texture
-    colors: moderngl.Texture | None
 
 
 def image_of(layer: Layer) -> StillImage | Footage | None:
@@ -60,17 +53,10 @@ def label_uniforms(
     ems = np.array(label.size)
     em = min(params.font_size, *(2 * MAX_LABEL_SHARE * np.array(layout.half_size) / ems))
     em_pixels = min(em * layout.side_pixels, (gpu.largest_texture - 4) / ems.max())
-    textures = workspace.bake(_label_textures, gpu, label, em_pixels, lost_color(label, behind.rgb))
+    textures = workspace.bake(ink_textures, gpu, label, em_pixels, lost_color(label, behind.rgb))
     padded = np.array(textures.mask.size)
     size = ems * em * padded / (padded - 2)
     return {"label_mask": textures.mask, "label_colors": textures.colors, "label_size": tuple(size)}
-
-
-def _label_textures(gpu: Gpu, label: Mark, em_pixels: float, lost: Rgb | None) -> LabelTextures:
-    if not label.has_color:
-        return LabelTextures(gpu.padded_texture(label.mask(em_pixels)), None)
-    inks = inks_of(label, em_pixels, lost)
-    return LabelTextures(gpu.padded_texture(inks.mask), gpu.padded_texture(inks.colors))
 
 
 class CardImage:

@@ -1,30 +1,18 @@
 from collections.abc import Mapping
-from functools import cache
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import AfterValidator, BeforeValidator, model_validator
+from pydantic import AfterValidator, model_validator
 
-from ...scene.color import Color, palette_entries
+from ...scene.color import Color
 from ...scene.fields import AUTO, InputFile, color, number, setting
 from ...scene.image import Fit, ImageParams
+from ...scene.light import RingParams
 from ...scene.mark import MarkParams
 from ...scene.modes import ModeParams
 from ...scene.type import Font, font_setting
 
-LOOKS = {"warm": ("#ffe7cc",), "siri": ("#2f6bff", "#9a4dff", "#ff3d9a", "#ff8a4a", "#2fd8ff")}
-MAX_COLORS = 16
 MAX_LABEL_LENGTH = 200
 SIDES = "card sides"  # lengths are in units of the card's short side
-
-
-def _listed(value: Any) -> list[Any]:
-    return palette_entries(value, MAX_COLORS, min_count=0)
-
-
-def _opaque(colors: tuple[Color, ...]) -> tuple[Color, ...]:
-    if see_through := [one.hex for one in colors if one.alpha < 1]:
-        raise ValueError(f"{see_through[0]} is not opaque. For a fainter light, lower line, glow, trail and smoke")
-    return colors
 
 
 def _short(label: str) -> str:
@@ -33,26 +21,16 @@ def _short(label: str) -> str:
     return label.strip()
 
 
-Ring = Annotated[
-    tuple[Color, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str]), AfterValidator(_opaque)
-]
 Label = Annotated[str, AfterValidator(_short)]
 
 
-class RelayParams(MarkParams, ImageParams, ModeParams):
-    brand_color: ClassVar = "colors"
+class RelayParams(MarkParams, ImageParams, RingParams, ModeParams):
     subjects: ClassVar = {
         "Colour": "look colors bands tint",
         "Light": "glow cooling line wobble trail smoke shimmer line_width glow_width noise_scale drift",
         "Card": "card card_color border_color card_width card_height radius wires strip",
     }
 
-    look: Literal["warm", "siri"] = setting(
-        "warm", "warm is one off-white, and siri a ring of five colours.", main=True
-    )
-    colors: Ring | None = setting(
-        AUTO, "The light's colours, such as '#f50, gold, teal'. auto uses those of look.", metavar="LIST", main=True
-    )
     bands: float = number(0.55, 0, 8, "How many times the ring of colours repeats from the card's top to its bottom.")
     cooling: float = number(
         1.2,
@@ -141,13 +119,3 @@ class RelayParams(MarkParams, ImageParams, ModeParams):
     @property
     def drawn_text(self) -> str | None:
         return self.word if self.card else None
-
-    @property
-    def ring(self) -> tuple[Color, ...]:
-        """The colours that the light cycles through."""
-        return self.colors or _colors_of(self.look)
-
-
-@cache
-def _colors_of(look: str) -> tuple[Color, ...]:
-    return tuple(map(Color.parse, LOOKS[look]))

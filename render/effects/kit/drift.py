@@ -1,21 +1,18 @@
-"""The movement of relay's noise."""
+"""Turns a speed that may be keyframed into the distance travelled."""
 
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
 from ...arrays import distinct
 from ...scene.clock import LayerClock
 from ...scene.signal import Signal
-from ..kit.noise import slide_uniforms
 
-BLOBS_PER_SECOND = 0.16  # the smoke's speed at a drift of 1, in features of the noise
 STEPS_PER_SECOND = 30  # at which a formula is integrated
 
 
-class SmokeDrift:
-    """How far the smoke has drifted. `drift` is a speed, so it is integrated, or else a keyframe would fling the smoke."""
+class Drift:
+    """How far a pattern has drifted. The speed is integrated, or else a keyframe would fling the pattern."""
 
     def __init__(self, speed: Signal, clock: LayerClock) -> None:
         self._speed = speed
@@ -26,13 +23,14 @@ class SmokeDrift:
         speeds = [speed.at((early + late) / 2) for early, late in pairwise(self._times)]
         self._distances = np.insert(np.cumsum(np.diff(self._times) * speeds), 0, 0)
 
-    def uniforms(self, time: float) -> dict[str, Any]:
+    def distances(self, time: float) -> tuple[float, float]:
+        """The distance so far, and the distance that one lap of a loop covers, which is 0 if there is no loop."""
         speed = self._speed.at(time)
         distance = np.interp(time, self._times, self._distances) + speed * max(time - self._times[-1], 0)
         if self._speed.formulas:
             distance = self._stepped_distance(time)
         loop_distance = speed * self._clock.span if self._clock.loop else 0.0
-        return slide_uniforms(BLOBS_PER_SECOND * distance, BLOBS_PER_SECOND * loop_distance)
+        return float(distance), loop_distance
 
     def _stepped_distance(self, time: float) -> float:
         step, share = divmod(max(time, 0) * STEPS_PER_SECOND, 1)

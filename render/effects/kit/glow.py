@@ -1,0 +1,146 @@
+"""Draws strokes of light with a soft glow around them. An effect supplies a vertex shader that uses glow/stroke.glsl.
+
+The strokes are first drawn on a small target and blurred, which gives the glow, and then drawn sharp over the frame.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...gpu.blur import Patch, blurred
+from ...gpu.canvas import Canvas
+from ...gpu.program import Geometry, Program, Region
+from ...gpu.recorder import ramp
+from ...gpu.target import Box
+from ...gpu.workspace import Workspace
+from ...scene.color import Color
+from ...scene.layer import Layer
+from ...scene.light import GlowParams
+from ...scene.units import Size
+from .contrast import BLACK, WHITE, is_dark, is_readable, visible_ground
+from .ring import RING_TURNS_PER_SECOND, ring_texture
+
+DARK_GROUND, PALE_GROUND = map(Color.parse, ("#0b0b0d", "#f5f4f1"))
+MIN_LIGHT_CONTRAST = 1.5  # the automatic ground stays dark under a light that is merely dim
+HAZE_TEXELS = 384 * 216  # the area of the small target, unless the frame is smaller
+HAZE_LINE_WIDTH = 0.012  # in short sides, as in stroke.glsl
+NARROW_SHARE = 0.17  # the width of the narrow blur, relative to the wide one
+NARROW_OPACITY, WIDE_OPACITY = 0.3, 0.24  # of each blur, in the middle of a long stroke of strength 1
+MIN_MIXED_CHROMA = 0.3  # a mix of two colours that keeps less of their chroma looks grey
+PALE_GLOW = 0.7  # a glow on a pale ground is a stain, so it is weaker
+
+
+class Strokes(NamedTuple):
+    vertex_shader: str
+    constants: Mapping[str, bool]
+    geometry: Geometry
+    width: float = HAZE_LINE_WIDTH  # the typical size of the lit area across the strokes, in short sides
+    edge_fade: float = 0.0  # the glow dies away over this many short sides at the frame's edge
+
+
+def ground_for_light(params: GlowParams) -> Color:
+    """A ground on which the light's colours show."""
+    shows = any(is_readable(color, DARK_GROUND, MIN_LIGHT_CONTRAST) for color in params.ring)
+    return DARK_GROUND if shows else PALE_GROUND
+
+
+def short_sides(size: Size) -> tuple[float, float]:
+    """A frame's width and height in units of its short side."""
+    return size.width / min(size), size.height / min(size)
+
+
+def _without_grey(ring: tuple[Color, ...]) -> tuple[Color, ...]:
+    """If two neighbours would mix to grey, the ring is opened between them, and its colours run back and forth."""
+    colors = np.array([color.rgb for color in ring])
+    previous = np.roll(colors, 1, axis=0)
+    mixed_chroma = np.ptp(np.sqrt((colors**2 + previous**2) / 2), axis=1)
+    spare_chroma = mixed_chroma - MIN_MIXED_CHROMA * np.minimum(np.ptp(colors, axis=1), np.ptp(previous, axis=1))
+    if spare_chroma.min() >= 0:
+        return ring
+    first = int(spare_chroma.argmin())
+    opened = ring[first:] + ring[:first]
+    return opened + opened[-2:0:-1]
+
+
+def _deepening(params: GlowParams, on_pale: bool) -> tuple[float, float]:
+    """The exponents for the sharp strokes' colours and the glow's. They are 1 for a ring that has a rich colour.
+
+    A faint glow of a pale colour would look grey, and a pale stroke would not show on a pale ground.
+    """
+    paleness = min(min(color.rgb) / max(*color.rgb, 1e-4) for color in params.ring)
+
+    def exponent(wanted_paleness: float) -> float:
+        return min(max(math.log(wanted_paleness) / math.log(min(max(paleness, 1e-4), 0.999)), 1.0), 8.0)
+
+    if on_pale:
+        shows = any(is_readable(color, WHITE, MIN_LIGHT_CONTRAST) for color in params.ring)
+        return 1.0 if shows else exponent(0.22), exponent(0.3)
+    return 1.0 if params.colors else exponent(0.65), exponent(0.45)
+
+
+class Glow:
+    """The layer's `ground` must not be auto any more."""
+
+    def __init__(self, workspace: Workspace, layer: Layer, size: Size) -> None:
+        self._workspace, self._layer = workspace, layer
+        self._haze_size = size.scaled(min(math.sqrt(HAZE_TEXELS / (size.width * size.height)), 1))
+        self._ring = workspace.bake(ring_texture, workspace.gpu, _without_grey(layer.params_of(GlowParams).ring))
+        self._backdrop = visible_ground(layer, None) if layer.transparent else None
+
+    def seen_against(self, ground: Color) -> Color:
+        """The opaque colour behind the light."""
+        return self._backdrop or BLACK.blend(ground._replace(alpha=1.0), ground.alpha)
+
+    def prepare(self, time: float, params: GlowParams, strokes: Strokes, own: Mapping[str, Any]) -> dict[str, Any]:
+        """Draws the glow, and returns all the uniforms for `draw_ground` and `draw_strokes`. `own` are the effect's."""
+        assert params.ground
+        layer, workspace, size = self._layer, self._workspace, self._haze_size
+        on_pale = not is_dark(self.seen_against(params.ground))
+        turns = 0.0 if layer.reduced_motion else layer.clock.fit(RING_TURNS_PER_SECOND, 1) * layer.clock.wrap(time)
+        uniforms = {
+            **own,
+            "ring": self._ring,
+            "ring_turn": ramp(turns, 1),
+            "bands": params.bands,
+            "deepening": _deepening(params, on_pale),
+            "on_pale": float(on_pale),
+            "frame_sides": short_sides(layer.size),
+        }
+        # The target has an empty margin, because a blur repeats the texels at its edge.
+        sigma = params.glow_width * min(size)
+        box = Box(0, 0, *size).grown(layer.signals["glow_width"].range[1] * min(size) + 2)
+        emitted = workspace.scratch("emitted", box.size, dtype="nu2", smooth=True)
+        emitted.clear()
+        program = self._program(strokes, is_haze=True)
+        Canvas(emitted, size, box).draw(program, shared=uniforms, geometry=strokes.geometry, blend="add")
+        narrow = blurred(workspace, "narrow", Patch.over(emitted.texture, box), NARROW_SHARE * sigma)
+        wide = blurred(workspace, "wide", narrow, sigma * narrow.texture.width / narrow.box[2])
+
+        def gain(opacity: float, blur_width: float) -> float:
+            """A blur dims a thin stroke, which this makes up for."""
+            dimming = math.hypot(1, math.sqrt(math.tau) * blur_width / strokes.width)
+            return params.glow * opacity * dimming * (PALE_GLOW if on_pale else 1)
+
+        haze = workspace.scratch("haze", size, dtype="nu2", smooth=True)
+        workspace.gpu.program("glow/haze.frag").draw(
+            haze,
+            narrow=narrow.texture,
+            narrow_box=narrow.box,
+            wide=wide.texture,
+            wide_box=wide.box,
+            gains=(gain(NARROW_OPACITY, NARROW_SHARE * params.glow_width), gain(WIDE_OPACITY, params.glow_width)),
+            haze_size=size,
+            edge_fade=strokes.edge_fade * min(size),
+        )
+        return uniforms | {"haze": haze}
+
+    def draw_ground(self, canvas: Canvas, uniforms: Mapping[str, Any], region: Region = None) -> None:
+        canvas.draw(self._workspace.gpu.program("glow/ground.frag"), region, shared=uniforms)
+
+    def draw_strokes(self, canvas: Canvas, uniforms: Mapping[str, Any], strokes: Strokes) -> None:
+        canvas.draw(self._program(strokes, is_haze=False), shared=uniforms, geometry=strokes.geometry, blend="over")
+
+    def _program(self, strokes: Strokes, is_haze: bool) -> Program:
+        return self._workspace.gpu.program("glow/stroke.frag", strokes.vertex_shader, HAZE=is_haze, **strokes.constants)
