@@ -20,7 +20,7 @@ from ..scene.frame import Frame
 from ..scene.layer import Layer
 from ..scene.paths import file_version
 from ..scene.sound import Sound
-from .traits import closes_loop, follows_sound
+from .traits import closes_loop, effect_reads_sound, values_follow_sound
 
 
 @dataclass(frozen=True)
@@ -50,18 +50,21 @@ def tracks_of(tree: Layer, frame: Frame, soundtrack: Callable[[Layer], Path | No
 
 def with_audio(tree: Layer, workspace: Workspace, soundtrack: Callable[[Layer], Path | None]) -> Layer:
     """The tree in which formulas and effects can read the film's sound. It is mixed in scene time, whatever the clip."""
-    if not any(map(follows_sound, tree.walk())):
+    has_formulas = any(map(values_follow_sound, tree.walk()))
+    if not has_formulas and not any(map(effect_reads_sound, tree.walk())):
         return tree
     from ..media.analysis import MixAnalysis
 
     tracks = tuple(_tracks(tree, AudioTimeMap(0.0, 1.0), soundtrack))
-    if not tracks:
+    if not tracks and has_formulas:
         notice("the picture follows the sound, but the scene has none. Give it one with sound")
     analysis = workspace.keep(MixAnalysis, tracks, [file_version(track.file) for track in tracks])
-    return _listening(tree, analysis, 0.0, 1.0)
+    return _listening(tree, analysis, bool(tracks), 0.0, 1.0)
 
 
-def _listening(layer: Layer, analysis: AudioAnalysis, parent_zero: float, parent_speed: float) -> Layer:
+def _listening(
+    layer: Layer, analysis: AudioAnalysis, has_sound: bool, parent_zero: float, parent_speed: float
+) -> Layer:
     audio = LayerAudio(
         analysis, parent_zero + layer.timing.parent_time(0) / parent_speed, parent_speed * layer.timing.speed
     )
@@ -69,13 +72,14 @@ def _listening(layer: Layer, analysis: AudioAnalysis, parent_zero: float, parent
     def bound(formula: Formula) -> Formula:
         return replace(formula, audio=audio) if formula.levels else formula
 
-    if follows_sound(layer):
+    if values_follow_sound(layer):
         keyframes = (key.model_copy(update=map_formulas(dict(key), bound)) for key in layer.settings.keyframe)
-        layer = replace(layer.with_settings(keyframe=tuple(keyframes)), audio=audio)
+        layer = layer.with_settings(keyframe=tuple(keyframes))
     return replace(
         layer,
-        layers=tuple(_listening(child, analysis, audio.zero, audio.speed) for child in layer.layers),
-        mask=layer.mask and _listening(layer.mask, analysis, audio.zero, audio.speed),
+        audio=audio if has_sound and effect_reads_sound(layer) else None,
+        layers=tuple(_listening(child, analysis, has_sound, audio.zero, audio.speed) for child in layer.layers),
+        mask=layer.mask and _listening(layer.mask, analysis, has_sound, audio.zero, audio.speed),
     )
 
 

@@ -10,10 +10,14 @@ def is_filter(layer: Layer) -> bool:
     return layer.effect is not None and effect_class(layer.effect).is_filter(layer)
 
 
-def follows_sound(layer: Layer) -> bool:
-    """Whether the layer's own effect or values read the film's sound."""
-    is_read = layer.effect is not None and "sound" in effect_class(layer.effect).reads
-    return is_read or any(formula.levels for formula in layer.formulas)
+def effect_reads_sound(layer: Layer) -> bool:
+    """Whether the layer's effect moves to the film's sound, if the film has any."""
+    return layer.effect is not None and "sound" in effect_class(layer.effect).reads
+
+
+def values_follow_sound(layer: Layer) -> bool:
+    """Whether any of the layer's own values is an expression of the film's sound."""
+    return any(formula.levels for formula in layer.formulas)
 
 
 def is_crisp(layer: Layer) -> bool:
@@ -40,7 +44,7 @@ def _is_seamless(child: Layer, parent: Layer) -> bool:
         makes_whole_turns = (rotate.at(child.clock.end) - rotate.at(child.clock.start)) % 360 == 0
         returns = (
             makes_whole_turns
-            and not follows_sound(child)
+            and not (child.audio or values_follow_sound(child))
             and all(signal.is_periodic(child.clock) for signal in signals.values())
         )
         return returns and not child.transition and closes_loop(child)

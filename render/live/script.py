@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..compose.traits import follows_sound
+from ..compose.traits import effect_reads_sound, values_follow_sound
 from ..compose.validation import errors_named
 from ..effects import effect_class
 from ..effects.kit.capabilities import HasSoundtrack
@@ -34,16 +34,18 @@ def check_live(scene: Scene) -> None:
     """Raises `InputError` if the scene cannot run live."""
     if max(scene.size) * scene.supersample > MAX_SIDE:
         raise InputError(f"size {scene.size} is past the limit for a live scene, {MAX_SIDE} samples a side")
-    for layer in scene.tree().walk():
+    layers = list(scene.tree().walk())
+    has_sound = any(map(_has_sound, layers))
+    for layer in layers:
         with errors_named(layer):
-            if obstacle := _obstacle(layer):
+            if obstacle := _obstacle(layer, has_sound):
                 raise InputError(f"{obstacle} cannot run live. Export the scene as a video, such as .mp4 or .webm")
 
 
-def _obstacle(layer: Layer) -> str | None:
+def _obstacle(layer: Layer, scene_has_sound: bool) -> str | None:
     if layer.is_shot:
         return "a shot"
-    if follows_sound(layer):
+    if values_follow_sound(layer) or (scene_has_sound and effect_reads_sound(layer)):
         return "a value or effect that follows the sound"
     if layer.settings.dots:
         return "dots"

@@ -95,7 +95,7 @@ class Layer:
     is_transition: bool = False  # the effect mixes the two shots of a transition
     follows_loop: bool = False  # the layer repeats with its parent's loop
     backdrop: Backdrop | None = field(default=None, compare=False)  # the compositor sets it on transparent layers
-    audio: LayerAudio | None = None  # the compositor sets it if the effect has "sound" in `Effect.reads`
+    audio: LayerAudio | None = None  # the compositor sets it if the film has sound, and "sound" is in `Effect.reads`
 
     @property
     def effect(self) -> str | None:

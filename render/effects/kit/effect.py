@@ -31,7 +31,7 @@ class Effect(ABC, Generic[P, S]):
     """
 
     # The timeline lists that the effect responds to, besides keyframes. Users get a notice about any others.
-    # With "sound" among them, `layer.audio` gives the levels, spectrum and samples of the film's mixed sound.
+    # With "sound" among them, `layer.audio` gives the levels, spectrum and samples of the film's mixed sound, if any.
     reads: ClassVar[tuple[str, ...]] = ("pointer", "tap")
 
     # Whether the effect is one cheap pass that makes no soft gradients, and so needs neither floats nor dither.
