@@ -13,7 +13,7 @@ from support import FILM, NEEDED, SWIRL, frame, frames, mean_difference, most_di
 every_effect = pytest.mark.parametrize("effect", [*effect_names(), "film"])
 TIME = 1.5
 # Effects with no ground to leave out: all that `transparent` can show is a shader's own alpha, or an open sky.
-SOLID = {"shader", "fill"}
+SOLID = {"shader", "fill", "gradient"}
 # Those that only keyframes can move.
 MOTIONLESS = {"text", "fill"}
 # Those that stand still between one change and the next.
@@ -138,6 +138,14 @@ STAGES = {
         {"look": "siri", "message": [{"at": TIME - 0.75}]},
         {"image": str(SWIRL), "card_width": 0.3, "card_height": 0.9, "message": [{"at": TIME - 0.75}]},
     ],
+    "gradient": [{"colors": "red, #00f8", "pointer": PRESSED}],
+    "outline": [
+        {"look": "siri"},
+        {"word": "III", "draw_seconds": 3},
+        {"word": "I", "draw_seconds": 0.5},
+        {"image": str(SWIRL), "fit": "cover"},
+    ],
+    "waveform": [{"mode": "ring"}],
     "shader": [{"source": "contours", "pointer": PRESSED}],
 }
 # Other values, for the parameters that are neither a number nor a colour.

@@ -1,0 +1,5 @@
+"""The film's sound as bars, a line or a ring of light."""
+
+from .. import Group
+
+GROUP = Group.LIGHT
