@@ -34,6 +34,15 @@ class QualityPreset(NamedTuple):
     arguments: str
     ten_bits: bool = False  # whether the file has 10 bits per sample
     sharpness: int = 0  # for libvpx only, up to 7. Together with `-tune-content film`, it preserves the dither
+    budget_arguments: str = ""  # replace `arguments` as a budget's first step
+
+    @property
+    def steps_before_crf(self) -> int:
+        """The steps that a budget takes before it raises the rate factor: `budget_arguments`, and then the sharpness.
+
+        Together they save over half of VP9's bytes, and band much less than a higher rate factor of the same size would.
+        """
+        return bool(self.budget_arguments) + self.sharpness
 
 
 class Codec(NamedTuple):
@@ -59,6 +68,7 @@ X265 = "-c:v libx265 -tag:v hvc1 -x265-params log-level=error:aq-mode=3:no-sao=1
 # libvpx would encode each frame's colour and then its alpha. As two tracks, they are encoded side by side, and
 # chunked.py then puts them together.
 COLOUR_AND_ALPHA_TRACKS = "split[both],format=yuv420p;[both]shuffleplanes=3:1:2,format=yuv420p,lutyuv=y=val:u=128:v=128"
+VP9_ONE_PASS = "-deadline good -lag-in-frames 0 -tune-content film"  # looking ahead would take 60 MB at 720p
 MIN_VPX_THREADS, MAX_VPX_THREADS = 2, 16  # any number from 2 gives the same file, but a single thread does not
 CODECS = {
     "h264": Codec(
@@ -100,13 +110,15 @@ CODECS = {
         "-c:v libvpx-vp9 -b:v 0 -row-mt 1",
         {
             "draft": QualityPreset(28, "-deadline realtime -cpu-used 8"),
-            # At this speed, looking ahead does not change the file, and would take 60 MB of memory at 720p.
-            "standard": QualityPreset(6, "-deadline good -cpu-used 5 -lag-in-frames 0 -tune-content film", sharpness=7),
+            # Speed 5 gives a fifth fewer bytes, but is no faster, and may lose the dither for a frame as colours change.
+            "standard": QualityPreset(
+                6, f"{VP9_ONE_PASS} -cpu-used 4", sharpness=7, budget_arguments=f"{VP9_ONE_PASS} -cpu-used 5"
+            ),
             "best": QualityPreset(5, "-deadline good -cpu-used 2 -tune-content film", sharpness=7),
         },
         compressed_crf=52,
         max_crf=63,
-        compression_ratio=600,  # if every step saved 13%, as the first twenty do
+        compression_ratio=900,  # if every step saved 12%, as the first twenty do
         cores=2,
         integer_crf=True,
     ),
@@ -136,11 +148,10 @@ def _requested_crf(codec: Codec, delivery: Delivery) -> float:
 
 
 def _steps_to_compressed(codec: Codec, delivery: Delivery) -> float:
-    """How far a budget may go: each step lowers the sharpness by one or, once that is 0, raises the rate factor by one.
-
-    Losing VP9's sharpness saves about half the bytes, and bands much less than a higher rate factor of the same size.
-    """
-    return codec.qualities[delivery.quality].sharpness + max(0, codec.compressed_crf - _requested_crf(codec, delivery))
+    """The number of steps that a budget may take. Each of the later ones raises the rate factor by 1."""
+    return codec.qualities[delivery.quality].steps_before_crf + max(
+        0, codec.compressed_crf - _requested_crf(codec, delivery)
+    )
 
 
 def video_filters(pixel_format: str, settings: EncoderSettings) -> str:
@@ -262,18 +273,21 @@ class CompressedVideo(FfmpegEncoder):
         keeps_dither = self.delivery.quality != "draft" and not self.settings.compression
         arguments = (self.delivery.transparent and keeps_dither and codec.alpha_arguments) or codec.arguments
         if preset.sharpness:
-            sharpness = max(0, preset.sharpness - round(self._steps_taken(codec)))
+            sharpness = min(max(0, preset.steps_before_crf - round(self._steps_taken(codec))), preset.sharpness)
             arguments += f" -sharpness {sharpness}"
             if sharpness < preset.sharpness:
                 self.quality_label += f" at sharpness {sharpness}"
+            elif self.settings.compression:
+                self.quality_label += " with less detail"
         if self.codec_name(self.delivery) == "vp9":
             arguments += f" -threads {min(max(usable_cores(), MIN_VPX_THREADS), MAX_VPX_THREADS)}"
         if self.settings.chunks > 1:
             arguments += f" -g {self.frames}"  # the chunk's first frame is keyframe enough
+        tuning = (self.settings.compression and preset.budget_arguments) or preset.arguments
         filters = video_filters(pixel_format, self.settings)
         if self.settings.chunks and self.delivery.transparent:
             filters += f",{COLOUR_AND_ALPHA_TRACKS}"
-        return f"-filter_complex {filters} {arguments} {preset.arguments} -crf {crf:g}"
+        return f"-filter_complex {filters} {arguments} {tuning} -crf {crf:g}"
 
     def _hardware_arguments(self, crf: float) -> str:
         codec, bits = self.codec_name(self.delivery), self.bits(self.delivery)
@@ -292,7 +306,7 @@ class CompressedVideo(FfmpegEncoder):
         return self.settings.compression * _steps_to_compressed(codec, self.delivery)
 
     def _crf(self, codec: Codec) -> float:
-        steps = max(0, self._steps_taken(codec) - codec.qualities[self.delivery.quality].sharpness)
+        steps = max(0, self._steps_taken(codec) - codec.qualities[self.delivery.quality].steps_before_crf)
         crf = _requested_crf(codec, self.delivery) + steps
         return round(crf, 0 if codec.integer_crf else 1)
 

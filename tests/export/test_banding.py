@@ -25,6 +25,10 @@ def test_the_glow_of_relay_does_not_band_in_webm(tmp_path):
     assert worst_cambi(build_scene("relay", loop=True), 0, 0.8, tmp_path / "a.webm") < VISIBLE
 
 
+def test_a_change_of_colour_does_not_band_just_after_a_chunk_of_webm_begins(tmp_path):
+    assert worst_cambi(load_scene("relay/layers"), 5, 0.75, tmp_path / "a.webm") < VISIBLE
+
+
 def test_a_change_of_palette_does_not_band_in_a_webm_with_a_budget(tmp_path):
     """The budget is too small for the default file."""
     assert worst_cambi(build_scene("fade-motion", loop=True), 4.4, 0.6, tmp_path / "a.webm", max_size="450kB") < VISIBLE
