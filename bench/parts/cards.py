@@ -30,7 +30,12 @@ gap = "5vmin"
 
 [[layer.layer]]
 effect = "text"
-params = { word = "{{ title }}", font = "sans-bold", font_size = "11.5vmin", min_font_size = "3vmin", align = "start" }
+params.word = "{{ title }}"
+params.font = "sans-bold"
+params.font_size = "11.5vmin"
+params.min_font_size = "3vmin"
+params.color = "{{ ink }}"
+params.align = "start"
 
 [[layer.layer]]
 effect = "text"

@@ -165,7 +165,7 @@ def _join(paths: list[Path], joined: Path, fps: Fraction) -> None:
                             break
                         if alphas:
                             own = next(alphas)
-                            data = PacketSideData(addition, len(ALPHA_BLOCK_ID) + own.size)
+                            data = PacketSideData(addition, len(ALPHA_BLOCK_ID) + own.size)  # type: ignore[call-arg]
                             data.update(ALPHA_BLOCK_ID + bytes(own))
                             packet.set_sidedata(data, move=True)
                             packet.is_keyframe &= own.is_keyframe  # a player may only seek to where both start afresh

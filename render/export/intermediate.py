@@ -38,8 +38,9 @@ class _IntermediateNv12(FfmpegEncoder):
 
 def open_intermediate(path: Path, settings: EncoderSettings, layout: Layout) -> Encoder:
     """An encoder that stores frames for reading in this layout: NV12, or RGBA of 8 or 16 bits."""
-    encoder_class = {NV12: _IntermediateNv12, 16: _Intermediate16Bit, 8: _Intermediate8Bit}[layout]
-    return encoder_class(path, settings)
+    if layout == NV12:
+        return _IntermediateNv12(path, settings)
+    return (_Intermediate16Bit if layout == 16 else _Intermediate8Bit)(path, settings)
 
 
 def read_intermediate(path: Path, size: Size, layout: Layout, *, resize: bool = False) -> Generator[Pixels, None, None]:

@@ -1,6 +1,7 @@
 """Long WebM and AV1 clips, which are encoded in chunks and joined."""
 
 import base64
+import resource
 from pathlib import Path
 
 import av
@@ -9,7 +10,7 @@ import psutil
 import pytest
 from lightrender import RenderError, build_scene, render
 from lightrender.media.ffmpeg import run_ffmpeg
-from support import decode, tab_of
+from support import decode, process, tab_of
 
 # The grey level counts the frames of a clip at 10 fps, and alpha counts them backwards.
 COUNTER = """void mainImage(out vec4 o, in vec2 p) {
@@ -109,6 +110,16 @@ def test_a_long_clip_fits_a_budget(counter):
     (fitted,) = render(scene.replace(max_size=free.bytes // 2), "a.webm").outputs
     assert 0.35 * free.bytes < fitted.bytes <= free.bytes // 2
     assert len(decode("a.webm").frames) == FRAMES
+
+
+def test_a_disk_that_fills_up_while_the_chunks_are_joined_loses_nothing(counter):
+    """The limit on file size is above the size of each chunk, but below that of the whole clip."""
+    (whole,) = render(counter(sound=[], source="silk"), "out/a.webm").outputs
+    earlier, limit = Path("out/a.webm").read_bytes(), (whole.bytes * 2 // 3,) * 2
+    flags = ["--size", "64x64", "--fps", "10", "--seconds", "16", "-o", "out/a.webm", "--quiet"]
+    ran = process("shader", "silk", *flags, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
+    assert (ran.returncode, ran.stderr) == (1, "error: out/a.webm: not written: File too large\n")
+    assert [(path.name, path.read_bytes()) for path in Path("out").iterdir()] == [("a.webm", earlier)]
 
 
 @pytest.mark.parametrize("failure", [RenderError, KeyboardInterrupt])
