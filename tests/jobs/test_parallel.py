@@ -56,7 +56,7 @@ def in_folder(folder, names):
     ids=["deep-alpha-loop", "film-with-sound", "budget", "report"],
 )
 def test_the_files_and_the_result_match_those_of_one_process(render_workers, monkeypatch, effect, settings, names):
-    monkeypatch.setattr(Renderer, "makes_nv12", False)  # a GPU that draws alone would convert the colours itself
+    monkeypatch.setattr(Renderer, "makes_yuv", False)  # a GPU that draws alone would convert the colours itself
     scene = build_scene(effect, **TINY, **settings)
     alone = render(scene, in_folder("one", names))
     shares, seen_workers = [], set()
