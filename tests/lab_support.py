@@ -172,8 +172,12 @@ class Page:
         row.evaluate("(row) => row.closest('details')?.setAttribute('open', '')")
         return row
 
+    def field(self, name):
+        """A control's text box."""
+        return self.control(name).locator("input:not([type]), textarea").first
+
     def type(self, name, text):
-        field = self.control(name).get_by_role("textbox").or_(self.control(name).get_by_role("combobox")).first
+        field = self.field(name)
         field.fill(text)
         field.blur()
 

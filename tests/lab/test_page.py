@@ -321,7 +321,7 @@ def test_layers_are_added_dragged_ordered_hidden_and_removed(page):
     for color in ("lime", "yellow"):
         page.get_by_label("Add a layer").select_option("fill")
         expect(page.locator(".layers li").first).to_have_class("selected")
-        expect(page.control("color").get_by_role("textbox")).to_have_value(re.compile("gradient"))
+        expect(page.field("color")).to_have_value(re.compile("gradient"))
         page.type("color", color)
         page.type("width", "0.3")
     assert centre_of(page) == [255, 255, 0]

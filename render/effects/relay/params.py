@@ -27,7 +27,7 @@ Label = Annotated[str, AfterValidator(_short)]
 class RelayParams(MarkParams, ImageParams, RingParams, ModeParams):
     subjects: ClassVar = {
         "Colour": "look colors bands tint",
-        "Light": "glow cooling line wobble trail smoke shimmer line_width glow_width noise_scale drift",
+        "Light": "cooling line glow wobble trail smoke shimmer line_width glow_width noise_scale drift",
         "Card": "card card_color border_color card_width card_height radius wires strip",
     }
 
