@@ -33,6 +33,20 @@ KINDS_BY_METAVAR = {"COLOR": "color", "LIST": "palette", "TEXT": "lines"}
 STARTING_PARAMS = {"shader": {"source": "silk"}}
 # For each kind of file that can be dropped on the stage: the effect that shows it, and the parameter that names it.
 FILE_LAYERS = {"picture": ("picture", "image"), "shader": ("shader", "source"), "captions": ("captions", "file")}
+# A new stack starts with two texts, because an empty one would have no size.
+NEW_STACKS = {
+    direction: {
+        "stack": direction,
+        "gap": "3vmin",
+        "width": "auto",
+        "height": "auto",
+        "layer": [
+            {"effect": "text", "params": {"word": word, "font_size": size}, "width": "auto", "height": "auto"}
+            for word, size in (("Headline", "12vmin"), ("Details", "6vmin"))
+        ],
+    }
+    for direction in ("column", "row")
+}
 EXAMPLES = {"ease": (*NAMED, *JUMPS), "size": ("720p", "1080p", "4k", "square", "story", "portrait", "og", "a4")}
 FOOTAGE_PATTERN = r"\.(mp4|m4v|mov|webm|mkv|avi|gif|webp|apng|avif)$|%\d*d"
 MAIN_UNLESS_MARKED = 6  # how many controls are shown at first, if the declarations mark none as main
@@ -52,6 +66,7 @@ def declarations() -> dict[str, Any]:
         "sound": _with_slider_ranges(controls_of(Sound)),
         "entries": {name: controls_of(kind) for name, kind in entries.items()}
         | {"keyframe": controls_of(Keyframe, without=("params", *POSE_KEYS))},
+        "stacks": NEW_STACKS,
         "fileLayers": FILE_LAYERS,
         "formats": [
             {"suffix": suffix, "name": format.name, "animated": format.animated, "alpha": format.alpha}

@@ -300,6 +300,17 @@ def test_a_box_snaps_to_its_siblings_and_parent_and_keeps_its_units(page):
     assert page.table["layer"][1]["width"].endswith("vw")
 
 
+def test_a_stack_is_added_and_its_spacing_is_set_in_the_panel(page):
+    page.open("stack.toml", FILL)
+    page.get_by_label("Add a layer").select_option("column")
+    page.wait_until("state.selectedLayer.length")
+    before = page.pixels()
+    page.field("gap").click()
+    page.keyboard.press("Shift+ArrowUp")
+    assert page.table["layer"][0]["gap"] == "13vmin"
+    assert not np.array_equal(page.pixels(), before)
+
+
 def test_of_overlapping_handles_the_selected_one_moves(page):
     keys = ", ".join(f"{{ at = {at}, x = 0.5, y = 0.5 }}" for at in (0.2, 1, 1.8))
     page.open("handles.toml", f"pointer = [{keys}]\n{FADE}")
@@ -338,6 +349,26 @@ def test_a_dropped_video_shader_or_subtitle_file_becomes_a_layer(page):
     assert "params" not in page.table
     expect(page.control("highlight")).to_be_visible()
     assert page.pixels()[2, 2, :3].tolist() == pytest.approx([0, 0, 255], abs=1)  # dithered
+
+
+def test_a_video_that_is_dropped_on_captions_goes_beneath_them(page):
+    (page.folder / "said.srt").write_text("1\n00:00:00,000 --> 00:00:02,000\nHello\n")
+    page.open("captions.toml", SMALL + 'effect = "captions"\nparams = { file = "said.srt" }\n')
+    page.drop("beneath.mp4", (ROOT / "tests/swirl.mp4").read_bytes())
+    page.wait_until("state.preset.table.effect === 'picture'")
+    assert page.table["layer"] == [{"effect": "captions", "params": {"file": "said.srt"}}]
+
+
+def test_dropped_pictures_fill_a_templates_variables_even_if_those_are_empty(page):
+    layers = "".join(
+        f'[[layer]]\neffect = "picture"\nparams = {{ image = "{{{{ {name} }}}}" }}\n' for name in ("photo", "logo")
+    )
+    page.open("card.toml", 'vars = { photo = "", logo = "" }\n' + FILL + layers)
+    photo = io.BytesIO()
+    Image.new("RGB", (8, 8), "red").save(photo, "JPEG")
+    page.drop("mark.svg", SQUARE_LOGO.encode())
+    page.drop("face.jpg", photo.getvalue())
+    page.wait_until("state.preset.table.vars.photo === 'face.jpg' && state.preset.table.vars.logo === 'mark.svg'")
 
 
 def test_a_dropped_transition_leads_into_a_shot(page):

@@ -14,7 +14,9 @@ class CaptionsParams(TypeParams):
 
     played = ("file",)
 
-    file: InputFile = setting(REQUIRED, "The subtitles: SRT, WebVTT or Whisper's JSON.", metavar="FILE", main=True)
+    file: InputFile = setting(
+        REQUIRED, "The subtitles: SRT, WebVTT or Whisper's JSON.", metavar="FILE", main=True, label="Subtitles"
+    )
     font: Font = font_setting("sans-bold")
     wrap: bool = wrap_setting(True, "Break a page into balanced lines. Without this, a page has one line.")
     font_size: NumberOrLength = length(
@@ -34,4 +36,4 @@ class CaptionsParams(TypeParams):
         AUTO, "The colour of the word being spoken. auto is yellow, unless that would not show.", main=True
     )
     outline: Color | None = color(AUTO, "The outline and its shadow. auto is black, or white around dark text.")
-    color: Color = color("white", "The text's colour.", main=True)
+    color: Color = color("white", "The text's colour.", main=True, label="Text colour")

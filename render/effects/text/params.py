@@ -49,7 +49,7 @@ class TextParams(TypeParams):
         AUTO, "The background. auto is black, or white behind dark text.", needs="transparent=false"
     )
     color: Color | None = color(
-        AUTO, "The text's colour. auto is white, or nearly black on a light background.", main=True
+        AUTO, "The text's colour. auto is white, or nearly black on a light background.", main=True, label="Text colour"
     )
     valign: VerticalAlign = setting("middle", "Vertical alignment in the box.")
     markdown: bool = setting(False, "Read **bold**, *italic*, `code` and lists in the text.")

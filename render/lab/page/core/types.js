@@ -40,6 +40,7 @@
  * @property {Control[]} layer
  * @property {Control[]} options
  * @property {Control[]} sound
+ * @property {Record<string, Table>} stacks  The table of a new column and of a new row.
  * @property {Record<string, [string, string]>} fileLayers  The effect and parameter that show each kind of file.
  * @property {Record<string, Control[]>} entries  For each of the timeline's lists.
  * @property {{ suffix: string, name: string, animated: boolean, alpha: boolean }[]} formats

@@ -123,16 +123,22 @@ export function colorField(control, attributes, set) {
  * @type {MakeField}
  */
 export function paintField(control, attributes, set) {
-  const input = element("input", { ...attributes, placeholder: "none" });
+  const example = control.help.match(/such as (.*)\./)?.[1];
+  const input = element("input", { ...attributes, placeholder: example ? `e.g. ${example}` : "none" });
+  const firstColor = colorPicker(control.label, set);
   const typed = typedInput(input, (text) => set(withHash(text) || null));
   const pickers = pickersInText(control.label, set);
   return {
     input,
-    beside: [pickers.holder, input],
+    beside: [firstColor.input, pickers.holder, input],
     below: [],
     show(value) {
       typed.show(value);
-      pickers.show(withHash(textOf(value)));
+      // The picker that gave an empty value its colour stays for as long as it is open.
+      const isPicking = document.activeElement === firstColor.input;
+      firstColor.input.hidden = !isPicking && Boolean(example || value);
+      firstColor.show(isPicking ? value : null);
+      pickers.show(isPicking ? "" : withHash(textOf(value)));
     },
   };
 }

@@ -1,6 +1,6 @@
 // Handles files that are dropped on the page. Each goes to the control that it lands on, or to the place that suits it.
 
-/** @import { Control } from "../core/types.js" */
+/** @import { Control, Table } from "../core/types.js" */
 /** @import { SetValue } from "./typing.js" */
 
 import { edit } from "../core/edits.js";
@@ -89,7 +89,24 @@ async function receive(file, landedOn) {
   if (kind === "transition") return useAsTransition(file);
   const opener = state.declarations?.fileLayers[kind === "drawing" || kind === "footage" ? "picture" : (kind ?? "")];
   if (!opener) throw new Error(`Nothing here takes a file such as ${file.name}`);
-  addLayer({ effect: opener[0], params: { [opener[1]]: await upload(file) } });
+  const layer = { effect: opener[0], params: { [opener[1]]: await upload(file) } };
+  const isOnlyCaptions = state.table.effect === state.declarations?.fileLayers.captions[0];
+  if (kind === "footage" && isOnlyCaptions) return putBeneathCaptions(layer);
+  addLayer(layer);
+}
+
+/**
+ * A layer of footage would cover a preset's captions. So the footage becomes the base, and the captions a layer.
+ * @param {{ effect: string, params: Table }} footage
+ */
+function putBeneathCaptions(footage) {
+  const { effect, params, keyframe } = state.table;
+  return edit([
+    { path: ["layer", 0], value: { effect, params, keyframe }, insert: true },
+    { path: ["keyframe"], value: null },
+    { path: ["effect"], value: footage.effect },
+    { path: ["params"], value: { ...footage.params, fit: "cover" } },
+  ]);
 }
 
 /**

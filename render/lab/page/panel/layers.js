@@ -49,15 +49,17 @@ function menu(what, add) {
    * @param {string[]} names
    */
   const group = (label, names) => element("optgroup", { label }, ...names.map((name) => element("option", {}, name)));
+  const stacks = state.declarations?.stacks ?? {};
   const made = element(
     "select",
     { class: "bare", "aria-label": `Add a ${what.toLowerCase()}` },
     element("option", { value: "", hidden: true }, `+ ${what}`),
     group("Effects", Object.keys(state.declarations?.effects ?? {})),
+    what === "Layer" && group("Stacks", Object.keys(stacks)),
     group("Presets", state.declarations?.presets ?? []),
   );
   made.onchange = () => {
-    add(made.value.includes("/") ? { preset: made.value } : { effect: made.value });
+    add(stacks[made.value] ?? (made.value.includes("/") ? { preset: made.value } : { effect: made.value }));
     made.value = "";
     made.blur();
   };

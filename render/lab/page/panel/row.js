@@ -103,8 +103,7 @@ export function row(control, holder, setting, { layer, store } = {}) {
       refused = null;
       await edit(changes, gesture);
     } catch (error) {
-      const message =
-        messageOf(error).split(`${control.name}: `).slice(1).join(`${control.name}: `) || messageOf(error);
+      const message = withoutPlace(messageOf(error));
       refused = { value: attempted, message, previous: value() };
       pendingInput.set(made, () => {
         refused = null;
@@ -273,6 +272,14 @@ export function row(control, holder, setting, { layer, store } = {}) {
   }
 
   return { element: made, refresh };
+}
+
+/**
+ * Removes the start of a message such as "shot 1, layer 2: params.glow: ...", which the row's position makes obvious.
+ * @param {string} message
+ */
+function withoutPlace(message) {
+  return message.replace(/^(([a-z_.]+( entry)?( \d+)?)(, |: ))*(?<!, )/, "");
 }
 
 /** @param {unknown} value */

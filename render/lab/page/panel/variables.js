@@ -73,6 +73,7 @@ export function variableControl(name) {
   return {
     ...(users.at(0) ?? { kind: valueAt(kinds, [typeof value]) ?? "text", unit: "", part: false, examples: [] }),
     ...(isColor && { kind: "color" }),
+    ...(users.at(0)?.takes === "picture" && /logo/i.test(String(name)) && { takes: "logo" }),
     name: name.join("."),
     label: plainLabel(name.join(".")),
     help: `A variable of this template. ${labels.length ? `It sets: ${labels.join(", ")}.` : ""}`.trim(),
@@ -92,7 +93,9 @@ function settingsReferringTo(name) {
   return preset.layers.flatMap((layer) => {
     const kind = kindOf(layer);
     const own = kind === "preset" ? declarations.options : declarations[kind === "shot" ? "shot" : "layer"];
-    const params = declarations.effects[layer.effect ?? ""]?.controls ?? [];
+    // A layer that is left out because its variable is empty has its effect only in the table.
+    const params =
+      declarations.effects[layer.effect ?? valueAt(state.table, [...layer.path, "effect"])]?.controls ?? [];
     /** @param {Path} setting */
     const refers = (setting) =>
       String(referencedVariable(valueAt(state.table, [...layer.path, ...setting]), layer.path)) === String(name);
