@@ -28,6 +28,9 @@ LEAVE_IN_PLACE, CLEAR_AFTER = 1, 2
 # palette also has fewer colours, which is the better trade where everything moves.
 LOSS = {"best": 0.0, "standard": 0.2, "draft": 0.4}
 MAX_COLORS, MIN_COLORS = 255, 48
+# Steps in a gradient are dithered if they are wider than the first number of pixels. A budget raises that to the second
+# over this first part of its range, which saves up to a fifth of the bytes, and leaves only faint contours.
+SMOOTH_PIXELS, DITHER_COMPRESSION = (3, 8), 0.1
 REPLACE_BELOW = 0.95  # a new palette is used if its error is below this fraction of the old one's
 HAS_FULL_GLOBAL_TABLE = 0xF7
 GLOBAL_TABLE_OFFSET = 13  # bytes into the file
@@ -63,7 +66,8 @@ class GifEncoder(Encoder):
         self.quality_label = f"loss {loss:.0%}"
         color_loss = max(0, loss - LOSS["standard"]) / (1 - LOSS["standard"])
         self._max_colors = round(MAX_COLORS * (MIN_COLORS / MAX_COLORS) ** color_loss)
-        self._bands = bands_of(delivery.size, loss)
+        smooth_pixels = float(np.interp(settings.compression, (0, DITHER_COMPRESSION), SMOOTH_PIXELS))
+        self._bands = bands_of(delivery.size, loss, smooth_pixels)
 
         self._group: list[Pixels] = []
         self._earlier: list[Pixels] = []  # the two frames before the group

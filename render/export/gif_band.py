@@ -26,13 +26,16 @@ Indices = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 
 
-def bands_of(size: Size, loss: float) -> list["Band"]:
+def bands_of(size: Size, loss: float, smooth_pixels: float) -> list["Band"]:
+    """A gradient is dithered where it stays at one palette colour for more than `smooth_pixels`."""
     height = BLOCK * math.ceil(BAND_PIXELS / size.width / BLOCK)
-    return [Band(range(size.height)[top : top + height], size.width, loss) for top in range(0, size.height, height)]
+    rows = range(size.height)
+    return [Band(rows[top : top + height], size.width, loss, smooth_pixels) for top in rows[::height]]
 
 
 class Band:
-    def __init__(self, rows: range, width: int, loss: float) -> None:
+    def __init__(self, rows: range, width: int, loss: float, smooth_pixels: float) -> None:
+        self._slope_scale = np.float32(smooth_pixels / (2 * BLOCK))  # slopes are measured across two blocks
         self.rows = slice(rows.start, rows.stop)
         shape = len(rows), width
         self._thresholds = np.tile(_bayer_matrix(), (len(rows) // 4 + 1, width // 4 + 1))[: len(rows), :width].copy()
@@ -103,8 +106,9 @@ class Band:
     ) -> Indices:
         down, across = difference(means[2:, 1:-1], means[:-2, 1:-1]), difference(means[1:-1, 2:], means[1:-1, :-2])
         red, green, blue, _ = np.moveaxis(np.maximum(down, across), -1, 0)
+        steepest = np.minimum(self._slope_scale * np.maximum(np.maximum(red, green), blue), 255).astype(np.uint8)
         slopes = np.empty(self._shown.shape, np.uint8)  # the positions are all in `columns`
-        slopes[:, columns] = _blocks_to_pixels(np.maximum(np.maximum(red, green), blue), slopes[:, columns].shape)
+        slopes[:, columns] = _blocks_to_pixels(steepest, slopes[:, columns].shape)
         return palette.indices(pixels, self._thresholds.take(positions), slopes.take(positions))
 
     def _drifted(self, colors: PackedColors, at_rest: Mask, columns: slice, means: Pixels) -> Mask:

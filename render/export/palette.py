@@ -121,7 +121,7 @@ class GifPalette:
         """Dithers pixels. A pixel gets its second colour if its threshold is below that colour's share, out of 255.
 
         `slopes` is the change of colour around each pixel, in levels. Where that reaches the step between the two
-        colours, a band would be too narrow to see, and dither would only add noise and bytes.
+        colours, the steps of the gradient are too narrow to see, and dither would only add noise and bytes.
         """
         mixes = self._mixes.take(pixels)
         if (new := np.sort(pixels[mixes == 0])).size:

@@ -20,7 +20,7 @@ CLIP = build_scene("fade-motion", size="320x180", seconds=2.5)
         ("a.mp4", 6_000, ["CRF 34", "15.2 fps", "of 320x180"], []),
         ("a.webm", 40_000, ["CRF"], ["fps", "320x180"]),
         ("a.gif", 450_000, ["loss"], ["fps", "320x180"]),
-        ("a.gif", 300_000, ["15.2 fps instead of 30 fps"], ["320x180"]),
+        ("a.gif", 220_000, ["15.2 fps instead of 30 fps"], ["320x180"]),
         ("a.gif", 100_000, ["loss 100%", "fps", "of 320x180"], []),
         ("a.webp", 150_000, ["quality"], ["fps", "320x180"]),
         ("a.apng", 900_000, ["fps", "of 320x180"], []),
