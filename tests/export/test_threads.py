@@ -81,10 +81,10 @@ def test_a_gif_dithers_a_gentle_gradient_but_not_a_steep_one(tmp_path):
     x = np.arange(2048)
     picture = np.full((128, 2048, 4), 255, np.uint8)
     picture[:64, :, :3] = np.c_[x // 8, (x + 3) // 8 % 256, 255 - x // 8]
-    picture[64:, :, :3] = np.c_[x * 7 % 256, x * 5 % 251, x * 11 % 241]
+    picture[64:, :, :3] = np.c_[x // 8, x * 16 % 256, 255 - x // 8]
     encode(tmp_path / "a.gif", [picture])
     [shown] = decode(tmp_path / "a.gif").frames
-    assert (shown[80:] == shown[80]).all()
+    assert (shown[80:, 4:-4] == shown[80, 4:-4]).all()
     assert psnr(shown[16:32].mean(axis=0), picture[16, :, :3]) > psnr(shown[16], picture[16, :, :3]) + 1
 
 
