@@ -88,7 +88,7 @@ class Band:
 
     def _active_columns(self, moving: Mask) -> slice | None:
         """The whole blocks around the pixels that are changing or have just come to rest. No others can need an update."""
-        moved_before, self._moved = self._moved, moving.any(axis=0)
+        moved_before, self._moved = self._moved, np.asarray(moving.any(axis=0))
         active = np.flatnonzero(self._moved | moved_before) // BLOCK * BLOCK
         return slice(int(active[0]), min(int(active[-1]) + BLOCK, len(moved_before))) if active.size else None
 

@@ -52,7 +52,8 @@ def _distances(colors: ColorRows, palette: ColorRows) -> ColorRows:
 
 def _nearest_distances(colors: ColorRows, palette: ColorRows) -> ColorRows:
     distances = _distances(colors, palette)
-    return distances[np.arange(len(colors)), distances.argmin(axis=1)]  # numpy's `min` is slower along short rows
+    nearest: ColorRows = distances[np.arange(len(colors)), distances.argmin(axis=1)]  # `min` is slower on short rows
+    return nearest
 
 
 def _sensitivity(colors: ColorRows) -> ColorRows:
