@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..errors import InputError
 from .box_style import Pivot, Sides
 from .clock import INSTANT, LayerClock
-from .fields import FILM
+from .fields import AUTO, FILM
 from .film import Content, EffectTransition, LayerSettings, shot_spans
 from .input import Input
 from .layer import Layer, Timing, Transition
@@ -99,6 +99,11 @@ def _child(
     slot: Slot | None = None,
 ) -> Layer:
     """Builds the layer of a shot, layer or mask. `slot` is its box, if its parent is a stack."""
+    name = f"{parent.name}, {name}" if parent.name else name
+    if given.effect == FILM and AUTO in (given.width, given.height) and not (given.stack or given.aspect):
+        raise InputError(
+            f'{name}: only a stack takes an auto size from its layers. Add stack = "column", or give a size'
+        )
     cursor = around.cursor if given.cursor is None else given.cursor
     area = parent.placement.content_size(parent.size)
     slot = slot or around.solve(given, area, around.frame)
@@ -116,7 +121,7 @@ def _child(
         parent.quality,
         parent.still,
         sequence_rate=parent.sequence_rate,
-        name=f"{parent.name}, {name}" if parent.name else name,
+        name=name,
         placement=placement,
         timing=timing,
         follows_loop=follows_loop,

@@ -445,6 +445,11 @@ def test_click_zoom_closes_in_on_each_click_and_stays_in_between_close_ones():
         scene_of(square("4px", click_zoom=2, scale="{{ 1 + t }}")).tree()
 
 
+def test_a_group_that_is_no_stack_cannot_have_an_automatic_size():
+    with pytest.raises(InputError, match="layer 1: only a stack"):
+        scene_of({"layer": [square("4px")], "height": "auto"}).tree()
+
+
 def test_the_origin_can_be_keyframed():
     layer = square("40px", scale=2, origin="top-left", keyframe=[{"at": 2, "origin": "bottom right"}])
     corners = [ink_box(frame(scene_of(layer), time))[:2] for time in (0, 1, 2)]
