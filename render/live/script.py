@@ -79,16 +79,15 @@ def player_source() -> str:
 
 
 def _scene_data(scene: Scene) -> dict[str, Any]:
-    # A display shows every frame that it can, so motion blur would only cost time.
-    frame = replace(scene.frame, motion_blur=1)
     sizes = [scene.size.scaled(scale) for scale in SCALES if scale == 1 or scale * max(scene.size) >= MIN_LONG_SIDE]
     still = scene.replace(reduced_motion=True, ghost=False, cursor=False, loop=False, seconds=scene.seconds)
     gpu = Gpu(scene.device)
     try:
         assets = Assets(gpu.context)
+        # A display shows every frame that it can, so motion blur would only cost time.
         moving, reduced = (
-            [record(tree, replace(frame, size=size), gpu, assets) for size in sizes]
-            for tree in (scene.tree(), still.tree())
+            [record(tree, replace(frame, size=size, motion_blur=1), gpu, assets) for size in sizes]
+            for tree, frame in ((scene.tree(), scene.frame), (still.tree(), still.frame))
         )
     finally:
         gpu.close()

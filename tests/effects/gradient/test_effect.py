@@ -66,6 +66,12 @@ def test_a_short_loop_is_exact_and_no_faster_than_usual():
         assert not renderer.cross_fades
 
 
+def test_a_loop_exports_live_without_a_notice(cli):
+    ran = cli("gradient", "--loop", "--size", "64x36", "-o", "a.js")
+    assert ran.status == 0
+    assert "starts again" not in ran.err
+
+
 def test_the_motion_has_no_jump_where_its_distance_wraps():
     wraps = 16 * 2 * np.pi / 0.3
     scene = build_scene("gradient", size="64x36")
