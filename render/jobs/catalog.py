@@ -1,10 +1,11 @@
 """Describes the preset format to users, as a commented starter preset and as a JSON Schema."""
 
 import os
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from ..effects import effect_names, effect_summary, params_class
+from ..effects import effect_names, effect_summary, params_class, transition_effects
 from ..errors import InputError, suggestion
 from ..scene.describe import Described, as_toml, describe
 from ..scene.fields import FILM, files_in
@@ -76,12 +77,21 @@ def preset_schema() -> dict[str, Any]:
         for key in keys_not_for(role):
             del entry["properties"][key]
         entry["properties"]["mask"]["$ref"] = "#/$defs/Layer"
-    conditions = []
+    conditions, light_tables = [], []
+    lights = [name for name, effect in transition_effects().items() if effect.kind == "light"]
     for name in effect_names():
         params = params_class(name).model_json_schema(ref_template=f"#/$defs/{name}.{{model}}")
         schema["$defs"] |= {f"{name}.{model}": part for model, part in params.pop("$defs", {}).items()}
         is_chosen = {"properties": {"effect": {"const": name}}, "required": ["effect"]}
         conditions.append({"if": is_chosen, "then": {"properties": {"params": params}}})
+        if name in lights:
+            with_effect = deepcopy(params)
+            with_effect["properties"]["effect"] = {"const": name}
+            light_tables.append({"if": is_chosen | {"type": "object"}, "then": with_effect})
+    schema["$defs"]["Shot"]["properties"]["transition"] |= {
+        "properties": {"effect": {"enum": lights}},
+        "allOf": light_tables,
+    }
     has_content = [{"required": [key]} for key in ("effect", "preset", "shot", "layer")]
     for table in (schema, schema["$defs"]["Shot"], schema["$defs"]["Layer"]):
         table["properties"]["effect"]["enum"] = [*effect_names(), FILM]

@@ -179,7 +179,8 @@ class SceneBuilder:
             if getattr(child, key) in STAGGERED and not kind.staggers:
                 raise InputError(f"{origin.name((), (key,))}: {getattr(child, key)} is only for the effect text")
 
-        changes: dict[str, Any] = {"effect": effect, "params": params, "transition": self._transition(child, origin)}
+        transition = self._transition(child, scope, origin)
+        changes: dict[str, Any] = {"effect": effect, "params": params, "transition": transition}
         changes |= read_lists(child, params, formulas, scope, origin)
         if child.timeline:
             self._included.append(child.timeline)
@@ -228,17 +229,25 @@ class SceneBuilder:
                 resolved[index] = shot.model_copy(update={"seconds": float(seconds)})
         return resolved
 
-    def _transition(self, shot: LayerSettings, origin: Origin) -> str | EffectTransition:
+    def _transition(self, shot: LayerSettings, scope: Scope, origin: Origin) -> str | EffectTransition:
         given, seconds = shot.transition, shot.transition_seconds
         if given in PLAIN_TRANSITIONS:
             return str(given)
         effects = self.effects.transitions()
-        names = [*PLAIN_TRANSITIONS, *(name for name, (kind, _) in effects.items() if kind == "light")]
+        lights = [name for name, (kind, _) in effects.items() if kind == "light"]
+        names = [*PLAIN_TRANSITIONS, *lights]
         place = origin.name((), ("transition",))
-        if given in names:
+        if given in lights:
+            given = {"effect": given}
+        if isinstance(given, Mapping) and "effect" in given:
+            name = given["effect"]
+            if name not in lights:
+                raise InputError(f"{place}.effect: {name!r:.60} is not a choice. {suggestion(str(name), lights)}")
+            own = {key: value for key, value in given.items() if key != "effect"}
+            own = scope.fill(own, self.effects.kind_of(name), origin, ("transition",), moves=False)
+            kind, params_for = effects[name]
+            table: Mapping[str, Any] = {**params_for(seconds), **own}
             # One message crosses the frame during the transition.
-            kind, params_for = effects[given]
-            name, table = given, params_for(seconds)
             messages: tuple[Message, ...] = (Message(at=0).model_copy(update={"duration": seconds}),)
         elif isinstance(given, str) and not Path(given).suffix:
             raise InputError(f"{place}: {given!r} is not a choice. {suggestion(given, names)}")

@@ -149,7 +149,7 @@ class LayerSettings(Content):
     transition: Any = setting(
         "cut",
         "The transition into this shot: cut, fade, dip, wipe, push, relay, a shader file, "
-        "or a table with source and uniform.",
+        "a table with source and uniform, or a table with effect and that effect's parameters.",
     )
     transition_seconds: float = _duration("The length of the transition.")
 

@@ -1,11 +1,12 @@
 import gc
+from contextlib import nullcontext
 
 import numpy as np
 import psutil
 import pytest
 from film_support import fill, film, picture, text
-from lightrender import Renderer, render
-from support import SWIRL, decode, frame, frames, most_difference, peak_megabytes
+from lightrender import InputError, Renderer, render
+from support import SWIRL, decode, frame, frames, most_difference, peak_megabytes, schema_validator
 
 RED, BLUE, BLACK = (255, 0, 0), (0, 0, 255), (0, 0, 0)
 
@@ -64,6 +65,30 @@ def test_relays_front_leaves_the_next_shot_behind_it():
     assert row[:, 1].max() > 150
     assert row[20, 2] > row[20, 0] + 100
     assert most_difference(row[-1], RED) <= 1
+
+
+def test_relays_transition_takes_relays_parameters():
+    assert (frame(two_shots({"effect": "relay"}), 1.5) == frame(two_shots("relay"), 1.5)).all()
+    shots = [fill("black", seconds=2), fill("black", seconds=2, transition_seconds=1)]
+    shots[1]["transition"] = {"effect": "relay", "colors": "{{ brand }}"}
+    red, green, blue = frame(film(shot=shots, vars={"brand": "lime"}), 1.5).sum(axis=(0, 1))
+    assert green > 10 * max(red, blue)
+
+
+@pytest.mark.parametrize(
+    ("transition", "problem"),
+    [
+        ({"effect": "relay", "colors": ["red", "gold"], "glow": "{{ 1 + 1 }}"}, None),
+        ({"effect": "relya"}, r"transition.effect: 'relya' is not a choice.*relay"),
+        ({"effect": "relay", "colours": "red"}, r"transition.colours: unknown key.*colors"),
+        ({"effect": "relay", "glow": 9}, "transition.glow: must be a number from 0 to 4"),
+    ],
+)
+def test_the_schema_and_the_builder_agree_on_a_transitions_parameters(transition, problem):
+    table = {"shot": [fill("red", seconds=2, transition=transition)]}
+    assert schema_validator().is_valid(table) == (problem is None)
+    with pytest.raises(InputError, match=problem) if problem else nullcontext():
+        film(**table)
 
 
 def test_a_push_moves_both_pictures():
