@@ -6,6 +6,7 @@ uniform sampler2D picture, mask;  // the image or the mark's own colours, and th
 uniform vec4 picture_box, window;  // corner and size, in samples
 uniform float corner_radius;
 uniform vec4 fill_color;
+uniform vec3 ink;  // with REVERSED, replaces the colour of an image that would vanish on its backdrop
 uniform float filled, opacity;
 out vec4 result;
 
@@ -15,7 +16,9 @@ const float SWEEP = 0.45;         // the share of its time that the fill takes t
 vec4 image_at(vec2 pixel) {
     vec2 outside = abs(pixel - window.xy - 0.5 * window.zw) - 0.5 * window.zw + corner_radius;
     float distance = length(max(outside, 0.0)) + min(max(outside.x, outside.y), 0.0) - corner_radius;
-    return patch_at(picture, picture_box, pixel) * clamp(0.5 - distance, 0.0, 1.0);
+    vec4 color = patch_at(picture, picture_box, pixel);
+    if (REVERSED) color.rgb = ink * color.a;
+    return color * clamp(0.5 - distance, 0.0, 1.0);
 }
 
 vec4 mark_at(vec2 pixel) {

@@ -18,6 +18,8 @@ SETTINGS = {"size": "96x54", "quality": "draft", "transparent": True}
 UNLIKE = {
     "fade-motion": {"palette": "amber"},
     "fill": {"color": "#ff000080"},
+    "outline": {"colors": "red", "glow": 0, "base": 1, "lap_seconds": 0},
+    "waveform": {"colors": "red", "glow": 0},
     "text": {"word": "other", "color": "red"},
 }
 

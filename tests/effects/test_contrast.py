@@ -77,6 +77,8 @@ def is_dark(pixels):
 def test_no_subject_vanishes_on_a_default_ground_or_as_a_layer(draw, logos, effect, subject, beneath):
     """A subject is visible if the picture changes strongly when the subject is mirrored."""
     extras = [{}, {"logo_colors": True}] if (effect, subject) == ("fade-motion", "logo") else [{}]
+    if effect == "outline":  # its mark starts undrawn
+        extras = [{"draw_seconds": 0, "fill_seconds": 0}]
     pairs = {"word": ["WWW......", "......WWW"]} if subject == "word" else logos
     lower = fill(beneath) if beneath != "default" else {"effect": "fill"}
     for extra in extras:

@@ -81,7 +81,7 @@ def _deepening(params: GlowParams, on_pale: bool) -> tuple[float, float]:
 
 
 class Glow:
-    """The layer's `ground` must not be auto any more."""
+    """Draws one layer's strokes and their glow. The effect must have filled in an `auto` ground and glow width."""
 
     def __init__(self, workspace: Workspace, layer: Layer, size: Size) -> None:
         self._workspace, self._layer = workspace, layer

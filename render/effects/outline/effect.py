@@ -19,7 +19,7 @@ from ...scene.units import Size
 from ..kit.contrast import DARK_TEXT, WHITE, contrasting, is_dark
 from ..kit.effect import Effect
 from ..kit.fronts import Fronts
-from ..kit.glow import DARK_GROUND, PALE_GROUND, Glow, Strokes, ground_for_light
+from ..kit.glow import DARK_GROUND, HAZE_LINE_WIDTH, PALE_GROUND, Glow, Strokes, ground_for_light
 from ..kit.inks import ground_for_image
 from ..kit.shown import image_of, repeats_in_loop, sounds_of
 from .params import OutlineParams
@@ -53,7 +53,9 @@ class Outline(Effect[OutlineParams, State]):
         else:
             self._subject = Subject(workspace, layer, area_of(layer))
         geometry = Geometry(moderngl.TRIANGLE_STRIP, self._subject.table.vertex_count)
-        self._strokes = Strokes("outline/line.vert", {}, geometry, edge_fade=0.8 * margin_of(layer))
+        # Small letters have both more lines and more pens close together, and their glow would drown them.
+        lit_width = HAZE_LINE_WIDTH * self._subject.crowding**2
+        self._strokes = Strokes("outline/line.vert", {}, geometry, lit_width, edge_fade=0.8 * margin_of(layer))
 
         params, clock = self.params, self.clock
         self._is_mark = mark is not None

@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import model_validator
 
@@ -11,8 +11,16 @@ from ...scene.mark import MarkParams
 from ...scene.modes import ModeParams
 from ...scene.type import Font, Word, font_setting
 
+MARK = "word|logo"
+
 
 class OutlineParams(MarkParams, ImageParams, GlowParams, ModeParams):
+    subjects: ClassVar = {
+        "Drawing on": "draw_seconds overlap fill_seconds fill",
+        "Light": "glow line_width glow_width base trail cooling lap_seconds lights bands",
+        "Shape": "margin radius",
+    }
+
     word: Word | None = setting(None, "Text to draw on and fill.", metavar="TEXT", main=True)
     font: Font = font_setting("sans-bold")
     image: InputFile | None = setting(None, "An image or footage to show inside the border.", metavar="FILE", main=True)
@@ -20,7 +28,7 @@ class OutlineParams(MarkParams, ImageParams, GlowParams, ModeParams):
         AUTO,
         0,
         0.45,
-        "The space around the border or mark. auto is 0.1, or 0.22 around a mark, or 0 around a layer's empty border.",
+        "The space around the border or mark. auto is 0.1, but 0.22 for a full-frame mark and 0 for a layer's empty border.",
         unit=SHORT_SIDES,
         fixed=True,
     )
@@ -59,14 +67,28 @@ class OutlineParams(MarkParams, ImageParams, GlowParams, ModeParams):
     )
     lights: int = number(2, 1, 8, "The number of steady lights.", fixed=True)
     draw_seconds: float = number(
-        2.2, 0, 60, "The time in which a mark is drawn on.", unit="seconds", fixed=True, main=True, useful=(0, 6)
+        2.2,
+        0,
+        60,
+        "The time in which a mark is drawn on.",
+        unit="seconds",
+        fixed=True,
+        main=True,
+        useful=(0, 6),
+        needs=MARK,
     )
-    overlap: float = number(0.5, 0, 1, "0 draws a mark's contours one after another, and 1 draws them all at once.")
+    overlap: float = number(
+        0.5, 0, 1, "0 draws a mark's contours one after another, and 1 draws them all at once.", needs=MARK
+    )
     fill_seconds: float = number(
-        0.9, 0, 60, "The time in which the drawn mark fills.", unit="seconds", fixed=True, useful=(0, 3)
+        0.9, 0, 60, "The time in which the drawn mark fills.", unit="seconds", fixed=True, useful=(0, 3), needs=MARK
     )
-    fill: float = number(1, 0, 1, "The opacity of the mark's fill. With 0, the lines stay lit instead.", part=True)
-    fill_color: Color | None = color(AUTO, "The word's colour. auto is white, or nearly black on a pale ground.")
+    fill: float = number(
+        1, 0, 1, "The opacity of the mark's fill. With 0, the lines stay lit instead.", part=True, needs=MARK
+    )
+    fill_color: Color | None = color(
+        AUTO, "The word's colour. auto is white, or nearly black on a pale ground.", needs=MARK
+    )
 
     @classmethod
     def defaults_for(cls, given: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -32,6 +32,7 @@ class PathTable(NamedTuple):
 
     texture: moderngl.Texture
     vertex_count: int
+    length: float  # of all the contours
 
 
 def border_table(gpu: Gpu, width: float, height: float, radius: float) -> PathTable:
@@ -129,4 +130,4 @@ def _table(gpu: Gpu, contours: list[Contour]) -> PathTable:
         before += length
     texels = np.concatenate(parts).reshape(-1, 4).astype(np.float32)
     padded = np.pad(texels, ((0, TABLE_COLUMNS - len(texels) % TABLE_COLUMNS), (0, 0)))
-    return PathTable(gpu.texture(padded.reshape(-1, TABLE_COLUMNS, 4), smooth=False), len(texels))
+    return PathTable(gpu.texture(padded.reshape(-1, TABLE_COLUMNS, 4), smooth=False), len(texels), float(total))

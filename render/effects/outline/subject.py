@@ -11,13 +11,19 @@ from ...scene.layer import Layer
 from ...scene.units import Size
 from ..kit.glow import short_sides
 from ..kit.image import ImageTexture, fit_image, fitted_size
-from ..kit.inks import ink_textures, lost_color
+from ..kit.inks import ink_textures, lost_color, reversed_color
 from ..kit.shown import footage_time
 from .params import OutlineParams
 from .path import border_table, mark_table
 
 BORDER_MARGIN, MARK_MARGIN, BORDER_RADIUS = 0.1, 0.22, 0.03
 MAX_MARK_WIDTH = 0.62  # of a wide frame, with an automatic margin
+USUAL_LINE_DENSITY = 20  # short sides of contour in a square short side, as in a short word
+
+
+def _is_in_a_box(layer: Layer) -> bool:
+    """Whether the user placed the effect as a layer, instead of making it the whole scene or a shot."""
+    return bool(layer.name) and not layer.is_shot
 
 
 def margin_of(layer: Layer) -> float:
@@ -25,8 +31,8 @@ def margin_of(layer: Layer) -> float:
     if params.margin is not None:
         return params.margin
     if params.word or params.logo:
-        return BORDER_MARGIN if layer.name else MARK_MARGIN
-    return 0.0 if layer.name and not layer.is_shot and not params.image else BORDER_MARGIN
+        return BORDER_MARGIN if _is_in_a_box(layer) else MARK_MARGIN
+    return 0.0 if _is_in_a_box(layer) and not params.image else BORDER_MARGIN
 
 
 def area_of(layer: Layer) -> tuple[float, float]:
@@ -50,13 +56,14 @@ class Subject:
     """An empty border. The subclasses also draw something inside `box`, with `program`."""
 
     box = NOWHERE
+    crowding = 1.0  # how many times denser the lines are than usual, or 1 if they are not
     program: Program | None = None
 
     def __init__(self, workspace: Workspace, layer: Layer, sides: tuple[float, float]) -> None:
         """`sides` are the border's width and height in short sides."""
         radius = layer.params_of(OutlineParams).radius
         if radius is None:
-            hugs_box = layer.name and not margin_of(layer)
+            hugs_box = _is_in_a_box(layer) and not margin_of(layer)
             radius = layer.transform["radius"].initial or (0.0 if hugs_box else BORDER_RADIUS)
         self.radius = min(radius, min(sides) / 2)
         # At the frame's edge, the line moves inwards so that all of its width shows.
@@ -87,7 +94,10 @@ class ImageSubject(Subject):
         self._layer = layer
         self._texture = workspace.keep(ImageTexture, workspace.gpu, image, window, "cover", params.repeat)
         self.box = _centred(window, size)
-        self.program = workspace.gpu.program("outline/subject.frag", IS_MARK=False, WITH_PICTURE=True)
+        self._ink = reversed_color(image, layer)
+        self.program = workspace.gpu.program(
+            "outline/subject.frag", IS_MARK=False, WITH_PICTURE=True, REVERSED=bool(self._ink)
+        )
 
     def key(self, time: float) -> object:
         return self._texture.key(footage_time(self._layer, time))
@@ -103,6 +113,7 @@ class ImageSubject(Subject):
             "window": (box.left, box.top, *box.size),
             "corner_radius": self.radius * self._side,
             "mask": None,
+            "ink": self._ink and self._ink.rgb,
         }
 
 
@@ -110,16 +121,19 @@ class MarkSubject(Subject):
     def __init__(self, workspace: Workspace, layer: Layer, size: Size, mark: Mark) -> None:
         self._workspace, self._mark = workspace, mark
         width, height = area_of(layer)
-        if layer.params_of(OutlineParams).margin is None and not layer.name:
+        if layer.params_of(OutlineParams).margin is None and not _is_in_a_box(layer):
             width = min(width, MAX_MARK_WIDTH * short_sides(layer.size)[0])
         em = min(width / mark.size[0], height / mark.size[1])
         self.width = em * mark.size[0]
         self.table = workspace.bake(mark_table, workspace.gpu, mark, self.width)
+        self.crowding = max(self.table.length / (em * em * mark.size[0] * mark.size[1]) / USUAL_LINE_DENSITY, 1)
         self._em_pixels = min(em * min(size), (workspace.gpu.largest_texture - 4) / max(mark.size))
         width, height = (ems * em * min(size) for ems in mark.size)
         self._window = left, top, _, _ = (size.width - width) / 2, (size.height - height) / 2, width, height
         self.box = Box.around(left, top, left + width, top + height).grown(1)
-        self.program = workspace.gpu.program("outline/subject.frag", IS_MARK=True, WITH_PICTURE=mark.has_color)
+        self.program = workspace.gpu.program(
+            "outline/subject.frag", IS_MARK=True, WITH_PICTURE=mark.has_color, REVERSED=False
+        )
 
     def uniforms(self, time: float, params: OutlineParams, behind: Color) -> dict[str, Any]:
         workspace, lost = self._workspace, lost_color(self._mark, behind.rgb)
@@ -132,4 +146,5 @@ class MarkSubject(Subject):
             "picture_box": (left - across, top - down, width + 2 * across, height + 2 * down),
             "window": self._window,
             "corner_radius": None,
+            "ink": None,
         }
