@@ -178,7 +178,7 @@ def test_help_and_list_are_grouped_fit_80_columns_and_load_nothing_heavy(command
     assert not {"numpy", "moderngl", "rich", "typer", "pydantic"} & set(done.stderr.split())
     assert max(map(len, done.stdout.splitlines())) <= 80
     under = {block.split()[0]: re.findall(r"^  (\S+)", block, re.MULTILINE) for block in done.stdout.split("\n\n")}
-    assert under["Light"] == ["fade-motion", "raking-light", "relay"]
+    assert under["Light"] == ["fade-motion", "gradient", "outline", "raking-light", "relay", "waveform"]
     assert sorted(under["Light"] + under["Other"] + under["Plain"] + under["Filters,"]) == effect_names()
     assert "blur" in under["Filters,"]
 
