@@ -52,3 +52,9 @@ def without_alpha(rgba: Pixels) -> Pixels:
     overlapping = np.ndarray(len(pixels), pixels.dtype, channels, strides=3 * rgba.itemsize)
     overlapping[:] = pixels
     return channels[:-1].reshape(height, width, 3)
+
+
+def smoothstep(progress: Any) -> Any:
+    """GLSL's smoothstep. Eases from 0 to 1 as `progress` goes from 0 to 1, and is constant outside that range."""
+    clamped = np.minimum(np.maximum(progress, 0.0), 1.0)  # several times faster than clip, for small arrays
+    return clamped * clamped * (3 - 2 * clamped)

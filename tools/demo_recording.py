@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from lightrender.arrays import smoothstep
 from lightrender.media.ffmpeg import Ffmpeg, url_of
-from lightrender.scene.smooth import smoothstep
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 ROOT = Path(__file__).parent.parent

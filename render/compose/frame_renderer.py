@@ -15,9 +15,8 @@ from ..gpu.workspace import Workspace
 from ..scene.frame import Frame
 from ..scene.units import Size
 from .moments import Moment
-from .node import Progress, no_progress, sub_progress
+from .node import Progress, Stopwatch, no_progress, sub_progress
 from .render_graph import RenderGraph
-from .stopwatch import Stopwatch
 
 DITHER_LEVELS = {"draft": 0.0, "standard": 2.0, "best": 2.0}
 # The largest tile, in samples. Tiles bound the memory and the work of one draw. A 4K frame is one tile, and a poster many.

@@ -22,7 +22,7 @@ LINGER_SECONDS = 0.1
 OWN_EFFECT = ("effect", 0)
 
 
-class Group(Node):
+class GroupNode(Node):
     def __init__(self, layer: Layer, own: Node | None, workspace: Workspace, samples: Size, build: BuildNode) -> None:
         """`own` draws the layer's own effect, which lies beneath all its children."""
         self._layer = layer

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
+from ..arrays import smoothstep
 from ..scene.clock import INSTANT
 from ..scene.frame import Frame
 from ..scene.layer import Layer
-from ..scene.smooth import smoothstep
 from .node import Node
 
 CROSS_FADE_SECONDS = 0.8

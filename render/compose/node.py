@@ -1,9 +1,12 @@
 """The nodes of the render graph. Nodes nest: a cursor can wrap a grid of dots, which wraps a group of effects."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from time import perf_counter
 from typing import Any
 
 from ..effects.kit.capabilities import MadeOfShadows
@@ -16,7 +19,6 @@ from ..gpu.workspace import Workspace
 from ..media.stack import Stack
 from ..scene.layer import Layer
 from ..scene.units import Size
-from .stopwatch import Stopwatch
 
 # A callback that receives how much of a drawing is done, from 0 to 1.
 Progress = Callable[[float], None]
@@ -37,6 +39,18 @@ def sub_progress(progress: Progress, step: int, steps: int) -> Progress:
 
 def no_feeds(size: Size) -> Mapping[str, Feed]:
     return {}
+
+
+class Stopwatch(Counter[str]):
+    """Seconds spent in each stage of the pipeline. Time in a nested stage does not also count for the outer stage."""
+
+    @contextmanager
+    def timing(self, stage: str) -> Iterator[None]:
+        began = perf_counter()
+        counted = self.total()
+        yield
+        inner = self.total() - counted
+        self[stage] += perf_counter() - began - inner  # type: ignore[assignment]
 
 
 class Node(ABC):

@@ -18,11 +18,10 @@ from .backdrop import with_backdrops
 from .boxes import with_boxes
 from .cursor import Cursor
 from .dots import Dots
-from .group import Group
+from .group import GroupNode
 from .moments import CrossFade, Moment, cuts_in, shutter_times
-from .node import EffectNode, Feeds, Node, no_feeds
+from .node import EffectNode, Feeds, Node, Stopwatch, no_feeds
 from .sound import tracks_of, with_audio
-from .stopwatch import Stopwatch
 from .traits import closes_loop
 from .validation import check_text_fits, errors_named
 
@@ -162,4 +161,4 @@ def _build_content(
     if own and not layer.layers:
         workspace.drop_parts(lambda name: name != "layers")
         return own
-    return Group(layer, own, workspace.part("layers"), samples, partial(_build_node, stopwatch, effects))
+    return GroupNode(layer, own, workspace.part("layers"), samples, partial(_build_node, stopwatch, effects))

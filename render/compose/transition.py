@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import moderngl
 
+from ..arrays import smoothstep
 from ..effects.kit.feed import FROM, TO, Feed
 from ..gpu.blur import Patch
 from ..gpu.canvas import Canvas
@@ -12,7 +13,6 @@ from ..gpu.target import Box
 from ..gpu.workspace import Workspace
 from ..scene.easing import eased
 from ..scene.layer import Layer, Timing, Transition
-from ..scene.smooth import smoothstep
 from ..scene.units import Size
 from .layer_stack import BLACK, CLEAR
 from .node import BuildNode, Node, Progress, no_feeds

@@ -11,9 +11,8 @@ from typing import Any, NamedTuple, Self
 
 from ..arrays import Layout, Pixels, without_alpha
 from ..compose.frame_renderer import TILE, FrameRenderer, Pictures
-from ..compose.node import Progress, no_progress, sub_progress
+from ..compose.node import Progress, Stopwatch, no_progress, sub_progress
 from ..compose.render_graph import RenderGraph
-from ..compose.stopwatch import Stopwatch
 from ..compose.validation import check_layers
 from ..effects.kit.effect import Effect
 from ..errors import InputError, RenderError

@@ -11,8 +11,8 @@ import numpy as np
 from ..arrays import Floats
 from ..compose.cursor import RIPPLE_SECONDS
 from ..compose.frame_renderer import TILE, FrameRenderer
+from ..compose.node import Stopwatch
 from ..compose.render_graph import RenderGraph
-from ..compose.stopwatch import Stopwatch
 from ..compose.transform import scaling, signals_in_pixels, transform_at
 from ..effects.kit.input_history import InputHistory
 from ..errors import InputError, notice

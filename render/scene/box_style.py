@@ -147,13 +147,13 @@ def _check_padding(value: Any, info: ValidationInfo) -> Css | None:
 def _check_background(value: Any) -> Any:
     if _is_blank(value) or value == "none":
         return None
-    from .gradient import Gradient  # help and most presets do not need this parser
+    from .gradient import CssGradient  # help and most presets do not need this parser
 
-    return Gradient.parse(value)
+    return CssGradient.parse(value)
 
 
 Padding = Annotated[Css | None, PlainValidator(_check_padding, json_schema_input_type=float | str | list[float | str])]
 BorderCss = Annotated[Css | None, _css_validator(border_in)]
 ShadowCss = Annotated[Css | None, _css_validator(shadows_in)]
-Background = Annotated[Any, PlainValidator(_check_background, json_schema_input_type=str)]  # a `Gradient`, or None
+Background = Annotated[Any, PlainValidator(_check_background, json_schema_input_type=str)]  # a `CssGradient`, or None
 PivotValue = Annotated[Pivot, PlainValidator(Pivot.parse, json_schema_input_type=str | list[float | str])]

@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, smoothstep
 from .clock import LATEST_SECONDS, LayerClock
-from .smooth import smoothstep
 from .timeline import Message
 
 Point = tuple[float, float]

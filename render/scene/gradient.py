@@ -44,7 +44,7 @@ IN_SRGB = Interpolation("srgb")
 
 
 @dataclass(frozen=True)
-class Gradient:
+class CssGradient:
     """A linear or radial gradient. A plain colour is stored as a gradient with one stop."""
 
     stops: tuple[ColorStop, ...]
@@ -59,8 +59,8 @@ class Gradient:
     centre: tuple[Length, Length] = (CENTRE, CENTRE)
 
     @classmethod
-    def parse(cls, css: Any) -> "Gradient":
-        if isinstance(css, Gradient):
+    def parse(cls, css: Any) -> "CssGradient":
+        if isinstance(css, CssGradient):
             return css
         if not isinstance(css, str) or "gradient(" not in css.lower():
             return cls((ColorStop(Color.parse(css), None),))
@@ -100,7 +100,7 @@ class Gradient:
         )
 
 
-def _parse_gradient(function: Token) -> Gradient:
+def _parse_gradient(function: Token) -> CssGradient:
     parts = split_at_commas(function.arguments)
     if not all(parts):
         raise ValueError("has an empty argument. Look for a stray comma")
@@ -115,7 +115,7 @@ def _parse_gradient(function: Token) -> Gradient:
     # If any colour uses a modern notation, browsers interpolate in Oklab.
     modern = not all(is_legacy(token) for part in parts for token in part if not is_numeric(token))
     geometry, interpolation = _split_interpolation(geometry, default_space="oklab" if modern else "srgb")
-    gradient = Gradient(
+    gradient = CssGradient(
         stops, "radial" in function.lower_name, function.lower_name.startswith("repeating"), interpolation
     )
     return _with_shape(gradient, geometry) if gradient.radial else _with_direction(gradient, geometry)
@@ -145,7 +145,7 @@ def _split_interpolation(tokens: list[Token], default_space: str) -> tuple[list[
     return tokens[:start] + tokens[end:], Interpolation.parse(words[start + 1 : end])
 
 
-def _with_direction(gradient: Gradient, tokens: list[Token]) -> Gradient:
+def _with_direction(gradient: CssGradient, tokens: list[Token]) -> CssGradient:
     words = [word_of(token) for token in tokens]
     if not tokens:
         return gradient
@@ -162,7 +162,7 @@ def _with_direction(gradient: Gradient, tokens: list[Token]) -> Gradient:
     raise ValueError(f"{quoted(*tokens)} is not a direction, such as 45deg or to bottom right")
 
 
-def _with_shape(gradient: Gradient, tokens: list[Token]) -> Gradient:
+def _with_shape(gradient: CssGradient, tokens: list[Token]) -> CssGradient:
     words = [word_of(token) for token in tokens]
     if "at" in words:
         at = words.index("at")

@@ -19,11 +19,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, distinct
+from ..arrays import Floats, distinct, smoothstep
 from .clock import LayerClock
 from .ghost import Ghost, GhostTrack, Pattern, message_rows
 from .pointer import PointerPath
-from .smooth import smoothstep
 from .timeline import Message, PointerKey, Tap
 
 HANDOVER_SECONDS = 0.35

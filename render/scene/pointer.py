@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import Floats
+from ..arrays import Floats, smoothstep
 from .easing import curve
-from .smooth import smoothstep
 from .timeline import PointerKey
 
 

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from lightrender import build_scene
 from lightrender.compose.frame_renderer import TILE, FrameRenderer
-from lightrender.compose.node import no_progress
+from lightrender.compose.node import Stopwatch, no_progress
 from lightrender.compose.render_graph import RenderGraph
-from lightrender.compose.stopwatch import Stopwatch
 from lightrender.effects import effect_names
 from lightrender.gpu.context import Gpu
 from lightrender.gpu.workspace import Workspace

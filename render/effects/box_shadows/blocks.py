@@ -6,12 +6,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from ...arrays import Floats
+from ...arrays import Floats, smoothstep
 from ...gpu.workspace import Workspace
 from ...media.stack import Square, Stack, stack_of_squares
 from ...scene.color import Color
 from ...scene.layer import Layer
-from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from .mode import ShadowMode
 from .params import BoxShadowsParams

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, smoothstep
 from ...gpu.workspace import Workspace
 from ...media.stack import Square, Stack, stack_of_squares
 from ...scene.color import Color
 from ...scene.layer import Layer
-from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from .colors import RAMPS
 from .mode import ShadowMode, lattice

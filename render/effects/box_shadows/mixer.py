@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, smoothstep
 from ...gpu.canvas import Canvas
 from ...gpu.workspace import Workspace
 from ...media.stack import CLEAR
 from ...scene.layer import Layer
-from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from .mode import ShadowMode, lattice
 from .painter import paint

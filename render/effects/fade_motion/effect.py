@@ -24,7 +24,7 @@ from .motion import TAP_SECONDS, Motion
 from .palettes import rgb_of
 from .params import FadeMotionParams
 from .sampling import Sampling
-from .trail import SUM_RANGE, Trail
+from .trail import SUM_RANGE, TrailPainter
 from .wash import LOOK_SLOTS, LookSchedule, palette_cycle
 
 POOL_RADIUS, INNER_POOL_RADIUS, POOL_DROP = 0.52, 0.46, 0.04  # frame heights
@@ -51,7 +51,7 @@ class FadeMotion(Effect[FadeMotionParams, FadeMotionState]):
         self._constants: dict[str, Any] = {"OWN_COLORS": self._art.has_color, "TRANSPARENT": layer.transparent}
         self._ground = GroundCache(workspace)
         self._sampling = sampling = Sampling(layer, layout, size, self.gpu.largest_texture)
-        self._trail = Trail(layer, workspace, self._art, layout, sampling)
+        self._trail = TrailPainter(layer, workspace, self._art, layout, sampling)
 
         core = workspace.bake(core_mask, self.gpu, self._art, layout.em * size.height)
         soft = workspace.bake(soft_masks, self.gpu, self._art)
@@ -93,7 +93,7 @@ class FadeMotion(Effect[FadeMotionParams, FadeMotionState]):
         return layer.signals.is_periodic(layer.clock)
 
     def best_moment(self) -> float:
-        """A time late in the first palette, and never during a wash."""
+        """A time late in the first palette, and never during the wipe to the next one."""
         hold_seconds = self._looks.cycle.hold_seconds
         if self.clock.loop:
             return self.clock.start + 0.3 * hold_seconds
@@ -197,5 +197,5 @@ class FadeMotion(Effect[FadeMotionParams, FadeMotionState]):
         return WordPlacement((x, y), self._layout.scale if is_placed else composed.trail_scale)
 
     def _coordinate(self, name: str, time: float, composed: float) -> float:
-        """If the coordinate is auto, its keyframes start from the automatic position."""
+        """The word's x or y at a time. If it is auto, its keyframes start from the automatic position."""
         return float(self.signal(name).with_fallback(composed).at(self.clock.wrap(time)))

@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from ...arrays import smoothstep
 from ...media.planes import LUMA, color_distance
 from ...scene.color import Color
-from ...scene.smooth import smoothstep
 from ..kit.contrast import BLACK, WHITE, is_dark, luminance
 from .copies import density_of
 from .palettes import PARTS, Palette, Triple, hsl_of, rgb_of

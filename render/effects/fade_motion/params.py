@@ -124,7 +124,7 @@ class FadeMotionParams(MarkParams, ModeParams):
 
     @model_validator(mode="after")
     def _palettes_suit_the_ground(self) -> Self:
-        """A palette that is given as a colour adapts to any ground, but the others have fixed colours."""
+        """Refuses a palette whose fixed colours cannot work on the ground. One given as a colour adapts to any ground."""
         for palette in self.palette or ():
             if self.ground and not palette.color and (reason := palette.conflict_with(self.ground)):
                 raise ValueError(reason)

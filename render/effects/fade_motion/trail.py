@@ -29,7 +29,7 @@ class Sums(NamedTuple):
     grid: SampleGrid
 
 
-class Trail:
+class TrailPainter:
     def __init__(self, layer: Layer, workspace: Workspace, art: Art, layout: Composition, sampling: Sampling) -> None:
         self._workspace, self._gpu, self._sampling = workspace, workspace.gpu, sampling
         mask = workspace.part("trail").bake(core_mask, self._gpu, art, layout.em * sampling.height)

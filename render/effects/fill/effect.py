@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...gpu.canvas import Canvas
-from ...scene.gradient import Gradient
+from ...scene.gradient import CssGradient
 from ...scene.layer import Layer
 from ...scene.units import Size
 from ..kit.effect import Effect
@@ -57,7 +57,7 @@ class Fill(Effect[FillParams, State]):
             canvas.draw(self.gpu.program("fill/gradient.frag", RADIAL=state["radial"]), shared=state)
 
 
-def _linear(gradient: Gradient, size: Size) -> tuple[Floats, Floats, float]:
+def _linear(gradient: CssGradient, size: Size) -> tuple[Floats, Floats, float]:
     """Returns the centre of the gradient line, its direction divided by its length, and its length.
 
     As in CSS, the line is just long enough for two opposite corners of the frame to get the first and last colour.
@@ -70,7 +70,7 @@ def _linear(gradient: Gradient, size: Size) -> tuple[Floats, Floats, float]:
     return np.array(size) / 2, direction / length, length
 
 
-def _radial(gradient: Gradient, size: Size) -> tuple[Floats, Floats, float]:
+def _radial(gradient: CssGradient, size: Size) -> tuple[Floats, Floats, float]:
     """Returns the centre, the reciprocal of each radius, and the horizontal radius."""
     centre = np.array([position.resolve(side) for position, side in zip(gradient.centre, size, strict=True)])
     choose = np.minimum if gradient.extent.startswith("closest") else np.maximum

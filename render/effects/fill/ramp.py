@@ -9,13 +9,13 @@ import numpy as np
 from ...arrays import Floats
 from ...scene.color import Color
 from ...scene.css_color import Interpolation, interpolate
-from ...scene.gradient import ColorStop, Gradient
+from ...scene.gradient import ColorStop, CssGradient
 
 # Outside sRGB, this many colours are computed between two stops, and joined by linear interpolation.
 STEPS = 129
 
 
-def colors_at(gradient: Gradient, line_pixels: float, along: Floats) -> Floats:
+def colors_at(gradient: CssGradient, line_pixels: float, along: Floats) -> Floats:
     """Premultiplied sRGB colours at the positions `along`, which are 0 at the line's start and 1 at its end."""
     positions = _stop_positions(gradient.stops, line_pixels)
     colored = [(index, stop.color) for index, stop in enumerate(gradient.stops) if stop.color]

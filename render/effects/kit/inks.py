@@ -11,12 +11,12 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from ...arrays import smoothstep
 from ...gpu.context import Gpu
 from ...media.material import Footage, Mark, StillImage
 from ...media.planes import LUMA, Plane, color_distance, erode
 from ...scene.color import Color
 from ...scene.layer import Layer
-from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from .contrast import DARK_TEXT, WHITE, Region, backdrop_samples, is_dark, typical_color
 
@@ -132,7 +132,7 @@ def _is_cut_out(pixels: Plane) -> bool:
 
 
 def _is_plain_logo(pixels: Plane) -> bool:
-    """Whether an image is a solid shape of one colour. Shadows and vignettes are soft, and frames fill the corners."""
+    """Whether an image is a solid shape of one colour. A soft shadow, a vignette or a frame around the edges is not."""
     alpha = pixels[..., 3]
     solid = pixels[alpha > 0.9]
     is_frame = alpha[[0, 0, -1, -1], [0, -1, 0, -1]].sum() > 2.5

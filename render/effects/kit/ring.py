@@ -3,9 +3,9 @@
 import moderngl
 import numpy as np
 
+from ...arrays import smoothstep
 from ...gpu.context import Gpu
 from ...scene.color import Color
-from ...scene.smooth import smoothstep
 
 RING_TEXELS = 256
 RING_TURNS_PER_SECOND = 0.14

@@ -5,6 +5,7 @@ from typing import Any
 
 import moderngl
 
+from ...arrays import smoothstep
 from ...gpu.canvas import Canvas
 from ...gpu.program import Geometry
 from ...gpu.recorder import ramp
@@ -13,7 +14,6 @@ from ...media.material import Footage, StillImage
 from ...scene.defaults import with_defaults
 from ...scene.ghost import Ghost
 from ...scene.layer import Layer
-from ...scene.smooth import smoothstep
 from ...scene.sound import Sound
 from ...scene.units import Size
 from ..kit.contrast import DARK_TEXT, WHITE, contrasting, is_dark

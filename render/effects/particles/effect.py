@@ -21,7 +21,7 @@ from .discs import ParticleFrame, as_stack, paint
 from .image import ImageMode, picture_of
 from .mark import MarkMode, mark_of
 from .mode import ParticleMode
-from .palettes import Gradient, parse_palettes
+from .palettes import CssGradient, parse_palettes
 from .params import ParticlesParams
 from .solids import CubeMode, SphereMode, sound_file
 from .sponge import SpongeMode
@@ -76,7 +76,7 @@ def _auto_ground(params: ParticlesParams) -> Color:
     return usual
 
 
-def _letters_palette(params: ParticlesParams, ground: Color | None) -> tuple[Gradient, ...]:
+def _letters_palette(params: ParticlesParams, ground: Color | None) -> tuple[CssGradient, ...]:
     """The default colours of a word: a gradient, or white or black beside a logo, so that only the logo has colour."""
     if ground is None or is_dark(ground):
         return parse_palettes("#f6f4f0" if params.logo else "#8a5cff, #f03fb4, #ff5f6d, #ffa53d")

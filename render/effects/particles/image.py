@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...arrays import smoothstep
 from ...errors import InputError
 from ...gpu.context import Gpu
 from ...media.material import StillImage, read_picture
 from ...scene.color import Color
 from ...scene.ghost import StrokePath
-from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from ..kit.inks import reversed_color
 from .mode import pointer_influence

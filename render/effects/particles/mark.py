@@ -6,13 +6,13 @@ from typing import NamedTuple
 import moderngl
 import numpy as np
 
+from ...arrays import smoothstep
 from ...errors import InputError
 from ...gpu.context import Gpu
 from ...media.material import Mark, read_mark
 from ...media.planes import dilate
 from ...scene.ghost import StrokePath
 from ...scene.layer import Layer
-from ...scene.smooth import smoothstep
 from ..kit.inks import Rgb, inks_of, lost_color
 from .discs import IntactMark
 from .image import MAX_SIDE, ImageMode, SplatImage, longest_side, splat_image

@@ -6,10 +6,10 @@ from typing import ClassVar
 
 import numpy as np
 
+from ...arrays import smoothstep
 from ...gpu.workspace import Workspace
 from ...scene.ghost import StrokePath
 from ...scene.layer import Layer
-from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from ..kit.cycle import PaletteCycle
 from .discs import IntactMark, discs

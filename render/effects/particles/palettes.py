@@ -7,7 +7,7 @@ from pydantic import PlainValidator
 
 from ...scene.color import Color, color_or_hint, palette_entries
 
-Gradient = tuple[Color, ...]
+CssGradient = tuple[Color, ...]
 
 MAX_ENTRIES = 64
 BUILT_IN = {
@@ -20,10 +20,10 @@ BUILT_IN = {
 }
 
 
-def parse_palettes(value: Any) -> tuple[Gradient, ...]:
+def parse_palettes(value: Any) -> tuple[CssGradient, ...]:
     """Returns the gradients. Each built-in name, each nested list, and each run of consecutive colours is one gradient."""
     items = palette_entries(value, MAX_ENTRIES, noun="colours or palette names")
-    gradients: list[Gradient] = []
+    gradients: list[CssGradient] = []
     for is_color, run in groupby(map(_entry, items), key=lambda entry: isinstance(entry, Color)):
         entries = tuple(run)
         gradients += [entries] if is_color else entries
@@ -40,5 +40,5 @@ def _entry(item: Any) -> Any:
 
 
 Palettes = Annotated[
-    tuple[Gradient, ...], PlainValidator(parse_palettes, json_schema_input_type=str | list[str | list[str]])
+    tuple[CssGradient, ...], PlainValidator(parse_palettes, json_schema_input_type=str | list[str | list[str]])
 ]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...scene.smooth import smoothstep
+from ...arrays import smoothstep
 from .pointer import ParticlePointer, PointerState
 from .space import Array
 

@@ -6,10 +6,10 @@ from typing import ClassVar
 
 import numpy as np
 
+from ...arrays import smoothstep
 from ...media.material import read_sound
 from ...media.spectrum import BANDS, Spectrum
 from ...scene.ghost import StrokePath
-from ...scene.smooth import smoothstep
 from .mode import pointer_influence
 from .params import DEMO_SOUND, ParticlesParams
 from .pointer import PointerState

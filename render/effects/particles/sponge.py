@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from ...arrays import smoothstep
 from ...scene.ghost import StrokePath
-from ...scene.smooth import smoothstep
 from .discs import CENTRE, COLOR, RADIUS, interleaved
 from .mode import pointer_influence
 from .params import ParticlesParams

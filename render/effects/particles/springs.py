@@ -6,8 +6,8 @@ from typing import ClassVar
 
 import numpy as np
 
+from ...arrays import smoothstep
 from ...scene.layer import Layer
-from ...scene.smooth import smoothstep
 from .mode import ParticleMode
 from .params import ParticlesParams
 from .pointer import ParticlePointer, PointerState, latest_begun, merged

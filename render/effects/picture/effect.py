@@ -17,7 +17,7 @@ from .params import PictureParams
 
 
 class Picture(Effect[PictureParams, float]):
-    """The state of a frame is simply its time."""
+    """Draws an image or footage. The state of a frame is simply its time."""
 
     reads = ()
     bleeds = True

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, smoothstep
 from ...gpu.canvas import Canvas
 from ...gpu.target import Box
 from ...gpu.workspace import Workspace
@@ -14,7 +14,6 @@ from ...media.planes import LUMA
 from ...scene.color import Color
 from ...scene.defaults import with_defaults
 from ...scene.layer import Layer
-from ...scene.smooth import smoothstep
 from ...scene.units import Size
 from ..kit.effect import Effect
 from .artwork import is_height_map

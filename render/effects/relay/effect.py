@@ -157,7 +157,7 @@ class Relay(Effect[RelayParams, RelayState]):
 
 
 def _with_starting_size(layer: Layer, image_aspect: float | None) -> Layer:
-    """If the card's width or height is auto but keyframed, its keyframes start from the size that the image gives it."""
+    """Gives a card width or height that is auto but keyframed a starting value, from the image's shape."""
     params = layer.params_of(RelayParams)
     width, height = CardLayout.of(params, layer.size, image_aspect).card_pixels
     sides = {"card_width": width / layer.size.width, "card_height": height / layer.size.height}

@@ -39,7 +39,7 @@ class TextPart(NamedTuple):
 
 
 class Text(Effect[TextParams, float]):
-    """The state is just the time."""
+    """Draws text. The state of a frame is simply its time."""
 
     reads = ()
     bleeds = True

@@ -17,7 +17,7 @@ class LabelPainter:
         self._font = split_paragraphs("", TypeStyle())[1].listed[0]
 
     def width(self, text: str) -> float:
-        """Spaces count too, although a line drops those at its ends."""
+        """The text's width in pixels, including any spaces at its ends."""
         return (_shape_line(f"|{text}|").width - 2 * _shape_line("|").width) * self._em_pixels
 
     def draw(self, image: Image.Image, place: tuple[float, float], text: str, color: str | int, anchor: str) -> None:

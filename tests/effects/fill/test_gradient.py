@@ -4,7 +4,7 @@ from film_support import away_from_edges, screenshot
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lightrender import InputError, build_scene
-from lightrender.scene.gradient import Gradient
+from lightrender.scene.gradient import CssGradient
 from support import frame, most_difference
 
 GRADIENTS = [
@@ -81,7 +81,7 @@ def test_the_error_for_an_invalid_gradient_names_the_cause(css, message):
 @given(st.sampled_from(GRADIENTS), st.integers(0, 60), st.integers(0, 6), st.text('(),%-.01e rat"/*#', max_size=4))
 def test_a_damaged_gradient_gives_a_result_or_a_message(css, at, cut, added):
     try:
-        gradient = Gradient.parse(css[:at] + added + css[at + cut :])
+        gradient = CssGradient.parse(css[:at] + added + css[at + cut :])
     except ValueError:
         return
     assert gradient.stops
