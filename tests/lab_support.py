@@ -24,9 +24,9 @@ expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
 class Lab:
-    def __init__(self, folder, *arguments):
+    def __init__(self, folder, *arguments, port=0):
         self.folder = folder
-        command = [*COMMAND, "lab", *arguments, "--no-open", "--json", "--port", "0"]
+        command = [*COMMAND, "lab", *arguments, "--no-open", "--json", "--port", str(port)]
         self.process = psutil.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
         line = self.process.stdout.readline()
         assert line, self.process.stderr.read()
@@ -53,8 +53,8 @@ class Lab:
 
 
 @contextmanager
-def running_lab(folder, *arguments):
-    lab = Lab(folder, *arguments)
+def running_lab(folder, *arguments, port=0):
+    lab = Lab(folder, *arguments, port=port)
     try:
         yield lab
     finally:

@@ -16,6 +16,7 @@ from ..scene.describe import Described, describe
 from ..scene.easing import JUMPS, NAMED
 from ..scene.fields import Params, range_of
 from ..scene.film import PLAIN_TRANSITIONS, LayerSettings, own_keys
+from ..scene.gradient import Gradient
 from ..scene.lengths import Css
 from ..scene.options import Options
 from ..scene.presets import builtin_presets
@@ -259,6 +260,8 @@ def _rounded_up(value: float) -> float:
 
 def plain(value: Any) -> Any:
     """A validated value as a preset would spell it, or None if it has no such simple form."""
+    if isinstance(value, Gradient) and len(value.stops) == 1:
+        value = value.stops[0].color
     if isinstance(value, Color):
         return value.hex
     if isinstance(value, float) and value.is_integer():

@@ -2,13 +2,14 @@
 
 import secrets
 from collections import deque
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from ..errors import InputError
 from ..scene.files import read_table
 from .folder import new_file, replace_file
 from .preset_text import rewritten
-from .tables import Conflict, Table, merged, with_value
+from .tables import Conflict, KeyPath, Table, comparable_part, merged, value_at, with_texts, with_value
 
 MOST_UNDO_STEPS = 200
 
@@ -21,17 +22,24 @@ class PresetDocument:
         self.path = path
         self.content = content
         self.table = written
-        self.conflicts: list[Conflict] = []
         self.unreadable: str | None = None  # the error, if the file on disk cannot be parsed at present
         self.written = written
         self.clean = written
+        self._clashes: list[KeyPath] = []  # the values that were changed both here and in the file
         self._past: deque[Table] = deque(maxlen=MOST_UNDO_STEPS)
         self._future: list[Table] = []
         self._gesture: str | None = None
 
     @property
     def dirty(self) -> bool:
-        return self.table != self.clean or bool(self.conflicts)
+        return self.table != self.clean
+
+    @property
+    def conflicts(self) -> list[Conflict]:
+        """The clashes on which the table and the file still disagree. The table has the lab's values until a choice."""
+        paths = dict.fromkeys(comparable_part(path, self.clean, self.table) for path in self._clashes)
+        found = (Conflict(path, value_at(self.table, path), value_at(self.clean, path)) for path in paths)
+        return [one for one in found if one.mine != one.theirs]
 
     @property
     def can_undo(self) -> bool:
@@ -78,23 +86,39 @@ class PresetDocument:
         self.unreadable = None
         if content == self.content:
             return
-        self.table = merged(self.clean, self.table, theirs, self.conflicts)
+        self.table = self.merge_into(self.clean, self.table, theirs)
         # The history is merged too, so that undo never reverts an outside change.
-        self._past = deque((merged(self.clean, step, theirs, []) for step in self._past), MOST_UNDO_STEPS)
-        self._future = [merged(self.clean, step, theirs, []) for step in self._future]
+        self._map_history(lambda step: _merged_keeping(self.clean, step, theirs, self._clashes))
         self.content = content
         self.written = self.clean = theirs
 
-    def resolve_conflicts(self, *, keep_mine: bool) -> None:
-        if keep_mine:
-            self.edit(self.with_my_values())
-        self.conflicts = []
+    def merge_into(self, base: Table, mine: Table, theirs: Table) -> Table:
+        """Merges two tables that both began as `base`. Where they clash, mine is used and a conflict is recorded."""
+        found: list[Conflict] = []
+        merged(base, mine, theirs, found)
+        self._clashes = [*dict.fromkeys(one.path for one in [*self.conflicts, *found])]
+        return _merged_keeping(base, mine, theirs, self._clashes)
 
-    def with_my_values(self) -> Table:
-        table = self.table
-        for conflict in self.conflicts:
-            table = with_value(table, conflict.path, conflict.mine)
-        return table
+    def resolve_conflicts(self, *, keep_mine: bool) -> None:
+        if not keep_mine:
+            table = self.table
+            for conflict in self.conflicts:
+                table = with_value(table, conflict.path, conflict.theirs)
+            self.edit(table)
+        self._clashes = []
+
+    def rename_files(self, names: Mapping[str, str]) -> None:
+        """Replaces these file names in the table and in its history. This does not count as an edit."""
+
+        def renamed(table: Table) -> Table:
+            return dict(with_texts(table, lambda text: names.get(text, text)))
+
+        self.table = renamed(self.table)
+        self._map_history(renamed)
+
+    def _map_history(self, change: Callable[[Table], Table]) -> None:
+        self._past = deque(map(change, self._past), MOST_UNDO_STEPS)
+        self._future = list(map(change, self._future))
 
     def save(self) -> None:
         assert self.path
@@ -108,12 +132,11 @@ class PresetDocument:
             replace_file(self.path, content)
         self._saved(content)
 
-    def save_as(self, path: Path, table: Table) -> None:
-        """`table` may name files differently from the open one."""
-        content = self.text_of(table)
+    def save_as(self, path: Path) -> None:
+        content = self.text_of(self.table)
         with new_file(path) as file:
             file.write(content)
-        self.path, self.name, self.table, self.conflicts = path, path.name, table, []
+        self.path, self.name = path, path.name
         self._saved(content)
 
     @property
@@ -128,6 +151,17 @@ class PresetDocument:
         self.written = self.clean = self.table
         self.unreadable = None
         self._gesture = None
+        self._clashes = []
+
+
+def _merged_keeping(base: Table, mine: Table, theirs: Table, paths: Iterable[KeyPath]) -> Table:
+    """A merge in which my value wins a clash at one of these paths, and their value wins any other."""
+    conflicts: list[Conflict] = []
+    table: Table = merged(base, mine, theirs, conflicts)
+    for conflict in conflicts:
+        if conflict.path in paths:
+            table = with_value(table, conflict.path, conflict.mine)
+    return table
 
 
 def open_file(path: Path) -> PresetDocument:

@@ -1,6 +1,7 @@
 """A running lab: the editing session and its worker processes."""
 
 import asyncio
+import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cached_property
@@ -19,6 +20,7 @@ from .worker import AsyncWorker
 
 class Lab:
     def __init__(self, session: Session) -> None:
+        self.id = secrets.token_hex(8)  # tells a page that the lab has been restarted
         self.session = session
         self.preview_workers = PreviewWorkers()
         self.exports = Exports(session)

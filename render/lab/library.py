@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from importlib import resources
@@ -24,7 +24,7 @@ from .brand import brand_changes
 from .controls import STARTING_PARAMS, plain
 from .document import PresetDocument, open_file
 from .folder import Folder, new_file
-from .tables import Table, with_value, without_matrix
+from .tables import Table, with_texts, with_value, without_matrix
 from .vocabulary import label_of
 
 PRESET_SUFFIXES = (".toml", ".json")
@@ -117,7 +117,7 @@ def _of_builtin(name: str) -> PresetDocument:
     path = builtin_presets()[name]
     document = PresetDocument(name, path.read_bytes(), read_table(path))
     beside = {file.name: str(file) for file in path.parent.iterdir()}
-    document.begin_as(_with_texts(document.table, lambda text: beside.get(text, text)))
+    document.begin_as(with_texts(document.table, lambda text: beside.get(text, text)))
     return document
 
 
@@ -129,7 +129,7 @@ def with_own_copies(table: Table, folder: Folder) -> Table:
         if text not in bundled:
             return text
         if Path(text).suffix in PRESET_SUFFIXES:  # a brand kit names files of its own
-            _with_texts(read_table(Path(text)), lambda inner: copied(str(Path(text).parent / inner)))
+            with_texts(read_table(Path(text)), lambda inner: copied(str(Path(text).parent / inner)))
         name, content = Path(text).name, Path(text).read_bytes()
         if (folder.path / name).is_file() and (folder.path / name).read_bytes() == content:
             return name
@@ -138,16 +138,8 @@ def with_own_copies(table: Table, folder: Folder) -> Table:
             file.write(content)
         return copy.name
 
-    copy: Table = _with_texts(table, copied)
+    copy: Table = with_texts(table, copied)
     return copy
-
-
-def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
-    if isinstance(value, dict):
-        return {key: _with_texts(item, change) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_with_texts(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value
 
 
 def with_flags(document: PresetDocument, flags: Mapping[str, Any], folder: Path) -> Table:

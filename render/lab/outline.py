@@ -1,17 +1,22 @@
 """The summary of a scene that the page receives: the clip's timing, and the shots and layers that can be selected."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..compose.traits import is_filter
 from ..effects import effect_class
+from ..effects.shader.hosts import plan_of
+from ..effects.shader.params import ShaderParams
+from ..effects.shader.uniforms import uniform_signals
 from ..errors import InputError
 from ..scene.box_style import ANCHORS
 from ..scene.fields import FILM
 from ..scene.film import Content, LayerSettings
 from ..scene.layer import Layer
 from ..scene.scene import Scene
+from ..scene.signal import Signal
 from ..scene.timeline import Timeline
 from .controls import plain
 from .tables import KeyPath, Table, value_at
@@ -74,11 +79,23 @@ class LayerOutline:
             for name in {name for keyframe in layer.settings.keyframe for name in keyframe.params}:
                 value = getattr(params, name)
                 if isinstance(value, dict):
+                    signals = self._uniform_signals.get(one.path, {})
+                    value = value | {entry: signal.at(own_time) for entry, signal in signals.items()}
                     values |= {("params", name, entry): item for entry, item in value.items()}
                 else:
                     values["params", name] = value
             values |= {(name,): signal.at(one.own(time)) for name, signal in layer.transform.items() if signal.keys}
             yield from ({"path": (*one.path, *setting), "value": plain(value)} for setting, value in values.items())
+
+    @cached_property
+    def _uniform_signals(self) -> dict[KeyPath, dict[str, Signal]]:
+        """For each keyframed shader. Before its first key, a uniform may have a default that only the shader knows."""
+        signals = {}
+        for one in self.entries:
+            if one.layer and one.content.keyframe and isinstance(params := one.content.params, ShaderParams):
+                with suppress(InputError):  # an unreadable shader is reported when it is drawn
+                    signals[one.path] = uniform_signals(one.layer, plan_of(params))
+        return signals
 
     def _walk(self, parent: OutlineEntry) -> Iterator[OutlineEntry]:
         yield parent

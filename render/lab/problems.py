@@ -1,19 +1,27 @@
-"""Formats an error for the page: its message, and an excerpt of the file around the faulty line."""
+"""Formats an error for the page: its message, the key that caused it, and an excerpt of the file around the faulty line."""
 
 import re
 from contextlib import suppress
+from pathlib import PurePath
 from typing import Any
 
 from ..errors import InputError
 from ..scene.files import read_text
 from .folder import Folder
+from .tables import KeyPath, Table, leaves
 
 LINES_AROUND = 2
 LONGEST_LINE = 200
+# How strongly each mention in a message points to a key, and the total that is needed to blame it.
+AS_LABEL, QUOTED_VALUE, FILE_NAME, BARE_VALUE, BARE_KEY = 5, 3, 3, 2, 1
+ENOUGH_EVIDENCE = 3
 
 
-def problem_of(message: str, folder: Folder) -> dict[str, Any]:
+def problem_of(message: str, folder: Folder, table: Table | None = None) -> dict[str, Any]:
+    """`table` is the preset that failed. If one of its keys caused the error, the result has that key's `path`."""
     problem: dict[str, Any] = {"message": folder.shortened(message)}
+    if table and (cause := _cause_of(problem["message"].partition("\n")[0], table)):
+        problem["path"] = cause
     if named := re.match(r"(.+?)(?::(\d+))?: (.*)", message):
         file, number, rest = named.groups()
         with suppress(InputError), folder.confined():
@@ -25,6 +33,35 @@ def problem_of(message: str, folder: Folder) -> dict[str, Any]:
                 problem["message"] = folder.shortened(rest)
                 problem |= {"file": folder.shortened(file), "line": line, "first": first, "lines": excerpt}
     return problem
+
+
+def _cause_of(message: str, table: Table) -> KeyPath | None:
+    """The key that a message names or whose value it quotes, in the layer that the message names."""
+    named = re.search(r"(?:^|: )((?:(?:shot \d+|layer \d+|mask)[,:] )+)", message)
+    steps = re.findall(r"(\w+)(?: (\d+))?", named[1]) if named else []
+    layer = tuple(key for name, number in steps for key in ([name, int(number) - 1] if number else [name]))
+
+    def mentions(text: str, before: str = r"(?<![\w-])", after: str = r"(?![\w-])") -> bool:
+        return bool(text) and text in message and bool(re.search(before + re.escape(text) + after, message))
+
+    def evidence(path: KeyPath, value: Any) -> int:
+        total = max(AS_LABEL * mentions(str(path[-1]), after=": "), BARE_KEY * mentions(str(path[-1])))
+        if isinstance(value, str):
+            file = PurePath(value)
+            total += max(
+                QUOTED_VALUE * mentions(value, "['\"]", "['\"]"),
+                FILE_NAME * (bool(file.suffix) and mentions(file.name)),
+                BARE_VALUE * mentions(value),
+            )
+        return total
+
+    scores: dict[KeyPath, int] = {}
+    for path, value in leaves(table):
+        is_in_layer = path[: len(layer)] == layer and path[len(layer)] not in ("shot", "layer", "mask")
+        if is_in_layer or path[0] == "vars":
+            setting = path[:-1] if isinstance(path[-1], int) else path  # a list of numbers or names has one control
+            scores[setting] = max(scores.get(setting, 0), evidence(setting, value))
+    return max((path for path in scores if scores[path] >= ENOUGH_EVIDENCE), key=scores.__getitem__, default=None)
 
 
 def _line_of(message: str, lines: list[str]) -> int | None:

@@ -1,28 +1,48 @@
 """Copies a layer's timeline into its own table, so that it can be edited. The source files are not changed."""
 
 from pathlib import Path
-from typing import Any
 
 from ..scene.files import read_table
 from ..scene.options import Options
 from ..scene.paths import user_path
 from ..scene.presets import find_preset
 from ..scene.problems import validate
-from ..scene.timeline import PointerKey, Timeline
+from ..scene.timeline import MAX_POSITION, MIN_POSITION, PointerKey, Timeline, TimelineEntry
 from ..scene.trace import TRACE_SUFFIXES, read_trace
-from .tables import KeyPath, Table, value_at
-from .take import LISTS, recording_as_keys, time_of
+from .outline import OutlineEntry
+from .pointer_keys import keys_from, recording_as_keys, rounded, time_of
+from .tables import Change, KeyPath, Table, value_at
+from .take import LISTS
 
 
-def own_script(table: Table, layer: KeyPath, folder: Path) -> list[dict[str, Any]]:
+def own_script(table: Table, layer: KeyPath, folder: Path) -> list[Change]:
     """The changes that copy in the entries of the layer's `timeline` file and the input of the preset it starts from."""
     holder = value_at(table, layer) or {}
     dropped = holder.keys() & {"timeline", "trace_size"}
-    changes: list[dict[str, Any]] = [{"path": (*layer, key), "value": None} for key in dropped]
+    changes: list[Change] = [{"path": (*layer, key), "value": None} for key in dropped]
     for key, entries in _whole_script(holder, folder).items():
         if (key in LISTS or "timeline" in holder) and entries != holder.get(key, []):
             changes.append({"path": (*layer, key), "value": sorted(entries, key=time_of)})
     return changes
+
+
+def input_from_parent(entry: OutlineEntry) -> dict[str, list[Table]]:
+    """The input that a layer receives from its parent, as entries that the layer's own table could hold."""
+    if not entry.layer:
+        return {}
+    received = entry.layer.input
+    lists = {}
+    for name, entries in zip(LISTS, (received.pointer, received.taps, received.messages), strict=True):
+        if entries and not getattr(entry.content, name):
+            tables = list(map(_as_table, entries))
+            is_cut = name == "pointer" and entries[0].at < 0
+            lists[name] = keys_from(tables, 0.0) if is_cut else [one for one in tables if one["at"] >= 0]
+    return lists
+
+
+def _as_table(entry: TimelineEntry) -> Table:
+    table = rounded(entry.model_dump(exclude_defaults=True), 6)
+    return table | {axis: min(max(table[axis], MIN_POSITION), MAX_POSITION) for axis in "xy" if axis in table}
 
 
 def _whole_script(table: Table, folder: Path) -> dict[str, list[Table]]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -14,15 +14,19 @@ from ..jobs.scenes import scene_from
 from ..scene.paths import real
 from ..scene.problems import Origin
 from ..scene.scene import Scene
+from .controls import plain
 from .document import PresetDocument
 from .folder import Folder, new_file
 from .inherited import keeping_inherited
 from .library import open_listed, with_own_copies
 from .outline import LayerOutline
 from .problems import problem_of
-from .script import own_script
+from .script import input_from_parent, own_script
+from .set_aside import removals, undeclared_uniforms
+from .structure import length_after_shots_changed, length_kept, with_shot_added
 from .survey import SceneFiles, files_of, survey
-from .tables import KeyPath, Table, changed, nulls_in, shown_path, without_matrix
+from .tables import Change, KeyPath, Table, changed, leaves, shown_path, value_at, without_matrix
+from .take import Take
 
 SURVEY_PAUSE_SECONDS = 0.25
 
@@ -34,10 +38,16 @@ class Version:
         self.number = number
         self.table = table
         self.scene = scene
+        self.failed_to_draw = False
 
     @cached_property
     def outline(self) -> LayerOutline:
         return LayerOutline(self.scene, self.table)
+
+    @cached_property
+    def set_aside(self) -> list[KeyPath]:
+        """The values in the table that the scene leaves out. Read this with the folder confined."""
+        return list(undeclared_uniforms(self.table, self.scene))
 
 
 class Session:
@@ -72,15 +82,16 @@ class Session:
             raise InputError(f"{self.document.name} has unsaved changes")
         self._begin(open_listed(name, self.folder))
 
-    def edit(self, changes: Sequence[Mapping[str, Any]], gesture: str | None = None) -> None:
+    def edit(self, changes: Sequence[Change], gesture: str | None = None) -> None:
         """Applies the changes, or refuses them if they make the scene invalid.
 
         A scene that is already invalid can still be edited, since it could not be repaired otherwise.
         """
         if self.opened.suffix == ".toml":
             _refuse_nulls(changes)
+        table = self.opened.table
         with self.folder.confined():
-            table = changed(self.opened.table, keeping_inherited(changes, self.opened.table, self.folder.path))
+            table = changed(table, keeping_inherited(changes, table, self.folder.path, self.inherited_input))
         try:
             scene = self.build(table)
         except InputError as error:
@@ -88,15 +99,54 @@ class Session:
                 raise self._refusal(error) from None
             self._check_on_last_good(changes)
             scene = None
+        if scene and self.good and (seconds := length_after_shots_changed(self.good.scene, scene)):
+            table = table | {"seconds": plain(seconds)}
+            scene = self.build(table)
         self.opened.edit(table, gesture)
         self.refresh(scene)
 
-    def own_script(self, layer: KeyPath, table: Table) -> list[dict[str, Any]]:
+    def add_shot(self, shot: Table) -> None:
+        self._change_to(with_shot_added(self.opened.table, self.scene, shot))
+
+    def keep_take(self, take: Take, until: float) -> None:
+        table = self.opened.table
+        changes = self.own_script(take.layer, table)
+        changes += take.changes_that_keep(changed(table, changes), until, self.inherited_input(take.layer))
+        if self.good and not self.problem:
+            after = changed(table, changes)
+            changes += length_kept(self.good.outline, LayerOutline(self.build(after), after), take.layer)
+        self.edit(changes)
+
+    def restore(self, base: Table, table: Table) -> None:
+        """Adds the unsaved edits that a tab made, from `base` to `table`, before the lab was restarted."""
+        self._change_to(self.opened.merge_into(base, table, self.opened.table))
+
+    def remove_set_aside(self) -> None:
+        self._change_to(self.without_set_aside())
+
+    def without_set_aside(self) -> Table:
+        """The document's table as `lightrender run` would accept it."""
+        table = self.opened.table
+        with self.folder.confined():
+            return changed(table, removals(table, self.good.set_aside)) if self.good and not self.problem else table
+
+    def _change_to(self, table: Table) -> None:
+        before = self.opened.table
+        keys = [key for key in before | table if before.get(key) != table.get(key)]
+        if keys:
+            self.edit([{"path": [key], "value": table.get(key)} for key in keys])
+
+    def inherited_input(self, layer: KeyPath) -> dict[str, list[Table]]:
+        """The input that a layer gets from its parent, for as long as it has none of its own."""
+        entries = self.good.outline.entries if self.good else []
+        return next((input_from_parent(entry) for entry in entries if entry.path == layer), {})
+
+    def own_script(self, layer: KeyPath, table: Table) -> list[Change]:
         """The changes that copy the layer's whole timeline into its own table."""
         with self.folder.confined():
             return own_script(table, layer, self.folder.path)
 
-    def _check_on_last_good(self, changes: Sequence[Mapping[str, Any]]) -> None:
+    def _check_on_last_good(self, changes: Sequence[Change]) -> None:
         """Tries the changes on the last valid table, since the scene's existing error can hide one that they cause."""
         try:
             if self.good:
@@ -109,18 +159,30 @@ class Session:
         return InputError(str(error).removeprefix(f"{self._origin.file}: "))
 
     def save(self, name: str | None) -> None:
-        document = self.opened
-        try:
-            if name is None and document.path:
-                document.save()
-                return
-            name = name or ""
+        """Saves to the open file, or with `name` to a new one."""
+        document, path = self.opened, None
+        if name is not None or not document.path:
+            name = (name or "").strip()
             path = self.folder.file(name if not name or name.endswith(document.suffix) else name + document.suffix)
             if path.exists():
                 raise InputError(f"{path.name} already exists. Choose another name")
-            document.save_as(path, with_own_copies(document.table, self.folder))
+        try:
+            # While a shader does not compile, a declaration may only seem to be missing.
+            if self.good and not self.good.failed_to_draw:
+                self.remove_set_aside()
+            self._copy_bundled_files()
+            if path:
+                document.save_as(path)
+            else:
+                document.save()
         finally:
             self._refresh_if_changed()
+
+    def _copy_bundled_files(self) -> None:
+        """Copies the files of built-in presets into the folder, so that the saved preset does not name the install."""
+        texts = {value: value for _, value in leaves(self.opened.table) if isinstance(value, str)}
+        if (copies := with_own_copies(texts, self.folder)) != texts:
+            self.opened.rename_files(copies)
 
     def reload_files(self, *, only_the_preset: bool) -> None:
         """Reloads after another program, or a save, has changed the preset or one of its input files."""
@@ -139,12 +201,15 @@ class Session:
             return None
         path = self.folder.unused(f"{Path(self.document.name).stem}-unsaved{self.document.suffix}")
         with new_file(path) as file:
-            file.write(self.document.text_of(self.document.with_my_values()))
+            file.write(self.document.text_of(self.document.table))
         return path
 
     def build(self, table: Table) -> Scene:
         with self.folder.confined():
-            return scene_from(without_matrix(table), {}, self._origin)
+            scene = scene_from(without_matrix(table), {}, self._origin)
+            if set_aside := list(undeclared_uniforms(table, scene)):
+                return self.build(changed(table, removals(table, set_aside)))
+            return scene
 
     def refresh(self, scene: Scene | None = None) -> None:
         table = self.opened.table
@@ -188,6 +253,7 @@ class Session:
         problem = document.unreadable or self.problem
         with self.folder.confined():
             outline = self.good.outline.as_json if self.good else {"clip": None, "layers": []}
+            set_aside = self.good.set_aside if self.good and not self.problem else []
         return {
             "id": document.id,
             "name": document.name,
@@ -197,7 +263,8 @@ class Session:
             "canRedo": document.can_redo,
             "table": document.table,
             "version": self.good.number if self.good else 0,
-            "problem": problem and problem_of(problem, self.folder),
+            "problem": problem and problem_of(problem, self.folder, None if document.unreadable else document.table),
+            "setAside": [{"name": path[-1], "value": value_at(document.table, path)} for path in set_aside],
             "conflicts": [{**one._asdict(), "path": shown_path(one.path)} for one in document.conflicts],
             "uniforms": self.survey.uniforms,
             "sound": self.survey.sound,
@@ -232,12 +299,13 @@ def own_inputs(table: Table, origin: Origin) -> tuple[Path, ...]:
     return tuple(map(real, files_of(scene_from(without_matrix(table), {}, origin))))
 
 
-def _refuse_nulls(changes: Sequence[Mapping[str, Any]]) -> None:
+def _refuse_nulls(changes: Sequence[Change]) -> None:
     """A JSON timeline may contain a null. The scene would be valid, but the saved TOML file could not be read."""
     for change in changes:
-        for path in nulls_in(change.get("value"), tuple(change["path"])):
-            raise InputError(f"{shown_path(path)}: is null, which a TOML preset cannot hold. Give it a value")
+        for path, value in leaves(change.get("value") or {}, tuple(change["path"])):
+            if value is None:
+                raise InputError(f"{shown_path(path)}: is null, which a TOML preset cannot hold. Give it a value")
 
 
-def _is_about(message: str, changes: Sequence[Mapping[str, Any]]) -> bool:
+def _is_about(message: str, changes: Sequence[Change]) -> bool:
     return any(f"{change['path'][-1]}: " in message and change.get("value") is not None for change in changes)

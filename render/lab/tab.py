@@ -19,12 +19,13 @@ from .brand import Brand, brand_changes
 from .command_line import command_line
 from .lab import Lab
 from .library import listing
+from .outline import LayerOutline
 from .pace import DraftSizer
 from .preview import FrameRequest, PreviewStream
 from .problems import problem_of
-from .tables import KeyPath, changed
+from .tables import KeyPath, Table
 from .take import Events, Take
-from .tasks import EncodedFrame, measure
+from .tasks import EncodedFrame, expectation, measure
 from .view import TabView
 
 
@@ -40,11 +41,12 @@ class Tab:
         self._document_id: str | None = None
         self._watching = False  # a page gets no pictures until it has requested a time
         self._shown: object = None
+        self._clean_sent: Table | None = None
         self._measuring: asyncio.Task[None] | None = None
 
     async def run(self) -> None:
         folder = str(self._session.folder.path)
-        await self._send(type="hello", folder=folder, declarations=self._lab.declarations)
+        await self._send(type="hello", lab=self._lab.id, folder=folder, declarations=self._lab.declarations)
         self._session.listeners.add(self._changed.set)
         self._changed.set()
         tasks = [asyncio.create_task(task) for task in (self._preview.run(), self._keep_sending_state())]
@@ -90,15 +92,36 @@ class Tab:
         return self._session.good.number if self._session.good else 0
 
     def do_keep_take(
-        self, number: int, document: str, layer: KeyPath, events: Events, since: float, until: float
+        self,
+        number: int,
+        document: str,
+        layer: KeyPath,
+        events: Events,
+        since: float,
+        until: float,
+        rehearsal: bool = False,
     ) -> None:
         self._view.take = None
         if self._is_new(number, document):
-            take = Take(tuple(layer), since)
+            take = Take(tuple(layer), since, rehearsal=rehearsal)
             take.add(events)
-            table = self._session.opened.table
-            changes = self._session.own_script(take.layer, table)
-            self._session.edit([*changes, *take.changes_that_keep(changed(table, changes), until)])
+            self._session.keep_take(take, until)
+
+    def do_add_shot(self, number: int, document: str, shot: Table) -> int | None:
+        """Returns the index of the new shot."""
+        if not self._is_new(number, document):
+            return None
+        self._session.add_shot(shot)
+        return len(self._session.scene.shot) - 1
+
+    def do_remove_set_aside(self) -> None:
+        self._session.remove_set_aside()
+
+    def do_document_id(self) -> str:
+        return self._session.opened.id
+
+    def do_restore(self, base: Table, table: Table) -> None:
+        self._session.restore(base, table)
 
     def do_own_script(self, number: int, document: str, layer: KeyPath) -> None:
         """Copies a layer's `timeline` file into the preset."""
@@ -121,8 +144,8 @@ class Tab:
         self._session.save(name)
         return self._session.opened.name
 
-    def do_command_line(self) -> str:
-        return command_line(self._session.opened, type(self._session.scene.params))
+    def do_command_line(self, time: float | None = None) -> str:
+        return command_line(self._session, time)
 
     def _is_new(self, number: int, document: str) -> bool:
         self._changed.set()
@@ -146,13 +169,16 @@ class Tab:
     def do_seen(self) -> None:
         self._preview.seen()
 
-    def do_perform(self, since: float | None, layer: KeyPath = ()) -> None:
-        """Begins a take, or ends it with None."""
-        self._view.take = None if since is None else Take(tuple(layer), float(since))
+    def do_perform(
+        self, since: float | None, layer: KeyPath = (), rehearsal: bool = False, events: Events | None = None
+    ) -> None:
+        """Starts previewing a take, which already has `events`, or stops if `since` is None."""
+        self._view.take = None if since is None else Take(tuple(layer), float(since), rehearsal=rehearsal)
+        self.do_play(events or {})
         self._show()
 
     def do_play(self, events: Events) -> None:
-        """Adds to the take. It shows with the next frame."""
+        """Adds events to the take. They appear with the next frame that is requested."""
         if self._view.take:
             self._view.take.add(events)
 
@@ -163,25 +189,32 @@ class Tab:
     def do_read(self, layer: KeyPath, time: float, x: float, y: float) -> str | None:
         """The effect's description of a point in the layer's box, such as the age of a slot in relay's strip."""
         request = self._view.request()
-        for one in request.version.outline.entries if request else ():
+        if not request:
+            return None
+        # The outline is of the scene on the stage, so that the reading includes unrecorded messages.
+        scene, version = request.subject.scene, request.version
+        for one in (version.outline if scene is version.scene else LayerOutline(scene, version.table)).entries:
             if one.path == tuple(layer) and one.layer and one.layer.effect:
                 kind = effect_class(one.layer.effect)
                 return kind.reading(one.layer, one.own(time), x, y) if issubclass(kind, Inspectable) else None
         return None
 
-    def do_measure(self, probe: tuple[float, float] | None) -> None:
-        """Starts measuring at `probe`, or cancels with None. The result follows as a `measured` message."""
+    def do_measure(self, probe: tuple[float, float] | None, keep: bool = False) -> None:
+        """Starts measuring at `probe`, or cancels with None. The result follows as a `measured` message.
+
+        With `keep`, the result is an `[[expect]]` entry instead of a curve.
+        """
         if self._measuring:
             self._measuring.cancel()
         if probe and (request := self._view.request()):
-            self._measuring = asyncio.create_task(self._measure(request, (float(probe[0]), float(probe[1]))))
+            self._measuring = asyncio.create_task(self._measure(request, (float(probe[0]), float(probe[1])), keep))
 
-    async def _measure(self, request: FrameRequest, probe: tuple[float, float]) -> None:
+    async def _measure(self, request: FrameRequest, probe: tuple[float, float], keep: bool) -> None:
         try:
-            found = await self._lab.background_worker.call(measure, request.subject, probe)
+            found = await self._lab.background_worker.call(expectation if keep else measure, request.subject, probe)
         except LightrenderError as error:
             found = {"error": self._session.folder.shortened(str(error))}
-        await self._send(type="measured", probe=probe, version=request.version.number, **found)
+        await self._send(type="measured", probe=probe, keep=keep, version=request.version.number, **found)
 
     # Export
 
@@ -197,13 +230,17 @@ class Tab:
         while await self._changed.wait():
             self._changed.clear()
             self._follow_document()
-            with suppress(InputError):  # parts that are off may be of a layer that has gone
-                self._show()
+            self._show()
+            # The page keeps the table as it was last saved, to merge its edits if the lab is restarted.
+            clean = self._session.document and self._session.document.clean
+            news = {} if clean is self._clean_sent else {"clean": clean}
+            self._clean_sent = clean
             await self._send(
                 type="state",
                 document=self._session.as_json(),
                 export=self._lab.exports.status,
                 lastEdit=self._lab.last_edits.get(self._page, 0),
+                **news,
             )
 
     def _follow_document(self) -> None:
@@ -221,6 +258,8 @@ class Tab:
 
     async def _send_picture(self, request: FrameRequest, picture: EncodedFrame, exact: bool) -> None:
         folder = self._session.folder
+        with folder.confined():
+            keyed = list(request.version.outline.keyed_values(picture.time))
         header = _as_json(
             {
                 "document": request.document,
@@ -229,7 +268,7 @@ class Tab:
                 "exact": exact,
                 "size": picture.size,
                 "seconds": picture.seconds,
-                "keyed": list(request.version.outline.keyed_values(picture.time)),
+                "keyed": keyed,
                 "automatic": list(request.version.outline.automatic_values(picture.shown_values)),
                 "notices": [folder.shortened(notice) for notice in picture.notices],
             }
@@ -238,11 +277,12 @@ class Tab:
             await self._socket.send_bytes(len(header).to_bytes(4) + header + picture.data)
 
     async def _send_problem(self, request: FrameRequest, message: str) -> None:
+        request.version.failed_to_draw = True
         await self._send(
             type="problem",
             document=request.document,
             version=request.version.number,
-            problem=problem_of(message, self._session.folder),
+            problem=problem_of(message, self._session.folder, request.version.table),
         )
 
     async def _send(self, **message: Any) -> None:

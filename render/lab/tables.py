@@ -1,12 +1,17 @@
 """A preset as plain data, and changes to it. Tables are never mutated, so the undo history can share their parts."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ..errors import InputError
 
 Table = dict[str, Any]
 KeyPath = tuple[str | int, ...]  # such as ("shot", 0, "params", "word")
+Change = Mapping[str, Any]  # see `changed`
+
+# The keys that choose what a table draws, and the keys that have a meaning only together with that choice.
+EFFECT_KEYS = ("effect", "preset")
+KEYS_OF_EFFECT = ("params", "keyframe", "layer")
 
 
 class Conflict(NamedTuple):
@@ -27,7 +32,7 @@ def value_at(table: Any, path: KeyPath) -> Any:
     return table
 
 
-def changed(table: Table, changes: Iterable[Mapping[str, Any]]) -> Table:
+def changed(table: Table, changes: Iterable[Change]) -> Table:
     """Applies changes, each with a `path` and a `value`. None removes a value, and `insert` adds an entry to a list."""
     for change in changes:
         if not change["path"]:
@@ -36,13 +41,22 @@ def changed(table: Table, changes: Iterable[Mapping[str, Any]]) -> Table:
     return table
 
 
-def nulls_in(value: Any, path: KeyPath) -> Iterator[KeyPath]:
-    """The paths of all the nulls inside `value`, which is at `path`."""
+def leaves(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
+    """Every value that is not a table or a list, with its path."""
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            if item is None:
-                yield (*path, key)
-            yield from nulls_in(item, (*path, key))
+            yield from leaves(item, (*path, key))
+    else:
+        yield path, value
+
+
+def with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """A copy in which `change` is applied to every string value."""
+    if isinstance(value, dict):
+        return {key: with_texts(item, change) for key, item in value.items()}
+    if isinstance(value, list):
+        return [with_texts(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def without_matrix(table: Table) -> Table:
@@ -90,7 +104,9 @@ def merged(base: Any, mine: Any, theirs: Any, conflicts: list[Conflict], path: K
         return merged(base_part, my_part, their_part, conflicts, (*path, key))
 
     if all(isinstance(side, dict | None) for side in sides):
-        values = {key: merged_at(key) for key in (theirs or {}) | (mine or {})}
+        tangled = _tangled_keys(base or {}, mine or {}, theirs or {})
+        conflicts += [Conflict((*path, key), mine.get(key), theirs.get(key)) for key in tangled]
+        values = {key: theirs.get(key) if key in tangled else merged_at(key) for key in (theirs or {}) | (mine or {})}
         return {key: value for key, value in values.items() if value is not None}
     if (
         all(isinstance(side, list) for side in sides)
@@ -100,6 +116,28 @@ def merged(base: Any, mine: Any, theirs: Any, conflicts: list[Conflict], path: K
         return [merged_at(index) for index in range(len(base))]
     conflicts.append(Conflict(path, mine, theirs))
     return theirs
+
+
+def _tangled_keys(base: Table, mine: Table, theirs: Table) -> list[str]:
+    """The keys that clash as a group, because one side replaced the effect while the other changed its settings."""
+
+    def differ(one: Table, other: Table, keys: Iterable[str]) -> list[str]:
+        return [key for key in keys if one.get(key) != other.get(key)]
+
+    for replacer, other in ((mine, theirs), (theirs, mine)):
+        if replacer and other and differ(base, replacer, EFFECT_KEYS) and differ(base, other, KEYS_OF_EFFECT):
+            return differ(mine, theirs, dict.fromkeys([*differ(base, replacer, base | replacer), *KEYS_OF_EFFECT]))
+    return []
+
+
+def comparable_part(path: KeyPath, one: Table, other: Table) -> KeyPath:
+    """The start of `path` that means the same in both tables. It ends at any list whose entries have moved."""
+    for depth, key in enumerate(path):
+        if isinstance(key, int):
+            first, second = (value_at(table, path[:depth]) for table in (one, other))
+            if not (isinstance(first, list) and isinstance(second, list) and _keeps_its_order(first, second)):
+                return path[:depth]
+    return path
 
 
 def _keeps_its_order(before: list[Any], after: list[Any]) -> bool:

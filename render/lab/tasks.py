@@ -13,9 +13,11 @@ from typing import Any, NamedTuple
 from PIL import Image
 
 from ..arrays import Pixels
+from ..errors import InputError
 from ..jobs.render import StageProgress, render
 from ..jobs.renderer import Renderer
 from ..jobs.timing import check_timing
+from ..jobs.timing.curve import TimingFigures
 from ..scene.scene import Scene
 from ..scene.units import Size
 from .controls import plain
@@ -25,6 +27,8 @@ MOST_PREVIEW_PIXELS = 4096 * 2304  # larger frames, such as posters, are scaled 
 DRAFT_SETTINGS = {"quality": "draft", "supersample": 1, "motion_blur": 1}
 FEWEST_PIXELS = 64 * 36
 JPEG_QUALITY = 88
+# An expectation allows this share of a duration either way, and at least a frame of the slowest rate that is checked.
+LEEWAY_SHARE, LEEWAY_SECONDS = 0.1, 0.05
 
 
 class Subject(NamedTuple):
@@ -109,7 +113,7 @@ def _encoded(rgba: Pixels, *, transparent: bool, exact: bool) -> bytes:
 
 
 def measure(subject: Subject, probe: tuple[float, float], progress: StageProgress) -> dict[str, Any]:
-    """As `lightrender timing` does, at the scene's own rate."""
+    """Measures a probe as `lightrender timing` does, but only at the scene's own frame rate."""
     _cached_renderer()
     scene = subject.scene.model_copy(update={"expect": ()})
     with subject.folder.confined():
@@ -117,6 +121,24 @@ def measure(subject: Subject, probe: tuple[float, float], progress: StageProgres
     signal = report.curves[probe][scene.fps]
     figures = report.figures[probe][scene.fps]
     return {"times": signal.times.tolist(), "levels": signal.levels.tolist(), "figures": figures._asdict()}
+
+
+def expectation(subject: Subject, probe: tuple[float, float], progress: StageProgress) -> dict[str, Any]:
+    """An `[[expect]]` entry that `lightrender timing` passes, since it is measured at all of that command's rates."""
+    _cached_renderer()
+    with subject.folder.confined():
+        report = check_timing(subject.scene.model_copy(update={"expect": ()}), probe=probe, progress=progress)
+    if report.failures:
+        raise InputError(f"Not kept, because `lightrender timing` would fail here: {report.failures[0]}")
+    entry: dict[str, Any] = {"probe": probe}
+    for name in TimingFigures._fields:
+        found = [getattr(figures, name) for figures in report.figures[probe].values()]
+        if None not in found:
+            leeway = max(LEEWAY_SECONDS, 0 if name == "peak_at" else LEEWAY_SHARE * max(found))
+            entry[name] = [round(max(0, min(found) - leeway), 2), round(max(found) + leeway, 2)]
+    if len(entry) == 1:
+        raise InputError("Not kept, because the change here is too faint to measure at every frame rate")
+    return {"expect": entry}
 
 
 def mix_sound(subject: Subject, path: Path, _: StageProgress) -> bool:

@@ -1,8 +1,9 @@
-"""What one tab looks at: the session's scene at a time, with a take played over it or some of its parts off."""
+"""The scene that one tab shows: the session's scene, with any take played over it and any parts switched off."""
 
 import itertools
 from collections.abc import Sequence
 
+from ..errors import InputError
 from ..scene.scene import Scene
 from .preview import FrameRequest
 from .session import Session, Version
@@ -15,20 +16,20 @@ _keys = itertools.count()
 
 class TabView:
     def __init__(self, session: Session) -> None:
-        self.time: float | None = None  # None for the best moment
+        self.time: float | None = None  # None means the effect's best moment
         self.take: Take | None = None
-        self.parts_off: Sequence[KeyPath] = ()  # each ends in "params" and a name
+        self.parts_off: Sequence[KeyPath] = ()  # the paths of parameters that are shown at 0
         self._session = session
         self._made_from: object = None
-        self._scene: Scene | None = None  # without the take
-        self._played = 0  # how many of the take's entries the subject has
+        self._scene: Scene | None = None  # without the take's entries
+        self._played = 0  # how many of the take's entries the subject includes
         self._subject: Subject | None = None
 
     def request(self) -> FrameRequest | None:
-        """None while there has never been a valid scene."""
+        """Returns None if the document has never been valid."""
         if not (good := self._session.good):
             return None
-        made_from = good.number, tuple(self.parts_off), self.take
+        made_from = good.number, tuple(self.parts_off), self.take, self.take and self.take.has_pointer
         if not self._scene or made_from != self._made_from:
             self._scene, self._made_from, self._subject = self._build(good), made_from, None
         count = self.take.count if self.take else 0
@@ -39,10 +40,15 @@ class TabView:
 
     def _build(self, good: Version) -> Scene:
         table = good.table
-        if self.take:
-            table = self.take.cleared(changed(table, self._session.own_script(self.take.layer, table)))
-        table = _without(self.parts_off, table)
-        return good.scene if table is good.table else self._session.build(table)
+        try:
+            if self.take:
+                table = changed(table, self._session.own_script(self.take.layer, table))
+                table = self.take.cleared(table, self._session.inherited_input(self.take.layer))
+            table = _without(self.parts_off, table)
+            return good.scene if table is good.table else self._session.build(table)
+        except InputError:  # the layer has been moved or removed, and the page is about to say so
+            self.take, self.parts_off = None, ()
+            return good.scene
 
 
 def _without(parts: Sequence[KeyPath], table: Table) -> Table:

@@ -1,7 +1,8 @@
 """Watches for changes that other programs make to the preset or to the scene's input files."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from pathlib import Path
 
 from watchfiles import awatch
@@ -20,25 +21,35 @@ async def keep_watching(session: Session) -> None:
     known: Stamps = {}
     while True:
         folders = _folders(session)
-        events = awatch(
-            *folders,
-            watch_filter=None,
-            recursive=False,
-            step=QUIET_MILLISECONDS,
-            rust_timeout=LOOK_MILLISECONDS,
-            yield_on_timeout=True,
-            ignore_permission_denied=True,
-        )
-        with suppress(FileNotFoundError):  # a folder was deleted before it could be watched
-            async for changes in events:
+        async with aclosing(_touched_paths(folders)) as events:
+            async for touched in events:
                 now = {path: file_version_or_none(path) for path in _files(session)}
-                touched = {Path(name) for _, name in changes}
                 _reload(session, touched, _changed(known, now, session.refreshed_at) | (touched & now.keys()))
                 known = now
                 if _folders(session) != folders:
                     break
-        await events.aclose()
         await asyncio.sleep(QUIET_MILLISECONDS / 1000)
+
+
+async def _touched_paths(folders: set[Path]) -> AsyncGenerator[set[Path]]:
+    """Yields the paths of each burst of events, and an empty set whenever it is time to poll."""
+    events = awatch(
+        *folders,
+        watch_filter=None,
+        recursive=False,
+        step=QUIET_MILLISECONDS,
+        rust_timeout=LOOK_MILLISECONDS,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    )
+    try:
+        async with aclosing(events):
+            async for changes in events:
+                yield {Path(name) for _, name in changes}
+    except (OSError, UnicodeError, ExceptionGroup):  # watchfiles raises its own errors in a group
+        # A folder was deleted, or a name is not UTF-8. Events may have been lost, so anything may have changed.
+        await asyncio.sleep(LOOK_MILLISECONDS / 1000)
+        yield folders
 
 
 def _changed(known: Stamps, now: Stamps, read_at: int) -> set[Path]:

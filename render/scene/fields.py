@@ -211,6 +211,8 @@ def paths_in(value: Any) -> Iterator[Path]:
     elif isinstance(value, dict):
         yield from paths_in(tuple(value.values()))
     elif isinstance(value, tuple | list):
+        if value and not getattr(value[0], "may_hold_paths", True):
+            return
         for item in value:
             if type(item) not in PLAIN_TYPES:  # most values are, and a batch searches thousands of scenes
                 yield from paths_in(item)

@@ -1,7 +1,7 @@
 """The format of a timeline, which scripts the input that a live visitor would give, and changes parameters over time."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, FailFast, model_validator
 
@@ -35,6 +35,8 @@ Position = Annotated[float, BeforeValidator(_as_fraction), AfterValidator(_check
 
 
 class TimelineEntry(Model):
+    may_hold_paths: ClassVar[bool] = False  # lets `paths_in` skip a long recording
+
     at: float = number(REQUIRED, 0, LATEST_SECONDS, "The time of this entry, in scene time.", unit="s")
 
 
@@ -85,6 +87,8 @@ def _layer_property(name: str, declare: Callable[..., Any] = number) -> Any:
 
 
 class Keyframe(TimelineEntry):
+    may_hold_paths: ClassVar[bool] = True
+
     ease: Ease = setting("linear", "The easing from each parameter's previous value.")
     params: dict[str, Any] = setting({}, "The values that the parameters reach at this time.")
     x: NumberOrLength | None = _layer_property("x", length)

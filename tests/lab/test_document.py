@@ -16,6 +16,7 @@ from lightrender.lab.problems import problem_of
 from lightrender.lab.server import session_of
 from lightrender.lab.session import Session
 from lightrender.lab.tables import with_value
+from lightrender.lab.take import Take
 
 PRESET = """\
 # Ours.
@@ -208,11 +209,48 @@ def test_the_first_key_on_a_preset_keeps_that_presets_own(file):
     assert len(session.scene.keyframe) == len(load_scene("relay/layers").keyframe) + 1
 
 
+def test_removing_the_last_key_does_not_bring_back_the_presets_own(file):
+    file.write_text('preset = "relay/layers"\nkeyframe = [{ at = 1, params.line = 2 }]\n')
+    session = session_of(str(file), {})
+    session.edit([{"path": ["keyframe", 0], "value": None}])
+    assert session.scene.keyframe == ()
+
+
+def test_a_layers_first_message_and_its_first_take_keep_the_messages_of_its_parent():
+    session = session_of("film/screenshot", {})
+    take = Take(("layer", 0), since=2)
+    take.add({"message": [{"at": 2.0}]})
+    for add in (
+        lambda: session.keep_take(take, until=3),
+        lambda: session.edit([{"path": ["layer", 0, "message", 0], "value": {"at": 2}, "insert": True}]),
+    ):
+        add()
+        assert [message.at for message in session.scene.tree().layers[0].input.messages] == [0.8, 2, 3.4, 5.8]
+        session.opened.undo()
+        session.refresh()
+
+
+def test_a_take_does_not_change_a_length_that_follows_the_last_input(file):
+    file.write_text('effect = "relay"\nmessage = [{ at = 7 }]\n')
+    session = session_of(str(file), {})
+    take = Take((), since=7.5)
+    take.add({"message": [{"at": 7.9}]})
+    session.keep_take(take, until=8)
+    assert session.scene.seconds == 8
+
+
+def test_a_changed_variable_is_copied_as_a_set_flag(file):
+    file.write_text('effect = "text"\nvars = { name = "Ada" }\nparams.word = "{{ name }}"\n')
+    session = session_of(str(file), {})
+    session.edit([{"path": ["vars", "name"], "value": "Grace"}])
+    assert command_line(session, 0.5) == "lightrender run a.toml --set name=Grace --at 0.5"
+
+
 @pytest.mark.parametrize("name", ["relay", "relay/siri", "a.toml"])
 def test_the_command_line_renders_the_same_scene(name, file, cli):
     session = session_of(name, {"size": "48x28", "glow": "2", "card": False})
     session.edit([{"path": ["params", "colors"], "value": "#f50, teal"}, {"path": ["at"], "value": 1}])
-    words = shlex.split(command_line(session.document, type(session.scene.params)))
+    words = shlex.split(command_line(session))
     assert cli(*words[1:], "-o", "flags.png").status == 0
     session.save("saved")
     assert cli("run", "saved.toml", "-o", "saved.png").status == 0
@@ -220,7 +258,7 @@ def test_the_command_line_renders_the_same_scene(name, file, cli):
 
     session.edit([{"path": ["tap"], "value": [{"at": 1}]}])
     with pytest.raises(InputError, match="Save first"):
-        command_line(session.document, type(session.scene.params))
+        command_line(session)
 
 
 @pytest.mark.parametrize(
@@ -234,7 +272,7 @@ def test_a_preset_with_rows_shows_its_own_design_and_keeps_them(tmp_path, matrix
     assert session.scene.params.line == 3
     session.save(None)
     assert path.read_text() == f"{PRESET.replace('line = 2', 'line = 3')}\n{matrix}"
-    assert command_line(session.opened, type(session.scene.params)) == "lightrender batch p.toml"
+    assert command_line(session) == "lightrender batch p.toml"
 
 
 def test_a_null_is_refused_before_it_can_break_a_toml_file(tmp_path):

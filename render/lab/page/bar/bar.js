@@ -38,7 +38,7 @@ export function startBar(bar) {
     setText(name, preset?.name ?? "lightrender lab");
     setText(status, unsaved ? "Edited" : preset?.hasFile ? "Saved" : "");
     setAttribute(status, "data-unsaved", unsaved);
-    setText(offline, state.connected || !state.declarations ? "" : "Looking for the server. Your edits are kept.");
+    setText(offline, state.offline);
     setAttribute(presets, "hidden", !preset);
     setAttribute(presets, "aria-pressed", state.galleryOpen);
     setAttribute(actions, "hidden", !preset);

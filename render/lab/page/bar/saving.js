@@ -4,11 +4,13 @@ import { ask } from "../core/connection.js";
 import { labelled, openDialog } from "../core/dialog.js";
 import { element } from "../core/dom.js";
 import { finishTyping, hasUnsavedWork } from "../core/edits.js";
-import { state, update } from "../core/state.js";
+import { hasPreviewOnlyChanges, state, update } from "../core/state.js";
 import { complain, say } from "../core/toast.js";
+import { cancelRecording } from "../stage/take.js";
+import { now } from "../time/playhead.js";
 
 export function undo() {
-  stepThroughHistory("undo");
+  if (!cancelRecording()) stepThroughHistory("undo");
 }
 
 export function redo() {
@@ -27,7 +29,7 @@ export async function save() {
   finishTyping();
   if (!state.preset?.hasFile) return saveAs();
   try {
-    say(`Saved ${await ask("save")}`);
+    sayWritten(`Saved ${await ask("save")}`);
     return true;
   } catch (error) {
     complain(error);
@@ -35,12 +37,17 @@ export async function save() {
   }
 }
 
+/** @param {string} news */
+function sayWritten(news) {
+  say(hasPreviewOnlyChanges() ? `${news} (without unrecorded input, and with all parts on)` : news);
+}
+
 export function saveAs() {
   finishTyping();
   const name = element("input", { value: state.preset?.hasFile ? `${stem()}-2` : stem(), required: true });
   const where = element("p", { class: "hint" }, `In ${state.folder}`);
   const saved = openDialog("Save as a new preset", [labelled("Name", name), where], {
-    Save: async () => say(`Saved ${await ask("save", { name: name.value })}`),
+    Save: async () => sayWritten(`Saved ${await ask("save", { name: name.value })}`),
   });
   name.select();
   return saved;
@@ -68,9 +75,9 @@ export async function askAboutUnsavedWork() {
 export async function copyCommandLine() {
   finishTyping();
   try {
-    const line = await ask("command_line");
+    const line = await ask("command_line", { time: now() });
     await navigator.clipboard.writeText(line);
-    say(`Copied: ${line}`);
+    sayWritten(`Copied: ${line}`);
   } catch (error) {
     complain(error);
   }

@@ -1,7 +1,9 @@
 // The keyboard shortcuts.
 
-import { state, update } from "../core/state.js";
-import { toggleRecording } from "../stage/perform.js";
+import { selectedLayer, state, update } from "../core/state.js";
+import { removeLayer } from "../panel/structure.js";
+import { cancelRecording, discardTake, toggleRecording } from "../stage/take.js";
+import { removeEntry } from "../time/entries.js";
 import { seek, step, togglePlaying } from "../time/playhead.js";
 import { askToExport } from "./export.js";
 import { redo, save, saveAs, undo } from "./saving.js";
@@ -25,8 +27,25 @@ const PLAIN = {
   p: () => update({ tool: "perform" }),
   i: () => update({ tool: "inspect" }),
   r: toggleRecording,
-  escape: () => update({ selectedEntry: null }),
+  escape: cancel,
+  delete: removeSelection,
+  backspace: removeSelection,
 };
+
+function cancel() {
+  if (cancelRecording()) return;
+  if (state.selectedEntry) update({ selectedEntry: null });
+  else discardTake();
+}
+
+/** @param {KeyboardEvent} event */
+function removeSelection(event) {
+  const layer = selectedLayer();
+  // Holding the key down, or pressing it on a control, must not remove the whole layer.
+  if (event.repeat || state.tool !== "select") return;
+  if (state.selectedEntry) removeEntry(state.selectedEntry);
+  else if (layer?.path.length && !document.activeElement?.closest(".control")) removeLayer(layer);
+}
 
 export function startShortcuts() {
   // A clicked button does not keep the focus, so that Space plays instead of pressing the button again.
@@ -55,6 +74,7 @@ export function startShortcuts() {
 /** @param {string} key */
 function belongsToFocus(key) {
   const focused = document.activeElement;
+  if (focused?.matches(".transport select") && key === " ") return false;
   if (focused?.matches("input[type=range]")) return ["arrowleft", "arrowright", "home", "end"].includes(key);
   if (focused?.matches("button:not(.mark), summary, a, input[type=checkbox], input[type=color]")) return key === " ";
   return Boolean(focused?.matches("input, textarea, select"));

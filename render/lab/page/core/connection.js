@@ -1,8 +1,10 @@
 // The WebSocket to the server, which reconnects whenever it drops. tab.py describes the messages.
 
-import { update } from "./state.js";
+import { state, update } from "./state.js";
 
 const RETRY_MILLISECONDS = [100, 300, 1000, 2000];
+const LOOKING = "Looking for the server. Your edits are kept in this tab.";
+const RESTARTED = "The lab was restarted. Open its new address in any tab, and your edits are restored.";
 
 export class Disconnected extends Error {
   constructor() {
@@ -65,8 +67,16 @@ export function connect() {
     for (const { reject } of waiting.values()) reject(new Disconnected());
     waiting.clear();
     update({ connected: false });
+    explainDisconnection();
     setTimeout(connect, RETRY_MILLISECONDS[Math.min(failures++, RETRY_MILLISECONDS.length - 1)]);
   };
+}
+
+/** A lab that was restarted on this port has a new token. A refused WebSocket gives no reason, but a request does. */
+async function explainDisconnection() {
+  update({ offline: state.offline || LOOKING });
+  const response = await fetch("/", { method: "HEAD" }).catch(() => null);
+  if (!state.connected) update({ offline: response?.status === 403 ? RESTARTED : LOOKING });
 }
 
 /** @param {ArrayBuffer} data */
@@ -78,7 +88,7 @@ function pictureIn(data) {
 
 onMessage("hello", ({ folder, declarations }) => {
   failures = 0;
-  update({ connected: true, folder, declarations });
+  update({ connected: true, offline: "", folder, declarations });
 });
 
 onMessage("reply", (reply) => {

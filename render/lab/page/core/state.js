@@ -4,6 +4,8 @@
 
 export const state = {
   connected: false,
+  /** Why there is no connection, and what to do about it. Empty while connected. */
+  offline: "",
   /** Whether the server has sent its first state message. */
   told: false,
   folder: "",
@@ -27,9 +29,11 @@ export const state = {
   selectedLayer: [],
   /** @type {Path | null} A keyframe, pointer key, tap or message. */
   selectedEntry: null,
+  /** @type {Path | null} If a keyframe is selected, the setting on whose track it was selected. */
+  selectedSetting: null,
   /** @type {[number, number] | null} The point that is being inspected. */
   probe: null,
-  /** @type {Path[]} Parameters that the preview shows at 0 while inspecting. */
+  /** @type {Path[]} Parameters that the preview shows at 0. */
   partsOff: [],
   playing: false,
   looping: true,
@@ -37,6 +41,8 @@ export const state = {
   muted: false,
   /** @type {"off" | "armed" | "on"} */
   recording: "off",
+  /** Whether the stage shows performed input that is not in the preset. */
+  rehearsing: false,
 };
 
 /** @type {(() => void)[]} */
@@ -73,6 +79,11 @@ export function onChangeOf(madeFrom, draw) {
     drawn = now;
     draw();
   });
+}
+
+/** Whether the stage shows something that a saved or exported file would not have. */
+export function hasPreviewOnlyChanges() {
+  return state.rehearsing || state.partsOff.length > 0;
 }
 
 /** @returns {Layer | undefined} */

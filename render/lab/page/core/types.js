@@ -91,6 +91,7 @@
 /**
  * @typedef {object} Problem
  * @property {string} message
+ * @property {Path} [path]  The key that caused it.
  * @property {string} [file]
  * @property {number} [line]
  * @property {number} [first]  The number of the first of `lines`.
@@ -110,6 +111,7 @@
  * @property {Problem | null} problem
  * @property {{ path: string, mine: any, theirs: any }[]} conflicts
  * @property {{ path: Path, controls: Control[] }[]} uniforms
+ * @property {{ name: string, value: any }[]} setAside  Values of uniforms that their shader does not declare.
  * @property {string | null} sound  Changes whenever the sound does.
  * @property {Clip | null} clip
  * @property {Layer[]} layers

@@ -92,7 +92,7 @@ async function receive(file, landedOn) {
   const layer = { effect: opener[0], params: { [opener[1]]: await upload(file) } };
   const isOnlyCaptions = state.table.effect === state.declarations?.fileLayers.captions[0];
   if (kind === "footage" && isOnlyCaptions) return putBeneathCaptions(layer);
-  addLayer(layer);
+  addLayer(layer, kind === "footage");
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { svg } from "../core/dom.js";
 import { rounded } from "../core/numbers.js";
+import { sceneTimeInClip } from "../time/axis.js";
 
 const [WIDTH, HEIGHT] = [288, 112];
 const [TOP, FOOT] = [8, 94];
@@ -15,6 +16,7 @@ export function plot({ times, levels, figures }) {
   const peak = Math.max(...levels);
   const x = (/** @type {number} */ time) => rounded((time / end) * WIDTH, 1);
   const y = (/** @type {number} */ level) => rounded(FOOT - (level / peak) * (FOOT - TOP), 1);
+  const label = (/** @type {number} */ time) => sceneTimeInClip(time).toFixed(1);
   const points = times.map((time, index) => `${x(time)},${y(levels[index])}`).join(" ");
 
   /** @type {[number | null, number][]} Seconds after the peak, and the level as a share of the peak. */
@@ -34,8 +36,8 @@ export function plot({ times, levels, figures }) {
     svg("line", { x1: 0, x2: WIDTH, y1: FOOT, y2: FOOT }),
     svg("polyline", { points }),
     ...dots,
-    svg("text", { x: 0, y: HEIGHT - 3 }, "0"),
-    svg("text", { x: WIDTH / 2, y: HEIGHT - 3, "text-anchor": "middle" }, (end / 2).toFixed(1)),
-    svg("text", { x: WIDTH, y: HEIGHT - 3, "text-anchor": "end" }, `${end.toFixed(1)} s`),
+    svg("text", { x: 0, y: HEIGHT - 3 }, label(0)),
+    svg("text", { x: WIDTH / 2, y: HEIGHT - 3, "text-anchor": "middle" }, label(end / 2)),
+    svg("text", { x: WIDTH, y: HEIGHT - 3, "text-anchor": "end" }, `${label(end)} s`),
   );
 }

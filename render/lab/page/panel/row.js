@@ -9,7 +9,7 @@ import { layerAt } from "../core/layers.js";
 import { onChange, state, update } from "../core/state.js";
 import { isExpression, isTable, same, valueAt } from "../core/tables.js";
 import { complain, messageOf } from "../core/toast.js";
-import { changeAtPlayhead, keyAtPlayhead, keyRemoval, keysOf, newKey } from "../time/entries.js";
+import { changeAtPlayhead, keyAtPlayhead, keyBeforePlayhead, keyRemoval, keysOf, newKey } from "../time/entries.js";
 import { now, pause } from "../time/playhead.js";
 import { acceptDrops } from "./drop.js";
 import { fieldFor } from "./fields.js";
@@ -70,6 +70,9 @@ export function row(control, holder, setting, { layer, store } = {}) {
       const key = keyAtPlayhead(current, setting);
       const keyed = key ? valueAt(key.entry, setting) : isExpression(given()) ? given() : keyedValue();
       if (keyed !== undefined && keyed !== null) return keyed;
+      // Some values, such as gradients and stacks of shadows, cannot be spelled between two keys.
+      const earlier = keyBeforePlayhead(current, setting);
+      if (earlier) return valueAt(earlier.entry, setting);
     }
     return given() ?? valueAt(current?.settings, setting) ?? control.default;
   }

@@ -36,14 +36,14 @@ export function startInspecting(frame) {
     update({ probe: [rounded(clamp(x, 0, 1), 2), rounded(clamp(y, 0, 1), 2)] });
   });
   frame.addEventListener("pointermove", (event) => {
-    hovered = state.tool === "perform" ? null : placeIn(frame, event);
+    hovered = state.tool === "perform" && state.playing ? null : placeIn(frame, event);
     read();
   });
   frame.addEventListener("pointerleave", () => {
     hovered = null;
     read();
   });
-  onChangeOf(() => [state.picture?.time, state.picture?.version], read);
+  onChangeOf(() => [state.picture?.time, state.picture?.version, state.rehearsing], read);
   onChange(() => {
     setAttribute(probe, "hidden", state.tool !== "inspect" || !state.probe);
     if (state.probe) Object.assign(probe.style, { left: percent(state.probe[0]), top: percent(state.probe[1]) });

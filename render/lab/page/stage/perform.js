@@ -1,123 +1,49 @@
-// Performing: the pointer on the stage drives the effect as time runs. A take is kept only if it is recorded.
+// The Perform tool, which turns the pointer on the stage into a take, and the bar under the stage.
 
-/** @import { Layer, Table } from "../core/types.js" */
-
-import { onMessage, tell } from "../core/connection.js";
 import { button, element, icon, setAttribute, setText } from "../core/dom.js";
-import { deliver } from "../core/edits.js";
-import { intoBox, parentOf, timelineFileOf } from "../core/layers.js";
+import { intoBox, timelineFileOf } from "../core/layers.js";
 import { clamp } from "../core/numbers.js";
-import { onChange, onChangeOf, selectedLayer, state, update } from "../core/state.js";
-import { complain, say } from "../core/toast.js";
-import { instant, isPlayheadChosen, now, onPlayhead, pause, play, seek } from "../time/playhead.js";
+import { onChange, onChangeOf, state } from "../core/state.js";
+import { now, onPlayhead, play } from "../time/playhead.js";
 import { placeIn } from "./picture.js";
+import {
+  discardTake,
+  isPressed,
+  isRead,
+  keepTake,
+  lastSample,
+  perform,
+  performer,
+  startTakes,
+  toggleRecording,
+} from "./take.js";
 
-/** @typedef {Record<string, Table[]>} Events  Entries for each of the timeline's lists. */
-
-/** @type {{ layer: Layer, since: number, until: number, events: Events, isPointerIn: boolean } | null} */
-let take = null;
-/** @type {{ x: number, y: number, down: boolean } | null} Null while it is off the stage. */
+/** @type {{ x: number, y: number, down: boolean } | null} Null while the pointer is off the stage. */
 let pointer = null;
+/** Moving onto the stage starts playback, but never undoes a pause. */
+let playsOnHover = true;
 
-/** The selected layer or, if nothing in it answers to input, the nearest round it that does. */
-function performer() {
-  let layer = take?.layer ?? selectedLayer();
-  while (layer?.path.length && layer.reads.length === 0) layer = parentOf(layer);
-  return layer;
+/** @param {boolean} [taps] */
+function samplePointer(taps = false) {
+  if (!pointer) return;
+  const { x, y, down } = pointer;
+  perform({ pointer: { x, y, ...(down !== isPressed() && { down }) }, ...(taps && { tap: { x, y } }) });
 }
 
-/** @param {string} list */
-function isRead(list) {
-  const drawsCursor = list === "pointer" && state.table.cursor === true;
-  return drawsCursor || Boolean(performer()?.reads.includes(list));
-}
-
-/**
- * @param {Layer} layer
- * @param {number} sceneTime
- */
-function exactOwnTime(layer, sceneTime) {
-  return Math.max(0, layer.offset + layer.rate * sceneTime);
-}
-
-/** @param {NonNullable<typeof take>} begun */
-function announce({ layer, since }) {
-  tell("perform", { layer: layer.path, since: exactOwnTime(layer, since) });
-}
-
-/**
- * Adds an entry at this instant, and sets time running if it was not.
- * @param {string} list
- * @param {Table} entry
- * @param {number} [at]
- */
-function perform(list, entry, at) {
-  const layer = performer();
-  if (!layer || !isRead(list)) return;
-  play();
-  if (!take) {
-    const since = state.recording === "armed" ? now() : instant();
-    take = { layer, since, until: since, events: { pointer: [], tap: [], message: [] }, isPointerIn: false };
-    announce(take);
-    if (state.recording === "armed") update({ recording: "on" });
-  }
-  take.until = at ?? Math.max(take.until, instant());
-  const timed = { at: exactOwnTime(layer, take.until), ...entry };
-  take.events[list].push(timed);
-  tell("play", { events: { [list]: [timed] } });
-}
-
-/** @param {Table} more */
-function samplePointer(more = {}) {
-  if (!pointer || !isRead("pointer")) return;
-  const arrivesPressed = pointer.down && !take?.isPointerIn;
-  perform("pointer", { x: pointer.x, y: pointer.y, ...(arrivesPressed && { down: true }), ...more });
-  if (take) take.isPointerIn = true;
-}
-
-function endTake() {
-  const ended = take;
-  const wasRecorded = state.recording === "on";
-  if (ended && wasRecorded) {
-    const { layer, events } = ended;
-    const since = exactOwnTime(layer, ended.since);
-    const until = exactOwnTime(layer, Math.max(ended.until, now()));
-    if (ended.isPointerIn && pointer?.down) events.pointer.push({ at: until, down: false });
-    deliver("keep_take", { layer: layer.path, events, since, until }).then(() => say("The take is kept"), complain);
-  } else if (ended) {
-    tell("perform", { since: null });
-  }
-  take = null;
-  if (wasRecorded) {
-    // So that the hand, which is still on the stage, does not play over the replay.
-    pointer = null;
-    update({ recording: "off", tool: "select" });
-  }
-}
-
-export function toggleRecording() {
-  if (state.recording === "on") {
-    endTake();
-    pause();
-  } else if (state.recording === "armed") {
-    update({ recording: "off" });
-  } else {
-    const fromStart = state.playing || !isPlayheadChosen();
-    endTake();
-    pause();
-    if (fromStart) seek(0);
-    update({ tool: "perform", recording: "armed" });
-  }
+function leave() {
+  if (lastSample()) perform({ pointer: { away: true, ...(isPressed() && { down: false }) } });
 }
 
 /** @param {HTMLElement} frame */
 function listen(frame) {
-  /** @param {PointerEvent} event */
-  function follow(event) {
+  /**
+   * @param {PointerEvent} event
+   * @param {boolean} down
+   */
+  function follow(event, down) {
     const layer = performer();
     const { x, y } = layer ? intoBox(layer, placeIn(frame, event)) : placeIn(frame, event);
-    pointer = { x: clamp(x, -1, 2), y: clamp(y, -1, 2), down: pointer?.down ?? false };
-    return pointer;
+    pointer = { x: clamp(x, -1, 2), y: clamp(y, -1, 2), down };
   }
   /**
    * @param {"pointermove" | "pointerdown" | "pointerup" | "pointercancel" | "pointerleave"} type
@@ -126,79 +52,87 @@ function listen(frame) {
   const on = (type, listener) => frame.addEventListener(type, (event) => state.tool === "perform" && listener(event));
 
   on("pointermove", (event) => {
-    follow(event);
-    // From then on, each frame takes a sample.
-    if (!take?.isPointerIn) samplePointer();
+    follow(event, pointer?.down ?? false);
+    if (!isRead("pointer")) return;
+    if (playsOnHover || state.recording === "armed") play();
+    // After the first sample, one is taken for each frame.
+    if (state.playing && !lastSample()) samplePointer();
   });
   on("pointerdown", (event) => {
+    if (event.button !== 0 || !(isRead("pointer") || isRead("tap"))) return;
     frame.setPointerCapture(event.pointerId);
-    const { x, y } = Object.assign(follow(event), { down: true });
-    samplePointer({ down: true });
-    perform("tap", { x, y }, take?.isPointerIn ? take.until : undefined);
+    follow(event, true);
+    play();
+    samplePointer(true);
   });
   /** @param {PointerEvent} event */
   const release = (event) => {
     if (!pointer?.down) return;
-    follow(event).down = false;
-    samplePointer({ down: false });
+    follow(event, false);
+    if (isPressed()) samplePointer();
   };
   on("pointerup", release);
   on("pointercancel", release);
+  // While paused, the take's pointer stays where it was, so that reaching for a control does not change the picture.
   on("pointerleave", () => {
-    if (take?.isPointerIn) {
-      perform("pointer", { away: true });
-      take.isPointerIn = false;
-    }
+    if (state.playing) leave();
     pointer = null;
   });
 
   onPlayhead("move", () => {
-    if (take && now() < take.since - 0.5) endTake();
-    if (state.playing && state.tool === "perform") samplePointer();
+    if (!state.playing) return;
+    if (state.tool === "perform" && pointer) samplePointer();
+    else leave();
   });
-  onPlayhead("end", endTake);
   onChangeOf(
-    () => [state.playing, state.tool],
+    () => state.tool,
     () => {
-      if (!state.playing || state.tool !== "perform") endTake();
-      if (state.tool === "perform") return;
       pointer = null;
-      update({ recording: "off" });
+      playsOnHover = !state.rehearsing;
     },
   );
-  onMessage("hello", () => {
-    if (!take) return;
-    announce(take);
-    tell("play", { events: take.events });
-  });
+  onChangeOf(
+    () => state.playing,
+    () => (playsOnHover &&= state.playing || state.tool !== "perform"),
+  );
+}
+
+/** @param {{ direction?: string }} message */
+function send(message) {
+  play();
+  perform({ message });
 }
 
 /** @param {HTMLElement} frame */
 export function performBar(frame) {
+  startTakes();
   listen(frame);
   const recordLabel = element("span");
   const record = button([icon("record"), recordLabel], toggleRecording, { class: "record", title: "Record (R)" });
   const hint = element("span", { class: "hint", role: "status" });
+  const rehearsal = element(
+    "div",
+    { class: "row" },
+    button("Keep", () => keepTake(), { title: "Add this input to the timeline" }),
+    button("Clear", discardTake, { class: "bare", title: "Remove this input from the stage (Esc)" }),
+  );
   const messages = element(
     "div",
     { class: "row" },
-    button(icon("back"), () => perform("message", { direction: "left" }), {
+    button(icon("back"), () => send({ direction: "left" }), {
       class: "square",
       "aria-label": "Send one to the left",
       title: "Send one to the left",
     }),
-    button(["Send a message", icon("forward")], () => perform("message", {})),
+    button(["Send a message", icon("forward")], () => send({})),
   );
-  const bar = element(
-    "div",
-    { class: "stage-bar perform" },
-    record,
-    hint,
-    element("span", { class: "spacer" }),
-    messages,
-  );
+  const spacer = element("span", { class: "spacer" });
+  const bar = element("div", { class: "stage-bar perform" }, record, hint, rehearsal, spacer, messages);
   onChange(() => {
-    setAttribute(bar, "hidden", state.tool !== "perform");
+    const isPerforming = state.tool === "perform";
+    setAttribute(bar, "hidden", !isPerforming && !state.rehearsing && !isRead("message"));
+    setAttribute(record, "hidden", !isPerforming);
+    setAttribute(rehearsal, "hidden", !state.rehearsing);
     setAttribute(messages, "hidden", !isRead("message"));
     setAttribute(record, "aria-pressed", state.recording !== "off");
     setText(recordLabel, state.recording === "on" ? "Stop" : "Record");
@@ -209,9 +143,11 @@ export function performBar(frame) {
 
 function hintText() {
   const file = timelineFileOf(performer());
-  if (state.recording === "on") return "Recording, until the clip ends or you press Space.";
+  if (state.recording === "on") return "Recording. Space stops, and Esc cancels.";
   if (state.recording === "armed") return `Ready. The take begins at ${now().toFixed(2)} s with your first move.`;
+  if (state.rehearsing) return "This input is not recorded.";
+  if (state.tool !== "perform") return "";
   if (file) return `Move and press. A recording copies ${file} into the preset, and leaves that file as it is.`;
   if (isRead("pointer")) return "Move and press on the picture.";
-  return isRead("tap") ? "Tap the picture." : "Nothing here answers to a pointer.";
+  return isRead("tap") ? "Tap the picture." : "Nothing here responds to a pointer.";
 }

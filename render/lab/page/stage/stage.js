@@ -2,7 +2,7 @@
 
 import { button, element, icon, setAttribute, setText } from "../core/dom.js";
 import { editOrComplain } from "../core/edits.js";
-import { onChange, state, update } from "../core/state.js";
+import { hasPreviewOnlyChanges, onChange, state, update } from "../core/state.js";
 import { now, onPlayhead } from "../time/playhead.js";
 import { startArranging } from "./arrange.js";
 import { startHandles } from "./handles.js";
@@ -45,9 +45,12 @@ export function startStage(stage) {
     setAttribute(frame, "data-transparent", Boolean(shown && state.preset?.clip?.transparent));
     const isOfAnotherTime = !state.playing && shown?.time !== now();
     const isOutdated = (shown?.version !== state.preset?.version || isOfAnotherTime) && !state.failure;
-    const kind = !shown ? "" : shown.exact ? "Exact" : "Draft";
-    setText(status, shown ? `${kind} · ${shown.size.join(" × ")}` : "");
-    setAttribute(status, "data-exact", Boolean(shown?.exact) && !isOutdated);
+    const isStale = Boolean(state.failure || state.preset?.problem);
+    const isExact = Boolean(shown?.exact) && !isStale && !hasPreviewOnlyChanges();
+    const kind = isExact ? "Exact" : shown?.exact ? "Preview only" : "Draft";
+    setText(status, !shown ? "" : isStale ? "Out of date" : `${kind} · ${shown.size.join(" × ")}`);
+    setAttribute(status, "data-exact", isExact && !isOutdated);
+    setAttribute(frame, "data-stale", isStale);
     setAttribute(frame, "aria-busy", isOutdated && !state.preset?.problem);
   }
   onChange(showStatus);

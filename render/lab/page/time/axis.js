@@ -13,6 +13,15 @@ export function shareOf(time) {
   return (time - start) / (end - start);
 }
 
+/**
+ * The ruler's time at this many seconds into the exported clip.
+ * @param {number} seconds
+ */
+export function sceneTimeInClip(seconds) {
+  const { start = 0, speed = 1 } = state.preset?.clip ?? {};
+  return start + speed * seconds;
+}
+
 /** @param {{ clientX: number }} event */
 export function timeAt(event) {
   const { start = 0, end = 1 } = state.preset?.clip ?? {};
@@ -36,4 +45,9 @@ export function onFrame(time) {
 export function framesFor(event) {
   const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key] ?? 0;
   return event.shiftKey ? 10 * way : way;
+}
+
+/** @param {KeyboardEvent} event */
+export function isDeleteKey(event) {
+  return event.key === "Delete" || event.key === "Backspace";
 }

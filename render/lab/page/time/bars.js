@@ -19,7 +19,11 @@ export function bar(layer) {
   const [begins, ends] = layer.span;
   const [left, right] = layer.span.map((time) => clamp(shareOf(time), 0, 1));
   const isShot = kindOf(layer) === "shot";
-  const overlap = isShot && layer.settings.transition !== "cut" ? layer.settings.transition_seconds / parent.rate : 0;
+  const shots = isShot ? childrenOf(parent, "shot").filter(({ span }) => span) : [];
+  const overlap = isShot ? transitionSeconds(layer) / parent.rate : 0;
+  // A shot must hold its own transition and the next shot's.
+  const next = isShot ? shots[shots.indexOf(layer) + 1] : undefined;
+  const shortest = Math.max(overlap + (next ? transitionSeconds(next) / parent.rate : 0), frameSeconds());
 
   const end = element("span", { class: "end" });
   const made = button([element("span", { class: "title" }, titleOf(layer)), end], () => selectLayer(layer), {
@@ -41,8 +45,7 @@ export function bar(layer) {
   /** @type {(time: number, gesture: string) => void} */
   const beginAt = (time, gesture) => set("at", Math.max(0, parent.offset + parent.rate * onFrame(time)), gesture);
   /** @type {(time: number, gesture: string) => void} */
-  const endAt = (time, gesture) =>
-    set("seconds", parent.rate * Math.max(onFrame(time) - begins, overlap, frameSeconds()), gesture);
+  const endAt = (time, gesture) => set("seconds", parent.rate * Math.max(onFrame(time) - begins, shortest), gesture);
 
   // The ruler stretches as a film grows, so a drag counts at the scale that it began with.
   end.onpointerdown = (press) => {
@@ -52,7 +55,7 @@ export function bar(layer) {
   };
   made.onpointerdown = (press) => {
     update({ selectedLayer: layer.path, selectedEntry: null });
-    if (isShot) reorder(press, layer, parent);
+    if (isShot) reorder(press, layer, shots);
     else drag(press, (event, gesture) => beginAt(begins + timeAt(event) - timeAt(press), gesture));
   };
   made.onkeydown = (event) => {
@@ -65,13 +68,18 @@ export function bar(layer) {
   return made;
 }
 
+/** @param {Layer} shot */
+function transitionSeconds({ settings }) {
+  return settings.transition === "cut" ? 0 : settings.transition_seconds;
+}
+
 /**
- * A shot takes the place of the one that it is let go on.
+ * A shot takes the place of the one that it is dropped on. It stays if it is dropped anywhere on its own span.
  * @param {PointerEvent} press
  * @param {Layer} shot
- * @param {Layer} parent
+ * @param {Layer[]} shots  The visible shots of its film.
  */
-function reorder(press, shot, parent) {
+function reorder(press, shot, shots) {
   /** @param {number} pixels */
   function shift(pixels) {
     const shown = document.querySelector(`[data-key="bar ${shot.path}"]`);
@@ -82,9 +90,10 @@ function reorder(press, shot, parent) {
     (event) => shift(event.clientX - press.clientX),
     (event) => {
       shift(0);
-      const others = childrenOf(parent, "shot").filter(({ span }) => span);
-      const under = others.findLast(({ span }) => span && span[0] <= timeAt(event)) ?? others[0];
-      if (!same(under.path, shot.path)) moveLayer(shot, Number(under.path.at(-1)));
+      const time = timeAt(event);
+      if (shot.span && shot.span[0] <= time && time < shot.span[1]) return;
+      const under = shots.findLast(({ span }) => span && span[0] <= time) ?? shots[0];
+      if (under !== shot) moveLayer(shot, Number(under.path.at(-1)));
     },
   );
 }

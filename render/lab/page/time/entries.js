@@ -3,15 +3,19 @@
 /** @import { Change, Layer, Path, Table } from "../core/types.js" */
 
 import { editOrComplain } from "../core/edits.js";
-import { rounded, secondsOf } from "../core/numbers.js";
-import { selectedLayer, state, update } from "../core/state.js";
-import { entriesAt, leafPaths, valueAt, withValue } from "../core/tables.js";
-import { frameSeconds, now } from "./playhead.js";
+import { settingsIn } from "../core/keyframes.js";
+import { layerAt } from "../core/layers.js";
+import { clamp, rounded, secondsOf } from "../core/numbers.js";
+import { onChangeOf, selectedLayer, state, update } from "../core/state.js";
+import { entriesAt, same, valueAt, withValue } from "../core/tables.js";
+import { frameSeconds, now, onPlayhead, seekExactly } from "./playhead.js";
 
 /** @type {Record<string, string>} */
 export const ENTRY_NAMES = { pointer: "Pointer key", tap: "Tap", message: "Message", keyframe: "Keyframe" };
 
 const NEW_KEYS_EASE = "ease-in-out";
+/** A key is previewed this much early if its own time would show something else. */
+const JUST_BEFORE_SECONDS = 1e-4;
 
 /**
  * @param {Layer} layer
@@ -39,10 +43,46 @@ export function addEntry(list) {
   update({ selectedEntry: change.path, tool: "select" });
 }
 
-/** @param {Path} path */
+/**
+ * Of a keyframe that was selected on one track, only that track's key is removed.
+ * @param {Path} path
+ */
 export function removeEntry(path) {
-  editOrComplain([{ path, value: null }]);
+  const key = same(path, state.selectedEntry) && selectedKey();
+  editOrComplain([key ? keyRemoval(key, key.setting) : { path, value: null }]);
   update({ selectedEntry: null });
+}
+
+function selectedKey() {
+  const { selectedEntry: path, selectedSetting: setting } = state;
+  const layer = path?.at(-2) === "keyframe" && layerAt(path.slice(0, -2));
+  const entry = path && valueAt(state.table, path);
+  return layer && setting && valueAt(entry, setting) !== undefined ? { layer, setting, entry, path } : null;
+}
+
+/**
+ * The scene time at which the stage shows the selected key's value.
+ * That is just before the key if it is at the clip's end, or if a later key of its track has the same time.
+ */
+function selectedKeyTime() {
+  const key = selectedKey();
+  const clip = state.preset?.clip;
+  if (!key || !clip) return null;
+  const isOverridden = keysOf(key.layer, key.setting).some(
+    ({ entry, path }) =>
+      secondsOf(entry.at) === secondsOf(key.entry.at) && Number(path.at(-1)) > Number(key.path.at(-1)),
+  );
+  const time = sceneTimeOf(key.layer, key.entry) - (isOverridden ? JUST_BEFORE_SECONDS : 0);
+  return clamp(time, clip.start, clip.end - JUST_BEFORE_SECONDS);
+}
+
+/** Keeps the playhead on the selected key, and deselects the key when the playhead is moved elsewhere. */
+export function followSelectedKey() {
+  onChangeOf(selectedKeyTime, () => {
+    const time = selectedKeyTime();
+    if (time !== null && !state.playing) seekExactly(time);
+  });
+  onPlayhead("move", () => selectedKey() && selectedKeyTime() !== now() && update({ selectedEntry: null }));
 }
 
 /**
@@ -69,20 +109,24 @@ export function keysOf(layer, setting) {
 }
 
 /**
+ * The selected key, or else the key on the playhead's frame. Of two there, the later one is the one that is drawn.
  * @param {Layer} layer
  * @param {Path} setting
  */
 export function keyAtPlayhead(layer, setting) {
-  return keysOf(layer, setting).find(({ entry }) => Math.abs(sceneTimeOf(layer, entry) - now()) < frameSeconds() / 2);
+  const keys = keysOf(layer, setting).map((key) => ({ ...key, away: Math.abs(sceneTimeOf(layer, key.entry) - now()) }));
+  const near = keys.filter(({ away }) => away < frameSeconds() / 2).sort((one, other) => other.away - one.away);
+  return keys.find(({ path }) => same(path, selectedKey()?.path)) ?? near.at(-1);
 }
 
 /**
- * Every setting that a keyframe gives a value to.
- * @param {Table} keyframe
- * @returns {Path[]}
+ * The latest key at or before the playhead.
+ * @param {Layer} layer
+ * @param {Path} setting
  */
-export function settingsIn(keyframe) {
-  return leafPaths(keyframe).filter(([key]) => key && key !== "at" && key !== "ease");
+export function keyBeforePlayhead(layer, setting) {
+  const earlier = keysOf(layer, setting).filter(({ entry }) => sceneTimeOf(layer, entry) <= now());
+  return earlier.sort((one, other) => secondsOf(one.entry.at) - secondsOf(other.entry.at)).at(-1);
 }
 
 /**

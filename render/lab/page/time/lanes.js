@@ -4,16 +4,19 @@
 
 import { button, drag, element } from "../core/dom.js";
 import { deliver, editOrComplain } from "../core/edits.js";
+import { settingsIn } from "../core/keyframes.js";
 import { childrenOf, timelineFileOf, titleOf } from "../core/layers.js";
 import { clamp, percent, secondsOf } from "../core/numbers.js";
 import { selectedLayer, state, update } from "../core/state.js";
 import { entriesAt, same, valueAt } from "../core/tables.js";
 import { complain, say } from "../core/toast.js";
-import { framesFor, onFrame, shareOf, timeAt } from "./axis.js";
+import { framesFor, isDeleteKey, onFrame, shareOf, timeAt } from "./axis.js";
 import { bar } from "./bars.js";
-import { ENTRY_NAMES, keysOf, ownTime, removeEntry, sceneTimeOf, settingsIn } from "./entries.js";
+import { ENTRY_NAMES, keysOf, ownTime, removeEntry, sceneTimeOf } from "./entries.js";
 import { frameSeconds, pause, seek } from "./playhead.js";
 import { soundLaneMadeFrom, soundMarks } from "./sound-lane.js";
+
+/** @typedef {{ entry: Table, path: Path }} Key */
 
 const INPUT_LISTS = ["pointer", "tap", "message"];
 
@@ -27,7 +30,7 @@ export function lanesMadeFrom() {
     one.settings.transition_seconds,
   ]);
   const file = [timelineFileOf(layer), layer?.scripted];
-  const selected = [state.selectedEntry, layer?.path, layer?.offset, layer?.rate, lists, file];
+  const selected = [state.selectedEntry, state.selectedSetting, layer?.path, layer?.offset, layer?.rate, lists, file];
   return [state.preset?.clip, selected, bars, soundLaneMadeFrom()];
 }
 
@@ -60,11 +63,11 @@ function keyLanes(layer) {
   for (const list of INPUT_LISTS) {
     const entries = entriesAt(state.table, [...layer.path, list]);
     const keys = entries.map((entry, index) => ({ entry, path: [...layer.path, list, index] }));
-    if (keys.length) made.push(laneOfKeys(layer, list, list, keys));
+    if (keys.length) made.push(laneOfKeys(layer, list, keys));
   }
   const keyed = entriesAt(state.table, [...layer.path, "keyframe"]).flatMap(settingsIn);
   for (const setting of new Map(keyed.map((path) => [String(path), path])).values()) {
-    made.push(laneOfKeys(layer, String(setting.at(-1)), "keyframe", keysOf(layer, setting)));
+    made.push(laneOfKeys(layer, "keyframe", keysOf(layer, setting), setting));
   }
   return made;
 }
@@ -101,41 +104,52 @@ function lane(name, content) {
 
 /**
  * @param {Layer} layer
- * @param {string} name
  * @param {string} list
- * @param {{ entry: Table, path: Path }[]} keys
+ * @param {Key[]} keys
+ * @param {Path | null} setting  For a track of keyframes, the setting that it shows.
  */
-function laneOfKeys(layer, name, list, keys) {
+function laneOfKeys(layer, list, keys, setting = null) {
+  const track = { layer, list, keys, setting, name: String(setting?.at(-1) ?? list) };
   const shares = keys.map(({ entry }) => clamp(shareOf(sceneTimeOf(layer, entry)), 0, 1));
   const [first, last] = [Math.min(...shares), Math.max(...shares)];
   const thread = element("span", {
     class: `thread ${list}`,
     style: { left: percent(first), width: percent(last - first) },
   });
-  const marks = keys.map(({ entry, path }) => mark(layer, name, list, entry, path));
-  return lane(name, list === "pointer" || list === "keyframe" ? [thread, ...marks] : marks);
+  const marks = keys.map((key) => mark(track, key));
+  return lane(track.name, list === "pointer" || list === "keyframe" ? [thread, ...marks] : marks);
 }
 
 /**
- * @param {Layer} layer
- * @param {string} name
- * @param {string} list
- * @param {Table} entry
- * @param {Path} path
+ * @param {{ layer: Layer, list: string, keys: Key[], setting: Path | null, name: string }} track
+ * @param {Key} key
  */
-function mark(layer, name, list, entry, path) {
+function mark({ layer, list, keys, setting, name }, { entry, path }) {
   const time = sceneTimeOf(layer, entry);
-  const label = `${ENTRY_NAMES[list]}${list === "keyframe" ? ` of ${name}` : ""} at ${secondsOf(entry.at).toFixed(2)} s`;
-  const select = () => {
+  const label = `${ENTRY_NAMES[list]}${setting ? ` of ${name}` : ""} at ${secondsOf(entry.at).toFixed(2)} s`;
+  const isSelected = same(path, state.selectedEntry) && (!setting || same(setting, state.selectedSetting));
+  /** @param {Path} selectedEntry */
+  const select = (selectedEntry) => {
     pause();
-    seek(time);
-    update({ selectedEntry: path, tool: "select" });
+    update({ selectedEntry, selectedSetting: setting, tool: "select" });
   };
-  const made = button(null, select, {
+  // Marks on one frame cover each other, so a click on the selected one selects the next.
+  const click = () => {
+    const stacked = keys.filter((other) => Math.abs(sceneTimeOf(layer, other.entry) - time) < frameSeconds() / 2);
+    const next = stacked[(stacked.findIndex((other) => other.path === path) + 1) % stacked.length];
+    const chosen = isSelected ? next.path : path;
+    made.parentElement
+      ?.querySelector(`[data-key="${CSS.escape(`${name} ${chosen}`)}"]`)
+      ?.closest("button")
+      ?.focus();
+    select(chosen);
+    if (!setting) seek(time); // the playhead follows a selected keyframe by itself
+  };
+  const made = button(null, click, {
     class: `mark ${list}`,
     title: label,
     "aria-label": label,
-    "aria-pressed": same(path, state.selectedEntry),
+    "aria-pressed": isSelected,
     "data-key": `${name} ${path}`,
     "data-pressed": entry.down === true,
     "data-away": entry.away === true,
@@ -153,20 +167,23 @@ function mark(layer, name, list, entry, path) {
    */
   function moveTo(wanted, gesture) {
     const { start = 0, end = 0 } = state.preset?.clip ?? {};
+    select(path);
     editOrComplain([{ path: [...path, "at"], value: ownTime(layer, onFrame(clamp(wanted, start, end))) }], gesture);
   }
   made.onpointerdown = (press) => {
     const grip = time - timeAt(press);
-    drag(press, (event, gesture) => {
-      update({ selectedEntry: path });
-      moveTo(timeAt(event) + grip, gesture);
-    });
+    drag(press, (event, gesture) => moveTo(timeAt(event) + grip, gesture));
   };
   made.onkeydown = (event) => {
     const frames = framesFor(event);
-    if (frames) moveTo(time + frames * frameSeconds(), `nudge ${path}`);
-    else if (event.key === "Delete" || event.key === "Backspace") removeEntry(path);
-    else return;
+    if (frames) {
+      moveTo(time + frames * frameSeconds(), `nudge ${path}`);
+    } else if (isDeleteKey(event)) {
+      select(path);
+      removeEntry(path);
+    } else {
+      return;
+    }
     event.preventDefault();
   };
   return made;

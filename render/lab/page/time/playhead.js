@@ -51,13 +51,23 @@ export function frameSeconds() {
 /**
  * Goes to the nearest frame.
  * @param {number} wanted
+ * @param {boolean} chosen  Whether the user chose this time, so that a recording should begin at it.
  */
-export function seek(wanted) {
+export function seek(wanted, chosen = true) {
   const clip = state.preset?.clip;
   if (!clip) return;
   const frames = Math.round((clip.end - clip.start) / frameSeconds());
-  moveTo(timeOf(clamp(Math.round((wanted - clip.start) / frameSeconds()), 0, frames - 1), clip));
-  anchor = { time: now(), milliseconds: performance.now() };
+  seekExactly(timeOf(clamp(Math.round((wanted - clip.start) / frameSeconds()), 0, frames - 1), clip));
+  isChosen = chosen;
+}
+
+/**
+ * Goes to a time that may lie between frames, such as that of a key.
+ * @param {number} moment
+ */
+export function seekExactly(moment) {
+  anchor = { time: moment, milliseconds: performance.now() };
+  moveTo(moment);
 }
 
 /** @param {number} frames */
@@ -79,8 +89,7 @@ export function pause() {
   if (!state.playing) return;
   clearTimeout(timer);
   update({ playing: false });
-  seek(now());
-  isChosen = false;
+  seek(now(), false);
 }
 
 export function togglePlaying() {
@@ -107,9 +116,7 @@ function advance() {
     for (const listener of listeners.end) listener();
     if (state.looping) return seek(clip.start);
     pause();
-    seek(clip.end); // quick playback may have skipped the last frames
-    isChosen = false;
-    return;
+    return seek(clip.end, false); // fast playback may have skipped the last frames
   }
   moveTo(timeOf(Math.floor(strides) * stride, clip));
 }
@@ -157,9 +164,7 @@ export function startPlayhead() {
   onChangeOf(
     () => state.picture === null,
     () => {
-      if (time !== null || !state.picture) return;
-      seek(state.picture.time);
-      isChosen = false;
+      if (time === null && state.picture) seek(state.picture.time, false);
     },
   );
 }

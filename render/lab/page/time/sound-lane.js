@@ -8,7 +8,7 @@ import { nameOf } from "../core/layers.js";
 import { clamp, percent } from "../core/numbers.js";
 import { onChangeOf, state } from "../core/state.js";
 import { soundChange, soundsAt } from "../panel/sounds.js";
-import { framesFor, onFrame, shareOf, timeAt } from "./axis.js";
+import { framesFor, isDeleteKey, onFrame, shareOf, timeAt } from "./axis.js";
 import { ownTime, sceneTimeOf } from "./entries.js";
 import { frameSeconds, pause, seek } from "./playhead.js";
 
@@ -97,9 +97,10 @@ function mark(layer, index) {
     drag(press, (event, gesture) => moveTo(time + timeAt(event) - timeAt(press), gesture));
   made.onkeydown = (event) => {
     const frames = framesFor(event);
-    if (!frames) return;
+    if (frames) moveTo(time + frames * frameSeconds(), `nudge sound ${layer.path} ${index}`);
+    else if (isDeleteKey(event)) editOrComplain([soundChange(layer.path, index, null)]);
+    else return;
     event.preventDefault();
-    moveTo(time + frames * frameSeconds(), `nudge sound ${layer.path} ${index}`);
   };
   return made;
 }

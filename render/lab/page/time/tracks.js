@@ -4,6 +4,7 @@ import { drag, element, fill, setAttribute } from "../core/dom.js";
 import { niceStep, percent, rounded } from "../core/numbers.js";
 import { onChangeOf, state } from "../core/state.js";
 import { shareOf, timeAt } from "./axis.js";
+import { followSelectedKey } from "./entries.js";
 import { lanes, lanesMadeFrom } from "./lanes.js";
 import { now, onPlayhead, pause, seek } from "./playhead.js";
 import { startWaveform } from "./sound-lane.js";
@@ -41,6 +42,7 @@ export function tracks() {
     },
   );
   startWaveform();
+  followSelectedKey();
   onChangeOf(lanesMadeFrom, () => fill(list, ...lanes()));
   return all;
 }

@@ -19,6 +19,9 @@ export function transport() {
     ...SPEEDS.map((value) => element("option", { value, selected: value === 1 }, `${value}×`)),
   );
 
+  // After a choice with the mouse, the keyboard goes back to the shortcuts.
+  speed.onpointerdown = () => speed.addEventListener("change", () => speed.blur(), { once: true });
+
   const showTime = () => setText(time, now().toFixed(2));
   onPlayhead("move", showTime);
   onChange(() => {
@@ -59,6 +62,7 @@ function adder() {
   menu.onchange = () => {
     addEntry(menu.value);
     menu.value = "";
+    menu.blur();
   };
   onChangeOf(
     () => selectedLayer()?.reads,
