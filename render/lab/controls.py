@@ -16,7 +16,7 @@ from ..scene.describe import Described, describe
 from ..scene.easing import JUMPS, NAMED
 from ..scene.fields import Params, range_of
 from ..scene.film import PLAIN_TRANSITIONS, LayerSettings, own_keys
-from ..scene.gradient import Gradient
+from ..scene.gradient import CssGradient
 from ..scene.lengths import Css
 from ..scene.options import Options
 from ..scene.presets import builtin_presets
@@ -260,7 +260,7 @@ def _rounded_up(value: float) -> float:
 
 def plain(value: Any) -> Any:
     """A validated value as a preset would spell it, or None if it has no such simple form."""
-    if isinstance(value, Gradient) and len(value.stops) == 1:
+    if isinstance(value, CssGradient) and len(value.stops) == 1:
         value = value.stops[0].color
     if isinstance(value, Color):
         return value.hex
