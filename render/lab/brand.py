@@ -68,7 +68,7 @@ def _values_for(effect: str, params: Table, brand: Brand, *, is_alone: bool) -> 
         values |= {part: brand.get(part) for part in MARK_PARTS if part in fields}
     else:
         values |= {part: brand[part] for part in MARK_PARTS if part in brand and part in params}
-    if "font" in brand:
+    if "font" in brand and "font" in fields:
         values["font"] = brand["font"]
     if "color" in brand:
         if use_of(fields[kind.brand_color]).metavar == "LIST":  # single colours would override the palette

@@ -207,6 +207,8 @@ def _conditions(kind: type[BaseModel], field: Described, modes: list[str]) -> li
     needs = field.use.needs or vocabulary.CONDITIONS.get(field.name, "")
     if not needs and field.name in TypeParams.model_fields and "word" in kind.model_fields:
         needs = "word|label"
+    if field.name == "logo" and "word" in kind.model_fields:  # a logo shows in the same modes as a word
+        modes = help_and_modes(kind, "word")[1]
     conditions = [(["mode"], f"^({'|'.join(modes)})$")] if modes else []
     for condition in needs.split():
         names, operator, value = re.fullmatch(r"([\w|]+)(!?=|:)?(.*)", condition).groups()  # type: ignore[union-attr]
@@ -272,4 +274,9 @@ def plain(value: Any) -> Any:
         return str(value)
     if type(value) is tuple and value and all(isinstance(item, float) for item in value):
         return [plain(item) for item in value]
+    match value:
+        case (float() as size, Color() as color):
+            return f"{size:g} {color.hex}"
+        case tuple((Color() | (float(), Color()), *_)):  # a palette
+            return ", ".join(map(plain, value))
     return None

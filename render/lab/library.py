@@ -45,7 +45,7 @@ def listing(folder: Folder) -> list[dict[str, Any]]:
 
 def _card(name: str, group: str, about: str, table: Table) -> dict[str, Any]:
     about = about.partition(" --")[0].rpartition(". ")[0] + "." if " --" in about else about  # drops advice on flags
-    return {"name": name, "group": group, "about": about, "takesBrand": bool(brand_changes(table, {"font": "sans"}))}
+    return {"name": name, "group": group, "about": about, "takesBrand": bool(brand_changes(table, {"color": "blue"}))}
 
 
 def _own_presets(folder: Folder) -> Iterator[dict[str, Any]]:

@@ -213,6 +213,13 @@ def test_a_palette_is_edited_with_swatches_and_fields_even_if_it_has_tables(page
     assert page.table["params"]["palette"] == ["amber", "split"]
 
 
+def test_a_default_palette_shows_its_entries_and_can_be_extended(page):
+    page.open("blocks.toml", SMALL + 'effect = "box-shadows"\nparams = { mode = "blocks" }\n')
+    count = page.control("blocks").locator("[type=color]").count()
+    page.button("Add a colour to Blocks").click()
+    assert len(page.table["params"]["blocks"].split(",")) == count + 1 > 2
+
+
 def test_dropped_music_belongs_to_the_film_and_has_gain_fades_and_trimming(page, tmp_path):
     run_ffmpeg(["-f", "lavfi", "-i", "sine=duration=3", str(tmp_path / "music.wav")])
     page.open("music.toml", SHOTS)
@@ -450,7 +457,6 @@ def test_a_brand_fits_every_preset_that_offers_to_take_one(tmp_path):
         session = Session(tmp_path, open_listed(name, folder))
         session.edit(brand_changes(session.opened.table, brand))
         assert "#0b5fff" in str(session.opened.table), name
-        assert "pixel" in str(session.opened.table), name
 
 
 def test_a_saved_template_brings_its_brand_kit_and_the_files_that_the_kit_names(tmp_path):

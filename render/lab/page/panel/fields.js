@@ -86,7 +86,7 @@ function choiceField(control, attributes, set) {
 
 /** @type {MakeField} */
 function linesField(control, attributes, set) {
-  const input = element("textarea", { ...attributes, rows: 1, dir: "auto" });
+  const input = element("textarea", { ...attributes, rows: 1, dir: "auto", placeholder: "none" });
   const setWords = asOneGesture(input, set);
   const { show } = typedInput(input, (words) => setWords(words || control.default !== null ? words : null), true);
   return { input, beside: [input], below: [], show };

@@ -99,7 +99,10 @@ function section(title, shown, more) {
     shown.length > 0 && element("span", {}, "More"),
   );
   const details = element("details", { open: expanded.has(title) }, summary, ...more);
-  details.ontoggle = () => (details.open ? expanded.add(title) : expanded.delete(title));
+  details.ontoggle = () => {
+    expanded[details.open ? "add" : "delete"](title);
+    update(); // collapsed rows are not kept up to date
+  };
   const heading = element("h3", {}, title);
   return element("section", { class: "subject", "data-title": title }, heading, ...shown, more.length > 0 && details);
 }

@@ -57,11 +57,18 @@ export function row(control, holder, setting, { layer, store } = {}) {
 
   // Values
 
-  /** The layer as it is now, since its times and defaults may have changed. */
-  const currentLayer = () => layer && layerAt(layer.path);
+  /** @type {{ preset?: unknown, layer?: Layer }} */
+  let found = {};
+  /** The layer as it is now, since its times and defaults may have changed. Each refresh asks for it many times. */
+  function currentLayer() {
+    if (found.preset !== state.preset) found = { preset: state.preset, layer: layer && layerAt(layer.path) };
+    return found.layer;
+  }
   const keys = () => (layer && control.keyframes ? keysOf(layer, setting) : []);
   const given = () => (store ? store.read() : valueAt(state.table, path));
-  const keyedValue = () => state.picture?.keyed.find((one) => same(one.path, path))?.value;
+  /** @param {{ path: Path, value: any }[]} values */
+  const ownValueIn = (values) => values.find((one) => one.path.at(-1) === path.at(-1) && same(one.path, path))?.value;
+  const keyedValue = () => ownValueIn(state.picture?.keyed ?? []);
 
   /** The value at the playhead as the preset spells it, which may be an expression. */
   function written() {
@@ -81,7 +88,7 @@ export function row(control, holder, setting, { layer, store } = {}) {
   function actual() {
     const current = currentLayer();
     const resolved = valueAt(current?.settings, setting);
-    const chosen = automatic.values.find((one) => same(one.path, path))?.value ?? valueAt(current?.automatic, setting);
+    const chosen = ownValueIn(automatic.values) ?? valueAt(current?.automatic, setting);
     return keyedValue() ?? (resolved === "auto" ? null : resolved) ?? chosen;
   }
 
@@ -251,6 +258,8 @@ export function row(control, holder, setting, { layer, store } = {}) {
     const isSet = hasKeys || (given() !== undefined && !control.required);
     // A setting that the preset has is always shown, so that it can be removed.
     setAttribute(made, "hidden", !isSet && !refused && !applies());
+    // Most rows are hidden or collapsed at any time, and refreshing them would slow every move of a slider.
+    if (field && (made.hidden || made.parentElement?.matches("details:not([open])"))) return;
     setAttribute(made, "data-set", isSet);
     setAttribute(resetButton, "hidden", !refused && !isSet);
     setAttribute(keyButton, "aria-pressed", Boolean(current && hasKeys && keyAtPlayhead(current, setting)));
