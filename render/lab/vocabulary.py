@@ -43,7 +43,7 @@ EFFECT_SUBJECTS = {
 }
 # The sections for the keys of a shot or layer, and for the preset's own options.
 LAYER_SUBJECTS = {
-    "Position": "x y width height scale rotate anchor origin aspect",
+    "Position": "x y width height scale click_zoom rotate anchor origin aspect",
     "Appearance": "opacity blend radius background border shadow transparent dots",
     "Stack": "stack gap align_items justify padding",
     "Timing": "at seconds transition transition_seconds enter enter_seconds exit exit_seconds start speed loop_seconds",

@@ -150,7 +150,7 @@ def test_a_hex_colour_needs_no_hash(page, effect, name):
     for digits in ("336699", "0B5FFF", "123e45"):
         enter(page, name, digits)
         assert page.table["params"][name] == f"#{digits}"
-        expect(page.control(name).locator("[type=color]")).to_have_value(f"#{digits.lower()}")
+        expect(page.control(name).locator("[type=color]:visible")).to_have_value(f"#{digits.lower()}")
 
 
 # Auto values

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -110,6 +110,10 @@ class Captions(Effect[CaptionsParams, State]):
         return (
             Box(*np.min(boxes, axis=0)[:2].tolist(), *np.max(boxes, axis=0)[2:].tolist()) if boxes else Box(0, 0, 0, 0)
         )
+
+    def shown_values(self, time: float) -> dict[str, Any]:
+        spacing = {"margin": float(self._margins[0]), "line_height": self.params.line_height or LINE_EMS}
+        return super().shown_values(time) | spacing
 
     def state(self, time: float) -> State:
         moment = self.clock.wrap(time) + TIME_ROUNDING

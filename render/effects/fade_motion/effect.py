@@ -186,7 +186,11 @@ class FadeMotion(Effect[FadeMotionParams, FadeMotionState]):
         x, y = self._placement(time, params).centre
         look = self._looks.at(time, params).coming
         colors = {"word_color": look.core, "trail_color": rgb_of(look.head), "ground": look.ground}
-        return dict(params) | {"x": x, "y": y} | {name: Color(*rgb) for name, rgb in colors.items()}
+        return (
+            super().shown_values(time)
+            | {"x": x, "y": y, "palette_seconds": self._looks.cycle.hold_seconds}
+            | {name: Color(*rgb) for name, rgb in colors.items()}
+        )
 
     def _placement(self, time: float, params: FadeMotionParams) -> WordPlacement:
         composed = self._layout.placement(params.angle)

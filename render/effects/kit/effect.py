@@ -12,6 +12,7 @@ from ...gpu.workspace import Workspace
 from ...scene.color import Color
 from ...scene.fields import Params, files_in
 from ...scene.layer import Layer
+from ...scene.mark import MarkParams
 from ...scene.signal import Signal
 from ...scene.sound import Sound
 from ...scene.type import TypeParams
@@ -64,7 +65,12 @@ class Effect(ABC, Generic[P, S]):
 
     def shown_values(self, time: float) -> dict[str, Any]:
         """The parameters at this time, for the lab's controls. Override it to fill in any that are still None for auto."""
-        return dict(self.params_at(time))
+        params = self.params_at(time)
+        if isinstance(params, MarkParams) and params.drawn_text and params.line_height is None:
+            from ...media.text import TextBlock  # slow to import, and only text needs it
+
+            return dict(params) | {"line_height": TextBlock(params.drawn_text, params.type_style).line_height}
+        return dict(params)
 
     def signal(self, name: str) -> Signal:
         """One parameter as a function of time. Signals can be compared, so one can be an input of a bake."""

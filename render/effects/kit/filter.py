@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ...gpu.blur import Patch
 from ...gpu.canvas import Canvas
@@ -57,6 +57,9 @@ class Filter(Effect[P, float]):
 
     def picture_key(self, time: float) -> object:
         return self._image.key(time) if self._image else None
+
+    def shown_values(self, time: float) -> dict[str, Any]:
+        return super().shown_values(time) | ({"ground": self._image.ground_at(time)} if self._image else {})
 
     def state(self, time: float) -> float:
         return time

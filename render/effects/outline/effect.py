@@ -107,6 +107,9 @@ class Outline(Effect[OutlineParams, State]):
         )
         return time if moves else ("at rest", self._subject.key(time))
 
+    def shown_values(self, time: float) -> dict[str, Any]:
+        return super().shown_values(time) | {"margin": margin_of(self.layer)}
+
     def state(self, time: float) -> State:
         params, is_still = self.params_at(time), self.layer.reduced_motion
         assert params.ground

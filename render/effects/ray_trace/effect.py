@@ -90,6 +90,9 @@ class RayTrace(Effect[RayTraceParams, TraceState]):
     def picture_key(self, time: float) -> object:
         return self._orbit.at(time), self._samples_at(time)
 
+    def shown_values(self, time: float) -> dict[str, Any]:
+        return super().shown_values(time) | {"samples": self._planned_samples}
+
     def state(self, time: float) -> TraceState:
         params = self.params_at(time)
         pose = self._orbit.at(time)

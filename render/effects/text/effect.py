@@ -68,7 +68,8 @@ class Text(Effect[TextParams, float]):
 
     def shown_values(self, time: float) -> dict[str, Any]:
         sizes = {"font_size": self._grid.scale_y / self.size.height, "line_height": self._text.line_height}
-        return super().shown_values(time) | sizes | {"margin": self.params.margin_share}
+        values = super().shown_values(time) | sizes
+        return values | {"margin": self.params.margin_share, "accent": values["accent"] or values["color"]}
 
     def picture_key(self, time: float) -> object:
         return self._entrance(time)

@@ -23,7 +23,8 @@ export function helpStrip(panel) {
     const heading = element("span", {}, element("strong", {}, help.title), element("code", {}, help.key));
     fill(strip, element("p", {}, heading, help.text));
   }
-  panel.addEventListener("pointerover", (event) => showHelpFor(event.target));
+  // pointerover would also fire when the keyboard scrolls another row under a pointer that is at rest.
+  panel.addEventListener("pointermove", (event) => event.buttons || showHelpFor(event.target));
   panel.addEventListener("focusin", (event) => showHelpFor(event.target));
   panel.addEventListener("pointerleave", () => showHelpFor(document.activeElement));
   showHelpFor(null);
