@@ -180,6 +180,8 @@ FEATURES = layer_features() | transition_features() | NESTINGS
 def are_compatible(first, second):
     """A layer has one entrance and one exit, and one transition is enough to hide most of it."""
     kinds = first.split()[0], second.split()[0]
+    if "click_zoom" in kinds and any(name.endswith((" scale", " origin")) for name in (first, second)):
+        return False  # click_zoom moves those two itself
     return first != second and not (kinds[0] == kinds[1] in ("enter", "exit", "transition"))
 
 

@@ -186,7 +186,7 @@ def test_help_and_list_are_grouped_fit_80_columns_and_load_nothing_heavy(command
 def test_list_init_schema_and_doctor(cli, tmp_path):
     assert "fade-motion/amber" in cli("list").out
     assert "fade-motion" in cli("list", "--json").json["effects"]
-    assert "fade-motion" in cli("schema").json["properties"]["effect"]["enum"]
+    assert "fade-motion" in cli("schema").json["properties"]["effect"]["anyOf"][0]["enum"]
     for name in ("fade-motion", "fade-motion/amber"):
         (tmp_path / "p.toml").write_text(cli("init", name).out)
         assert cli("run", "p.toml", *SMALL).status == 0

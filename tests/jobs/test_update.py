@@ -37,7 +37,7 @@ UPDATES_A_CHECK = 8
 def some_value(field, now, chance):
     """Another value for a parameter, or None where its declaration offers none."""
     if bounds := range_of(field):
-        usual = now or min(max(1, bounds[0]), bounds[1])
+        usual = (isinstance(now, int | float) and now) or min(max(1, bounds[0]), bounds[1])
         value = min(max(usual * chance.choice([0.6, 1.4]), bounds[0]), bounds[1])
         return round(value) if int in (field.annotation, *get_args(field.annotation)) else value
     if field.annotation is bool:
