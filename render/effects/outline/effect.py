@@ -11,6 +11,7 @@ from ...gpu.program import Geometry
 from ...gpu.recorder import ramp
 from ...gpu.workspace import Workspace
 from ...media.material import Footage, StillImage
+from ...scene.color import Color
 from ...scene.defaults import with_defaults
 from ...scene.ghost import Ghost
 from ...scene.layer import Layer
@@ -108,7 +109,12 @@ class Outline(Effect[OutlineParams, State]):
         return time if moves else ("at rest", self._subject.key(time))
 
     def shown_values(self, time: float) -> dict[str, Any]:
-        return super().shown_values(time) | {"margin": margin_of(self.layer)}
+        params = self.params_at(time)
+        return super().shown_values(time) | {"margin": margin_of(self.layer), "fill_color": self._fill_color(params)}
+
+    def _fill_color(self, params: OutlineParams) -> Color:
+        assert params.ground
+        return params.fill_color or (WHITE if is_dark(self._glow.seen_against(params.ground)) else DARK_TEXT)
 
     def state(self, time: float) -> State:
         params, is_still = self.params_at(time), self.layer.reduced_motion
@@ -135,7 +141,7 @@ class Outline(Effect[OutlineParams, State]):
             "lap_seconds": 1 / self._laps_per_second if self._laps_per_second else 0.0,
             "lap_turn": ramp(laps, 1),
             "lights": float(params.lights),
-            "fill_color": (params.fill_color or (WHITE if is_dark(behind) else DARK_TEXT)).premultiplied,
+            "fill_color": self._fill_color(params).premultiplied,
             "ground": self.ground(params.ground),
         }
         return self._glow.prepare(time, params, self._strokes, uniforms)

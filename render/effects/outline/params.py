@@ -15,12 +15,6 @@ MARK = "word|logo"
 
 
 class OutlineParams(MarkParams, ImageParams, GlowParams, ModeParams):
-    brand_color: ClassVar = "colors"
-    subjects: ClassVar = {
-        "Colour": "look",
-        "Motion": "draw_seconds overlap fill_seconds lap_seconds lights cooling",
-    }
-
     subjects: ClassVar = {
         "Drawing on": "draw_seconds overlap fill_seconds fill",
         "Light": "glow line_width glow_width base trail cooling lap_seconds lights bands",
