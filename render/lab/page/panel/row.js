@@ -278,7 +278,7 @@ export function row(control, holder, setting, { layer, store } = {}) {
     setAttribute(link, "title", linked && `This control edits the variable ${linked}. Click to change the reference.`);
 
     const problem = state.preset?.problem ?? state.failure?.problem;
-    const message = refused?.message ?? (problem && same(valueAt(problem, ["path"]), path) ? problem.message : "");
+    const message = refused?.message ?? (problem && same(problem.path, path) ? withoutPlace(problem.message) : "");
     setText(error, message && withLabels(message));
     setAttribute(field.input, "aria-invalid", message ? true : null);
   }
