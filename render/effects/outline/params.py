@@ -15,7 +15,6 @@ MARK = "word|logo"
 
 
 class OutlineParams(MarkParams, ImageParams, GlowParams, ModeParams):
-    brand_color: ClassVar = "colors"
     subjects: ClassVar = {
         "Drawing on": "draw_seconds overlap fill_seconds fill",
         "Light": "glow line_width glow_width base trail cooling lap_seconds lights bands",

@@ -9,7 +9,6 @@ COUNTS = {"bars": 41, "line": 4, "ring": 72}
 
 
 class WaveformParams(GlowParams, ModeParams):
-    brand_color: ClassVar = "colors"
     subjects: ClassVar = {"Shape": "count sensitivity thickness mirror radius margin"}
 
     mode: Literal["bars", "line", "ring"] = setting(
