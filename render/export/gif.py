@@ -114,7 +114,7 @@ class GifEncoder(Encoder):
         return proposals
 
     def _pixels_to_store(self, frame: Pixels, earlier: list[Pixels]) -> PackedColors:
-        """A sample of the pixels that a frame may store. A pixel that has just come to rest is one of them."""
+        """A sample of the pixels that a frame may store: those that are changing, or that have just stopped changing."""
         packed = frame.view(np.uint32).ravel()
         if self.delivery.transparent:
             wanted = packed > COLOR_BITS  # alpha is the highest byte

@@ -49,7 +49,7 @@ class Band:
         self._levels = MAX_DRIFT_LEVELS * loss**0.75 * (0.95 + 0.1 * offsets)
 
     def store_opaque(self, frame: Pixels, palette: GifPalette, indices: Indices) -> None:
-        """For a transparent clip, whose frames are stored whole. Fills this band's rows of `indices`."""
+        """Fills this band's rows of `indices` for a transparent clip, whose frames are stored whole."""
         own, indices = frame[self.rows], indices[self.rows]
         indices[:] = palette.transparent_index
         positions = np.flatnonzero(own[..., 3] > self._thresholds)
@@ -60,7 +60,7 @@ class Band:
         )
 
     def store_changed(self, frame: Pixels, palette: GifPalette, indices: Indices) -> None:
-        """For an opaque clip. Pixels that need no update become transparent, so that the previous frame shows."""
+        """Stores the changed pixels of an opaque clip. The others become transparent, so that the previous frame shows."""
         colors, indices = frame[self.rows].view(np.uint32)[..., 0], indices[self.rows]
         indices[:] = palette.transparent_index
         previous, self._previous = self._previous, colors

@@ -11,7 +11,7 @@ from .folder import new_file, replace_file
 from .preset_text import rewritten
 from .tables import Conflict, KeyPath, Table, comparable_part, merged, value_at, with_texts, with_value
 
-MOST_UNDO_STEPS = 200
+MAX_UNDO_STEPS = 200
 
 
 class PresetDocument:
@@ -26,7 +26,7 @@ class PresetDocument:
         self.written = written
         self.clean = written
         self._clashes: list[KeyPath] = []  # the values that were changed both here and in the file
-        self._past: deque[Table] = deque(maxlen=MOST_UNDO_STEPS)
+        self._past: deque[Table] = deque(maxlen=MAX_UNDO_STEPS)
         self._future: list[Table] = []
         self._gesture: str | None = None
 
@@ -117,7 +117,7 @@ class PresetDocument:
         self._map_history(renamed)
 
     def _map_history(self, change: Callable[[Table], Table]) -> None:
-        self._past = deque(map(change, self._past), MOST_UNDO_STEPS)
+        self._past = deque(map(change, self._past), MAX_UNDO_STEPS)
         self._future = list(map(change, self._future))
 
     def save(self) -> None:

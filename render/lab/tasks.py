@@ -23,7 +23,7 @@ from ..scene.units import Size
 from .controls import plain
 from .folder import Folder
 
-MOST_PREVIEW_PIXELS = 4096 * 2304  # larger frames, such as posters, are scaled down for the browser
+MAX_PREVIEW_PIXELS = 4096 * 2304  # larger frames, such as posters, are scaled down for the browser
 DRAFT_SETTINGS = {"quality": "draft", "supersample": 1, "motion_blur": 1}
 FEWEST_PIXELS = 64 * 36
 JPEG_QUALITY = 88
@@ -68,7 +68,7 @@ class CachedRenderer(logging.Handler):
         if self._renderer and self._key == (subject.key, pixels):
             return self._renderer
         self.notices = []
-        changes = {"size": within(subject.scene.size, MOST_PREVIEW_PIXELS), **(DRAFT_SETTINGS if pixels else {})}
+        changes = {"size": within(subject.scene.size, MAX_PREVIEW_PIXELS), **(DRAFT_SETTINGS if pixels else {})}
         scene = subject.scene.model_copy(update=changes)
         if self._renderer:
             self._renderer.update(scene, still=not pixels, pixels=pixels)

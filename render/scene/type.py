@@ -1,4 +1,4 @@
-"""The typography parameters that all effects with text share."""
+"""The parameters that all effects with text or a logo share."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, ValidationInfo
 
-from .fields import AUTO, Auto, Params, find_file, number, setting
+from .fields import AUTO, Auto, InputFile, Params, find_file, number, setting
 
 BUNDLED_FONTS = {"pixel": "Jersey15-Regular.ttf", "sans": "Geist-Medium.ttf", "sans-bold": "Geist-Bold.ttf"}
 MAX_HEADLINE_CHARACTERS = 200  # the limit for a light effect's word
@@ -152,3 +152,14 @@ class TypeParams(Params):
         copy = self.model_copy()
         copy._installed = files
         return copy
+
+
+class MarkParams(TypeParams):
+    """Base class for the parameters of an effect that draws a word, a logo, or both."""
+
+    logo: InputFile | None = setting(
+        None,
+        "A logo, as an SVG or image. Its background is removed. With a word, the two form a lock-up.",
+        metavar="IMAGE",
+        main=True,
+    )

@@ -5,10 +5,9 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from ...scene.color import Color
 from ...scene.fields import AUTO, InputFile, color, number, setting
-from ...scene.mark import MarkParams
 from ...scene.modes import ModeParams
 from ...scene.shadows import Shadow, ShadowList, length_in_pixels
-from ...scene.type import Font, Word, font_setting
+from ...scene.type import Font, MarkParams, Word, font_setting
 from ...scene.units import LARGEST_SIDE, Size
 from .colors import BLOCKS, PASTELS, BlockList, ColorList
 

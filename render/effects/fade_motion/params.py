@@ -5,9 +5,8 @@ from pydantic import model_validator
 
 from ...scene.color import Color
 from ...scene.fields import AUTO, color, number, setting
-from ...scene.mark import MarkParams
 from ...scene.modes import ModeParams
-from ...scene.type import Font, Word, font_setting
+from ...scene.type import Font, MarkParams, Word, font_setting
 from .palettes import BUILT_IN, SWATCHES, Palettes
 
 CARD_PIXELS = 620  # the number of "card px", the unit of the trail's lengths, in the frame's height

@@ -12,10 +12,9 @@ from ...gpu.workspace import Workspace
 from ...scene.color import Color
 from ...scene.fields import Params, files_in
 from ...scene.layer import Layer
-from ...scene.mark import MarkParams
 from ...scene.signal import Signal
 from ...scene.sound import Sound
-from ...scene.type import TypeParams
+from ...scene.type import MarkParams, TypeParams
 from ...scene.units import Size
 from .feed import Feed
 

@@ -24,7 +24,7 @@ from ..kit.glow import DARK_GROUND, HAZE_LINE_WIDTH, PALE_GROUND, Glow, Strokes,
 from ..kit.inks import ground_for_image
 from ..kit.shown import image_of, repeats_in_loop, sounds_of
 from .params import OutlineParams
-from .subject import ImageSubject, MarkSubject, Subject, area_of, margin_of, mark_of
+from .subject import ImageSubject, MarkSubject, OutlineSubject, area_of, margin_of, mark_of
 
 COLD = 7.2  # as in line.vert: a trail ends when cooling * age reaches this
 # In a loop, a mark is drawn and filled within this share of the lap, and fades out over this last share of it.
@@ -46,13 +46,13 @@ class Outline(Effect[OutlineParams, State]):
         super().__init__(layer, workspace, size)
         self._glow = Glow(workspace, layer, size)
         self._fronts = Fronts(workspace, layer, COLD / self.signal("cooling").range[0], ghost=Ghost())
-        self._subject: Subject
+        self._subject: OutlineSubject
         if mark:
             self._subject = MarkSubject(workspace, layer, size, mark)
         elif image:
             self._subject = ImageSubject(workspace, layer, size, image)
         else:
-            self._subject = Subject(workspace, layer, area_of(layer))
+            self._subject = OutlineSubject(workspace, layer, area_of(layer))
         geometry = Geometry(moderngl.TRIANGLE_STRIP, self._subject.table.vertex_count)
         # Small letters have both more lines and more pens close together, and their glow would drown them.
         lit_width = HAZE_LINE_WIDTH * self._subject.crowding**2

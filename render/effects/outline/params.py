@@ -7,9 +7,8 @@ from ...scene.color import Color
 from ...scene.fields import AUTO, InputFile, color, number, setting
 from ...scene.image import ImageParams
 from ...scene.light import SHORT_SIDES, GlowParams
-from ...scene.mark import MarkParams
 from ...scene.modes import ModeParams
-from ...scene.type import Font, Word, font_setting
+from ...scene.type import Font, MarkParams, Word, font_setting
 
 MARK = "word|logo"
 

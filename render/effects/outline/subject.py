@@ -52,7 +52,7 @@ def _centred(inner: Size, outer: Size) -> Box:
     return Box(0, 0, *inner).moved((outer.width - inner.width) // 2, (outer.height - inner.height) // 2)
 
 
-class Subject:
+class OutlineSubject:
     """An empty border. The subclasses also draw something inside `box`, with `program`."""
 
     box = NOWHERE
@@ -80,7 +80,7 @@ class Subject:
         return {}
 
 
-class ImageSubject(Subject):
+class ImageSubject(OutlineSubject):
     """The window lies on whole samples, so that a screenshot stays crisp."""
 
     def __init__(self, workspace: Workspace, layer: Layer, size: Size, image: StillImage | Footage) -> None:
@@ -117,7 +117,7 @@ class ImageSubject(Subject):
         }
 
 
-class MarkSubject(Subject):
+class MarkSubject(OutlineSubject):
     def __init__(self, workspace: Workspace, layer: Layer, size: Size, mark: Mark) -> None:
         self._workspace, self._mark = workspace, mark
         width, height = area_of(layer)

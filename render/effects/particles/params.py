@@ -8,9 +8,8 @@ from pydantic import AfterValidator, ValidationInfo, model_validator
 
 from ...scene.color import Color
 from ...scene.fields import AUTO, InputFile, color, find_file, number, setting
-from ...scene.mark import MarkParams
 from ...scene.modes import ModeParams
-from ...scene.type import Font, Word, font_setting
+from ...scene.type import Font, MarkParams, Word, font_setting
 from .palettes import BUILT_IN, Palettes
 
 MAX_COLLIDING = 20_000

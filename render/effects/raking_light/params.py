@@ -4,8 +4,7 @@ from pydantic import model_validator
 
 from ...scene.color import Color
 from ...scene.fields import AUTO, InputFile, color, number, setting
-from ...scene.mark import MarkParams
-from ...scene.type import Font, Word, font_setting
+from ...scene.type import Font, MarkParams, Word, font_setting
 
 ReliefKind = Literal["mark", "heights"]
 LEGIBLE_AWAKE = 0.3

@@ -7,9 +7,8 @@ from ...scene.color import Color
 from ...scene.fields import AUTO, InputFile, color, number, setting
 from ...scene.image import Fit, ImageParams
 from ...scene.light import RingParams
-from ...scene.mark import MarkParams
 from ...scene.modes import ModeParams
-from ...scene.type import Font, font_setting
+from ...scene.type import Font, MarkParams, font_setting
 
 MAX_LABEL_LENGTH = 200
 SIDES = "card sides"  # lengths are in units of the card's short side

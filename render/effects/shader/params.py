@@ -11,9 +11,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Val
 from ...scene.color import Color
 from ...scene.fields import AUTO, REQUIRED, InputFile, Model, find_file, number, setting
 from ...scene.image import Fit, ImageParams
-from ...scene.mark import MarkParams
 from ...scene.paths import is_readable_folder, user_path
-from ...scene.type import Word
+from ...scene.type import MarkParams, Word
 
 EXAMPLES = ("contours", "silk")
 BUFFERS = ("buffer-a", "buffer-b", "buffer-c", "buffer-d")

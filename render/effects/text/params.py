@@ -64,7 +64,7 @@ class TextParams(TypeParams):
 
     @property
     def font_share(self) -> float | None:
-        """`font_size` in box heights. The tree has converted any length."""
+        """`font_size` as a fraction of the box's height. A CSS length was converted to that during layout."""
         assert not isinstance(self.font_size, Css)
         return self.font_size
 

@@ -9,7 +9,7 @@ import { lanes, lanesMadeFrom } from "./lanes.js";
 import { now, onPlayhead, pause, seek } from "./playhead.js";
 import { startWaveform } from "./sound-lane.js";
 
-const MOST_LABELS = 12;
+const MAX_LABELS = 12;
 
 export function tracks() {
   const ruler = element("div", { class: "ruler", id: "ruler", role: "slider", tabindex: 0, "aria-label": "Playhead" });
@@ -52,7 +52,7 @@ export function tracks() {
  * @param {number} end
  */
 function ticks(start, end) {
-  const every = niceStep((end - start) / MOST_LABELS);
+  const every = niceStep((end - start) / MAX_LABELS);
   const made = [];
   for (let index = Math.ceil(start / every); index * every < end - every / 3; index++) {
     const time = rounded(index * every, 6);
