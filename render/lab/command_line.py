@@ -68,10 +68,11 @@ def _settings(base: Table, table: Table, scene: Scene) -> dict[str, Any]:
         settings[VARS] = [
             f"{'.'.join(key for key in path if isinstance(key, str))}={value}" for path, value in variables
         ]
-    for model, resolved, before, after in [
+    levels: list[tuple[type[BaseModel], BaseModel, Table, Table]] = [
         (Options, scene, base, table),
         (type(scene.params), scene.params, base.get("params", {}), table.get("params", {})),
-    ]:
+    ]
+    for model, resolved, before, after in levels:
         fields = {field.name: field for field in describe(model) if field.use.flag}
         for name in after | before:
             if name in ("params", VARS, "outputs", "expect") or before.get(name) == after.get(name):

@@ -122,7 +122,8 @@ def _inside(parent: OutlineEntry, path: KeyPath, entry: LayerSettings, layer: La
 
 def _as_json(one: OutlineEntry) -> dict[str, Any]:
     content = one.content
-    layers = one.layer.walk() if one.layer else ()
+    # A transition sends its own messages, and does not respond to the performer.
+    layers = [layer for layer in one.layer.walk() if not layer.name.endswith("transition")] if one.layer else []
     reads = {name for layer in layers if layer.effect for name in effect_class(layer.effect).reads}
     settings = {name: plain(value) for name, value in content}
     times = [entry.at for name in Timeline.model_fields for entry in getattr(content, name)]

@@ -172,8 +172,8 @@ def _state(path: PointerPath, time: float) -> tuple[bool, bool]:
 
 def _path_of(keys: Iterable[Table]) -> PointerPath:
     def parsed(key: Table) -> PointerKey:
-        position = dict(zip("xy", _position(key), strict=True)) if "x" in key else {}
-        return PointerKey.model_construct(**key | position | {"at": time_of(key)})
+        position: Table = dict(zip("xy", _position(key), strict=True)) if "x" in key else {}
+        return PointerKey.model_construct(None, **key | position | {"at": time_of(key)})
 
     return PointerPath(sorted(map(parsed, keys), key=lambda key: key.at))
 

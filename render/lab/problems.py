@@ -57,7 +57,7 @@ def _cause_of(message: str, table: Table) -> KeyPath | None:
 
     scores: dict[KeyPath, int] = {}
     for path, value in leaves(table):
-        is_in_layer = path[: len(layer)] == layer and path[len(layer)] not in ("shot", "layer", "mask")
+        is_in_layer = path[: len(layer)] == layer and not {"shot", "layer", "mask"} & set(path[len(layer) :])
         if is_in_layer or path[0] == "vars":
             setting = path[:-1] if isinstance(path[-1], int) else path  # a list of numbers or names has one control
             scores[setting] = max(scores.get(setting, 0), evidence(setting, value))

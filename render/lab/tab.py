@@ -232,7 +232,7 @@ class Tab:
             self._follow_document()
             self._show()
             # The page keeps the table as it was last saved, to merge its edits if the lab is restarted.
-            clean = self._session.document and self._session.document.clean
+            clean = self._session.document.clean if self._session.document else None
             news = {} if clean is self._clean_sent else {"clean": clean}
             self._clean_sent = clean
             await self._send(

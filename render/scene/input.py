@@ -120,9 +120,10 @@ class Input:
                 times += [one.at for one in (tap, other_tap) if one]
         for index, (key, other_key) in enumerate(zip_longest(self.pointer, other.pointer)):
             if key != other_key:
-                # A key changes the shape of a spline as far back as two keys before it.
+                # A key changes the movement from the key before it and, through that key's tangent, a spline to there.
                 shared = [one for one in self.pointer[:index] if one.x is not None]
-                return min(*times, *(one.at for one in (*shared[-2:], key, other_key) if one))
+                affected = shared[-2:] if shared and shared[-1].ease == "spline" else shared[-1:]
+                return min([*times, *(one.at for one in (*affected, key, other_key) if one)])
         return min(times)
 
 

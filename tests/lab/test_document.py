@@ -191,6 +191,20 @@ def test_an_error_is_shown_at_its_line(file, text, wrong, right, line):
     assert wrong in problem["lines"][line - problem["first"]]
 
 
+@pytest.mark.parametrize(
+    ("wrong", "right", "path"),
+    [
+        ("glow = 9", "glow = 2", ("shot", 0, "params", "glow")),
+        ("color = 5", 'color = "blue"', ("shot", 1, "params", "color")),
+        ('"txet"', '"text"', ("shot", 0, "layer", 0, "effect")),
+        ("layer = [1]", '[[shot.layer]]\neffect = "text"', None),
+    ],
+)
+def test_an_error_in_a_film_is_blamed_on_its_key(file, wrong, right, path):
+    file.write_text(FILM.replace(right, wrong))
+    assert session_of(str(file), {}).as_json()["problem"].get("path") == path
+
+
 def test_a_broken_preset_can_be_edited_and_mended_but_not_broken_further(file):
     session = session_of(str(file), {})
     file.write_text(PRESET + "glwo = 2\n")

@@ -186,7 +186,9 @@ def test_a_take_on_a_shot_starts_where_the_shot_shows(page):
         + FILM.replace('2, effect = "fill", params = { color = "blue" }', '600, effect = "fade-motion"'),
     )
     page.pixels()
+    page.keyboard.press("Home")
     page.locator(".bar.shot").nth(1).click()
+    assert page.time > 2
     page.keyboard.press("r")
     assert page.time == 1.5
     page.keyboard.press("r")

@@ -130,7 +130,9 @@ export function performBar(frame) {
   const bar = element("div", { class: "stage-bar perform" }, record, hint, rehearsal, spacer, messages);
   onChange(() => {
     const isPerforming = state.tool === "perform";
-    setAttribute(bar, "hidden", !isPerforming && !state.rehearsing && !isRead("message"));
+    // This does not depend on the selection, or the stage would change size under a drag that selects a layer.
+    const hasMessages = state.preset?.layers[0]?.reads.includes("message");
+    setAttribute(bar, "hidden", !isPerforming && !state.rehearsing && !hasMessages);
     setAttribute(record, "hidden", !isPerforming);
     setAttribute(rehearsal, "hidden", !state.rehearsing);
     setAttribute(messages, "hidden", !isRead("message"));

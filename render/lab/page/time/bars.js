@@ -6,7 +6,7 @@ import { button, drag, element } from "../core/dom.js";
 import { editOrComplain } from "../core/edits.js";
 import { childrenOf, kindOf, parentOf, placeOf, titleOf } from "../core/layers.js";
 import { clamp, percent, rounded } from "../core/numbers.js";
-import { selectedLayer, update } from "../core/state.js";
+import { selectedLayer } from "../core/state.js";
 import { same } from "../core/tables.js";
 import { moveLayer, selectLayer } from "../panel/structure.js";
 import { framesFor, onFrame, shareOf, timeAt } from "./axis.js";
@@ -54,7 +54,7 @@ export function bar(layer) {
     drag(press, (event, gesture) => endAt(ends + (event.clientX - press.clientX) * secondsAPixel, gesture));
   };
   made.onpointerdown = (press) => {
-    update({ selectedLayer: layer.path, selectedEntry: null });
+    selectLayer(layer); // this redraws the bar, so no click follows
     if (isShot) reorder(press, layer, shots);
     else drag(press, (event, gesture) => beginAt(begins + timeAt(event) - timeAt(press), gesture));
   };
