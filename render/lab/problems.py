@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import PurePath
 from typing import Any
 
@@ -46,6 +47,9 @@ def _cause_of(message: str, table: Table) -> KeyPath | None:
 
     def evidence(path: KeyPath, value: Any) -> int:
         total = max(AS_LABEL * mentions(str(path[-1]), after=": "), BARE_KEY * mentions(str(path[-1])))
+        # Keyframes repeat a setting's name, so the number of the entry tells them apart.
+        entries = [f"{key} entry {index + 1}" for key, index in pairwise(path[len(layer) :]) if isinstance(index, int)]
+        total += sum(BARE_KEY if mentions(entry) else -BARE_KEY for entry in entries if total >= AS_LABEL)
         if isinstance(value, str):
             file = PurePath(value)
             total += max(

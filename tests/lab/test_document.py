@@ -196,6 +196,7 @@ def test_an_error_is_shown_at_its_line(file, text, wrong, right, line):
     [
         ("glow = 9", "glow = 2", ("shot", 0, "params", "glow")),
         ("color = 5", 'color = "blue"', ("shot", 1, "params", "color")),
+        ("color = 5", 'color = "red"', ("shot", 1, "keyframe", 1, "params", "color")),
         ('"txet"', '"text"', ("shot", 0, "layer", 0, "effect")),
         ("layer = [1]", '[[shot.layer]]\neffect = "text"', None),
     ],
