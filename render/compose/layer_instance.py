@@ -13,6 +13,7 @@ from ..effects.kit.feed import BELOW, Feed
 from ..gpu.blur import Patch, blurred, box_to_blur
 from ..gpu.canvas import Canvas
 from ..gpu.recorder import recorded_frame
+from ..gpu.recorder import recorder_of
 from ..gpu.target import NOWHERE, Box
 from ..gpu.workspace import Workspace
 from ..scene.layer import Layer
@@ -279,7 +280,14 @@ class LayerInstance:
         if self.is_crisp:
             parent_area = Box(0, 0, *self._parent.samples).area
             affordable = max(affordable, min(MAX_CACHED_PARENT_AREAS * parent_area, MAX_CACHED_SAMPLES))
-        return content if content.area <= affordable else needed
+        if content.area <= affordable:
+            return content
+        if recorder_of(self._workspace.gpu.context):
+            # A live scene stores every different box, so the box changes only in coarse steps as the layer moves.
+            step = 2 ** max(max(needed.size).bit_length() - 2, 1)
+            left, top, right, bottom = (edge / step for edge in needed)
+            return Box(*(step * edge for edge in Box.around(left, top, right, bottom))).within(content)
+        return needed
 
     def _content(self, time: float) -> Box:
         """The layer's own samples that may be visible, with a transparent border for filtered reads."""

@@ -127,7 +127,17 @@ def _is_linear(first: Sample, second: Sample, probe: Sample) -> bool:
 def track_of(samples: Sequence[Sample], is_endless: bool) -> list[dict[str, Any]]:
     """The segments as JSON. The last segment of an endless track is extrapolated."""
     runs = [list(run) for _, run in groupby(samples, key=lambda sample: sample[1].structure)]
-    return [_segment(run, is_endless and run is runs[-1]) for run in runs]
+    earlier = [_segment(_extended(run, following[0][0]), is_endless=False) for run, following in pairwise(runs)]
+    return [*earlier, _segment(runs[-1], is_endless)]
+
+
+def _extended(samples: Sequence[Sample], end: float) -> Sequence[Sample]:
+    """Adds an extrapolated sample at the next segment's start, so that motion does not stall in the gap before it."""
+    if len(samples) < 2:
+        return samples
+    (before, earlier), (place, last) = samples[-2:]
+    numbers = last.numbers + (last.numbers - earlier.numbers) * (end - place) / (place - before)
+    return [*samples, (end, last._replace(numbers=numbers))]
 
 
 def _segment(samples: Sequence[Sample], is_endless: bool) -> dict[str, Any]:

@@ -77,7 +77,8 @@ export class LightRender extends HTMLElement {
   #sizeStyle = new CSSStyleSheet();
   #onScreen = new IntersectionObserver((entries) => this.#onVisibility(entries), { rootMargin: "10%" });
   #onResize = new ResizeObserver(() => this.#invalidate());
-  #isOnScreen = false;
+  /** @type {boolean | null} Null until the observer first reports, which may be after the first frame. */
+  #isOnScreen = null;
   #isStale = true;
   #hasFailed = false;
   #isDestroyed = false;
@@ -119,7 +120,7 @@ export class LightRender extends HTMLElement {
     elements.delete(this);
     this.#onScreen.disconnect();
     this.#onResize.disconnect();
-    this.#isOnScreen = false;
+    this.#isOnScreen = null;
     this.restart();
     // A framework may only be moving the element, so the context is kept until the current task has ended.
     setTimeout(() => {
@@ -202,7 +203,7 @@ export class LightRender extends HTMLElement {
     // An element that is off screen draws only its first frame, and its clock starts when it is first seen.
     if (this.#isOnScreen && this.#time === null) [this.#time, this.#since] = [scene.start, now];
     const time = Math.max(this.#timeAt(now) ?? scene.start, this.#isPaused ? 0 : (this.#runner?.time ?? 0));
-    const isMoving = !this.#isPaused && this.#isOnScreen && !this.#restsAt(this.#runner?.time ?? time);
+    const isMoving = !this.#isPaused && !!this.#isOnScreen && !this.#restsAt(this.#runner?.time ?? time);
     if (isMoving && isSlow) this.#stepsDown++;
     return (isMoving || this.#isStale) && this.#draw(time, this.#isPaused) && isMoving;
   }
@@ -213,7 +214,8 @@ export class LightRender extends HTMLElement {
    */
   onPointer(event) {
     const scene = this.#scene;
-    if (!scene || !this.#isOnScreen || !event.isPrimary || (event.type === "pointerout" && event.relatedTarget)) return;
+    const staysOnPage = event.type === "pointerout" && event.relatedTarget;
+    if (!scene || this.#isOnScreen === false || !event.isPrimary || staysOnPage) return;
     const box = this.getBoundingClientRect();
     const [width, height] = scene.size.map((side) => side * this.#fittedScale(scene, box.width, box.height));
     const hasLeft = event.type === "pointerout" || event.type === "pointercancel";
