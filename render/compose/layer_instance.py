@@ -12,8 +12,7 @@ from ..arrays import Floats
 from ..effects.kit.feed import BELOW, Feed
 from ..gpu.blur import Patch, blurred, box_to_blur
 from ..gpu.canvas import Canvas
-from ..gpu.recorder import recorded_frame
-from ..gpu.recorder import recorder_of
+from ..gpu.recorder import recorded_frame, recorder_of
 from ..gpu.target import NOWHERE, Box
 from ..gpu.workspace import Workspace
 from ..scene.layer import Layer

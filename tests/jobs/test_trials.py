@@ -9,7 +9,7 @@ from support import most_difference
 
 @pytest.fixture(autouse=True)
 def small_clips(monkeypatch):
-    monkeypatch.setattr(trials, "TIMED_CLIP", trials.TIMED_CLIP | {"size": "64x36", "seconds": 0.1})
+    monkeypatch.setattr(trials, "TIMED_CLIP", trials.TIMED_CLIP | {"size": "64x36", "seconds": 0.2})
 
 
 @pytest.mark.llvmpipe
