@@ -118,7 +118,7 @@ def test_the_page_reads_the_scenes_own_inputs_and_nothing_else_outside_the_folde
         assert "outside" in (await client.edit(["layer"], [{"preset": "../private.toml"}]))["error"]
         for action, details in (("open", {"discard": True}), ("save", {}), ("export", {"time": 0})):
             assert "plain file name" in (await client.ask(action, name="../private.toml", **details))["error"]
-        assert "there already" in (await client.ask("save", name="tiny"))["error"]
+        assert "already exists" in (await client.ask("save", name="tiny"))["error"]
         assert not client.document["dirty"]
 
     with_client(lab, use)
