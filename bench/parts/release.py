@@ -1,11 +1,13 @@
-"""Compares the light effects and the web hero with the first release, which is taken from the repository's history."""
+"""Compares the light effects and the web hero with the last release, which is taken from the repository's history."""
 
 import sys
 from pathlib import Path
 
+from lightrender.scene.presets import builtin_presets
+
 from ..harness import at_commit, ours, race, ratio, show, show_clip
 
-RELEASE = "758a2ce"
+RELEASE = "bd827a6"
 LIGHT_EFFECTS = ("fade-motion", "raking-light", "relay")
 FRAMES = """
 import sys, lightrender
@@ -24,6 +26,8 @@ def web_hero(folder: Path) -> list[object]:
 def run(scratch: Path) -> None:
     released = at_commit(RELEASE, scratch)
     jobs = {effect: ours(effect, "--seconds", 10, "-o", scratch / "clip.mp4") for effect in LIGHT_EFFECTS}
+    logo = builtin_presets()["film/teaser"].with_name("kestrel.svg")
+    jobs |= {f"{effect} with a logo": [*jobs[effect], "--logo", logo] for effect in LIGHT_EFFECTS}
     jobs["web hero"] = ours(*web_hero(scratch))
     for name, command in jobs.items():
         then = f"{name} at {RELEASE}"
