@@ -165,7 +165,7 @@ NESTINGS = {
     "in a masked parent": wrapped(lambda content: {"layer": [content], "mask": fill("white", radius=0.4)}),
     "under a filter": wrapped(lambda content: {"layer": [content, {"effect": "grain"}]}),
     "in a stacking parent": wrapped(
-        lambda content: {"stack": "column", "gap": "2px", "layer": [content, text("i", height="auto")]}
+        lambda content: {"stack": "column", "gap": "2px", "layer": [content, text("i", height="6px")]}
     ),
     "in a nested preset": as_preset,
     "in a parent with variables": wrapped(

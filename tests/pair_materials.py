@@ -78,9 +78,10 @@ FOOTAGE = {
     "webm": _video("webm", "-c:v libvpx-vp9 -lossless 1 -pix_fmt yuva420p -colorspace smpte170m -color_range tv"),
     "mkv": _video("mkv", X264),
     "mts": _video("mts", f"{X264} -f mpegts"),
-    "avi": _video("avi", "-c:v mpeg4 -q:v 1"),
+    # These two codecs are lossy. With only key frames, all the frames of one picture decode alike.
+    "avi": _video("avi", "-c:v mpeg4 -q:v 1 -qmin 1 -g 1"),
     "flv": _video("flv", X264),
-    "mpg": _video("mpg", "-c:v mpeg2video -q:v 1"),
+    "mpg": _video("mpg", "-c:v mpeg2video -q:v 1 -qmin 1 -g 1"),
     "frame sequence": _sequence,
 }
 MATERIALS = STILLS | FOOTAGE

@@ -74,7 +74,7 @@ def refusal_allowed(text, samples):
 @given(css=damaged(SHADOWS), radius=damaged(["1.5rem"]))
 def test_shadows(css, radius):
     with refusal_allowed(css, SHADOWS):
-        for shadow in build_scene("box-shadows", css=css).params.css.layers:
+        for shadow in build_scene("box-shadows", css=css).params.css.shadows:
             assert all(map(math.isfinite, [shadow.x, shadow.y, shadow.blur, shadow.spread]))
     with suppress(InputError):
         assert build_scene("box-shadows", radius=radius).params.radius >= 0

@@ -111,7 +111,7 @@ def test_deeply_nested_macros_and_includes_and_overlong_files_are_refused(cli):
 def test_zeroing_skips_a_struct_too_large_to_write_out():
     structs = doubling("struct S0 { float a[1000]; };", "struct S{n} {{ S{last} a[1000], b; }};")
     source = UserSource(expand(image("S30 vast;", structs), "a.frag", Path(), set()), "a.frag")
-    assert "S30 vast;" in [line.code for line in source.translated("image")]
+    assert "S30 vast;" in [line.code for line in source.translated("image", {})]
 
 
 GLSL_PIECES = [
@@ -126,7 +126,7 @@ glsl = st.lists(st.sampled_from(GLSL_PIECES), max_size=40).map(" ".join)
 @hypothesis.given(glsl)
 def test_broken_code_keeps_its_lines_for_the_compiler_to_refuse(code):
     text = "void mainImage(" + code
-    lines = UserSource(expand(text, "a.frag", Path(), set()), "a.frag").translated("image")
+    lines = UserSource(expand(text, "a.frag", Path(), set()), "a.frag").translated("image", {})
     assert {line.number for line in lines if line.file == "a.frag"} == set(range(1, text.count("\n") + 2))
 
 
@@ -137,7 +137,7 @@ def read_or_refused(name, text):
         effect_class("shader").check(layer)
         effect_class("shader").input_files(layer)
         for shader_pass in plan_of(layer.params).passes:
-            assert shader_pass.source.translated("image")
+            assert shader_pass.source.translated("image", {})
 
 
 @quick
