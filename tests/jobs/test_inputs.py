@@ -127,7 +127,7 @@ def test_a_batch_never_caches_a_job_whose_input_changed_after_it_was_hashed(film
     preset("0-first.toml", outputs=["first.png"])
 
     def statuses(on_finished):
-        batch = run_batch(BatchRequest(["."], Path("out"), tolerance=3), on_finished, lambda _: None)
+        batch = run_batch(BatchRequest(["."], Path("out"), tolerance=3, processes=1), on_finished, lambda _: None)
         return [outcome.status for outcome in batch.outcomes]
 
     assert statuses(lambda _: paint("blue")) == ["drawn", "failed"]

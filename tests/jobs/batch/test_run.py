@@ -255,7 +255,7 @@ def test_after_a_kill_the_next_run_resumes_and_clears_only_abandoned_scratch_fol
     preset("scenes/a.toml")
     preset("scenes/b.toml", **ENDLESS)
     preset("scenes/c.toml")
-    process = start("scenes")
+    process = start("scenes", "--jobs", "1")
     until(lambda: is_encoding(1))
     children = process.children(recursive=True)
     process.kill()
@@ -316,7 +316,7 @@ def test_a_damaged_record_or_a_pipe_for_an_output_does_not_end_the_batch(batch):
 def test_a_crash_fails_only_its_own_job(start):
     preset("scenes/a.toml", **ENDLESS)
     preset("scenes/b.toml")
-    process = start("scenes")
+    process = start("scenes", "--jobs", "1")
     until(lambda: is_encoding(0))
     workers_of(process)[0].kill()
     assert process.wait() == 1
