@@ -1,5 +1,6 @@
 """Generates the sounds of the built-in films. Run `python tools/film_sounds.py`."""
 
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -88,6 +89,7 @@ for at, note in ((0.5, 74), (1.2, 77), (1.9, 81), (6.6, 77), (6.9, 81), (7.2, 84
 add(theme, 2.4, whoosh(1.2), 0.1)
 add(theme, 6.6, thump(), 0.55)
 save("theme.m4a", theme, peak=0.7)
+shutil.copy(FOLDER / "theme.m4a", FOLDER.with_name("waveform"))  # a preset is saved with the files in its own folder
 
 chime = np.zeros((2, 2 * RATE))
 add(chime, 0, whoosh(1.2), 0.12)

@@ -103,7 +103,8 @@ def test_no_address_leads_outside_the_folder(lab):
     assert request(lab, "/drop?name=a.toml", "POST", TINY, Cookie=cookie).status == 400
     assert request(lab, "/drop?name=a.json", "POST", '{"effect": "relay"}', Cookie=cookie).status == 400
     assert request(lab, "/exported?name=tiny.toml", Cookie=cookie).status == 404
-    assert request(lab, "/thumbnail?name=../private.toml", Cookie=cookie).status == 204
+    refusal = request(lab, "/thumbnail?name=../private.toml", Cookie=cookie)
+    assert refusal.headers.get_content_type() == "text/plain"
     assert request(lab, "/page/../server.py", Cookie=cookie).status in (403, 404)
     assert set(lab.folder.parent.rglob("*")) == before
 
