@@ -3,7 +3,7 @@
 #include "strokes.glsl"
 
 uniform sampler2D stroke_limit;  // from limit.frag
-uniform int segment_count;
+uniform int segment_count, tap_quads;
 uniform float rate, brush, strength, wanderer_weight;
 uniform float cell_size;
 uniform vec2 grid_extent;
@@ -44,8 +44,8 @@ Stamp wanderer(int index) {
 
 Stamp stamp_at(int index) {
     if (index < segment_count) return segment(index);
-    if (index < segment_count + MAX_EVENTS) return tap(index - segment_count);
-    return wanderer(index - segment_count - MAX_EVENTS);
+    if (index < segment_count + tap_quads) return tap(index - segment_count);
+    return wanderer(index - segment_count - tap_quads);
 }
 
 void main() {

@@ -14,7 +14,7 @@ import numpy as np
 
 from ...gpu.context import Gpu
 from ...gpu.program import Geometry
-from ...gpu.recorder import ramp
+from ...gpu.recorder import ramp, recorder_of
 from ...gpu.target import Target
 from ...gpu.workspace import Workspace
 from ...scene.clock import LayerClock
@@ -100,9 +100,14 @@ class Trail:
 
     def is_empty(self, time: float) -> bool:
         """Whether the script and the ghost certainly leave the whole field at 0."""
-        input, since = self._input, time - self._history.spec.memory_seconds
-        moves = input.pointer and (input.clock.loop or (input.pointer[0].at <= time and since < input.pointer[-1].at))
-        return not (input.ghost or moves or len(self._history.source.taps.between(since, time)))
+        since = time - self._history.spec.memory_seconds
+        return not (
+            self._input.ghost or self._may_move(since, time) or self._history.source.taps.between(since, time).size
+        )
+
+    def _may_move(self, since: float, until: float) -> bool:
+        keys = self._input.pointer
+        return bool(keys) and (self._input.clock.loop or (keys[0].at <= until and since < keys[-1].at))
 
     def _step(self, tick: int) -> None:
         workspace, style, pair = self._workspace, self._style, self._field.pair
@@ -113,11 +118,16 @@ class Trail:
             "extent": self._extent,
             "life_ticks": style.life_seconds.at(wrapped) * self._rate,
         }
-        stroke_limit = workspace.scratch("stroke limit", Size(1, 1), components=1)
-        gpu.program("trail/limit.frag", SAMPLES_PER_TICK=SAMPLES_PER_TICK).draw(stroke_limit, shared=strokes)
+        # A software renderer runs vertex shaders on one thread, so quads that are certainly empty are left out.
+        has_visitor = recorder_of(gpu.context) is not None
+        since, until = wrapped - (self._life_ticks + 2) / self._rate, wrapped + 1 / self._rate
+        segment_count = SAMPLES_PER_TICK * self._life_ticks if has_visitor or self._may_move(since, until) else 0
+        tap_quads = MAX_EVENTS if has_visitor or self._history.source.taps.between(since, until).size else 0
+        quad_count = segment_count + tap_quads + (2 * self._life_ticks if self._input.ghost else 0)
 
-        segment_count = SAMPLES_PER_TICK * self._life_ticks
-        quad_count = segment_count + MAX_EVENTS + (2 * self._life_ticks if self._input.ghost else 0)
+        stroke_limit = workspace.scratch("stroke limit", Size(1, 1), components=1)
+        if segment_count:
+            gpu.program("trail/limit.frag", SAMPLES_PER_TICK=SAMPLES_PER_TICK).draw(stroke_limit, shared=strokes)
         grid_extent = self._cell_size * np.array(self._grid_size)
         stamps = workspace.scratch("stamps", self._grid_size, components=2, smooth=True)
         stamps.clear()
@@ -128,6 +138,7 @@ class Trail:
             shared=strokes,
             stroke_limit=stroke_limit,
             segment_count=segment_count,
+            tap_quads=tap_quads,
             rate=self._rate,
             brush=style.brush.at(wrapped) * style.brush_unit,
             strength=style.strength.at(wrapped),
