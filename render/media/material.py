@@ -15,7 +15,8 @@ from .logo import Logo, extract_logo
 from .mark import Mark
 from .sound_file import SoundFile, open_sound
 from .still import StillImage
-from .text import TextBlock, files_and_notices, is_one_word
+from .text import TextBlock, check_text, files_and_notices
+from .type.paragraph_set import is_one_word
 
 __all__ = [
     "Footage",
@@ -24,6 +25,7 @@ __all__ = [
     "SoundFile",
     "StillImage",
     "TextBlock",
+    "check_word",
     "read_fonts",
     "read_logo",
     "read_mark",
@@ -46,6 +48,12 @@ def read_word(
     for message in text.notices:
         notice(message)
     return text
+
+
+def check_word(word: str, style: TypeStyle) -> None:
+    """Gives the errors and notices of `read_word`, without the work of wrapping the text."""
+    for message in check_text(word, style):
+        notice(message)
 
 
 def read_fonts(text: str, style: TypeStyle) -> list[Path]:

@@ -4,33 +4,27 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ..errors import InputError
-from ..scene.paths import file_version_or_none
 from ..scene.type import TypeStyle
 from .type.choice import FontChoice
 from .type.face import BUNDLED_FOLDER, font_file
-from .type.layout import TextLayout, align_fraction, ink_box
-from .type.markup import normalize
-from .type.paragraphs import TextLine, split_paragraphs
+from .type.layout import align_fraction, ink_box
+from .type.paragraph_set import paragraph_set
+from .type.paragraphs import split_paragraphs
 from .type.pieces import Unit, group_graphemes
 from .type.raster import Bitmap, EmBox, PixelBox, PixelGrid, draw_glyphs
 from .type.shaping import Glyph
 
-if TYPE_CHECKING:
-    from .type.wrap import LineBreaker
-
 __all__ = ["PixelGrid", "TextBlock", "TextPiece", "font_file", "measure_text", "users_font_files"]
 
 NOTICEABLE_WEIGHT_DIFFERENCE = 200  # between the requested weight and the font's nearest
-AUTO_WRAP_SCALE = 0.5  # with `wrap` on auto, text is wrapped if it would otherwise shrink to this fraction of its size
 
 
 class TextPiece(NamedTuple):
@@ -38,6 +32,7 @@ class TextPiece(NamedTuple):
 
     text: str
     glyphs: tuple[Glyph, ...]
+    snaps: bool = False  # whether `draw_glyphs` may move the glyphs by a fraction of a pixel
 
     @property
     def box(self) -> EmBox:
@@ -50,7 +45,7 @@ class TextPiece(NamedTuple):
 
     def draw(self, grid: PixelGrid, box: PixelBox) -> Bitmap:
         """Draws the pixels inside `box`. Pieces that are drawn on one grid add up to the whole text."""
-        return draw_glyphs(self.glyphs, grid, box)
+        return draw_glyphs(self.glyphs, grid, box, self.snaps)
 
 
 class TextBlock:
@@ -69,34 +64,29 @@ class TextBlock:
         available_width: float | None = None,
     ) -> None:
         self._style = style if isinstance(style, TypeStyle) else TypeStyle(fonts=(style,))
-        normalized = normalize(text)
-        self._lines, self._fonts = split_paragraphs(text, self._style)
-        self._fonts.require_all()
-        self._layout = TextLayout(self._lines, self._fonts.listed[0], self._style)
-        if not self._layout.ink:
-            raise InputError(f"{text!r} draws nothing in the font {str(self._style.fonts[0])!r}")
-        self._can_wrap = self._style.wrap is not False and not is_one_word(normalized)
-        if aspect is not None and self._can_wrap:
-            self._wrap(aspect, available_width)
-        elif available_width is not None:
-            self._lines, self._layout, _ = self._wrapped_at(available_width)
+        self._paragraphs = paragraphs = paragraph_set(text, self._style)
+        if aspect is None:
+            wrapping = paragraphs.at_width(math.inf if available_width is None else available_width)
+        else:
+            wrapping = paragraphs.in_box(aspect, available_width)
+        self._lines, self._layout, _ = wrapping
 
         assert self._layout.ink
         left, top, right, bottom = self._layout.ink
-        glyphs = tuple(glyph._replace(x=glyph.x - left, y=glyph.y - top) for glyph in self._layout.glyphs)
-        self.whole = TextPiece(normalized, glyphs)
+        glyphs = tuple(glyph.moved(-left, -top) for glyph in self._layout.glyphs)
+        self.whole = TextPiece(paragraphs.text, glyphs, snaps=self._style.by_metrics)
         self.size = right - left, bottom - top  # of the ink, in ems
         self.origin = -left, -top  # the left end of the first baseline, in ems from the top left of the ink
         self.line_height = self._layout.line_height
         self.has_color = self.whole.has_color
-        self.notices = list(_notices(normalized, self._style, self._fonts))  # for the caller to show to the user
-        self.files = self._fonts.files
-        self._versions = list(map(file_version_or_none, self.files))
+        # For the caller to show to the user.
+        self.notices = list(_notices(paragraphs.text, self._style, paragraphs.fonts))
+        self.files = paragraphs.files
 
     @property
     def is_stale(self) -> bool:
         """Whether one of the font files has changed since the text was laid out."""
-        return self._versions != list(map(file_version_or_none, self.files))
+        return self._paragraphs.is_stale
 
     @property
     def lines(self) -> list[str]:
@@ -134,7 +124,10 @@ class TextBlock:
         for glyph in self.whole.glyphs:
             glyphs_of[glyph.grapheme].append(glyph)
         return [
-            TextPiece("".join(one.text for one in group), tuple(g for one in group for g in glyphs_of[one.number]))
+            self.whole._replace(
+                text="".join(one.text for one in group),
+                glyphs=tuple(glyph for one in group for glyph in glyphs_of[one.number]),
+            )
             for group in group_graphemes(self._lines, unit, inked=set(glyphs_of))
         ]
 
@@ -143,54 +136,6 @@ class TextBlock:
         """The values of `Glyph.grapheme` that are inside Markdown's bold spans."""
         return frozenset(grapheme.number for line in self._lines for grapheme in line.graphemes if grapheme.is_bold)
 
-    def size_at(self, max_width: float | None) -> tuple[float, float]:
-        """The text's size in ems when it is wrapped at a width, as `measure_text` describes. This block must be unwrapped."""
-        lines, layout, width = self._wrapped_at(math.inf if max_width is None else max_width)
-        boxes = np.array([layout.metric_box, layout.ink])
-        widest, tallest = (boxes[:, 2:] - boxes[:, :2]).max(axis=0).tolist()
-        return max(width, widest), max(len(lines) * layout.line_height, tallest)
-
-    def _wrapped_at(self, max_width: float) -> tuple[list[TextLine], TextLayout, float]:
-        """The fewest lines that fit this width, their layout, and the least `max_width` that gives the same lines."""
-        if not self._can_wrap or self._layout.metric_box[2] <= max_width:
-            return self._lines, self._layout, 0
-        breaks = self._breaker.at_width(max_width)
-        lines = self._breaker.lines(breaks)
-        return lines, TextLayout(lines, self._fonts.listed[0], self._style), self._breaker.width(breaks)
-
-    @property
-    def _unwrapped_size(self) -> tuple[float, float]:
-        assert self._layout.ink
-        left, top, right, bottom = self._layout.metric_box if self._style.by_metrics else self._layout.ink
-        return right - left, bottom - top
-
-    @cached_property
-    def _breaker(self) -> "LineBreaker":
-        from .type.wrap import LineBreaker  # loads ICU
-
-        return LineBreaker(self._lines, self._unwrapped_size[1], self._layout.line_height, self._style.tracking)
-
-    def _wrap(self, aspect: float, available_width: float | None) -> None:
-        width, height = self._unwrapped_size
-        # Wrapping only adds lines, so the text can never be larger than the height of the box allows now.
-        wanted_width = max(available_width or 0, aspect * height)
-        if width <= wanted_width or (not self._style.wrap and AUTO_WRAP_SCALE * width < wanted_width):
-            return
-        from .type.wrap import TextBounds
-
-        breaker, bounds = self._breaker, TextBounds(wanted_width, wanted_width / aspect)
-        # Text with a font size keeps that size if it can, even where shrinking a little would save a line.
-        breaks = breaker.at_width(wanted_width) if self._style.by_metrics else None
-        if not breaks or breaker.scale(breaks, bounds) < 1:
-            breaks = breaker.largest_in(bounds)
-        if (
-            self._style.wrap
-            or available_width
-            or wanted_width / width <= AUTO_WRAP_SCALE * breaker.scale(breaks, bounds)
-        ):
-            self._lines = breaker.lines(breaks)
-            self._layout = TextLayout(self._lines, self._fonts.listed[0], self._style)
-
 
 def measure_text(text: str, style: TypeStyle, max_width: float | None = None) -> tuple[float, float]:
     """The width and height, in ems, of the smallest box in which the text effect draws this text at its font size.
@@ -198,14 +143,18 @@ def measure_text(text: str, style: TypeStyle, max_width: float | None = None) ->
     Lines are wrapped at `max_width` ems, but one long word, or text that may not wrap, can be wider. As in CSS, the
     height is the number of lines times the line height.
     """
-    style = replace(style, by_metrics=True)
-    if _unwrapped(text, style).is_stale:
-        _unwrapped.cache_clear()
-    return _size_at(_unwrapped(text, style), max_width)
+    paragraphs = paragraph_set(text, replace(style, by_metrics=True))
+    lines, layout, least_width = paragraphs.at_width(math.inf if max_width is None else max_width)
+    assert layout.ink
+    boxes = layout.metric_box, layout.ink
+    width = max(least_width, *(right - left for left, _, right, _ in boxes))
+    return width, max(len(lines) * layout.line_height, *(bottom - top for _, top, _, bottom in boxes))
 
 
-_unwrapped = lru_cache(maxsize=32)(TextBlock)
-_size_at = lru_cache(maxsize=256)(TextBlock.size_at)
+def check_text(text: str, style: TypeStyle) -> list[str]:
+    """Raises `InputError` if the fonts cannot draw the text, and otherwise returns the notices about its fonts."""
+    paragraphs = paragraph_set(text, style)
+    return list(_notices(paragraphs.text, style, paragraphs.fonts))
 
 
 def users_font_files(text: str, style: TypeStyle) -> list[Path]:
@@ -218,10 +167,6 @@ def files_and_notices(text: str, style: TypeStyle) -> tuple[list[Path], list[str
     _, fonts = split_paragraphs(text, style)
     fonts.require_all()
     return [path for path in fonts.files if path.parent != BUNDLED_FOLDER], list(_notices(text, style, fonts))
-
-
-def is_one_word(text: str) -> bool:
-    return text.isascii() and text.isalnum()
 
 
 def _notices(text: str, style: TypeStyle, fonts: FontChoice) -> Iterator[str]:

@@ -98,7 +98,7 @@ def reversed_color(image: StillImage | Footage, layer: Layer, region: Region = M
 
     Footage beneath is the user's own choice, and is too slow to measure for every image that lies over it.
     """
-    if not layer.backdrop or not isinstance(image, StillImage) or not _is_plain_logo(image.preview):
+    if not layer.backdrop or not isinstance(image, StillImage) or not _is_plain_logo(image):
         return None
     if layer.backdrop.has_footage or not (samples := backdrop_samples(layer, region)):
         return None
@@ -131,12 +131,16 @@ def _is_cut_out(pixels: Plane) -> bool:
     return bool(np.mean(pixels[..., 3] < 0.5) > MIN_TRANSPARENT_SHARE)
 
 
-def _is_plain_logo(pixels: Plane) -> bool:
+@lru_cache(maxsize=32)
+def _is_plain_logo(image: StillImage) -> bool:
     """Whether an image is a solid shape of one colour. A soft shadow, a vignette or a frame around the edges is not."""
+    pixels = image.preview
     alpha = pixels[..., 3]
-    solid = pixels[alpha > 0.9]
     is_frame = alpha[[0, 0, -1, -1], [0, -1, 0, -1]].sum() > 2.5
-    if is_frame or not _is_cut_out(pixels) or len(solid) <= 0.4 * np.count_nonzero(alpha > 0.1):
+    if is_frame or not _is_cut_out(pixels):
+        return False
+    solid = pixels[alpha > 0.9]
+    if len(solid) <= 0.4 * np.count_nonzero(alpha > 0.1):
         return False
     return bool(_is_lost(solid, np.median(solid, axis=0)[:3]).mean() > NEARLY_ALL)
 

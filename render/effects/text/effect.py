@@ -1,7 +1,6 @@
 """Draws text, either whole or piece by piece while it enters or leaves by words or letters."""
 
 import math
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,7 +59,8 @@ class Text(Effect[TextParams, float]):
 
     @classmethod
     def check(cls, layer: Layer) -> None:
-        _text_of(layer)
+        params = layer.params_of(TextParams)
+        material.check_word(params.word, params.type_style)
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
@@ -130,7 +130,7 @@ def _text_of(layer: Layer) -> material.TextBlock:
     if not params.font_share:
         return material.read_word(params.word, params.type_style, layer.size.aspect)
     width_ems = layer.size.aspect * (1 - 2 * params.margin_share) / params.font_share
-    return material.read_word(params.word, replace(params.type_style, by_metrics=True), layer.size.aspect, width_ems)
+    return material.read_word(params.word, params.type_style, layer.size.aspect, width_ems)
 
 
 def _place_by_ink(text: material.TextBlock, params: TextParams, size: Size) -> PixelGrid:

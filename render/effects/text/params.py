@@ -56,7 +56,7 @@ class TextParams(TypeParams):
 
     @property
     def type_style(self) -> TypeStyle:
-        return replace(super().type_style, markdown=self.markdown)
+        return replace(super().type_style, markdown=self.markdown, by_metrics=self.font_size is not None)
 
     @property
     def margin_share(self) -> float:

@@ -1,6 +1,7 @@
 """Aligns and stacks shaped lines. Lengths are in ems, y points down, and the first baseline is at y = 0."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from ...scene.type import Align, TypeStyle
@@ -31,17 +32,15 @@ class TextLayout:
         self.line_height = style.line_height or _default_line_height(row_inks, first_font, is_tight)
         self.glyphs: list[Glyph] = []
         for index, (left, row) in enumerate(zip(lefts, shaped, strict=True)):
-            self.glyphs += [
-                glyph._replace(x=glyph.x + left, y=glyph.y + index * self.line_height)
-                for glyph in row.glyphs
-                if glyph_ink(glyph.font, glyph.id)
-            ]
+            top = index * self.line_height
+            self.glyphs += [glyph.moved(left, top) for glyph in row.glyphs if glyph_ink(glyph.font, glyph.id)]
+        self.advances = [row.advances for row in shaped]
         self.ink = ink_box(self.glyphs)
         self._first_font = first_font
         self._advance_width = width
         self._last_baseline = (len(lines) - 1) * self.line_height
 
-    @property
+    @cached_property
     def metric_box(self) -> EmBox:
         # As in CSS, a line is centred halfway between the font's ascent and descent. Those two include spacing, so the
         # box reaches only as far from the centre as the font's ordinary letters do.

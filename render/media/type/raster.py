@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -19,6 +19,9 @@ from .shaping import Glyph
 CELL_SIDE = 512  # in pixels; a larger glyph is drawn in cells, also because HarfBuzz refuses to draw large images
 # HarfBuzz approximates curves with straight segments, which show in small letters. Those are drawn larger and reduced.
 SMOOTH_EM_PIXELS, MAX_SUPERSAMPLING = 1024, 4
+MAX_CACHED_EM_PIXELS, CACHED_GLYPHS = 200, 2048  # at most about 30 MB of letters
+SNAPPED_POSITIONS, EXACT_POSITIONS = 4, 1024  # the number of places inside a pixel at which a glyph can begin
+MIN_SIDE_BEARING = 0.002  # in ems; a glyph with less space at one side counts as touching its neighbour
 PROBE_PIXELS = 400  # the size at which a glyph is drawn to find its ink
 WHITE = hb.Color(255, 255, 255, 255)
 
@@ -36,7 +39,7 @@ class PixelGrid(NamedTuple):
     y: float = 0
 
     def with_origin_at(self, x_ems: float, y_ems: float) -> "PixelGrid":
-        return self._replace(x=self.x + x_ems * self.scale_x, y=self.y + y_ems * self.scale_y)
+        return PixelGrid(self.scale_x, self.scale_y, self.x + x_ems * self.scale_x, self.y + y_ems * self.scale_y)
 
     def pixel_box(self, box: EmBox) -> PixelBox:
         """The pixels that `box` touches."""
@@ -49,43 +52,58 @@ class Bitmap(NamedTuple):
     colors: NDArray[np.uint8] | None  # the colour glyphs alone, as premultiplied RGBA; None if there are none
 
 
-def draw_glyphs(glyphs: Iterable[Glyph], grid: PixelGrid, box: PixelBox) -> Bitmap:
-    """Draws the part of the glyphs that lies inside `box`."""
+def draw_glyphs(glyphs: Iterable[Glyph], grid: PixelGrid, box: PixelBox, snaps: bool = False) -> Bitmap:
+    """Draws the part of the glyphs that lies inside `box`.
+
+    With `snaps`, small glyphs move to the nearest quarter of a pixel, as in a browser, so that most are already cached.
+    """
     left, top, right, bottom = box
     coverage = np.zeros((bottom - top, right - left), np.uint8)
     colors = None
-    for glyph in glyphs:
-        ink = glyph_ink(glyph.font, glyph.id)
-        if ink is None:
-            continue
-        glyph_grid = grid.with_origin_at(glyph.x, glyph.y)
-        for cell, part in _visible_cells(glyph_grid.pixel_box(ink), box):
-            pixels = _draw_glyph(glyph.font, glyph.id, glyph_grid, cell)[_slices(part, cell)]
-            area = _slices(part, box)
+    is_small = grid.scale_y <= MAX_CACHED_EM_PIXELS
+    draw_cell = _cached_cell if is_small else _draw_glyph
+    rows = SNAPPED_POSITIONS if snaps and is_small else EXACT_POSITIONS
+    for font, glyph, _, x_ems, y_ems in glyphs:
+        columns = EXACT_POSITIONS if _may_join(font, glyph) else rows
+        x, column = divmod(round((grid.x + x_ems * grid.scale_x) * columns), columns)
+        y, row = divmod(round((grid.y + y_ems * grid.scale_y) * rows), rows)
+        own_grid = PixelGrid(grid.scale_x, grid.scale_y, column / columns, row / rows)
+        for cell in _cells(font, glyph, own_grid):
+            cell_left, cell_top = x + cell[0], y + cell[1]
+            first, last = max(cell_left, left), min(x + cell[2], right)
+            upper, lower = max(cell_top, top), min(y + cell[3], bottom)
+            if first >= last or upper >= lower:
+                continue
+            pixels = draw_cell(font, glyph, own_grid, cell)
+            pixels = pixels[upper - cell_top : lower - cell_top, first - cell_left : last - cell_left]
+            area = slice(upper - top, lower - top), slice(first - left, last - left)
             # Coverage is added, not blended, so that no seam shows where two joined letters meet inside a pixel.
-            coverage[area] += np.minimum(pixels[..., -1], 255 - coverage[area])
+            covered = coverage[area]
+            covered += np.minimum(pixels[..., -1], ~covered)
             if pixels.shape[2] == 4:
                 colors = np.zeros((*coverage.shape, 4), np.uint8) if colors is None else colors
                 colors[area] = pixels + colors[area] * (255 - pixels[..., 3:]).astype(np.uint16) // 255
     return Bitmap(coverage, colors)
 
 
-def _visible_cells(glyph_box: PixelBox, box: PixelBox) -> Iterator[tuple[PixelBox, PixelBox]]:
-    """Cuts a glyph's box into cells, and yields those that overlap `box`, each with its overlap.
+@lru_cache(maxsize=CACHED_GLYPHS)
+def _cells(font: FontInstance, glyph: int, grid: PixelGrid) -> list[PixelBox]:
+    """Cuts a glyph's box into cells.
 
     HarfBuzz rounds differently where it clips an outline. Fixed cells give the same pixels whichever part is requested.
     """
-    left, top, right, bottom = glyph_box
-    for x, y in product(range(left, right, CELL_SIDE), range(top, bottom, CELL_SIDE)):
-        cell = x, y, min(x + CELL_SIDE, right), min(y + CELL_SIDE, bottom)
-        overlap = max(x, box[0]), max(y, box[1]), min(cell[2], box[2]), min(cell[3], box[3])
-        if overlap[0] < overlap[2] and overlap[1] < overlap[3]:
-            yield cell, overlap
+    ink = glyph_ink(font, glyph)
+    left, top, right, bottom = grid.pixel_box(ink) if ink else (0, 0, 0, 0)
+    corners = product(range(left, right, CELL_SIDE), range(top, bottom, CELL_SIDE))
+    return [(x, y, min(x + CELL_SIDE, right), min(y + CELL_SIDE, bottom)) for x, y in corners]
 
 
-def _slices(part: PixelBox, whole: PixelBox) -> tuple[slice, slice]:
-    """The rows and columns that `part` occupies in an array that covers `whole`."""
-    return slice(part[1] - whole[1], part[3] - whole[1]), slice(part[0] - whole[0], part[2] - whole[0])
+@lru_cache(maxsize=4096)
+def _may_join(font: FontInstance, glyph: int) -> bool:
+    """Whether a glyph's ink reaches its neighbours, as in Arabic. Snapping such a glyph could open a seam."""
+    ink = glyph_ink(font, glyph)
+    advance = font.harfbuzz.get_glyph_h_advance(glyph) / UNITS_PER_EM
+    return ink is not None and min(ink[0], advance - ink[2]) < MIN_SIDE_BEARING
 
 
 @lru_cache(maxsize=4096)
@@ -147,6 +165,9 @@ def _draw_glyph(
         else Image.new(mode, size)
     )
     return np.atleast_3d(np.asarray(image.reduce(factor)))
+
+
+_cached_cell = lru_cache(maxsize=CACHED_GLYPHS)(_draw_glyph)
 
 
 @lru_cache(maxsize=32)

@@ -22,6 +22,9 @@ class Glyph(NamedTuple):
     x: float
     y: float
 
+    def moved(self, right: float, down: float) -> "Glyph":
+        return Glyph(self.font, self.id, self.grapheme, self.x + right, self.y + down)
+
 
 class ShapedLine(NamedTuple):
     glyphs: list[Glyph]  # from left to right

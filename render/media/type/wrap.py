@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from . import unicode
 from .paragraphs import Grapheme, TextLine, is_headline
-from .shaping import shape
 
 MIN_LINE_WIDTH = 0.001  # avoids dividing by the width of a blank line
 MIN_GAIN_PER_LINE = 1.08  # a line is added to a headline that must shrink only if that makes it this much larger
@@ -45,9 +44,16 @@ class TextSegment(NamedTuple):
 
 
 class LineBreaker:
-    """Measures a text once, and then breaks it for any box. `height` is the height of the text before wrapping."""
+    """Breaks a text for any box. `advances` and `height` are those of the text before wrapping."""
 
-    def __init__(self, paragraphs: Sequence[TextLine], height: float, line_height: float, tracking: float) -> None:
+    def __init__(
+        self,
+        paragraphs: Sequence[TextLine],
+        advances: Sequence[Mapping[int, float]],
+        height: float,
+        line_height: float,
+        tracking: float,
+    ) -> None:
         self._paragraphs, self._height, self._line_height = paragraphs, height, line_height
         self._is_headline = is_headline(paragraphs)
         self._segments: list[TextSegment] = []
@@ -56,8 +62,7 @@ class LineBreaker:
         self._rights: list[float] = []
         self._paragraph_ends: list[int] = []  # the segment that follows each paragraph
         for index, paragraph in enumerate(paragraphs):
-            advances = shape(paragraph, tracking).advances
-            edges = list(accumulate((advances.get(one.number, 0) for one in paragraph.graphemes), initial=0.0))
+            edges = list(accumulate((advances[index].get(one.number, 0) for one in paragraph.graphemes), initial=0.0))
             for segment in _segments(index, paragraph, self._is_headline):
                 self._segments.append(segment)
                 self._lefts.append(edges[max(segment.start, paragraph.marker_length)] - paragraph.indent)

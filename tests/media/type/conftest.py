@@ -1,4 +1,5 @@
 import pytest
+from lightrender.media.type import paragraph_set
 
 
 @pytest.fixture
@@ -13,4 +14,6 @@ def install(tmp_path, monkeypatch):
             (folder / file.name).symlink_to(file)
         return folder
 
-    return link
+    paragraph_set._cached.cache_clear()
+    yield link
+    paragraph_set._cached.cache_clear()
