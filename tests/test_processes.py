@@ -11,6 +11,7 @@ import psutil
 import pytest
 from batch_support import has_ended, until, workers_of, write
 from lightrender import InputError, RenderError
+from lightrender.errors import notice
 from lightrender.jobs import pool
 from lightrender.processes.worker import Died, Worker, stop_workers
 
@@ -101,6 +102,16 @@ def test_a_pool_replaces_a_worker_that_has_died_or_done_its_share(tasks, monkeyp
     assert isinstance(results.pop("crash"), Died)
     assert results["a"] == results["b"]
     assert len(set(results.values())) == 3
+
+
+def test_a_pool_leaves_the_items_that_fail_in_a_group_to_the_caller():
+    items = [str(number) for number in range(100)]
+    items[37] = "not a number"
+    with pool.Pool(2) as workers:
+        assert workers.successes(int, items) == {number: number for number in range(100) if number != 37}
+        assert workers.successes(notice, ["a notice must be repeated where the user sees it"]) == {}
+        assert workers.successes(os._exit, [3]) == {}
+        assert workers.successes(int, ["4"]) == {0: 4}
 
 
 def test_a_script_needs_no_main_guard_and_workers_import_nothing_from_the_working_folder(tmp_path):

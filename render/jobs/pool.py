@@ -2,19 +2,24 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
+from ..errors import gathered_notices
 from ..processes.worker import Died, Reply, TaskProgress, TaskResult, Worker, next_reply, stop_workers
 from ..scene.paths import confined_to, current_root
 
 Key = TypeVar("Key")
+Item = TypeVar("Item")
+Value = TypeVar("Value")
 
 SECONDS_TO_CLEAN_UP = 0.5
 # A process grows by up to 100 kB for each job, in the GL driver.
 MAX_TASKS_PER_WORKER = 1000
+MAX_GROUP_ITEMS, GROUPS_PER_WORKER = 20, 4  # several groups each, so that the workers finish together
 
 
 class Pool:
@@ -75,6 +80,17 @@ class Pool:
         finally:
             stop_workers(busy, SECONDS_TO_CLEAN_UP)
 
+    def successes(self, task: Callable[[Item], Value], items: Sequence[Item]) -> dict[int, Value]:
+        """Runs a quick task on each item, and returns the results by the item's index.
+
+        The items travel in groups, since a message costs about as much as such a task. A result is missing if its task
+        raised an error or a notice, or if its group's process died. The caller must repeat those to find the cause.
+        """
+        size = max(1, min(MAX_GROUP_ITEMS, len(items) // (GROUPS_PER_WORKER * self.size)))
+        groups = {start: (task, items[start : start + size], start) for start in range(0, len(items), size)}
+        with closing(self.run(_run_group, groups)) as finished:
+            return {index: value for _, own in finished if isinstance(own, dict) for index, value in own.items()}
+
 
 def in_turn(generate: Callable[..., Iterator[Any]], arguments: Sequence[tuple[Any, ...]]) -> Generator[Any, None, None]:
     """Runs a generator function in one worker for each tuple of arguments, and yields an item from each in rotation.
@@ -106,6 +122,16 @@ _items: Iterator[Any] = iter(())
 def _run_confined(root: Path | None, task: Callable[..., Any], *arguments: Any) -> Any:
     with confined_to(root):
         return task(*arguments)
+
+
+def _run_group(task: Callable[[Item], Value], items: Sequence[Item], start: int, _progress: object) -> dict[int, Value]:
+    results = {}
+    for index, item in enumerate(items, start):
+        with suppress(Exception), gathered_notices() as notices:
+            value = task(item)
+            if not notices:
+                results[index] = value
+    return results
 
 
 def _first_item(generate: Callable[..., Iterator[Any]], arguments: tuple[Any, ...], progress: object) -> list[Any]:

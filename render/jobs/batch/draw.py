@@ -16,6 +16,8 @@ from ..timing import check_timing
 from .plan import Job
 from .records import Drawn
 
+PROGRESS_SECONDS = 0.05  # between two reports, each of which is a message to another process
+
 Failure = str  # the error message of a job that produced no files
 Finished = Generator[tuple[Path, Drawn | Failure], None, None]
 # Receives a job's name and its progress, from 0 to 1.
@@ -44,9 +46,12 @@ def draw_job(
     """
 
     def report_progress(stage: str, done: float) -> None:
-        progress(done)
+        nonlocal reported
+        if (now := time.perf_counter()) - reported >= PROGRESS_SECONDS:
+            reported = now
+            progress(done)
 
-    began = time.perf_counter()
+    began = reported = time.perf_counter()
     try:
         with gathered_notices() as notices:
             paths = [folder / output.path for output in job.outputs]

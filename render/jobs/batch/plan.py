@@ -3,14 +3,14 @@
 import hashlib
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from ...errors import InputError, gathered_notices, notice
+from ...errors import InputError, notice
 from ...export.formats import Output
 from ...scene.files import read_table
 from ...scene.paths import is_inside, real, user_path
@@ -148,7 +148,9 @@ def plan_jobs(
                 }
             plan = partial(_job, source, out=out, overrides=own_overrides, origin=origin, expect=expect)
             variants = list(expand(table, origin))
-            planned = _plan_in_workers(plan, variants, pool) if pool else {}
+            planned = {}
+            if pool and pool.size > 1 and len(variants) >= MIN_VARIANTS_FOR_WORKERS:
+                planned = pool.successes(plan, variants)
             for index, variant in enumerate(variants):
                 with problems.of(source.path, _describe(variant), variant.row):
                     own.append(planned.get(index) or plan(variant))
@@ -166,21 +168,6 @@ def plan_jobs(
     if not jobs:
         raise InputError(f"{' '.join(paths)}: no presets found")
     return jobs
-
-
-def _plan_in_workers(plan: Callable[[Variant], Job], variants: Sequence[Variant], pool: Pool) -> dict[int, Job]:
-    """The jobs of a large matrix, by index. A variant with an error or a notice is left for the caller to plan."""
-    if len(variants) < MIN_VARIANTS_FOR_WORKERS or pool.size == 1:
-        return {}
-    tasks = {index: (plan, variant) for index, variant in enumerate(variants)}
-    with closing(pool.run(_plan_in_worker, tasks)) as results:
-        return {index: job for index, job in results if isinstance(job, Job)}
-
-
-def _plan_in_worker(plan: Callable[[Variant], Job], variant: Variant, _progress: object) -> Job | None:
-    with gathered_notices() as notices:
-        job = plan(variant)
-    return None if notices else job
 
 
 def _job(

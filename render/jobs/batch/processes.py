@@ -32,6 +32,8 @@ class LocalWorkers:
 
         Returns the error of each job whose check crashed, by the job's name.
         """
+        passed = self._pool.successes(_check_quickly, jobs)
+        jobs = [job for index, job in enumerate(jobs) if index not in passed]
         tasks = {job.name: (job,) for job in jobs}
         with closing(self._pool.run(_check_job, tasks)) as finished:
             results = dict(finished)
@@ -86,6 +88,12 @@ def _updated_renderer(scene: Scene, **options: Any) -> AbstractContextManager[Re
     return nullcontext(_renderer)
 
 
-def _check_job(job: Job, _: Callable[[float], None]) -> None:
+def _check_quickly(job: Job) -> None:
+    """Leaves out the layout, which takes longer than the check. Without it, a layer may seem to exceed a limit on size."""
     with gathered_notices():  # discarded, because drawing reports them again with the job's name
+        check_layers(job.scene.tree(laid_out=False))
+
+
+def _check_job(job: Job, _: Callable[[float], None]) -> None:
+    with gathered_notices():
         check_layers(job.scene.tree())
