@@ -49,9 +49,12 @@ def run_examples(cli, name, text):
 
 
 def _shrunk(arguments, page_name):
-    """A timing depends on the clip's length, and on its size where the clip is encoded first."""
+    """A timing depends on the clip's length, and on its size where the clip is encoded first.
+
+    docs/timing.md is the page's name in a released manual.
+    """
     if arguments[0] in ("list", "init", "schema", "doctor") or re.search(r"\.(mp4|gif)$", arguments[1]):
         return arguments
-    if page_name == "docs/timing.md" or arguments[0] == "timing":
+    if page_name in ("docs/timelines.md", "docs/timing.md") or arguments[0] == "timing":
         return [*arguments, "--size", "320x180"]
     return [*arguments, "--size", "128x72", "--seconds", "0.2"]

@@ -57,7 +57,7 @@ def test_the_tables_are_fresh():
 @pytest.mark.parametrize("effect", effect_names())
 def test_each_effect_has_a_page_with_its_parameters_and_presets(effect):
     texts = (page.read_text(encoding="utf-8") for page in PAGES.values())
-    [text] = [text for text in texts if f"<!-- table: {effect} -->" in text]
+    [text] = [text for text in texts if f"<!-- table: {effect} " in text]
     for preset in builtin_presets():
         assert not preset.startswith(effect) or re.search(f"`({effect}/)?{preset.split('/')[1]}`", text)
 

@@ -14,12 +14,13 @@ def examples_of(page):
 
 
 def changed_pages():
-    """The released pages with an example that today's page lacks. tests/project runs the other pages' examples."""
+    """The released pages with an example that today's manual lacks. tests/project runs the other pages' examples."""
+    today = set().union(*(examples_of(path.read_text(encoding="utf-8")) for path in ROOT.glob("docs/**/*.md")))
+    today |= examples_of((ROOT / "README.md").read_text(encoding="utf-8"))
     for manual in sorted(Path(__file__).parent.glob("*/manual.md")):
         _, *sections = re.split(r"^## (\S+)$", manual.read_text(encoding="utf-8"), flags=re.MULTILINE)
         for name, page in zip(sections[::2], sections[1::2], strict=True):
-            today = (ROOT / name).read_text(encoding="utf-8") if (ROOT / name).exists() else ""
-            if examples_of(page) - examples_of(today):
+            if examples_of(page) - today:
                 yield pytest.param(name, page, id=f"{manual.parent.name}/{name}")
 
 
