@@ -39,7 +39,8 @@ def test_the_manuals_new_effect_needs_only_its_own_files(tmp_path):
     homes = {"render": "lightrender", "shaders": "lightrender/shaders", "presets": "lightrender/presets"}
     for folder, home in homes.items():
         shutil.copytree(ROOT / folder, tmp_path / home)
-    for name, _, code in BLOCK.findall(PAGES["docs/new-effect.md"].read_text(encoding="utf-8")):
+    tutorial = PAGES["docs/architecture.md"].read_text(encoding="utf-8").partition("## Adding an effect")[2]
+    for name, _, code in BLOCK.findall(tutorial):
         folder, rest = name.split("/", 1)
         (tmp_path / homes[folder] / rest).parent.mkdir(exist_ok=True)
         (tmp_path / homes[folder] / rest).write_text(code, encoding="utf-8")

@@ -1,4 +1,4 @@
-"""The base class of all effects. docs/new-effect.md shows how to write one."""
+"""The base class of all effects. "Adding an effect" in docs/architecture.md shows how to write one."""
 
 import math
 from abc import ABC, abstractmethod
