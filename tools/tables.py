@@ -1,6 +1,6 @@
 """Regenerates the docs' parameter tables from the declarations: `python tools/tables.py [PAGE...]`.
 
-A table lies between `<!-- table: NAME -->` and `<!-- end -->`, where NAME is an effect, `options`, `layer` or `sound`.
+A table lies between `<!-- table: NAME -->` and `<!-- end -->`, where NAME is an effect, `options`, `layer`, `sound` or `type`.
 `<!-- table: NAME without type -->` leaves out the rows that the table `type` has too, and links to that table. See SHARED.
 """
 
@@ -11,16 +11,15 @@ from pathlib import Path
 from lightrender.effects import params_class
 from lightrender.scene.describe import describe
 from lightrender.scene.film import LayerSettings, own_keys
-from lightrender.scene.image import FittedImageParams
 from lightrender.scene.options import Options
 from lightrender.scene.sound import Sound
 from lightrender.scene.type import TypeParams
 
 DOCS = Path(__file__).parent.parent / "docs"
-TABLES = {"options": Options, "layer": LayerSettings, "sound": Sound, "type": TypeParams, "image": FittedImageParams}
+TABLES = {"options": Options, "layer": LayerSettings, "sound": Sound, "type": TypeParams}
 SHARED = {  # each link is relative to the pages that leave the table out
     "type": "[type parameters](../artwork.md#typography)",
-    "image": "[image parameters](#filters)",
+    "picture": "[parameters of picture](#picture)",
     "options": "[options](presets.md#options)",
 }
 MARKED = re.compile(r"(<!-- table: (\S+)(?: without (\S+))? -->\n).*?(<!-- end -->)", re.DOTALL)
