@@ -39,7 +39,8 @@ def test_the_manuals_new_effect_needs_only_its_own_files(tmp_path):
     homes = {"render": "lightrender", "shaders": "lightrender/shaders", "presets": "lightrender/presets"}
     for folder, home in homes.items():
         shutil.copytree(ROOT / folder, tmp_path / home)
-    for name, _, code in BLOCK.findall(PAGES["docs/new-effect.md"].read_text(encoding="utf-8")):
+    tutorial = PAGES["docs/architecture.md"].read_text(encoding="utf-8").partition("## Adding an effect")[2]
+    for name, _, code in BLOCK.findall(tutorial):
         folder, rest = name.split("/", 1)
         (tmp_path / homes[folder] / rest).parent.mkdir(exist_ok=True)
         (tmp_path / homes[folder] / rest).write_text(code, encoding="utf-8")
@@ -57,7 +58,7 @@ def test_the_tables_are_fresh():
 @pytest.mark.parametrize("effect", effect_names())
 def test_each_effect_has_a_page_with_its_parameters_and_presets(effect):
     texts = (page.read_text(encoding="utf-8") for page in PAGES.values())
-    [text] = [text for text in texts if f"<!-- table: {effect} -->" in text]
+    [text] = [text for text in texts if f"<!-- table: {effect} " in text]
     for preset in builtin_presets():
         assert not preset.startswith(effect) or re.search(f"`({effect}/)?{preset.split('/')[1]}`", text)
 
