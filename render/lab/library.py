@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from difflib import get_close_matches
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from ..scene.files import read_table, read_text
 from ..scene.image import ImageParams
 from ..scene.presets import builtin_presets, builtin_summaries, find_preset
 from ..scene.problems import Origin
+from ..scene.reading import DRAWING_KEYS, misspelt_drawing_key
 from ..scene.scene import Preset
 from ..scene.variables import VARS, as_sources
 from .brand import brand_changes
@@ -28,7 +28,6 @@ from .tables import Table, with_texts, with_value, without_matrix
 from .vocabulary import label_of
 
 PRESET_SUFFIXES = (".toml", ".json")
-DRAWING_KEYS = {"effect", "preset", "shot", "layer"}  # a TOML or JSON file with none of these is not a preset
 FIRST_GROUPS = ("fade-motion", "raking-light", "relay", "film")  # of the built-in presets
 SAMPLE_PICTURE = "relay/app.svg"  # among the built-in presets' files
 
@@ -61,7 +60,8 @@ def _own_presets(folder: Folder) -> Iterator[dict[str, Any]]:
 def _has_a_typo(path: Path) -> bool:
     """Whether the file is a preset that cannot be parsed, or one whose main key is misspelt."""
     try:
-        return any(key == "params" or get_close_matches(key, DRAWING_KEYS, cutoff=0.85) for key in read_table(path))
+        table = read_table(path)
+        return "params" in table or bool(misspelt_drawing_key(table))
     except InputError:
         return bool(re.search(rf"(?m)^[\s{{\[]*\W?({'|'.join(DRAWING_KEYS)})\b", read_text(path)))
 
@@ -69,7 +69,7 @@ def _has_a_typo(path: Path) -> bool:
 def is_preset(path: Path) -> bool:
     with suppress(InputError):
         return (
-            path.suffix.lower() in PRESET_SUFFIXES and path.is_file() and bool(DRAWING_KEYS & read_table(path).keys())
+            path.suffix.lower() in PRESET_SUFFIXES and path.is_file() and bool(read_table(path).keys() & DRAWING_KEYS)
         )
     return False
 

@@ -1,11 +1,11 @@
 """Reads the parts that presets, shots and layers share: the effect, its parameters and its timeline."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import InputError, suggestion
+from ..errors import InputError, nearest_name, suggestion
 from .fields import FILM, Params, use_of
 from .files import read_table
 from .film import Content, EffectTransitionKind, LayerSettings
@@ -16,6 +16,8 @@ from .timeline import FormulaKeyframe, Keyframe, Timeline
 from .trace import TRACE_SUFFIXES, read_trace
 from .units import Size
 from .variables import Scope, entries_of
+
+DRAWING_KEYS = ("effect", "preset", "shot", "layer")  # a table with none of these has nothing to draw
 
 
 class EffectCatalog(NamedTuple):
@@ -32,11 +34,18 @@ class EffectCatalog(NamedTuple):
             return str(effect)
         place = origin.name((), ("effect",))
         if "effect" not in table:
+            if typo := misspelt_drawing_key(table):
+                raise InputError(f"{origin.name((), (typo,))}: unknown key. {suggestion(typo, DRAWING_KEYS)}")
             raise InputError(f"{place}: is missing. Choose from: {', '.join(self.names)}.")
         raise InputError(f"{place}: {effect!r:.60} is not an effect. {suggestion(str(effect), self.names)}")
 
     def kind_of(self, effect: str) -> type[Params]:
         return Params if effect == FILM else self.params_class(effect)
+
+
+def misspelt_drawing_key(keys: Iterable[str]) -> str | None:
+    """The first of these keys that is a misspelling of one of `DRAWING_KEYS`."""
+    return next((key for key in map(str, keys) if key not in DRAWING_KEYS and nearest_name(key, DRAWING_KEYS)), None)
 
 
 def read_params(kind: type[Params], sources: Sequence[tuple[Mapping[str, Any], Origin]]) -> Params:

@@ -482,7 +482,7 @@ def test_a_preset_with_a_typo_is_listed_with_its_error_and_pictures_follow_their
     expect(page.locator(".card strong")).to_have_text(
         [f"zz {name}.toml" for name in ("good", "key", "syntax", "value")]
     )
-    expect(page.locator(".card .error")).to_contain_text(["", "effect: is missing", "line 1", "'fil'"])
+    expect(page.locator(".card .error")).to_contain_text(["", "efect: unknown key", "line 1", "'fil'"])
     assert page.serious_findings() == []
 
     def wait_for_thumbnail(channel):

@@ -104,10 +104,12 @@ def test_a_preset_that_powershell_or_notepad_wrote_is_read(tmp_path, encoding):
         ("a.toml", f"```toml\n{HEAD}```", "'```toml'"),
         ("a.json", '{\n  // mine\n  "effect": "relay"}', "'  // mine'"),
         ("a.toml", "", "effect: is missing. Choose from: "),
+        ("a.toml", 'efect = "relay"', "a.toml: efect: unknown key. Did you mean 'effect'?"),
+        ("a.toml", '[[shots]]\neffect = "relay"', "a.toml: shots: unknown key. Did you mean 'shot'?"),
         ("a.json", '{"effect": "relay", "quality": null}', "must be 'draft', 'standard' or 'best', not None"),
         ("a.toml", f"{HEAD}'{'k' * 100_000}' = 1", "kkk: unknown key"),
     ],
-    ids=["no-break space", "fence", "comment", "empty", "null", "long key"],
+    ids=["no-break space", "fence", "comment", "empty", "efect", "shots", "null", "long key"],
 )
 def test_an_error_shows_its_cause_in_one_short_line(cli, name, text, message):
     Path(name).write_text(text, encoding="utf-8")
