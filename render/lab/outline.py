@@ -61,8 +61,12 @@ class LayerOutline:
         }
         return {"clip": clip, "layers": [_as_json(one) for one in self.entries], "variables": self._scene.vars}
 
-    def automatic_values(self, shown: Mapping[str, Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
-        """The values that the effects chose for the parameters that are auto. `shown` is `EncodedFrame.shown_values`."""
+    def automatic_values(
+        self, shown: Mapping[str, Mapping[str, Any]], still_time: float | None
+    ) -> Iterator[dict[str, Any]]:
+        """The values that the renderer chose for the settings that are auto. The arguments are an `EncodedFrame`'s."""
+        if self._scene.at is None and still_time is not None:
+            yield {"path": ("at",), "value": still_time}
         for one in self.entries:
             for name, value in shown.get(one.layer.name, {}).items() if one.layer else ():
                 if value is not None and getattr(one.content.params, name, None) is None:

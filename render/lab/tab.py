@@ -269,7 +269,7 @@ class Tab:
                 "size": picture.size,
                 "seconds": picture.seconds,
                 "keyed": keyed,
-                "automatic": list(request.version.outline.automatic_values(picture.shown_values)),
+                "automatic": list(request.version.outline.automatic_values(picture.shown_values, picture.still_time)),
                 "notices": [folder.shortened(notice) for notice in picture.notices],
             }
         ).encode()

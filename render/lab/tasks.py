@@ -47,6 +47,7 @@ class EncodedFrame(NamedTuple):
     notices: list[str]
     # For an exact picture: the parameters that each layer's effect drew with, by the layer's name.
     shown_values: Mapping[str, Mapping[str, Any]] = MappingProxyType({})
+    still_time: float | None = None  # for an exact picture: the time that a still shows
 
 
 class CachedRenderer(logging.Handler):
@@ -94,11 +95,11 @@ def draw(subject: Subject, at: float | None, pixels: Size | None, progress: Stag
         at = renderer.still_time if at is None else at
         began = time.perf_counter()
         rgba = renderer.pictures(at, [8], partial(progress, "drawing"))[8]
-        shown = {} if pixels else renderer.shown_values(at)
+        shown, still_time = ({}, None) if pixels else (renderer.shown_values(at), renderer.still_time)
     data = _encoded(rgba, transparent=subject.scene.transparent, exact=not pixels)
     size = Size(rgba.shape[1], rgba.shape[0])
     values = {layer: {name: plain(value) for name, value in own.items()} for layer, own in shown.items()}
-    return EncodedFrame(data, size, at, time.perf_counter() - began, _cached_renderer().notices, values)
+    return EncodedFrame(data, size, at, time.perf_counter() - began, _cached_renderer().notices, values, still_time)
 
 
 def _encoded(rgba: Pixels, *, transparent: bool, exact: bool) -> bytes:

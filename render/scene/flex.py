@@ -321,6 +321,7 @@ class _Item:
             self._text_at(self.inner[0], self._font_now)[0] if is_measured else None,
             {index: child.slot((corner[0], corner[1])) for index, child in self.children.items()},
             self.problem,
+            self.min_font_pixels,
         )
 
 

@@ -23,6 +23,7 @@ class Slot(NamedTuple):
     font_pixels: float | None = None  # of text that was measured
     children: Mapping[int, "Slot"] = {}  # by the index in a stack's `layer` list
     problem: str = ""  # why the layer's text does not fit
+    min_font_pixels: float = 0.0  # the size to which measured text was allowed to shrink
 
 
 class Placement(NamedTuple):
@@ -146,6 +147,7 @@ def place(
     lengths = {name: value.pixels(frame, height) / height for name, value in params if isinstance(value, Css)}
     if slot.font_pixels:
         lengths |= {"font_size": slot.font_pixels / height, "margin": params.margin or 0}
+        lengths["min_font_size"] = slot.min_font_pixels / height
     if lengths:
         changes["params"] = params.model_copy(update=lengths)
     return settings.model_copy(update=changes) if changes else settings, placement

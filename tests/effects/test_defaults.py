@@ -124,3 +124,29 @@ def test_defaults_follow_a_later_change(tmp_path):
     assert nested.tree().layers[0].params == expected
     assert build_scene("fade-motion").replace(logo=LOGO).params.word is None
     assert build_scene("relay", label="a").replace(label="b").params.word == "b"
+
+
+@pytest.mark.parametrize(
+    ("effect", "given", "names"),
+    [
+        ("particles", {"mode": "sphere"}, ["turns"]),
+        ("relay", {"image": LOGO}, ["card_width", "card_height"]),
+        ("shader", {"source": "silk"}, ["buffer_rate"]),
+        ("text", {}, ["min_font_size"]),
+    ],
+)
+def test_the_value_that_the_lab_shows_for_auto_draws_the_same_picture(effect, given, names):
+    with Renderer(build_scene(effect, size="200x100", **given)) as renderer:
+        automatic = renderer.frame(TIME)
+        shown = {name: renderer.shown_values(TIME)[""][name] for name in names}
+        assert None not in shown.values()
+        renderer.update(build_scene(effect, size="200x100", **given, **shown))
+        assert most_difference(renderer.frame(TIME), automatic) <= 1
+
+
+def test_the_lab_shows_half_the_font_size_as_the_minimum_in_an_auto_box():
+    label = {"effect": "text", "width": "auto", "height": "auto", "params": {"word": "Hi", "font_size": "20px"}}
+    with Renderer(build_scene(size="200x100", layer=[label])) as renderer:
+        renderer.frame(0)
+        shown = renderer.shown_values(0)["layer 1"]
+    assert shown["min_font_size"] == pytest.approx(shown["font_size"] / 2)

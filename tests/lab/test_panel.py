@@ -172,6 +172,12 @@ def test_an_auto_slider_sits_at_the_real_value_and_a_key_keeps_the_picture(page)
     assert keyed == {"y": pytest.approx(shown["y"], abs=0.005), "word_color": "#f9f4e7"}
 
 
+def test_the_auto_time_of_a_still_sits_at_the_best_moment(page):
+    page.open("still.toml", SMALL + 'effect = "fill"\n')
+    page.pixels()
+    expect(page.control("at").get_by_role("slider")).to_have_value("1.5")
+
+
 # Fonts, palettes and sounds
 
 

@@ -23,7 +23,7 @@ from .mark import MarkMode, mark_of
 from .mode import ParticleMode
 from .palettes import CssGradient, parse_palettes
 from .params import ParticlesParams
-from .solids import CubeMode, SphereMode, sound_file
+from .solids import CubeMode, SphereMode, sound_file, spiral_turns
 from .sponge import SpongeMode
 
 MODES: dict[str, type[ParticleMode]] = {
@@ -111,6 +111,9 @@ class Particles(Effect[ParticlesParams, ParticleFrame]):
 
     def best_moment(self) -> float:
         return self.mode.best_moment
+
+    def shown_values(self, time: float) -> dict[str, Any]:
+        return super().shown_values(time) | {"turns": self.params.turns or spiral_turns(self.params.count)}
 
     def picture_key(self, time: float) -> object:
         return None if self.layer.reduced_motion else time

@@ -39,9 +39,14 @@ def cube_points(count: int) -> Array:
     return np.hstack([*faces, np.ones((3, 1)), -np.ones((3, 1))])
 
 
+def spiral_turns(count: int) -> float:
+    """Returns the default number of turns of the sphere's spiral, at which its dots have `DOT_SPACING`."""
+    return math.sqrt(math.pi * DOT_SPACING * count) / 2
+
+
 def sphere_points(count: int, turns: float | None = None) -> Array:
     """Returns points on a spiral from the bottom of the unit sphere to its top, with an equal area for each point."""
-    turns = turns or math.sqrt(math.pi * DOT_SPACING * count) / 2
+    turns = turns or spiral_turns(count)
     polar = np.arccos(np.linspace(1, -1, count))
     azimuth = 2 * turns * polar
     return np.array([np.sin(polar) * np.cos(azimuth), np.cos(polar), np.sin(polar) * np.sin(azimuth)])

@@ -1,5 +1,7 @@
 """The relay effect. This module works out the state of each frame, and painter.py draws it."""
 
+from typing import Any
+
 import moderngl
 
 from ...gpu.canvas import Canvas
@@ -106,6 +108,9 @@ class Relay(Effect[RelayParams, RelayState]):
             sent = self.input.taps[0].at
         return sent + self._wire_seconds + BEST_PROGRESS * first.duration
 
+    def shown_values(self, time: float) -> dict[str, Any]:
+        return super().shown_values(time) | _card_sides(self.params_at(time), self.layer.size, self._image_aspect)
+
     def picture_key(self, time: float) -> object:
         if self.layer.reduced_motion:
             return None
@@ -156,11 +161,15 @@ class Relay(Effect[RelayParams, RelayState]):
         return CardLayout.of(params, self.size, self._image_aspect)
 
 
+def _card_sides(params: RelayParams, frame: Size, image_aspect: float | None) -> dict[str, float]:
+    """`card_width` and `card_height` as they are drawn, also if they are auto."""
+    width, height = CardLayout.of(params, frame, image_aspect).card_pixels
+    return {"card_width": width / frame.width, "card_height": height / frame.height}
+
+
 def _with_starting_size(layer: Layer, image_aspect: float | None) -> Layer:
     """Gives a card width or height that is auto but keyframed a starting value, from the image's shape."""
-    params = layer.params_of(RelayParams)
-    width, height = CardLayout.of(params, layer.size, image_aspect).card_pixels
-    sides = {"card_width": width / layer.size.width, "card_height": height / layer.size.height}
+    sides = _card_sides(layer.params_of(RelayParams), layer.size, image_aspect)
     keyframed = {name: side for name, side in sides.items() if not layer.signals[name].is_constant}
     return with_defaults(layer, **keyframed)
 

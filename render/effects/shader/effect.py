@@ -5,6 +5,7 @@ import tempfile
 import weakref
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from ...errors import InputError, notice
 from ...gpu.canvas import Canvas
@@ -130,6 +131,9 @@ class Shader(Effect[ShaderParams, float]):
 
     def best_moment(self) -> float:
         return self.clock.end / 2 if self._plan.transition_images else super().best_moment()
+
+    def shown_values(self, time: float) -> dict[str, Any]:
+        return super().shown_values(time) | {"buffer_rate": self.params.step_rate}
 
     def picture_key(self, time: float) -> object:
         return None if (self.layer.reduced_motion or self._is_static) and not self.feeds else time

@@ -20,7 +20,7 @@ from ...scene.units import Size
 from ..kit.effect import Effect
 from ..kit.lettering import GlyphTextures, can_keep_whole, coarse_mask, draw_glyph_textures, rasterize
 from .colors import MAX_OUTLINE_EM_TEXELS, OUTLINE_REACH_EMS, outline_of, with_readable_colors
-from .params import TextParams
+from .params import SMALLEST_FONT_SIZE, TextParams
 
 # Without `font_size`, a line counts as at least this tall, so that words in equal boxes get equal font sizes.
 MIN_LINE_EMS = 0.92
@@ -68,6 +68,8 @@ class Text(Effect[TextParams, float]):
 
     def shown_values(self, time: float) -> dict[str, Any]:
         sizes = {"font_size": self._grid.scale_y / self.size.height, "line_height": self._text.line_height}
+        # Only layout sets an automatic minimum. Any other text shrinks as far as it must.
+        sizes |= {} if self.params.min_font_size else {"min_font_size": SMALLEST_FONT_SIZE}
         values = super().shown_values(time) | sizes
         return values | {"margin": self.params.margin_share, "accent": values["accent"] or values["color"]}
 

@@ -7,6 +7,7 @@ from ...scene.lengths import Css, NumberOrLength, length
 from ...scene.type import Font, LongText, TypeParams, TypeStyle, VerticalAlign, font_setting, wrap_setting
 
 USUAL_MARGIN = 0.05
+SMALLEST_FONT_SIZE = 0.005  # in box heights
 
 
 class TextParams(TypeParams):
@@ -19,7 +20,7 @@ class TextParams(TypeParams):
     wrap: bool = wrap_setting(True)
     font_size: NumberOrLength | None = length(
         AUTO,
-        0.005,
+        SMALLEST_FONT_SIZE,
         4,
         "The size of the text, such as 5vmin. Text shrinks if it does not fit. auto is as large as fits.",
         unit="box heights",
@@ -28,7 +29,7 @@ class TextParams(TypeParams):
     )
     min_font_size: NumberOrLength | None = length(
         AUTO,
-        0.005,
+        SMALLEST_FONT_SIZE,
         4,
         "Text that does not fit at this size is an error. auto is half of font_size in a stack or an auto box.",
         unit="box heights",
