@@ -3,16 +3,22 @@
 from pathlib import Path
 
 from ..scene.files import read_table
+from ..scene.film import Content
 from ..scene.options import Options
 from ..scene.paths import user_path
 from ..scene.presets import find_preset
 from ..scene.problems import validate
+from ..scene.template import render
 from ..scene.timeline import MAX_POSITION, MIN_POSITION, PointerKey, Timeline, TimelineEntry
 from ..scene.trace import TRACE_SUFFIXES, read_trace
+from ..scene.variables import Scope
+from .expressions import as_entries, origin_in, scope_of, scope_of_base
 from .outline import OutlineEntry
 from .pointer_keys import keys_from, recording_as_keys, rounded, time_of
 from .tables import Change, KeyPath, Table, value_at
 from .take import LISTS
+
+FILE_KEYS = ("preset", "timeline", "trace_size")  # the keys that bring in entries from other files
 
 
 def own_script(table: Table, layer: KeyPath, folder: Path) -> list[Change]:
@@ -20,9 +26,11 @@ def own_script(table: Table, layer: KeyPath, folder: Path) -> list[Change]:
     holder = value_at(table, layer) or {}
     dropped = holder.keys() & {"timeline", "trace_size"}
     changes: list[Change] = [{"path": (*layer, key), "value": None} for key in dropped]
-    for key, entries in _whole_script(holder, folder).items():
-        if (key in LISTS or "timeline" in holder) and entries != holder.get(key, []):
-            changes.append({"path": (*layer, key), "value": sorted(entries, key=time_of)})
+    scope = scope_of(table, layer, folder)
+    for key, entries in _whole_script(holder, folder, scope).items():
+        if (key in LISTS or "timeline" in holder) and entries != as_entries(holder.get(key), scope):
+            in_order = sorted(entries, key=lambda entry: time_of(render({"at": entry["at"]}, scope.values)))
+            changes.append({"path": (*layer, key), "value": in_order})
     return changes
 
 
@@ -45,20 +53,28 @@ def _as_table(entry: TimelineEntry) -> Table:
     return table | {axis: min(max(table[axis], MIN_POSITION), MAX_POSITION) for axis in "xy" if axis in table}
 
 
-def _whole_script(table: Table, folder: Path) -> dict[str, list[Table]]:
+def _whole_script(table: Table, folder: Path, scope: Scope) -> dict[str, list[Table]]:
     """All the timeline entries of a valid table. Its own lists replace inherited ones, and a timeline file adds more."""
+    files = scope.fill({key: table[key] for key in FILE_KEYS if key in table}, Content, origin_in(folder))
     inherited = {}
-    if "preset" in table:
-        base = find_preset(table["preset"], folder)
-        inherited = _whole_script(read_table(base), base.parent)
-    from_file = _timeline_of(table, folder) if "timeline" in table else {}
-    return {key: [*table.get(key, inherited.get(key, [])), *from_file.get(key, [])] for key in Timeline.model_fields}
+    if "preset" in files:
+        file = find_preset(files["preset"], folder)
+        base = read_table(file)
+        base_scope = scope_of_base(base, file, table, scope)
+        inherited = _whole_script(base, file.parent, base_scope)
+        # The expressions are evaluated, because a copy could not read that preset's variables.
+        inherited |= {name: render(inherited[name], base_scope.values) for name in LISTS}
+    from_file = _timeline_of(files, folder, scope) if "timeline" in files else {}
+    return {
+        key: as_entries(table.get(key, inherited.get(key)), scope) + from_file.get(key, [])
+        for key in Timeline.model_fields
+    }
 
 
-def _timeline_of(table: Table, folder: Path) -> Table:
+def _timeline_of(table: Table, folder: Path, scope: Scope) -> dict[str, list[Table]]:
     file = folder / user_path(table["timeline"])
     if file.suffix.lower() not in TRACE_SUFFIXES:
-        return {key: list(map(_without_nulls, entries)) for key, entries in read_table(file).items()}
+        return {key: list(map(_without_nulls, as_entries(entries, scope))) for key, entries in read_table(file).items()}
     size = validate(Options, {"trace_size": table.get("trace_size")}).trace_size
     return {"pointer": recording_as_keys(_samples(read_trace(file, size)))}
 

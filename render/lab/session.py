@@ -16,6 +16,7 @@ from ..scene.problems import Origin
 from ..scene.scene import Scene
 from .controls import plain
 from .document import PresetDocument
+from .expressions import FilledInput, origin_in
 from .folder import Folder, new_file
 from .inherited import keeping_inherited
 from .library import open_listed, with_own_copies
@@ -111,7 +112,10 @@ class Session:
     def keep_take(self, take: Take, until: float) -> None:
         table = self.opened.table
         changes = self.own_script(take.layer, table)
-        changes += take.changes_that_keep(changed(table, changes), until, self.inherited_input(take.layer))
+        filled = self.filled_input(take.layer, changed(table, changes))
+        changes += filled.with_expressions(
+            take.changes_that_keep(filled.table, until, self.inherited_input(take.layer))
+        )
         if self.good and not self.problem:
             after = changed(table, changes)
             changes += length_kept(self.good.outline, LayerOutline(self.build(after), after), take.layer)
@@ -145,6 +149,10 @@ class Session:
         """The changes that copy the layer's whole timeline into its own table."""
         with self.folder.confined():
             return own_script(table, layer, self.folder.path)
+
+    def filled_input(self, layer: KeyPath, table: Table) -> FilledInput:
+        with self.folder.confined():
+            return FilledInput(table, layer, self.folder.path)
 
     def _check_on_last_good(self, changes: Sequence[Change]) -> None:
         """Tries the changes on the last valid table, since the scene's existing error can hide one that they cause."""
@@ -291,7 +299,7 @@ class Session:
 
 
 def origin_of(document: PresetDocument, folder: Folder) -> Origin:
-    return Origin(folder.path / (document.path.name if document.path else "untitled.toml"))
+    return Origin(folder.path / document.path.name) if document.path else origin_in(folder.path)
 
 
 def own_inputs(table: Table, origin: Origin) -> tuple[Path, ...]:

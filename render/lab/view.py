@@ -43,6 +43,7 @@ class TabView:
         try:
             if self.take:
                 table = changed(table, self._session.own_script(self.take.layer, table))
+                table = self._session.filled_input(self.take.layer, table).table
                 table = self.take.cleared(table, self._session.inherited_input(self.take.layer))
             table = _without(self.parts_off, table)
             return good.scene if table is good.table else self._session.build(table)

@@ -4,6 +4,7 @@ import json
 import shlex
 import tomllib
 
+import numpy as np
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
@@ -15,8 +16,9 @@ from lightrender.lab.preset_text import rewritten
 from lightrender.lab.problems import problem_of
 from lightrender.lab.server import session_of
 from lightrender.lab.session import Session
-from lightrender.lab.tables import with_value
+from lightrender.lab.tables import value_at, with_value
 from lightrender.lab.take import Take
+from lightrender.lab.view import TabView
 
 PRESET = """\
 # Ours.
@@ -252,6 +254,53 @@ def test_a_take_does_not_change_a_length_that_follows_the_last_input(file):
     take.add({"message": [{"at": 7.9}]})
     session.keep_take(take, until=8)
     assert session.scene.seconds == 8
+
+
+VARIABLES = "vars = { left = 0.1, late = '4s', ease = 'ease-in', key = { at = 3, x = 0.2, y = 0.9 } }\n"
+COMPUTED_INPUT = """\
+pointer = [
+  { at = 0, x = "{{ left }}", y = 0.5 },
+  "{{ key }}",
+  { at = "{{ late }}", x = "{{ 1 - left }}", y = 0.5, ease = "{{ ease }}" },
+]
+tap = [{ at = "{{ 15 * left }}" }, { at = "{{ late }}", x = "{{ left }}" }]
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "layer", "keeps_expressions"),
+    [
+        (f'effect = "relay"\n{VARIABLES}{COMPUTED_INPUT}', (), True),
+        (f'vars.left = 0.4\n[[layer]]\neffect = "relay"\n{VARIABLES}{COMPUTED_INPUT}', ("layer", 0), True),
+        (f'effect = "relay"\n{VARIABLES}timeline = "{{{{ \'input.toml\' }}}}"\n', (), True),
+        ('preset = "base.toml"\n', (), False),
+    ],
+    ids=["own", "layer", "timeline", "inherited"],
+)
+def test_a_take_over_keys_that_hold_expressions(file, text, layer, keeps_expressions):
+    file.with_name("input.toml").write_text(COMPUTED_INPUT)
+    file.with_name("base.toml").write_text(f'effect = "relay"\n{VARIABLES}{COMPUTED_INPUT}')
+    file.write_text(text)
+    session = session_of(str(file), {})
+
+    def input_of(scene):
+        return (scene.tree().layers[0] if layer else scene.tree()).input
+
+    before = input_of(session.scene).path
+    view = TabView(session)
+    view.take = take = Take(layer, since=1)
+    take.add({"pointer": [{"at": 1.1, "x": 0.5, "y": 0.1}, {"at": 1.9, "x": 0.5, "y": 0.1}]})
+    previewed = input_of(view.request().subject.scene)
+    session.keep_take(take, until=2)
+    session.save(None)
+    kept = input_of(load_scene(file))
+
+    for played, outside in ((previewed, [0, 0.5, 0.9]), (kept, [0, 0.5, 0.9, 2.1, 3, 3.5, 4])):
+        assert np.allclose(played.path.at(outside).place, before.at(outside).place, atol=0.001)
+        assert np.allclose(played.path.at(1.5).place, (0.5, 0.1))
+    assert [tap.at for tap in kept.taps] == [4]
+    last = {"at": "{{ late }}", "x": "{{ 1 - left }}", "y": 0.5, "ease": "{{ ease }}"}
+    assert (value_at(tomllib.loads(file.read_text()), (*layer, "pointer", -1)) == last) == keeps_expressions
 
 
 def test_a_changed_variable_is_copied_as_a_set_flag(file):
