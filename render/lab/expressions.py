@@ -1,15 +1,20 @@
-"""Evaluates the expressions in a layer's timeline, for the edits that compute with its times and positions."""
+"""Evaluates the expressions in a layer's timeline, for the code that computes with its times and positions."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..errors import InputError
 from ..scene.problems import Origin
-from ..scene.template import is_template, render
+from ..scene.quantities import in_unit
+from ..scene.template import is_template
 from ..scene.variables import VARS, Scope
 from .tables import Change, KeyPath, Table, value_at, with_value
 from .take import LISTS
+
+INPUT_UNITS = {"at": "s", "duration": "s", "x": "%", "y": "%"}
+KEYFRAME_UNITS = {"at": "s"}  # a keyframe's x and y may be CSS lengths, or change over time
 
 
 def origin_in(folder: Path) -> Origin:
@@ -32,10 +37,35 @@ def scope_of_base(base: Table, file: Path, holder: Table, outer: Scope) -> Scope
     return replace(outer, fills_text=VARS in holder).for_preset(base, Origin(file))
 
 
+def evaluated(value: Any, scope: Scope) -> Any:
+    """Raises `InputError` if a file of variables has changed since the table was valid, and an expression now fails."""
+    try:
+        return scope.rendered(value)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
 def as_entries(written: Any, scope: Scope) -> list[Table]:
     """A timeline's list as tables, even if the list or one of its entries is a single expression."""
-    entries = render(written, scope.values) if is_template(written) else written or []
-    return [render(entry, scope.values) if is_template(entry) else entry for entry in entries]
+    entries = evaluated(written, scope) if is_template(written) else written or []
+    return [evaluated(entry, scope) if is_template(entry) else entry for entry in entries]
+
+
+def numbers_by_text(table: Table, layer: KeyPath, folder: Path) -> dict[str, float]:
+    """The value of each time or position that a layer's timeline gives as text, such as "1:30", "50%" or an expression."""
+    units = {
+        str(entry[key]): unit
+        for name in (*LISTS, "keyframe")
+        if isinstance(entries := value_at(table, (*layer, name)), list)
+        for entry in entries
+        for key, unit in (KEYFRAME_UNITS if name == "keyframe" else INPUT_UNITS).items()
+        if not isinstance(value_at(entry, (key,)), int | float | None)
+    }
+    try:
+        scope = scope_of(table, layer, folder) if units else Scope()
+        return {text: in_unit(evaluated(text, scope), unit) for text, unit in units.items()}
+    except InputError:  # the scene reports the error
+        return {}
 
 
 class FilledInput:
@@ -47,7 +77,7 @@ class FilledInput:
         self._written: dict[KeyPath, dict[object, tuple[Table, Table]]] = {}
         for path in ((*layer, name) for name in LISTS):
             written = as_entries(value_at(table, path), scope)
-            filled = render(written, scope.values)
+            filled = evaluated(written, scope)
             if filled != (value_at(table, path) or []):
                 self.table = with_value(self.table, path, filled)
                 self._written[path] = {_identity(new): (new, old) for new, old in zip(filled, written, strict=True)}

@@ -8,11 +8,10 @@ from ..scene.options import Options
 from ..scene.paths import user_path
 from ..scene.presets import find_preset
 from ..scene.problems import validate
-from ..scene.template import render
 from ..scene.timeline import MAX_POSITION, MIN_POSITION, PointerKey, Timeline, TimelineEntry
 from ..scene.trace import TRACE_SUFFIXES, read_trace
 from ..scene.variables import Scope
-from .expressions import as_entries, origin_in, scope_of, scope_of_base
+from .expressions import as_entries, evaluated, origin_in, scope_of, scope_of_base
 from .outline import OutlineEntry
 from .pointer_keys import keys_from, recording_as_keys, rounded, time_of
 from .tables import Change, KeyPath, Table, value_at
@@ -29,7 +28,7 @@ def own_script(table: Table, layer: KeyPath, folder: Path) -> list[Change]:
     scope = scope_of(table, layer, folder)
     for key, entries in _whole_script(holder, folder, scope).items():
         if (key in LISTS or "timeline" in holder) and entries != as_entries(holder.get(key), scope):
-            in_order = sorted(entries, key=lambda entry: time_of(render({"at": entry["at"]}, scope.values)))
+            in_order = sorted(entries, key=lambda entry: time_of(evaluated({"at": entry["at"]}, scope)))
             changes.append({"path": (*layer, key), "value": in_order})
     return changes
 
@@ -63,7 +62,7 @@ def _whole_script(table: Table, folder: Path, scope: Scope) -> dict[str, list[Ta
         base_scope = scope_of_base(base, file, table, scope)
         inherited = _whole_script(base, file.parent, base_scope)
         # The expressions are evaluated, because a copy could not read that preset's variables.
-        inherited |= {name: render(inherited[name], base_scope.values) for name in LISTS}
+        inherited |= {name: evaluated(inherited[name], base_scope) for name in LISTS}
     from_file = _timeline_of(files, folder, scope) if "timeline" in files else {}
     return {
         key: as_entries(table.get(key, inherited.get(key)), scope) + from_file.get(key, [])

@@ -16,7 +16,7 @@ from ..scene.problems import Origin
 from ..scene.scene import Scene
 from .controls import plain
 from .document import PresetDocument
-from .expressions import FilledInput, origin_in
+from .expressions import FilledInput, numbers_by_text, origin_in
 from .folder import Folder, new_file
 from .inherited import keeping_inherited
 from .library import open_listed, with_own_copies
@@ -35,7 +35,8 @@ SURVEY_PAUSE_SECONDS = 0.25
 class Version:
     """A valid table and the scene that was built from it."""
 
-    def __init__(self, number: int, table: Table, scene: Scene) -> None:
+    def __init__(self, number: int, table: Table, scene: Scene, folder: Path) -> None:
+        self._folder = folder
         self.number = number
         self.table = table
         self.scene = scene
@@ -44,6 +45,15 @@ class Version:
     @cached_property
     def outline(self) -> LayerOutline:
         return LayerOutline(self.scene, self.table)
+
+    @cached_property
+    def as_json(self) -> dict[str, Any]:
+        """The outline, with the `numbers_by_text` of each layer. Read this with the folder confined."""
+        outline = self.outline.as_json
+        layers = [
+            one | {"numbers": numbers_by_text(self.table, one["path"], self._folder)} for one in outline["layers"]
+        ]
+        return outline | {"layers": layers}
 
     @cached_property
     def set_aside(self) -> list[KeyPath]:
@@ -224,7 +234,7 @@ class Session:
         self._versions += 1
         self.refreshed_at = time.time_ns()
         try:
-            self.good = Version(self._versions, table, scene or self.build(table))
+            self.good = Version(self._versions, table, scene or self.build(table), self.folder.path)
             self.problem = None
         except Exception as error:  # no file content may stop the lab
             self.problem = message_of(error)
@@ -260,7 +270,7 @@ class Session:
             return None
         problem = document.unreadable or self.problem
         with self.folder.confined():
-            outline = self.good.outline.as_json if self.good else {"clip": None, "layers": []}
+            outline = self.good.as_json if self.good else {"clip": None, "layers": []}
             set_aside = self.good.set_aside if self.good and not self.problem else []
         return {
             "id": document.id,

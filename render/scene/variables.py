@@ -91,7 +91,7 @@ class Scope:
         if VARS not in table:
             return self
         with _errors_at(origin, (VARS,)):
-            given = self._rendered(table[VARS], keep_empty=True) if self.fills_text else table[VARS]
+            given = self.rendered(table[VARS], keep_empty=True) if self.fills_text else table[VARS]
         return self.extended(given, origin)
 
     def extended(self, given: Any, origin: Origin, overrides: Mapping[str, Any] | None = None) -> "Scope":
@@ -108,7 +108,7 @@ class Scope:
                     continue
                 if is_template(source):
                     beside = {key: item for one in sources if isinstance(one, Mapping) for key, item in one.items()}
-                    source = replace(self, values=values | beside | dict(overrides or {}))._rendered(source)
+                    source = replace(self, values=values | beside | dict(overrides or {})).rendered(source)
                 path = ((getattr(source, "folder", None) or folder) / user_path(str(source))).absolute()
                 if not is_readable_file(path):
                     raise ValueError(f"no such file: {path}")
@@ -154,7 +154,7 @@ class Scope:
                 keyframe = self.fill(keyframe, LayerSettings, origin, within)
                 if self.fills_text and "ease" in keyframe:
                     with _errors_at(origin, ("ease",), within):
-                        keyframe["ease"] = self._rendered(keyframe["ease"])
+                        keyframe["ease"] = self.rendered(keyframe["ease"])
                 if isinstance(keyframe.get("params"), Mapping):
                     keyframe["params"] = self.fill(keyframe["params"], kind, origin, (*within, "params"))
             filled.append(keyframe)
@@ -166,7 +166,7 @@ class Scope:
             names = self._checked_names(value, ()) & self.values.keys()
             values = {name: Data() if is_empty(self.values[name]) else self.values[name] for name in names}
             return Data(as_text(render(value, values, keep_empty=True)))
-        result = self._rendered(value, keep_empty=metavar in ("FILE", "IMAGE"))
+        result = self.rendered(value, keep_empty=metavar in ("FILE", "IMAGE"))
         if name == "sound" and isinstance(result, list):
             result = [one for one in result if not is_empty(one.get("file") if isinstance(one, dict) else one)]
         if takes_files(name, metavar):
@@ -186,7 +186,8 @@ class Scope:
         variables = {key: or_fallback(self.values[key]) for key in sorted(names & self.values.keys())}
         return Formula(value, variables, model, name, entry, place, origin.preset_side)
 
-    def _rendered(self, value: Any, *, keep_empty: bool = False) -> Any:
+    def rendered(self, value: Any, *, keep_empty: bool = False) -> Any:
+        """Replaces the expressions inside a value that cannot change over time. Raises `ValueError` for a mistake."""
         self._checked_names(value, ())
         return render(value, self.values, keep_empty=keep_empty)
 

@@ -303,6 +303,18 @@ def test_a_take_over_keys_that_hold_expressions(file, text, layer, keeps_express
     assert (value_at(tomllib.loads(file.read_text()), (*layer, "pointer", -1)) == last) == keeps_expressions
 
 
+def test_the_last_valid_scene_is_shown_when_a_keys_variable_is_removed_from_its_file(file):
+    file.with_name("kit.toml").write_text("late = 2")
+    file.write_text('effect = "relay"\nvars = "kit.toml"\ntap = [{ at = "{{ late }}" }]\n')
+    session = session_of(str(file), {})
+    file.with_name("kit.toml").write_text("renamed = 2")
+    session.reload_files(only_the_preset=False)
+    view = TabView(session)
+    view.take = Take((), since=1)
+    assert view.request().subject.scene.tap[0].at == 2
+    assert "unknown variable late" in session.as_json()["problem"]["message"]
+
+
 def test_a_changed_variable_is_copied_as_a_set_flag(file):
     file.write_text('effect = "text"\nvars = { name = "Ada" }\nparams.word = "{{ name }}"\n')
     session = session_of(str(file), {})

@@ -1,5 +1,6 @@
 """Second attempts in Chromium: an edit changes only what it is aimed at, and the page says what is true."""
 
+import re
 import shlex
 import tomllib
 
@@ -129,6 +130,14 @@ def test_files_are_still_watched_after_one_appears_whose_name_is_not_utf_8(page)
 
 
 # Takes
+
+
+def test_keys_with_units_and_expressions_are_shown_at_their_time_and_place(page):
+    keys = '{ at = "{{ late }}", x = "{{ 1 / 4 }}", y = "75%" }, { at = "1:30", x = 0.5, y = 0.5 }'
+    page.open("computed.toml", f"{DRAG.partition('pointer')[0]}vars.late = 20\npointer = [{keys}]\n")
+    expect(page.button("Pointer key at 90.00 s")).to_be_visible()
+    page.button("Pointer key at 20.00 s").click()
+    expect(page.button("Place at 20.00 s")).to_have_attribute("style", re.compile("left: 25%; top: 75%"))
 
 
 def start_take(page):

@@ -11,6 +11,16 @@ export function layerAt(path) {
 }
 
 /**
+ * A time or position in a layer's timeline as a number. The server evaluates units and expressions.
+ * @param {Layer} layer
+ * @param {any} written
+ * @returns {number}
+ */
+export function numberIn(layer, written) {
+  return typeof written === "number" ? written : (valueAt(layer.numbers, [written]) ?? 0);
+}
+
+/**
  * @param {Layer} layer
  * @returns {"preset" | "shot" | "layer" | "mask"}
  */

@@ -58,6 +58,7 @@
  * @property {[number, number] | null} scripted  The times of its timeline's first and last entry, in the scene's time.
  * @property {number} offset  The layer's own time is offset + rate * scene time.
  * @property {number} rate
+ * @property {Record<string, number>} numbers  The values of the times and positions that its timeline gives as text.
  * @property {Box | null} box
  * @property {Table | null} automatic  The actual values of its own keys that can be auto.
  */

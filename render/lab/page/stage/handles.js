@@ -1,11 +1,13 @@
 // Draggable handles on the picture for a layer's pointer keys or taps, shown while one of those is selected.
 
+/** @import { Layer, Table } from "../core/types.js" */
+
 import { button, drag, element, fill, svg } from "../core/dom.js";
 import { editOrComplain } from "../core/edits.js";
-import { intoBox, layerAt, outOfBox } from "../core/layers.js";
-import { clamp, percent, rounded, secondsOf } from "../core/numbers.js";
+import { intoBox, layerAt, numberIn, outOfBox } from "../core/layers.js";
+import { clamp, percent, rounded } from "../core/numbers.js";
 import { onChangeOf, state, update } from "../core/state.js";
-import { entriesAt, same } from "../core/tables.js";
+import { entriesAt, isTable, same } from "../core/tables.js";
 import { placeIn } from "./picture.js";
 
 /** @param {HTMLElement} frame */
@@ -18,17 +20,22 @@ export function startHandles(frame) {
     return state.tool === "select" && ["pointer", "tap"].includes(String(list.at(-1))) ? list : null;
   }
 
+  function shownLayer() {
+    const list = shownList();
+    return list && layerAt(list.slice(0, -1));
+  }
+
   onChangeOf(
-    () => [state.selectedEntry, state.tool, entriesAt(state.table, shownList() ?? [])],
+    () => [state.selectedEntry, state.tool, entriesAt(state.table, shownList() ?? []), shownLayer()?.numbers],
     () => {
       const list = shownList();
-      const layer = list && layerAt(list.slice(0, -1));
+      const layer = shownLayer();
       if (!list || !layer) return fill(overlay);
       const isPath = list.at(-1) === "pointer";
       const keys = entriesAt(state.table, list)
-        .map((entry, index) => ({ entry, path: [...list, index], at: secondsOf(entry.at) }))
-        .filter(({ entry }) => !isPath || "x" in entry)
-        .map(({ entry, path, at }) => ({ path, at, ...outOfBox(layer, { x: entry.x ?? 0.5, y: entry.y ?? 0.5 }) }))
+        .map((entry, index) => ({ entry, path: [...list, index], at: numberIn(layer, entry.at) }))
+        .filter(({ entry }) => isTable(entry) && (!isPath || "x" in entry))
+        .map(({ entry, path, at }) => ({ path, at, ...placeOf(layer, entry) }))
         .sort((one, other) => one.at - other.at);
       const points = keys.map(({ x, y }) => `${x},${y}`).join(" ");
       const line = svg(
@@ -62,4 +69,13 @@ export function startHandles(frame) {
       fill(overlay, line, ...handles.sort((one, other) => isSelected(one) - isSelected(other)));
     },
   );
+}
+
+/**
+ * An entry's position in the frame.
+ * @param {Layer} layer
+ * @param {Table} entry
+ */
+function placeOf(layer, entry) {
+  return outOfBox(layer, { x: numberIn(layer, entry.x ?? 0.5), y: numberIn(layer, entry.y ?? 0.5) });
 }

@@ -4,8 +4,8 @@
 
 import { editOrComplain } from "../core/edits.js";
 import { settingsIn } from "../core/keyframes.js";
-import { layerAt } from "../core/layers.js";
-import { clamp, rounded, secondsOf } from "../core/numbers.js";
+import { layerAt, numberIn } from "../core/layers.js";
+import { clamp, rounded } from "../core/numbers.js";
 import { onChangeOf, selectedLayer, state, update } from "../core/state.js";
 import { entriesAt, same, valueAt, withValue } from "../core/tables.js";
 import { frameSeconds, now, onPlayhead, seekExactly } from "./playhead.js";
@@ -30,7 +30,7 @@ export function ownTime(layer, sceneTime = now()) {
  * @param {Table} entry
  */
 export function sceneTimeOf(layer, entry) {
-  return (secondsOf(entry.at) - layer.offset) / layer.rate;
+  return (numberIn(layer, entry.at) - layer.offset) / layer.rate;
 }
 
 /** @param {string} list */
@@ -70,7 +70,8 @@ function selectedKeyTime() {
   if (!key || !clip) return null;
   const isOverridden = keysOf(key.layer, key.setting).some(
     ({ entry, path }) =>
-      secondsOf(entry.at) === secondsOf(key.entry.at) && Number(path.at(-1)) > Number(key.path.at(-1)),
+      sceneTimeOf(key.layer, entry) === sceneTimeOf(key.layer, key.entry) &&
+      Number(path.at(-1)) > Number(key.path.at(-1)),
   );
   const time = sceneTimeOf(key.layer, key.entry) - (isOverridden ? JUST_BEFORE_SECONDS : 0);
   return clamp(time, clip.start, clip.end - JUST_BEFORE_SECONDS);
@@ -93,7 +94,9 @@ export function followSelectedKey() {
  * @returns {Change}
  */
 function insertion(layer, list, entry) {
-  const earlier = entriesAt(state.table, [...layer.path, list]).findLastIndex((one) => secondsOf(one.at) <= entry.at);
+  const earlier = entriesAt(state.table, [...layer.path, list]).findLastIndex(
+    (one) => numberIn(layer, one.at) <= entry.at,
+  );
   return { path: [...layer.path, list, earlier + 1], value: entry, insert: true };
 }
 
@@ -126,7 +129,7 @@ export function keyAtPlayhead(layer, setting) {
  */
 export function keyBeforePlayhead(layer, setting) {
   const earlier = keysOf(layer, setting).filter(({ entry }) => sceneTimeOf(layer, entry) <= now());
-  return earlier.sort((one, other) => secondsOf(one.entry.at) - secondsOf(other.entry.at)).at(-1);
+  return earlier.sort((one, other) => numberIn(layer, one.entry.at) - numberIn(layer, other.entry.at)).at(-1);
 }
 
 /**

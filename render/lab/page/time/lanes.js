@@ -5,8 +5,8 @@
 import { button, drag, element } from "../core/dom.js";
 import { deliver, editOrComplain } from "../core/edits.js";
 import { settingsIn } from "../core/keyframes.js";
-import { childrenOf, timelineFileOf, titleOf } from "../core/layers.js";
-import { clamp, percent, secondsOf } from "../core/numbers.js";
+import { childrenOf, numberIn, timelineFileOf, titleOf } from "../core/layers.js";
+import { clamp, percent } from "../core/numbers.js";
 import { selectedLayer, state, update } from "../core/state.js";
 import { entriesAt, same, valueAt } from "../core/tables.js";
 import { complain, say } from "../core/toast.js";
@@ -31,7 +31,7 @@ export function lanesMadeFrom() {
   ]);
   const file = [timelineFileOf(layer), layer?.scripted];
   const selected = [state.selectedEntry, state.selectedSetting, layer?.path, layer?.offset, layer?.rate, lists, file];
-  return [state.preset?.clip, selected, bars, soundLaneMadeFrom()];
+  return [state.preset?.clip, selected, layer?.numbers, bars, soundLaneMadeFrom()];
 }
 
 export function lanes() {
@@ -126,7 +126,7 @@ function laneOfKeys(layer, list, keys, setting = null) {
  */
 function mark({ layer, list, keys, setting, name }, { entry, path }) {
   const time = sceneTimeOf(layer, entry);
-  const label = `${ENTRY_NAMES[list]}${setting ? ` of ${name}` : ""} at ${secondsOf(entry.at).toFixed(2)} s`;
+  const label = `${ENTRY_NAMES[list]}${setting ? ` of ${name}` : ""} at ${numberIn(layer, entry.at).toFixed(2)} s`;
   const isSelected = same(path, state.selectedEntry) && (!setting || same(setting, state.selectedSetting));
   /** @param {Path} selectedEntry */
   const select = (selectedEntry) => {
@@ -157,7 +157,7 @@ function mark({ layer, list, keys, setting, name }, { entry, path }) {
   });
   if (list === "message") {
     const usual = state.declarations?.entries.message.find((control) => control.name === "duration")?.default;
-    made.style.width = percent(shareOf(time + secondsOf(entry.duration ?? usual) / layer.rate) - shareOf(time));
+    made.style.width = percent(shareOf(time + numberIn(layer, entry.duration ?? usual) / layer.rate) - shareOf(time));
     made.dataset.direction = entry.direction ?? "right";
   }
 
