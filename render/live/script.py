@@ -14,7 +14,6 @@ from ..effects.kit.capabilities import HasSoundtrack
 from ..errors import InputError, notice
 from ..gpu.context import Gpu
 from ..media.identify import identify
-from ..scene.fields import files_in
 from ..scene.layer import Layer
 from ..scene.scene import Scene
 from .assets import Assets
@@ -51,7 +50,7 @@ def _obstacle(layer: Layer, scene_has_sound: bool) -> str | None:
         return "dots"
     if layer.effect and (obstacle := effect_class(layer.effect).live_obstacle(layer)):
         return obstacle
-    played = (path for name in layer.params.played for path in files_in(getattr(layer.params, name)))
+    played = layer.params.played_paths
     return next(
         (f"{kind} ({path.name})" for path in played if (kind := identify(path).kind) in ("footage", "sound")), None
     )

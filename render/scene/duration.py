@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .clock import exact
-from .fields import FILM, paths_in
+from .fields import FILM
 from .film import Content, LayerSettings, shot_spans
 
 DEFAULT_SECONDS = 5
@@ -90,7 +90,7 @@ def _layers_end(layers: list[LayerSettings], measure: Measure, end: Fraction) ->
 def _media_end(content: Content, measure: Measure, default_end: Fraction, with_sound: bool) -> Fraction | None:
     """The end of the effect's footage or, if it has none, the end of its sounds."""
     params = content.params
-    played = [length for name in params.played for path in paths_in(getattr(params, name)) if (length := measure(path))]
+    played = [length for path in params.played_paths if (length := measure(path))]
     if any(length.is_footage for length in played) or not with_sound:
         played, with_sound = [length for length in played if length.is_footage], False
     ends = [exact(length.seconds) for length in played]
@@ -103,8 +103,8 @@ def _media_end(content: Content, measure: Measure, default_end: Fraction, with_s
 
 def _captions_end(content: Content, measure: Measure) -> Fraction | None:
     """The end of the last cue in the content's effect, or in a layer that has no `seconds`."""
-    paths = (path for name in content.params.played for path in paths_in(getattr(content.params, name)))
-    ends = [exact(length.seconds) for length in map(measure, paths) if length and length.is_captions]
+    lengths = map(measure, content.params.played_paths)
+    ends = [exact(length.seconds) for length in lengths if length and length.is_captions]
     for layer in content.layer:
         if not (layer.hidden or layer.seconds) and (own := _captions_end(layer, measure)):
             ends.append(exact(layer.at) + (own - exact(layer.start)) / exact(layer.speed))

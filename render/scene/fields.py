@@ -77,6 +77,11 @@ class Params(Model):
     subjects: ClassVar[Mapping[str, str]] = MappingProxyType({})
     brand_color: ClassVar[str] = ""  # the parameter that takes the brand colour from the lab's presets' page
 
+    @property
+    def played_paths(self) -> list[Path]:
+        """The paths in the parameters that are `played`."""
+        return [path for name in self.played for path in paths_in(getattr(self, name))]
+
 
 @dataclass(frozen=True)
 class Use:

@@ -94,3 +94,10 @@ def test_a_scene_that_cannot_be_live_is_refused_with_the_layers_name(tmp_path, l
     with pytest.raises(InputError, match=f"{cause}.* Export the scene as a video"):
         render(build_scene(layer=[fill("blue"), layer], size=SIZE), [tmp_path / "a.png", tmp_path / "a.js"])
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_frame_sequence_is_refused_like_other_footage(tmp_path):
+    for number, color in enumerate(("red", "blue")):
+        Image.new("RGB", (8, 8), color).save(tmp_path / f"{number}.png")
+    with pytest.raises(InputError, match=r"footage \(%d.png\) cannot run live"):
+        render(build_scene(**picture(tmp_path / "%d.png"), size=SIZE), tmp_path / "a.js")
