@@ -13,7 +13,7 @@ from .traits import is_filter
 
 
 def with_boxes(layer: Layer, frame: Size | None = None) -> Layer:
-    """Returns the tree to draw. Layers without any of these keys stay as they are."""
+    """Returns the tree to draw. A layer with no background, padding or stack stays as it is."""
     frame = frame or layer.size
     if layer.layers or layer.mask:
         children = tuple(part for child in layer.layers for part in _parts_of(child, layer, frame))

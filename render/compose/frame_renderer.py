@@ -117,7 +117,9 @@ class FrameRenderer:
 
     def draw_whole(self, time: float) -> Target:
         """Draws an 8-bit frame as one tile, and does not read it back."""
-        return self._expose(Box(0, 0, *self._graph.frame.size), self._graph.moments(time), {8}, no_progress)[8].target
+        return self._draw_moments(Box(0, 0, *self._graph.frame.size), self._graph.moments(time), {8}, no_progress)[
+            8
+        ].target
 
     def _draw_tiles(
         self, tiles: list[Box], moments: list[Moment], layouts: Collection[Layout], progress: Progress
@@ -137,7 +139,7 @@ class FrameRenderer:
         self, tile: Box, moments: list[Moment], layouts: Collection[Layout], progress: Progress
     ) -> dict[Layout, Readback]:
         with self._stopwatch.timing("draw"):
-            canvases = self._expose(tile, moments, set(map(bits_of, layouts)), progress)
+            canvases = self._draw_moments(tile, moments, set(map(bits_of, layouts)), progress)
             fetched = {
                 layout: self._fetch(layout, in_layout(self._workspace, canvases[bits_of(layout)].target, layout))
                 for layout in layouts
@@ -158,7 +160,10 @@ class FrameRenderer:
         with self._stopwatch.timing("readback"):
             return {layout: one.read() for layout, one in fetched.items()}
 
-    def _expose(self, tile: Box, moments: list[Moment], depths: set[int], progress: Progress) -> dict[int, Canvas]:
+    def _draw_moments(
+        self, tile: Box, moments: list[Moment], depths: set[int], progress: Progress
+    ) -> dict[int, Canvas]:
+        """Draws and adds up the moments on one tile, and returns a finished canvas for each bit depth."""
         frame, tree = self._graph.frame, self._graph.tree
         target = self._workspace.scratch("output", tile.size, dtype="f1")
         pixel_scale = frame.size.height / tree.size.height  # less than 1 in a draft

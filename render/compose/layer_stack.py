@@ -73,7 +73,7 @@ class LayerStack(Node):
     def _draw_base(
         self, lowest: LayerInstance | None, others: list[LayerInstance], time: float, canvas: Canvas, progress: Progress
     ) -> None:
-        """Fills the canvas, and removes from `others` the layers that this has drawn."""
+        """Fills the canvas, and removes from `others` the layers that are then already on the canvas."""
         # A filter already has a picture of the layers beneath it, so they need not be drawn a second time.
         filters = [index for index, instance in enumerate(others) if instance.is_filter]
         if filters and (backdrop := others[filters[-1]].backdrop):

@@ -138,7 +138,7 @@ def _as_json(one: OutlineEntry) -> dict[str, Any]:
         "reads": sorted(reads),
         "settings": settings | {"params": {name: plain(value) for name, value in content.params}},
         "box": one.layer and _box_of(one.layer),
-        "automatic": one.layer and _inherited_values(one.layer),
+        "automatic": one.layer and _resolved_auto_keys(one.layer),
         "offset": one.offset,
         "rate": one.rate,
         "span": one.span,
@@ -162,7 +162,7 @@ def _box_of(layer: Layer) -> dict[str, Any]:
     }
 
 
-def _inherited_values(layer: Layer) -> dict[str, Any]:
+def _resolved_auto_keys(layer: Layer) -> dict[str, Any]:
     """The actual values of the layer's own keys that can be auto."""
     width, height = layer.placement.reference or layer.size
     sides = {"width": layer.size.width / width, "height": layer.size.height / height}

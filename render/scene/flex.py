@@ -51,7 +51,7 @@ def _pair(values: list[dict[str, Any]]) -> dict[str, Any]:
 def solve_content(settings: LayerSettings, area: Size, available: Pair, frame: Size) -> Slot:
     """Solves the box of a layer whose size or children depend on its content.
 
-    `area` is what fractions refer to, and `available` is how large an automatic size may become.
+    Fractions count from `area`, and an automatic size may grow up to `available`.
     """
     root = _Item(settings, None, area, frame)
     texts = [item for item in root.walk() if item.font_pixels]
@@ -129,6 +129,7 @@ class _Item:
         self.is_stack = bool(settings.stack and not (parent and self.aspect))
         self.axis = int(settings.stack == "column")
         has_content = (is_text or self.is_stack) and not self.aspect
+        # For each axis, whether the box hugs its content: that is, takes its length from the content.
         # Along the stack, "all of the parent" means nothing if the parent fits its content, so the layer fits its own.
         self.hugs: list[bool] = [
             has_content and (side is AUTO or (side == 1 and parent is not None and parent.hugs[axis]))

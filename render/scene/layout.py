@@ -54,6 +54,7 @@ def insets_of(settings: LayerSettings, frame: Size) -> Sides:
 
 def with_aspect(settings: LayerSettings, aspect: float, width: float, height: float) -> tuple[float, float]:
     """A side that is auto or 1 follows the other. Otherwise the box is the largest that fits in both sides."""
+    # The side with the higher rank gives way: auto ranks above 1, and 1 above any other length.
     free_width, free_height = (2 if side is AUTO else side == 1 for side in (settings.width, settings.height))
     if free_width > free_height:
         return height * aspect, height

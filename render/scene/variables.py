@@ -49,7 +49,7 @@ SWITCH_WORDS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys((
 
 @dataclass
 class Usage:
-    """What the expressions and variables of one scene have used so far."""
+    """The work that one scene's expressions have cost so far, and the files of variables that were read."""
 
     work: int = 0
     files: list[Path] = field(default_factory=list)
@@ -161,6 +161,7 @@ class Scope:
         return {**table, "keyframe": filled}
 
     def _static(self, value: Any, name: str, declared: FieldInfo, origin: Origin) -> Any:
+        """Fills in a setting that has one value for all time."""
         metavar = use_of(declared).metavar
         if metavar == "TEXT":  # never print a number that was computed from the sample that an empty cell replaced
             names = self._checked_names(value, ()) & self.values.keys()
@@ -176,6 +177,7 @@ class Scope:
     def _moving(
         self, value: Any, model: type[Model], name: str, place: str, origin: Origin, entry: str | None = None
     ) -> Any:
+        """Fills in a setting that can be keyframed. The result is a `Formula` if it reads the time or the sound."""
         if entries := not entry and entries_of(value):
             return {
                 key: self._moving(item, model, name, f"{place}.{key}", origin, key) for key, item in entries.items()
