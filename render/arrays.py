@@ -54,6 +54,12 @@ def without_alpha(rgba: Pixels) -> Pixels:
     return channels[:-1].reshape(height, width, 3)
 
 
+def linear_from_srgb(encoded: NDArray[Any]) -> NDArray[Any]:
+    """Converts sRGB-encoded floats to linear light."""
+    curved = ((np.maximum(encoded, 0) + 0.055) / 1.055) ** 2.4
+    return np.asarray(np.where(encoded <= 0.04045, encoded / 12.92, curved))
+
+
 def smoothstep(progress: Any) -> Any:
     """GLSL's smoothstep. Eases from 0 to 1 as `progress` goes from 0 to 1, and is constant outside that range."""
     clamped = np.minimum(np.maximum(progress, 0.0), 1.0)  # several times faster than clip, for small arrays

@@ -1,4 +1,4 @@
-"""Measures what lies beneath a transparent layer, so that its effect can choose colours that show there.
+"""Measures the colours beneath a transparent layer, so that its effect can choose colours that show there.
 
 When an effect first asks, the layers beneath it are rendered at a tiny fixed size and at a few fixed times. Neither
 depends on the output's size, frame rate or time range, so every frame of every render gets the same answer.
@@ -24,7 +24,7 @@ from ..scene.image import ImageParams
 from ..scene.layer import Layer
 from ..scene.paths import file_version
 from ..scene.units import Size
-from .node import Feeds, Node, no_feeds, no_progress
+from .node import BuildNode, no_feeds, no_progress
 from .traits import is_filter
 
 RENDERED_SIDE = 128  # pixels along the longer side of the parent's frame
@@ -34,8 +34,6 @@ MIN_OPEN_SECONDS = 10  # a layer with no end of its own is measured for at least
 SETTLING_SECONDS = 0.5  # and until this long after the last change beneath it
 # These blend modes can only darken, so a layer needs the colours that it would have on white. The others need light ones.
 DARKENING_BLENDS = ("multiply", "darken", "color-burn")
-
-BuildNode = Callable[[Layer, Workspace, Size, Feeds], Node]
 
 
 def with_backdrops(
@@ -124,8 +122,7 @@ class MeasuredBackdrop:
     def _changes(self) -> Iterator[float]:
         """The times at which the backdrop may change abruptly, or the layer moves elsewhere."""
         yield from _changes_in(self._beneath)
-        for signal in self._layer.transform.values():
-            yield from map(self._layer.timing.parent_time, signal.breakpoints)
+        yield from map(self._layer.timing.parent_time, self._layer.transform_breakpoints)
         if self._outer and self._beneath.transparent:
             yield from map(self._parent.timing.own_time, self._outer._changes())
 
@@ -168,6 +165,7 @@ class MeasuredBackdrop:
 
 
 def _empty_list(_inputs: object) -> list[NDArray[np.float16]]:
+    """A holder that the workspace keeps while the inputs are equal. The caller puts the measurement into it."""
     return []
 
 
@@ -185,8 +183,7 @@ def _changes_in(layer: Layer) -> Iterator[float]:
         yield child.timing.at
         if child.is_shot or child.settings.seconds is not None:
             yield child.timing.end
-        moves = [time for signal in child.transform.values() for time in signal.breakpoints]
-        yield from map(child.timing.parent_time, [*moves, *_changes_in(child)])
+        yield from map(child.timing.parent_time, [*child.transform_breakpoints, *_changes_in(child)])
 
 
 def _in_parent(layer: Layer, parent_size: Size, points: NDArray[np.complex128], time: float) -> NDArray[np.complex128]:

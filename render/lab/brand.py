@@ -1,7 +1,6 @@
 """Puts the logo, headline, font and colour from the presets' page into a built-in preset."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from ..effects import params_class
 from ..scene.fields import use_of
@@ -10,10 +9,9 @@ from ..scene.presets import builtin_presets
 from ..scene.template import is_template
 from ..scene.variables import VARS, as_sources
 from .controls import help_and_modes
-from .tables import KeyPath, Table, value_at
+from .tables import Change, KeyPath, Table, value_at
 
 Brand = Mapping[str, str]  # any of logo, word, font and color
-Change = dict[str, Any]
 
 # The variables of a template that take each part of a brand.
 VARIABLES = {"logo": ("logo",), "word": ("title",), "font": ("font", "bold_font"), "color": ("accent",)}
@@ -28,7 +26,7 @@ def brand_changes(table: Table, brand: Brand) -> list[Change]:
         return [{"path": [VARS], "value": [*as_sources(table[VARS]), used]}] if used else []
     layers = list(_layers(table, ()))
     sample_logos = {params["logo"] for _, _, params in layers if "logo" in params}
-    changes = []
+    changes: list[Change] = []
     remaining = dict(brand)
     for path, effect, params in layers:
         values = _values_for(effect, params, remaining, is_alone=len(layers) == 1)

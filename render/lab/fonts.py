@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ..errors import InputError
 from ..media.type.face import Face, font_file
+from ..media.type.font import NORMAL_WIDTH
 from ..media.type.installed import FONT_SUFFIXES, installed_faces
 from ..scene.paths import readable
 from ..scene.type import BUNDLED_FONTS
@@ -16,7 +17,7 @@ SAMPLE = "Handgloves"
 SAMPLE_PIXELS = 36  # twice the size at which the page shows it
 SAMPLE_SIZE = 240, 52
 FIRST_NON_LATIN = 0x370
-REGULAR_WEIGHT, NORMAL_WIDTH = 400, 100
+REGULAR_WEIGHT = 400
 
 
 class FontLibrary:

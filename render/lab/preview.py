@@ -10,7 +10,7 @@ from ..errors import RenderError
 from ..scene.units import Size
 from .pace import DraftSizer
 from .session import Version
-from .tasks import EncodedFrame, Subject, draw, within
+from .tasks import EncodedFrame, Subject, draw
 from .worker import AsyncWorker
 
 REST_SECONDS = 0.2
@@ -97,7 +97,7 @@ class PreviewStream:
                 await self._send_problem(request, str(error))
 
     def _pixels(self, request: FrameRequest) -> Size:
-        return within(request.subject.scene.size, self._preview_workers.pace.pixels)
+        return request.subject.scene.size.within_area(self._preview_workers.pace.pixels)
 
     def _drafts_of(self, request: FrameRequest) -> dict[float | None, EncodedFrame]:
         """The cached drafts by time. The cache is cleared when the scene or the size changes."""

@@ -2,7 +2,6 @@
 
 import io
 import logging
-import math
 import time
 from collections.abc import Mapping
 from functools import cache, partial
@@ -69,7 +68,7 @@ class CachedRenderer(logging.Handler):
         if self._renderer and self._key == (subject.key, pixels):
             return self._renderer
         self.notices = []
-        changes = {"size": within(subject.scene.size, MAX_PREVIEW_PIXELS), **(DRAFT_SETTINGS if pixels else {})}
+        changes = {"size": subject.scene.size.within_area(MAX_PREVIEW_PIXELS), **(DRAFT_SETTINGS if pixels else {})}
         scene = subject.scene.model_copy(update=changes)
         if self._renderer:
             self._renderer.update(scene, still=not pixels, pixels=pixels)
@@ -82,10 +81,6 @@ class CachedRenderer(logging.Handler):
 @cache
 def _cached_renderer() -> CachedRenderer:
     return CachedRenderer()
-
-
-def within(size: Size, most_pixels: int) -> Size:
-    return size.scaled(min(1, math.sqrt(most_pixels / (size.width * size.height))))
 
 
 def draw(subject: Subject, at: float | None, pixels: Size | None, progress: StageProgress) -> EncodedFrame:
@@ -145,7 +140,7 @@ def expectation(subject: Subject, probe: tuple[float, float], progress: StagePro
 def mix_sound(subject: Subject, path: Path, _: StageProgress) -> bool:
     """Writes the clip's sound to `path`. Returns False if there is no sound."""
     with subject.folder.confined():
-        return _cached_renderer().renderer_of(subject, within(subject.scene.size, FEWEST_PIXELS)).mix_sound(path)
+        return _cached_renderer().renderer_of(subject, subject.scene.size.within_area(FEWEST_PIXELS)).mix_sound(path)
 
 
 def export(subject: Subject, path: Path, progress: StageProgress) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from .library import open_listed
 from .session import origin_of, own_inputs
 from .survey import files_of
 from .tables import changed, without_matrix
-from .tasks import Subject, draw, within
+from .tasks import Subject, draw
 from .worker import AsyncWorker
 
 PIXELS = 480 * 270
@@ -33,7 +33,7 @@ class Thumbnails:
             scene = scene_from(without_matrix(table), {}, origin)
             key = table, [file_version_or_none(path) for path in await asyncio.to_thread(files_of, scene)]
         if name not in self._cache or self._cache[name][0] != key:
-            drawing = self.worker.call(draw, Subject(document.id, scene, folder), None, within(scene.size, PIXELS))
+            drawing = self.worker.call(draw, Subject(document.id, scene, folder), None, scene.size.within_area(PIXELS))
             try:
                 picture = await asyncio.wait_for(drawing, TIME_LIMIT_SECONDS)
             except TimeoutError:

@@ -29,7 +29,7 @@ MAIN = re.compile(r"\bvoid\s+main\s*\(")
 MIN_LOSSY_BYTES, MIN_LOSSY_PSNR = 30_000, 42
 
 
-class Table:
+class UniqueList:
     """A list of JSON values without duplicates."""
 
     def __init__(self) -> None:
@@ -45,7 +45,7 @@ class Table:
 
 class Assets:
     def __init__(self, context: moderngl.Context) -> None:
-        self.commands, self.inputs, self.shaders = Table(), Table(), Table()
+        self.commands, self.inputs, self.shaders = UniqueList(), UniqueList(), UniqueList()
         self._context = context
         self._programs: dict[tuple[Program, bool], tuple[int, int]] = {}
         self._images: dict[bytes, NDArray[Any]] = {}

@@ -16,7 +16,7 @@ from ..errors import InputError, RenderError
 from ..gpu.recorder import Clear, Copy, Draw, FloatRamp, IntRamp, ramp
 from ..gpu.target import Target
 from ..gpu.uniforms import PREFIX
-from .assets import Assets, Table
+from .assets import Assets, UniqueList
 from .scripted_input import baked_input
 from .tracks import NumberKind, RecordedFrame, Sampler, track_of
 
@@ -73,7 +73,7 @@ class Capture:
         self._lists: list[_CommandList] = []  # the frame that is being recorded, and perhaps a step inside it
         self._names: WeakKeyDictionary[moderngl.Texture, str] = WeakKeyDictionary()
         self._steppers: dict[Stepper, int] = {}
-        self._stepper_table = Table()
+        self._stepper_list = UniqueList()
         self._targets: dict[str, dict[str, Any]] = {}
         self._read: set[str] = set()  # by frames and steps
         self._histories: dict[InputHistory, str] = {}
@@ -110,8 +110,9 @@ class Capture:
 
     def __call__(self, command: Any, is_setup: bool) -> None:
         if is_setup or not self._lists:
-            self._setup.append(_CommandList())
-        into = self._setup[-1] if is_setup or not self._lists else self._lists[-1]
+            self._setup.append(into := _CommandList())
+        else:
+            into = self._lists[-1]
         match command:
             case Draw():
                 translated = self._draw(command, into)
@@ -162,7 +163,7 @@ class Capture:
             "targets": {name: target for name, target in self._targets.items() if name in needed},
             "images": sorted(name for name in needed if name.startswith("image")),
             "inputs": inputs,
-            "steppers": self._stepper_table.items,
+            "steppers": self._stepper_list.items,
         }
 
     def _indexed(self, command_list: _CommandList) -> RecordedFrame:
@@ -253,7 +254,7 @@ class Capture:
             if advance.breakpoints and not lap and not sampler.continues_linearly(samples):
                 raise InputError("a live scene's trail or feedback can follow an expression of t only in a loop")
             track = track_of(samples, is_endless=not lap)
-            self._steppers[stepper] = self._stepper_table.index_of(
+            self._steppers[stepper] = self._stepper_list.index_of(
                 {"rate": stepper.rate, "origin": stepper.origin, "memory": stepper.memory_ticks, "lap": lap}
                 | {"state": state, "track": track}
             )

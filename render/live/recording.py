@@ -63,7 +63,7 @@ class _Recording:
         clock = self._graph.tree.clock
         changes = [time for ancestry in self._ancestries for time in _changes(ancestry) if math.isfinite(time)]
         end = clock.end if clock.loop else max(clock.end, *changes, 0)
-        begin = clock.start if clock.loop else 0.0
+        begin = clock.origin
         motions = [] if clock.loop else [one for ancestry in self._ancestries for one in _endless_values(ancestry)]
         repetition = repetition_of(motions, end) if motions else None
         if repetition:
@@ -155,7 +155,7 @@ def _changes(ancestry: Ancestry) -> Iterator[float]:
     """The scene times at which a layer appears, disappears, or changes course."""
     *ancestors, layer = ancestry
     timing, settings = layer.timing, layer.settings
-    own = [*layer.signals.breakpoints, *(time for signal in layer.transform.values() for time in signal.breakpoints)]
+    own = [*layer.signals.breakpoints, *layer.transform_breakpoints]
     if layer.followed:
         own += layer.followed.focus_span
     if settings.cursor:

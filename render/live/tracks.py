@@ -28,6 +28,11 @@ class NumberKind(NamedTuple):
     period: float | None = None  # set for a `ramp`, whose unwrapped value is recorded
     whole: bool = False
 
+    @property
+    def ramp_json(self) -> dict[str, Any]:
+        """How the player wraps and rounds a ramp. A period of 0 means that the ramp never wraps."""
+        return {"period": self.period if self.period and self.period < math.inf else 0, "whole": self.whole}
+
 
 class RecordedFrame(NamedTuple):
     commands: tuple[int, ...]  # indexes into the scene's table of commands
@@ -93,8 +98,7 @@ class Sampler(NamedTuple):
         errors = np.abs([frame.numbers - first.numbers - slopes * (place - begin) for place, frame in samples])
         is_ramp = errors.max(axis=0) < 0.01 * np.abs(last.numbers - first.numbers)
         return {
-            index: {"at": [begin], "values": [first.numbers[index]], "slope": slopes[index]}
-            | {"period": kind.period if kind.period and kind.period < math.inf else 0, "whole": kind.whole}
+            index: {"at": [begin], "values": [first.numbers[index]], "slope": slopes[index]} | kind.ramp_json
             for index, kind in enumerate(first.kinds)
             if is_ramp[index] and not kind.is_edge
         }
@@ -155,27 +159,27 @@ def _number(places: Floats, values: Floats, kind: NumberKind, is_endless: bool) 
     if kind.period is None and not slope:
         return curve_of(places, values, 0.5 if kind.is_edge else CURVE_TOLERANCE * np.ptp(values))
     # These are extrapolated for days, and compared with whole ticks, so they keep all their digits.
-    kept = _significant(places, values, 1e-9 * max(np.ptp(values), 1))
+    kept = _kept_indexes(places, values, 1e-9 * max(np.ptp(values), 1))
     curve = {"at": places[kept].tolist(), "values": values[kept].tolist(), "slope": slope}
     if kind.period is not None:
-        curve |= {"period": kind.period if kind.period < math.inf else 0, "whole": kind.whole}
+        curve |= kind.ramp_json
     return curve
 
 
 def curve_of(places: Floats, values: Floats, tolerance: float) -> Any:
     """A number if the values are all equal, and otherwise the fewest keys that stay within the tolerance."""
     if np.ptp(values) <= 1e-7 * np.abs(values).max():
-        return _short(values[0])
-    kept = _significant(places, values, tolerance)
-    return {"at": [round(place, 7) for place in places[kept].tolist()], "values": list(map(_short, values[kept]))}
+        return _shortened(values[0])
+    kept = _kept_indexes(places, values, tolerance)
+    return {"at": [round(place, 7) for place in places[kept].tolist()], "values": list(map(_shortened, values[kept]))}
 
 
-def _short(value: float) -> float:
+def _shortened(value: float) -> float:
     """An integer exactly, and any other number with about the precision of the shader's floats."""
     return int(value) if value % 1 == 0 else float(f"{value:.7g}")
 
 
-def _significant(places: Floats, values: Floats, tolerance: float) -> list[int]:
+def _kept_indexes(places: Floats, values: Floats, tolerance: float) -> list[int]:
     """The indexes that the Ramer-Douglas-Peucker algorithm keeps. A value that rests stays exactly at rest."""
     kept = {0, len(places) - 1, *(np.flatnonzero(np.diff(np.diff(values) == 0)) + 1).tolist()}
     spans = list(pairwise(sorted(kept)))

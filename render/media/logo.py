@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from ..arrays import bounding_rectangle
 from .planes import LUMA, Plane, color_distance, dilate, erode, luma_over_black
 from .still import StillImage
 
@@ -56,9 +57,7 @@ class Logo:
 
         colors, alpha = self._without_ground(picture.preview)
         height, width = alpha.shape
-        columns = np.flatnonzero(alpha.max(axis=0) > MIN_ALPHA_IN_CROP)
-        rows = np.flatnonzero(alpha.max(axis=1) > MIN_ALPHA_IN_CROP)
-        box = np.array([columns[0], rows[0], columns[-1] + 1, rows[-1] + 1])
+        box = np.array(bounding_rectangle(alpha > MIN_ALPHA_IN_CROP))
         ink_width, ink_height = box[2:] - box[:2]
         self.aspect = float(ink_width / ink_height)
         self._crop = box / (width, height, width, height)

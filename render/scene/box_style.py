@@ -11,6 +11,7 @@ from .color import Color
 from .css_math import is_numeric, quoted, word_of
 from .lengths import HAS_UNIT, Css
 from .quantities import in_unit, normalize_text
+from .template import is_empty
 from .units import Size
 
 if TYPE_CHECKING:
@@ -127,7 +128,7 @@ class Pivot:
 
 def _is_blank(value: Any) -> bool:
     """Whether a value is empty, as it is when an empty variable switches the key off."""
-    return value is None or (isinstance(value, str) and not value.strip())
+    return value is None or is_empty(value)
 
 
 def _css_validator(resolve: Callable[[Css, Size], object]) -> PlainValidator:

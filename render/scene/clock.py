@@ -30,6 +30,11 @@ class LayerClock:
     def end(self) -> float:
         return self.start + self.span
 
+    @property
+    def origin(self) -> float:
+        """The time from which anything periodic counts: the start of a loop, or else 0."""
+        return self.start if self.loop else 0.0
+
     def wrap(self, times: Times) -> Times:
         """In a loop, maps times to the same moments of the first lap. Otherwise returns them unchanged."""
         if not self.loop:

@@ -1,7 +1,8 @@
 """Parses CSS numbers and lengths: a value with a unit, or a formula such as calc() or clamp()."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 Token = Any  # a component value from tinycss2
@@ -37,6 +38,17 @@ class Length(NamedTuple):
 
     def blend(self, other: "Length", amount: float) -> "Length":
         return Length(*(a + (b - a) * amount for a, b in zip(self, other, strict=True)))
+
+
+@contextmanager
+def parsing_within_limits(css: str, max_characters: int) -> Iterator[None]:
+    """Raises `ValueError` if the text is too long, or if its brackets are too deep for the parser in this block."""
+    if len(css) > max_characters:
+        raise ValueError(f"has {len(css)} characters; the limit is {max_characters}")
+    try:
+        yield
+    except RecursionError:
+        raise ValueError("has brackets nested too deeply") from None
 
 
 def significant(tokens: Iterable[Token]) -> list[Token]:

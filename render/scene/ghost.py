@@ -123,7 +123,7 @@ class GhostTrack:
         if self._clock.loop:
             count = max(2, round(self._clock.span / interval))
             interval = self._clock.span / count
-        times = _origin(self._clock) + (np.arange(count) + TAP_PHASE) * interval
+        times = self._clock.origin + (np.arange(count) + TAP_PHASE) * interval
         positions = np.random.default_rng([self._ghost.seed, 1]).uniform(TAP_MARGIN, 1 - TAP_MARGIN, (count, 2))
         return Pattern(np.c_[times, positions], self._clock.span if self._clock.loop else count * interval)
 
@@ -136,10 +136,6 @@ class GhostTrack:
         repeated = np.tile(rows, (len(delays), 1))
         repeated[:, 0] += self._clock.start + np.repeat(delays, len(rows))
         return Pattern(repeated[repeated[:, 0] < self._clock.end], self._clock.span)
-
-
-def _origin(clock: LayerClock) -> float:
-    return clock.start if clock.loop else 0.0
 
 
 class WaveTrack:

@@ -18,6 +18,7 @@ from .css_math import (
     is_numeric,
     number_of,
     parse_length,
+    parsing_within_limits,
     quoted,
     significant,
     split_at_commas,
@@ -64,19 +65,8 @@ class CssGradient:
             return css
         if not isinstance(css, str) or "gradient(" not in css.lower():
             return cls((ColorStop(Color.parse(css), None),))
-        if len(css) > MAX_CHARACTERS:
-            raise ValueError(f"has {len(css)} characters; the limit is {MAX_CHARACTERS}")
-        tokens = [token for token in significant(tinycss2.parse_component_value_list(css)) if token != ";"]
-        if len(tokens) > 2 and word_of(tokens[0]) in ("background", "background-image") and tokens[1] == ":":
-            tokens = tokens[2:]
-        if len(tokens) != 1 or tokens[0].type != "function" or tokens[0].lower_name not in FUNCTIONS:
-            raise ValueError(
-                "must be one linear-gradient() or radial-gradient(). To combine several, put each in its own layer"
-            )
-        try:
-            return _parse_gradient(tokens[0])
-        except RecursionError:
-            raise ValueError("has brackets nested too deeply") from None
+        with parsing_within_limits(css, MAX_CHARACTERS):
+            return _parse_gradient(_only_function(css))
 
     def blend(self, other: Self, amount: float) -> Self:
         """Interpolates between two keyframes.
@@ -98,6 +88,18 @@ class CssGradient:
         return core_schema.no_info_plain_validator_function(
             cls.parse, json_schema_input_schema=core_schema.str_schema()
         )
+
+
+def _only_function(css: str) -> Token:
+    """The gradient function in a value or a declaration."""
+    tokens = [token for token in significant(tinycss2.parse_component_value_list(css)) if token != ";"]
+    if len(tokens) > 2 and word_of(tokens[0]) in ("background", "background-image") and tokens[1] == ":":
+        tokens = tokens[2:]
+    if len(tokens) != 1 or tokens[0].type != "function" or tokens[0].lower_name not in FUNCTIONS:
+        raise ValueError(
+            "must be one linear-gradient() or radial-gradient(). To combine several, put each in its own layer"
+        )
+    return tokens[0]
 
 
 def _parse_gradient(function: Token) -> CssGradient:

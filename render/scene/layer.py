@@ -147,6 +147,11 @@ class Layer:
         return signals
 
     @property
+    def transform_breakpoints(self) -> list[float]:
+        """The times of the keys that move, turn or fade the box, in the layer's own time."""
+        return [time for signal in self.transform.values() for time in signal.breakpoints]
+
+    @property
     def formulas(self) -> list[Formula]:
         """The expressions of time or sound among the layer's own parameters and transform."""
         return [formula for signal in (*self.signals, *self.transform.values()) for formula in signal.formulas]

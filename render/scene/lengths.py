@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import tinycss2
 from pydantic import BeforeValidator, ValidationInfo, ValidatorFunctionWrapHandler, WrapValidator
 
-from .css_math import FONT_PIXELS, PIXELS, Token, number_of, quoted, significant
+from .css_math import FONT_PIXELS, PIXELS, Token, number_of, parsing_within_limits, quoted, significant
 from .fields import AUTO, Auto, number
-from .quantities import normalize_text
+from .quantities import DECIMAL, MAX_TEXT_LENGTH, normalize_text
 from .units import LARGEST_SIDE, Size
 
 MAX_CHARACTERS = 2000
@@ -19,6 +19,7 @@ MAX_CHARACTERS = 2000
 TRIAL_FRAME = Size(1280, 720)
 WITH_DIGITS = {"type": "string", "pattern": "[0-9]"}  # a JSON schema
 HAS_UNIT = re.compile(r"(?<=[\d.]) ?(px|vmin|vmax|vw|vh|rem|pt)\b")
+RATIO = re.compile(rf"({DECIMAL}) ?[/:] ?({DECIMAL})")
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,9 @@ class Css:
             return text
         if not isinstance(text, str):
             raise ValueError(f"must be CSS text, not {text!r:.60}")
-        if len(text) > MAX_CHARACTERS:
-            raise ValueError(f"has {len(text)} characters; the limit is {MAX_CHARACTERS}")
         css = cls(text, (info.context or {}).get("preset_side"))
-        try:
+        with parsing_within_limits(text, MAX_CHARACTERS):
             resolve(css, TRIAL_FRAME)
-        except RecursionError:
-            raise ValueError("has brackets nested too deeply") from None
         return css
 
     def __str__(self) -> str:
@@ -115,7 +112,7 @@ def ratio(help: str) -> Any:
     """Declares an optional ratio of width to height, which may also be typed as 16/9 or 16:9."""
 
     def divide(value: Any) -> Any:
-        match = re.fullmatch(r"([\d.]{1,12}) ?[/:] ?([\d.]{1,12})", value.strip()) if isinstance(value, str) else None
+        match = RATIO.fullmatch(value.strip()) if isinstance(value, str) and len(value) <= MAX_TEXT_LENGTH else None
         return float(match[1]) / float(match[2]) if match and float(match[2]) else value
 
     field = number(None, 0.001, 1000, help, fixed=True, useful=(0.5, 2), spellings=[WITH_DIGITS])

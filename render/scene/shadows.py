@@ -11,7 +11,17 @@ from pydantic import GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
 from .color import Color
-from .css_math import PAGE_UNITS, Token, is_numeric, parse_length, quoted, significant, split_at, word_of
+from .css_math import (
+    PAGE_UNITS,
+    Token,
+    is_numeric,
+    parse_length,
+    parsing_within_limits,
+    quoted,
+    significant,
+    split_at,
+    word_of,
+)
 from .quantities import MAX_TEXT_LENGTH
 
 MAX_CHARACTERS = 2_000_000
@@ -47,12 +57,8 @@ class ShadowList:
             css = ", ".join(css)
         if not isinstance(css, str):
             raise ValueError(f"must be CSS text such as '0 4px 12px #0006', not {css!r:.60}")
-        if len(css) > MAX_CHARACTERS:
-            raise ValueError(f"has {len(css)} characters; the limit is {MAX_CHARACTERS}")
-        try:
+        with parsing_within_limits(css, MAX_CHARACTERS):
             return _parse_rule(significant(tinycss2.parse_component_value_list(css.translate(TO_ASCII))), units)
-        except RecursionError:
-            raise ValueError("has brackets nested too deeply") from None
 
     def blend(self, other: Self, amount: float) -> Self:
         """Interpolates as a CSS transition does.

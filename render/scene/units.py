@@ -1,5 +1,6 @@
 """Parses frame sizes, frame rates and file sizes as people type them."""
 
+import math
 import re
 from fractions import Fraction
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -69,6 +70,10 @@ class Size(NamedTuple):
 
     def scaled(self, factor: float) -> "Size":
         return Size(max(1, round(self.width * factor)), max(1, round(self.height * factor)))
+
+    def within_area(self, most_pixels: int) -> "Size":
+        """A size of the same shape that is reduced, if necessary, to about this many pixels."""
+        return self.scaled(min(1, math.sqrt(most_pixels / (self.width * self.height))))
 
     def __str__(self) -> str:
         return f"{self.width}x{self.height}"

@@ -27,6 +27,7 @@ def nested(depth):
         ({"layer": [FILL | {"opactiy": 1}]}, "layer 1: opactiy: unknown key. Did you mean 'opacity'?"),
         ({"layer": [FILL | {"mask": {"effect": "txet"}}]}, "layer 1, mask: effect: 'txet' is not an effect"),
         ({"layer": [{"x": 0.5}]}, "layer 1: effect: is missing"),
+        ({"layer": [FILL | {"aspect": "1.2.3/4"}]}, "layer 1: aspect: must be a number from"),
         ({"layer": [{"efect": "fill"}]}, "layer 1: efect: unknown key. Did you mean 'effect'?"),
         ({"layer": [{"effect": "text", "word": "a"}]}, "layer 1: word: is a parameter of the effect"),
         ({"layer": [{"effect": "text", "params": {"opacity": 1}}]}, "layer 1: params.opacity: is an option"),

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Floats
+from ...arrays import Floats, linear_from_srgb
 from ...media.planes import LUMA
 from ...scene.color import Color
 from ...scene.layer import Layer
@@ -19,7 +19,7 @@ BLACK, WHITE = Color(0.0, 0.0, 0.0), Color(1.0, 1.0, 1.0)
 DARK_TEXT = Color(0.07, 0.07, 0.08)
 # WCAG asks for 3 in large text. With a little more, white still stands on red and on a strong blue, as designers set it.
 MIN_CONTRAST = 3.5
-STEPS_PER_KEYFRAME = 240  # how finely the moment is found at which a keyframed colour needs the other default
+STEPS_PER_KEYFRAME = 240  # the samples between two keyframes, in the search for the time at which to switch colour
 
 # Left, top, right and bottom, as fractions of a layer's box.
 Region = tuple[float, float, float, float]
@@ -27,9 +27,7 @@ WHOLE_BOX: Region = (0, 0, 1, 1)
 
 
 def luminance(rgb: ArrayLike) -> Floats:
-    encoded = np.asarray(rgb, float)
-    linear = np.where(encoded <= 0.04045, encoded / 12.92, ((np.maximum(encoded, 0) + 0.055) / 1.055) ** 2.4)
-    return np.asarray(linear @ LUMA)
+    return np.asarray(linear_from_srgb(np.asarray(rgb, float)) @ LUMA)
 
 
 def contrast_ratio(one: ArrayLike, other: ArrayLike) -> Floats:
@@ -49,7 +47,7 @@ def is_dark(ground: Color) -> bool:
 def contrasting(
     given: Signal, usual: Color, alternative: Color, *, over: Color | None = None, min_contrast: float = MIN_CONTRAST
 ) -> Signal:
-    """Returns `usual`, or `alternative` where that contrasts better with a given colour that `usual` is too close to.
+    """Chooses a colour that is readable against the `given` one: `usual`, or `alternative` if that is needed and better.
 
     The result is constant if one of the two suits every keyframe of the given colour. Otherwise it switches at once,
     because a fade would pass through the given colour. A given colour that is `auto` is ignored.

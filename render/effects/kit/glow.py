@@ -85,7 +85,7 @@ class Glow:
 
     def __init__(self, workspace: Workspace, layer: Layer, size: Size) -> None:
         self._workspace, self._layer = workspace, layer
-        self._haze_size = size.scaled(min(math.sqrt(HAZE_TEXELS / (size.width * size.height)), 1))
+        self._haze_size = size.within_area(HAZE_TEXELS)
         self._ring = workspace.bake(ring_texture, workspace.gpu, _without_grey(layer.params_of(GlowParams).ring))
         self._backdrop = visible_ground(layer, None) if layer.transparent else None
 
@@ -94,7 +94,7 @@ class Glow:
         return self._backdrop or BLACK.blend(ground._replace(alpha=1.0), ground.alpha)
 
     def prepare(self, time: float, params: GlowParams, strokes: Strokes, own: Mapping[str, Any]) -> dict[str, Any]:
-        """Draws the glow, and returns all the uniforms for `draw_ground` and `draw_strokes`. `own` are the effect's."""
+        """Draws the glow, and returns all the uniforms for `draw_ground` and `draw_strokes`, including the effect's `own`."""
         assert params.ground
         layer, workspace, size = self._layer, self._workspace, self._haze_size
         on_pale = not is_dark(self.seen_against(params.ground))
@@ -119,7 +119,7 @@ class Glow:
         wide = blurred(workspace, "wide", narrow, sigma * narrow.texture.width / narrow.box[2])
 
         def gain(opacity: float, blur_width: float) -> float:
-            """A blur dims a thin stroke, which this makes up for."""
+            """The factor that gives a blurred stroke this opacity, although a blur dims a thin stroke."""
             dimming = math.hypot(1, math.sqrt(math.tau) * blur_width / strokes.width)
             return params.glow * opacity * dimming * (PALE_GLOW if on_pale else 1)
 

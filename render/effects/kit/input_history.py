@@ -52,7 +52,7 @@ class InputHistory:
         self.source = input.with_ghost(spec.ghost)
         clock = input.clock
         self.rate = clock.fit(spec.rate, cycle=1)
-        self.origin = clock.start if clock.loop else 0.0
+        self.origin = clock.origin
         self.sample_count = math.ceil(spec.seconds * spec.rate) + 1
         self._context = gpu.context
         self._texels = np.zeros((HEADER + 1, max(self.sample_count, spec.event_count), 4), np.float32)

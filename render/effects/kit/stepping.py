@@ -58,7 +58,7 @@ class Stepper:
     ) -> None:
         """`rate` is in ticks per second. In a loop, it must fit the loop: see `LayerClock.fit`."""
         self.clock, self.rate, self.state, self.memory_ticks = clock, rate, state, memory_ticks
-        self.origin = clock.start if clock.loop and memory_ticks is not None else 0.0
+        self.origin = 0.0 if memory_ticks is None else clock.origin
         self._context = gpu.context
         self._next_tick: int | None = None
 

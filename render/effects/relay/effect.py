@@ -18,9 +18,9 @@ from ..kit.effect import Effect
 from ..kit.fronts import GHOST, OLDEST_SECONDS, SLOTS, Fronts, slot_age
 from ..kit.noise import noise_uniforms, slide_uniforms
 from ..kit.ring import RING_TURNS_PER_SECOND, ring_texture
-from ..kit.shown import repeats_in_loop, sounds_of
+from ..kit.shown import image_of, repeats_in_loop, sounds_of
 from .colors import color_uniforms, with_auto_colors
-from .face import NO_IMAGE, CardImage, aspect_of, image_of, label_of, label_uniforms
+from .face import NO_IMAGE, CardImage, aspect_of, label_of, label_uniforms
 from .layout import CardLayout
 from .painter import RelayPainter, RelayState
 from .params import RelayParams
@@ -100,7 +100,7 @@ class Relay(Effect[RelayParams, RelayState]):
 
     def best_moment(self) -> float:
         first = GHOST.messages[0]
-        sent = first.at + (self.clock.start if self.clock.loop else 0.0)
+        sent = first.at + self.clock.origin
         if self.input.messages:
             first = self.input.messages[0]
             sent = first.at

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...gpu.target import NOWHERE, Box
 from ...gpu.workspace import Workspace
-from ...media.material import Footage, Mark, StillImage, read_mark, read_still_or_footage
+from ...media.material import Footage, Mark, StillImage, read_mark
 from ...scene.color import Color
 from ...scene.layer import Layer
 from ...scene.units import Size
@@ -20,11 +20,6 @@ MAX_LABEL_SHARE = 0.8  # of the card's width and height
 PARAMS_THAT_MOVE_THE_IMAGE = {"card_width", "card_height", "focus"}
 SNAP_PIXELS = 1.5
 NO_IMAGE = {"image": None, "image_corner": None, "image_size": None, "image_unscaled": NOWHERE}
-
-
-def image_of(layer: Layer) -> StillImage | Footage | None:
-    path = layer.params_of(RelayParams).image
-    return read_still_or_footage(path, layer.sequence_rate) if path else None
 
 
 def aspect_of(image: StillImage | Footage | None) -> float | None:

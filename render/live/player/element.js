@@ -35,7 +35,7 @@ let lastFrame = NaN;
 let slowFrames = 0;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-export function requestFrame() {
+function requestFrame() {
   if (isFrameRequested) return;
   isFrameRequested = true;
   requestAnimationFrame((now) => {

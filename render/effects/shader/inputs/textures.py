@@ -6,6 +6,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from ....arrays import linear_from_srgb
 from ....gpu.context import Gpu
 from ....gpu.target import NUMPY_TYPES
 from ..bindings import Binding
@@ -41,8 +42,7 @@ def to_uint16(pixels: NDArray[np.floating[Any]], srgb: bool) -> NDArray[np.uint1
     16 bits hold every 8-bit value exactly, and a software renderer filters them more precisely than 8 bits.
     """
     if srgb:
-        encoded = pixels[..., :3]
-        pixels[..., :3] = np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
+        pixels[..., :3] = linear_from_srgb(pixels[..., :3])
     pixels *= 65535
     return np.asarray(np.rint(pixels, out=pixels), np.uint16)
 
