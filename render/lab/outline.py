@@ -61,8 +61,12 @@ class LayerOutline:
         }
         return {"clip": clip, "layers": [_as_json(one) for one in self.entries], "variables": self._scene.vars}
 
-    def automatic_values(self, shown: Mapping[str, Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
-        """The values that the effects chose for the parameters that are auto. `shown` is `EncodedFrame.shown_values`."""
+    def automatic_values(
+        self, shown: Mapping[str, Mapping[str, Any]], still_time: float | None
+    ) -> Iterator[dict[str, Any]]:
+        """The values that the renderer chose for the settings that are auto. The arguments are an `EncodedFrame`'s."""
+        if self._scene.at is None and still_time is not None:
+            yield {"path": ("at",), "value": still_time}
         for one in self.entries:
             for name, value in shown.get(one.layer.name, {}).items() if one.layer else ():
                 if value is not None and getattr(one.content.params, name, None) is None:
@@ -134,7 +138,7 @@ def _as_json(one: OutlineEntry) -> dict[str, Any]:
         "reads": sorted(reads),
         "settings": settings | {"params": {name: plain(value) for name, value in content.params}},
         "box": one.layer and _box_of(one.layer),
-        "automatic": one.layer and _inherited_values(one.layer),
+        "automatic": one.layer and _resolved_auto_keys(one.layer),
         "offset": one.offset,
         "rate": one.rate,
         "span": one.span,
@@ -158,7 +162,7 @@ def _box_of(layer: Layer) -> dict[str, Any]:
     }
 
 
-def _inherited_values(layer: Layer) -> dict[str, Any]:
+def _resolved_auto_keys(layer: Layer) -> dict[str, Any]:
     """The actual values of the layer's own keys that can be auto."""
     width, height = layer.placement.reference or layer.size
     sides = {"width": layer.size.width / width, "height": layer.size.height / height}

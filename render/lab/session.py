@@ -16,6 +16,7 @@ from ..scene.problems import Origin
 from ..scene.scene import Scene
 from .controls import plain
 from .document import PresetDocument
+from .expressions import FilledInput, numbers_by_text, origin_in
 from .folder import Folder, new_file
 from .inherited import keeping_inherited
 from .library import open_listed, with_own_copies
@@ -34,7 +35,8 @@ SURVEY_PAUSE_SECONDS = 0.25
 class Version:
     """A valid table and the scene that was built from it."""
 
-    def __init__(self, number: int, table: Table, scene: Scene) -> None:
+    def __init__(self, number: int, table: Table, scene: Scene, folder: Path) -> None:
+        self._folder = folder
         self.number = number
         self.table = table
         self.scene = scene
@@ -43,6 +45,15 @@ class Version:
     @cached_property
     def outline(self) -> LayerOutline:
         return LayerOutline(self.scene, self.table)
+
+    @cached_property
+    def as_json(self) -> dict[str, Any]:
+        """The outline, with the `numbers_by_text` of each layer. Read this with the folder confined."""
+        outline = self.outline.as_json
+        layers = [
+            one | {"numbers": numbers_by_text(self.table, one["path"], self._folder)} for one in outline["layers"]
+        ]
+        return outline | {"layers": layers}
 
     @cached_property
     def set_aside(self) -> list[KeyPath]:
@@ -111,7 +122,10 @@ class Session:
     def keep_take(self, take: Take, until: float) -> None:
         table = self.opened.table
         changes = self.own_script(take.layer, table)
-        changes += take.changes_that_keep(changed(table, changes), until, self.inherited_input(take.layer))
+        filled = self.filled_input(take.layer, changed(table, changes))
+        changes += filled.with_expressions(
+            take.changes_that_keep(filled.table, until, self.inherited_input(take.layer))
+        )
         if self.good and not self.problem:
             after = changed(table, changes)
             changes += length_kept(self.good.outline, LayerOutline(self.build(after), after), take.layer)
@@ -145,6 +159,10 @@ class Session:
         """The changes that copy the layer's whole timeline into its own table."""
         with self.folder.confined():
             return own_script(table, layer, self.folder.path)
+
+    def filled_input(self, layer: KeyPath, table: Table) -> FilledInput:
+        with self.folder.confined():
+            return FilledInput(table, layer, self.folder.path)
 
     def _check_on_last_good(self, changes: Sequence[Change]) -> None:
         """Tries the changes on the last valid table, since the scene's existing error can hide one that they cause."""
@@ -216,7 +234,7 @@ class Session:
         self._versions += 1
         self.refreshed_at = time.time_ns()
         try:
-            self.good = Version(self._versions, table, scene or self.build(table))
+            self.good = Version(self._versions, table, scene or self.build(table), self.folder.path)
             self.problem = None
         except Exception as error:  # no file content may stop the lab
             self.problem = message_of(error)
@@ -252,7 +270,7 @@ class Session:
             return None
         problem = document.unreadable or self.problem
         with self.folder.confined():
-            outline = self.good.outline.as_json if self.good else {"clip": None, "layers": []}
+            outline = self.good.as_json if self.good else {"clip": None, "layers": []}
             set_aside = self.good.set_aside if self.good and not self.problem else []
         return {
             "id": document.id,
@@ -291,7 +309,7 @@ class Session:
 
 
 def origin_of(document: PresetDocument, folder: Folder) -> Origin:
-    return Origin(folder.path / (document.path.name if document.path else "untitled.toml"))
+    return Origin(folder.path / document.path.name) if document.path else origin_in(folder.path)
 
 
 def own_inputs(table: Table, origin: Origin) -> tuple[Path, ...]:

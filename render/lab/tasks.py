@@ -2,7 +2,6 @@
 
 import io
 import logging
-import math
 import time
 from collections.abc import Mapping
 from functools import cache, partial
@@ -47,6 +46,7 @@ class EncodedFrame(NamedTuple):
     notices: list[str]
     # For an exact picture: the parameters that each layer's effect drew with, by the layer's name.
     shown_values: Mapping[str, Mapping[str, Any]] = MappingProxyType({})
+    still_time: float | None = None  # for an exact picture: the time that a still shows
 
 
 class CachedRenderer(logging.Handler):
@@ -68,7 +68,7 @@ class CachedRenderer(logging.Handler):
         if self._renderer and self._key == (subject.key, pixels):
             return self._renderer
         self.notices = []
-        changes = {"size": within(subject.scene.size, MAX_PREVIEW_PIXELS), **(DRAFT_SETTINGS if pixels else {})}
+        changes = {"size": subject.scene.size.within_area(MAX_PREVIEW_PIXELS), **(DRAFT_SETTINGS if pixels else {})}
         scene = subject.scene.model_copy(update=changes)
         if self._renderer:
             self._renderer.update(scene, still=not pixels, pixels=pixels)
@@ -83,10 +83,6 @@ def _cached_renderer() -> CachedRenderer:
     return CachedRenderer()
 
 
-def within(size: Size, most_pixels: int) -> Size:
-    return size.scaled(min(1, math.sqrt(most_pixels / (size.width * size.height))))
-
-
 def draw(subject: Subject, at: float | None, pixels: Size | None, progress: StageProgress) -> EncodedFrame:
     """Draws a draft of size `pixels`, or the exact picture if that is None. Without `at`, draws the best moment."""
     with subject.folder.confined():
@@ -94,11 +90,11 @@ def draw(subject: Subject, at: float | None, pixels: Size | None, progress: Stag
         at = renderer.still_time if at is None else at
         began = time.perf_counter()
         rgba = renderer.pictures(at, [8], partial(progress, "drawing"))[8]
-        shown = {} if pixels else renderer.shown_values(at)
+        shown, still_time = ({}, None) if pixels else (renderer.shown_values(at), renderer.still_time)
     data = _encoded(rgba, transparent=subject.scene.transparent, exact=not pixels)
     size = Size(rgba.shape[1], rgba.shape[0])
     values = {layer: {name: plain(value) for name, value in own.items()} for layer, own in shown.items()}
-    return EncodedFrame(data, size, at, time.perf_counter() - began, _cached_renderer().notices, values)
+    return EncodedFrame(data, size, at, time.perf_counter() - began, _cached_renderer().notices, values, still_time)
 
 
 def _encoded(rgba: Pixels, *, transparent: bool, exact: bool) -> bytes:
@@ -144,7 +140,7 @@ def expectation(subject: Subject, probe: tuple[float, float], progress: StagePro
 def mix_sound(subject: Subject, path: Path, _: StageProgress) -> bool:
     """Writes the clip's sound to `path`. Returns False if there is no sound."""
     with subject.folder.confined():
-        return _cached_renderer().renderer_of(subject, within(subject.scene.size, FEWEST_PIXELS)).mix_sound(path)
+        return _cached_renderer().renderer_of(subject, subject.scene.size.within_area(FEWEST_PIXELS)).mix_sound(path)
 
 
 def export(subject: Subject, path: Path, progress: StageProgress) -> dict[str, Any]:

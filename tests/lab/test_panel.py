@@ -172,6 +172,12 @@ def test_an_auto_slider_sits_at_the_real_value_and_a_key_keeps_the_picture(page)
     assert keyed == {"y": pytest.approx(shown["y"], abs=0.005), "word_color": "#f9f4e7"}
 
 
+def test_the_auto_time_of_a_still_sits_at_the_best_moment(page):
+    page.open("still.toml", SMALL + 'effect = "fill"\n')
+    page.pixels()
+    expect(page.control("at").get_by_role("slider")).to_have_value("1.5")
+
+
 # Fonts, palettes and sounds
 
 
@@ -482,7 +488,7 @@ def test_a_preset_with_a_typo_is_listed_with_its_error_and_pictures_follow_their
     expect(page.locator(".card strong")).to_have_text(
         [f"zz {name}.toml" for name in ("good", "key", "syntax", "value")]
     )
-    expect(page.locator(".card .error")).to_contain_text(["", "effect: is missing", "line 1", "'fil'"])
+    expect(page.locator(".card .error")).to_contain_text(["", "efect: unknown key", "line 1", "'fil'"])
     assert page.serious_findings() == []
 
     def wait_for_thumbnail(channel):
