@@ -14,7 +14,7 @@ from .layer_instance import LayerInstance, ParentFrame
 from .layer_stack import LayersAt, LayerStack
 from .node import BuildNode, Feeds, Node, Progress
 from .snapshot import PRECISE, Snapshot
-from .traits import is_crisp
+from .traits import closes_loop, is_crisp
 from .transition import build_transition
 
 # Motion blur goes back and forth across a cut, so a child is kept for this long before and after it is visible.
@@ -26,6 +26,8 @@ class GroupNode(Node):
     def __init__(self, layer: Layer, own: Node | None, workspace: Workspace, samples: Size, build: BuildNode) -> None:
         """`own` draws the layer's own effect, which lies beneath all its children."""
         self._layer = layer
+        # If any part cannot repeat, the group's time runs on, and each effect that can repeat wraps it for itself.
+        self._clock = replace(layer.clock, loop=layer.clock.loop and closes_loop(layer))
         self._own = own
         self._workspace = workspace
         self._frame = ParentFrame(layer.size, samples)
@@ -39,18 +41,18 @@ class GroupNode(Node):
         return self._own.effect if self._own else None
 
     def key(self, time: float) -> object:
-        time = self._layer.clock.wrap(time)
+        time = self._clock.wrap(time)
         self._free_absent(time)
         return self._stack.key(time)
 
     def bounds(self, time: float) -> Box:
-        return self._stack.bounds(self._layer.clock.wrap(time))
+        return self._stack.bounds(self._clock.wrap(time))
 
     def prepare(self, time: float) -> None:
-        self._stack.prepare(self._layer.clock.wrap(time))
+        self._stack.prepare(self._clock.wrap(time))
 
     def draw(self, time: float, canvas: Canvas, progress: Progress) -> None:
-        time = self._layer.clock.wrap(time)
+        time = self._clock.wrap(time)
         self._free_absent(time)
         self._stack.draw(time, canvas, progress)
 

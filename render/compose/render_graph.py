@@ -22,7 +22,7 @@ from .group import GroupNode
 from .moments import CrossFade, Moment, cuts_in, shutter_times
 from .node import EffectNode, Feeds, Node, Stopwatch, no_feeds
 from .sound import tracks_of, with_audio
-from .traits import closes_loop
+from .traits import closes_loop, for_cross_fade
 from .validation import check_text_fits, errors_named
 
 DOTS_ACROSS_A_PAGE = 80  # in an .html output of a picture that is not made of box shadows
@@ -47,7 +47,7 @@ class RenderGraph:
         tree = with_audio(tree, workspace.part("audio"), partial(self._soundtrack, "analysed", self._analysed))
         self.cuts = cuts_in(tree)
         self.cross_fades = tree.clock.loop and not closes_loop(tree)
-        drawn = tree.unlooped() if self.cross_fades else tree
+        drawn = for_cross_fade(tree) if self.cross_fades else tree
         self._drawn = with_backdrops(
             drawn, workspace.part("backdrops"), partial(_build_node, Stopwatch(), EffectsByName())
         )

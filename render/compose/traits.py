@@ -1,5 +1,7 @@
 """Properties of a tree of layers that can be worked out without drawing it."""
 
+from dataclasses import replace
+
 from ..effects import effect_class
 from ..scene.clock import INSTANT
 from ..scene.layer import Layer
@@ -33,6 +35,18 @@ def closes_loop(layer: Layer) -> bool:
     if layer.mask and not closes_loop(layer.mask):
         return False
     return all(_is_seamless(child, layer) for child in layer.layers)
+
+
+def for_cross_fade(layer: Layer) -> Layer:
+    """A looping tree in which only the effects that cannot repeat run on past the seam. The others keep the loop."""
+    # A group that repeats wraps its time, and a filter in it would then read the first lap of the layers beneath.
+    wraps_backdrop = is_filter(layer) and layer.layers
+    repeats = not layer.effect or (effect_class(layer.effect).closes_loop(layer) and not layer.audio)
+    return replace(
+        layer if repeats and not wraps_backdrop else layer.unlooped(),
+        layers=tuple(for_cross_fade(child) if child.follows_loop else child for child in layer.layers),
+        mask=layer.mask and for_cross_fade(layer.mask),
+    )
 
 
 def _is_seamless(child: Layer, parent: Layer) -> bool:

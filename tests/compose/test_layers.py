@@ -269,3 +269,32 @@ def test_an_update_of_a_film_gives_a_fresh_renderers_pixels():
         for layers in series:
             renderer.update(film(*layers))
             assert (renderer.frame(1) == frame(film(*layers), 1)).all()
+
+
+@pytest.mark.parametrize("place", ["layer", "growing layer", "in a group", "the film's own effect"])
+@pytest.mark.parametrize(
+    "looping", [{"effect": "outline", "params": {"word": "Hi"}}, {"effect": "gradient"}], ids=lambda one: one["effect"]
+)
+def test_an_effect_keeps_its_exact_loop_beside_footage_that_is_cross_faded(looping, place):
+    def scene_with(corner):
+        corner |= {"x": 0.05, "y": 0.05, "width": 0.1, "height": 0.1}
+        growing = looping | {"scale": 0.99, "keyframe": [{"at": 2.9, "scale": 1, "ease": "hold"}]}
+        layers, own = {
+            "layer": ([fill("black"), looping, corner], {}),
+            "growing layer": ([fill("black"), growing, corner], {}),
+            "in a group": ([fill("black"), {"layer": [looping, corner]}], {}),
+            "the film's own effect": ([corner], {"effect": looping["effect"], **looping.get("params", {})}),
+        }[place]
+        return film(*layers, **own, loop=True, seconds=3)
+
+    exact = film(fill("black"), looping, loop=True, seconds=3) if place == "growing layer" else scene_with(fill("red"))
+    with Renderer(scene_with(picture(SWIRL))) as renderer:
+        assert renderer.cross_fades
+        for time in (0, 2.95) if place == "growing layer" else (0, 0.4, 2.3, 2.95):
+            assert most_difference(renderer.frame(time)[12:], frame(exact, time)[12:]) <= 2, time
+
+
+@pytest.mark.parametrize("keys", [{}, {"background": "#ffffff20"}], ids=["bare", "with a background"])
+def test_footage_under_a_filter_is_still_cross_faded(keys):
+    scene = film(picture(SWIRL), {"effect": "blur", **keys}, seconds=3)
+    assert most_difference(frame(scene.replace(loop=True), 0), frame(scene, 3)) <= 2
