@@ -42,3 +42,11 @@ def test_the_gradient_leans_towards_a_visitor(browser, tmp_path, half_floats):
         page.replay(trace, SIZE)
         assert live_psnr(page.frame(0.7), visited.frame(0.7)) >= MIN_PSNR
         assert live_psnr(page.frame(0.7), alone.frame(0.7)) < MIN_PSNR
+
+
+def test_the_gradients_keyframed_colours_play_and_then_hold(browser, tmp_path):
+    keyframe = [{"at": 1, "ease": "ease-in-out", "params": {"colors": "navy, teal, #ffd70080"}}]
+    scene = scene_of("gradient", keyframe=keyframe)
+    with Renderer(scene) as renderer, live(browser, tmp_path, scene) as page:
+        scores = {time: live_psnr(page.frame(time), renderer.frame(time)) for time in (0, 0.4, 1, LATE)}
+    assert min(scores.values()) >= MIN_PSNR, scores

@@ -1,6 +1,7 @@
 """The gradient effect. The mesh is smooth, so it is computed on a small target, and then enlarged and given its grain."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from ...gpu.canvas import Canvas
 from ...gpu.recorder import ramp
 from ...gpu.workspace import Workspace
+from ...scene.color import Color
 from ...scene.ghost import Ghost
 from ...scene.layer import Layer
 from ...scene.units import Size
@@ -35,11 +37,12 @@ class Gradient(Effect[GradientParams, State]):
         self._history = kept_history(workspace, layer, HistorySpec(Ghost(), LEAN_RATE, LEAN_SECONDS, LEAN_SECONDS))
         scale = math.sqrt(MESH_TEXELS / (size.width * size.height))
         self._mesh_size = size.scaled(min(max(scale, 1 / MAX_ENLARGEMENT), 1, 2048 / max(size)))
-        colors = self.params.colors * math.ceil(MIN_POINTS / len(self.params.colors))
-        self._program = self.gpu.program("gradient/mesh.frag", "gradient/mesh.vert", POINTS=len(colors))
+        points = max(len(_repeated(colors)) for colors in self.signal("colors").values)
+        self._colors = self.signal("colors").map(partial(_at_points, points))
+        self._program = self.gpu.program("gradient/mesh.frag", "gradient/mesh.vert", POINTS=points)
         # The pattern is stretched halfway to the frame's shape, so that a banner still shows every colour.
         stretch = layer.size.aspect**0.25
-        self._constants = {"colors": np.array(colors), "extent": (stretch, 1 / stretch), "seed": layer.seed}
+        self._constants = {"extent": (stretch, 1 / stretch), "seed": layer.seed}
 
     @classmethod
     def closes_loop(cls, layer: Layer) -> bool:
@@ -61,6 +64,7 @@ class Gradient(Effect[GradientParams, State]):
             mesh,
             shared=self._constants,
             **{name: getattr(params, name) for name in ("warp", "folds", "softness", "zoom")},
+            colors=np.array(self._colors.at(self.clock.wrap(time))),
             travel=travel,
             lean=0.0 if self.layer.reduced_motion else params.lean,
             lean_seconds=LEAN_SECONDS,
@@ -71,3 +75,13 @@ class Gradient(Effect[GradientParams, State]):
 
     def draw(self, state: State, canvas: Canvas) -> None:
         canvas.draw(self.gpu.program("gradient/show.frag"), **state)
+
+
+def _repeated(colors: tuple[Color, ...]) -> tuple[Color, ...]:
+    return colors * math.ceil(MIN_POINTS / len(colors))
+
+
+def _at_points(points: int, colors: tuple[Color, ...]) -> tuple[Color, ...]:
+    """A colour for each point. Keyframes' lists are stretched to one length, so that they can be blended."""
+    colors = _repeated(colors)
+    return tuple(colors[index * len(colors) // points] for index in range(points))

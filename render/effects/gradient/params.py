@@ -20,6 +20,7 @@ class GradientParams(Params):
         "#1a0d63, #3a35f5, #b483ff, #ffc596, #ff4d94",
         "From 2 to 8 colours, which may be translucent. Neighbours in the list lie next to each other.",
         metavar="LIST",
+        keyframes=True,
         main=True,
     )
     flow: float = number(1, 0, 10, "The speed of the movement.", main=True, useful=(0, 4))

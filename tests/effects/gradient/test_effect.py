@@ -30,6 +30,22 @@ def test_too_few_or_too_many_colours_are_refused(count):
         build_scene("gradient", colors=["red"] * count)
 
 
+def test_keyframed_colours_blend_from_one_list_to_the_next():
+    first, last = "red, yellow, lime, cyan", "blue, magenta, white, black"
+    settings = {"colors": first, "keyframe": [{"at": 2, "params": {"colors": last}}], "flow": 0}
+    for time, colors in ((0, first), (1, "#800080, #ff8080, #80ff80, #008080"), (2, last)):
+        assert most_difference(gradient(time, **settings), gradient(colors=colors, flow=0)) <= 2
+    assert most_difference(gradient(0, **settings, reduced_motion=True), gradient(colors=last, flow=0)) == 0
+
+
+@pytest.mark.parametrize(("first", "last"), [(2, 8), (8, 3), (5, 4)])
+def test_lists_of_different_lengths_blend_without_a_jump(first, last):
+    keyframe = [{"at": 1, "params": {"colors": EIGHT[-last:]}}]
+    pictures = [gradient(time, colors=EIGHT[:first], keyframe=keyframe, flow=0) for time in np.linspace(0, 1, 11)]
+    steps = list(map(mean_difference, pictures, pictures[1:]))
+    assert max(steps) < 0.2 * sum(steps)
+
+
 def test_a_transparent_colour_adds_no_tint():
     pixels = gradient(colors="#ff8000, transparent", transparent=True, softness=0)
     assert pixels[..., 3].min() < 10
