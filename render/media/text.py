@@ -108,9 +108,14 @@ class TextBlock:
         return tuple(np.add(self._layout.metric_box, self.origin * 2).tolist())
 
     @property
+    def right_to_left(self) -> bool:
+        """The writing direction of the first line."""
+        return self._lines[0].right_to_left
+
+    @property
     def align_fraction(self) -> float:
         """The fraction of any spare width that belongs to the left of the text."""
-        return align_fraction(self._style.align, self._lines[0].right_to_left)
+        return align_fraction(self._style.align, self.right_to_left)
 
     def fitted_grid(self, em_pixels: float) -> tuple[PixelGrid, PixelBox]:
         """A grid of about `em_pixels` per em on which the ink spans a whole number of pixels, and those pixels."""

@@ -7,11 +7,11 @@ uniform vec4 picture_box, window;  // corner and size, in samples
 uniform float corner_radius;
 uniform vec4 fill_color;
 uniform vec3 ink;  // with REVERSED, replaces the colour of an image that would vanish on its backdrop
-uniform float filled, opacity;
+uniform float filled, opacity, right_to_left;
 out vec4 result;
 
 const float GLOW_IN_FRONT = 0.3;  // the share of the glow that lies over the subject
-const float SWEEP = 0.45;         // the share of its time that the fill takes to travel from left to right
+const float SWEEP = 0.45;         // the share of its time that the fill takes to cross the mark
 
 vec4 image_at(vec2 pixel) {
     vec2 outside = abs(pixel - window.xy - 0.5 * window.zw) - 0.5 * window.zw + corner_radius;
@@ -23,7 +23,7 @@ vec4 image_at(vec2 pixel) {
 
 vec4 mark_at(vec2 pixel) {
     vec4 own = WITH_PICTURE ? patch_at(picture, picture_box, pixel) : vec4(0.0);
-    float delay = SWEEP * clamp((pixel.x - window.x) / window.z, 0.0, 1.0);
+    float delay = SWEEP * abs(right_to_left - clamp((pixel.x - window.x) / window.z, 0.0, 1.0));
     float amount = smoothstep(0.0, 1.0, (filled - delay) * (1.0 / (1.0 - SWEEP)));
     return (own + fill_color * (patch_at(mask, picture_box, pixel).r - own.a)) * amount * opacity;
 }

@@ -4,12 +4,14 @@ A contour is an array of points x + iy, whose last point is followed by its firs
 """
 
 import math
+import unicodedata
 from typing import NamedTuple
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from ...arrays import Floats
 from ...gpu.context import Gpu
 from ...media.material import Mark
 
@@ -20,6 +22,7 @@ MIN_TRACED_POINTS = 12  # a shorter contour is a speck
 # A contour keeps one point for each stretch of this many short sides, and one for each turn of this many radians.
 SEGMENT_LENGTH, SEGMENT_TURN = 0.007, 0.25
 MIN_MITRE_COSINE = 0.7  # limits the spike at a sharp corner
+HELD_SHARE = 0.85  # one box holds another if it covers this much of it
 TABLE_COLUMNS = 1024
 
 
@@ -51,12 +54,10 @@ def mark_table(gpu: Gpu, mark: Mark, width: float) -> PathTable:
     """The contours of a mark that is `width` short sides wide, about the origin and in reading order."""
     coverage = mark.stencil(TRACED_PIXELS / max(mark.size))
     rows, columns = coverage.shape
-    height = width * mark.size[1] / mark.size[0]
-    contours = []
-    for traced in trace(coverage):
-        smooth = (np.roll(traced, 1) + 2 * traced + np.roll(traced, -1)) / 4
-        contours.append(_thinned((smooth.real / columns - 0.5) * width + 1j * (smooth.imag / rows - 0.5) * height))
-    return _table(gpu, _in_reading_order(contours))
+    smooth = ((np.roll(traced, 1) + 2 * traced + np.roll(traced, -1)) / 4 for traced in trace(coverage))
+    in_ems = [one.real * mark.size[0] / columns + 1j * one.imag * mark.size[1] / rows for one in smooth]
+    centre, em = complex(*mark.size) / 2, width / mark.size[0]
+    return _table(gpu, [_thinned((contour - centre) * em) for contour in _in_reading_order(in_ems, mark)])
 
 
 def trace(coverage: NDArray[np.uint8]) -> list[Contour]:
@@ -92,15 +93,47 @@ def trace(coverage: NDArray[np.uint8]) -> list[Contour]:
 
 
 def _thinned(contour: Contour) -> Contour:
-    """Drops most points where the contour is straight, and starts it at its top left."""
-    contour = np.roll(contour, -int((contour.real + contour.imag).argmin()))
+    """Drops most points where the contour is straight."""
     ahead, behind = np.roll(contour, -2) - contour, contour - np.roll(contour, 2)
     costs = np.abs(ahead) / (2 * SEGMENT_LENGTH) + np.abs(np.angle(ahead * behind.conj())) / (2 * SEGMENT_TURN)
     kept: Contour = contour[np.diff(np.floor(costs.cumsum()), prepend=-1) > 0]
     return kept
 
 
-def _in_reading_order(contours: list[Contour]) -> list[Contour]:
+def _in_reading_order(contours: list[Contour], mark: Mark) -> list[Contour]:
+    """The logo's contours, and then each letter's in the order in which the letters are read. Points are in ems."""
+    letters = mark.text.pieces("letters") if mark.text else []
+    word, logo = mark.layout.word, mark.layout.logo
+    boxes = [np.add(letter.box, word[:2] * 2) for letter in letters] if word else []
+    if logo:
+        boxes.insert(0, np.array([logo.left, logo.top, logo.left + logo.width, logo.top + logo.height]))
+    parts: list[list[Contour]] = [[] for _ in boxes]
+    table = np.array(boxes)
+    for contour in contours:
+        parts[_owner(contour, table)].append(contour)
+    ordered = [_from_top_corner(contour, 1) for contour in _in_rows(parts.pop(0))] if logo else []
+    for letter, own in zip(letters, parts, strict=True):
+        # A run of joined Arabic letters is one part, with many dots and holes.
+        heading = -1 if any(unicodedata.bidirectional(one) in ("R", "AL") for one in letter.text) else 1
+        own.sort(key=lambda contour: (heading * contour.real).min())
+        ordered += [_from_top_corner(contour, heading) for contour in own]
+    return ordered
+
+
+def _owner(contour: Contour, boxes: Floats) -> int:
+    """The index of the first box that holds the contour or, where letters touch, that the contour holds."""
+    own = np.array([contour.real.min(), contour.imag.min(), contour.real.max(), contour.imag.max()])
+    shared = (np.minimum(boxes[:, 2:], own[2:]) - np.maximum(boxes[:, :2], own[:2])).clip(0).prod(axis=1)
+    smaller = np.minimum((boxes[:, 2:] - boxes[:, :2]).prod(axis=1), (own[2:] - own[:2]).prod())
+    return int(np.minimum(shared / np.maximum(smaller, 1e-12), HELD_SHARE).argmax())
+
+
+def _from_top_corner(contour: Contour, heading: int) -> Contour:
+    """Starts a contour at its top left if `heading` is 1, and at its top right if it is -1."""
+    return np.roll(contour, -int((heading * contour.real + contour.imag).argmin()))
+
+
+def _in_rows(contours: list[Contour]) -> list[Contour]:
     """Contours whose heights overlap form a row. Rows go from top to bottom, and each from left to right."""
     keyed, row, bottom = [], 0, -math.inf
     for contour in sorted(contours, key=lambda contour: contour.imag.min()):

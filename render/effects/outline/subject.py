@@ -113,6 +113,7 @@ class ImageSubject(OutlineSubject):
             "window": (box.left, box.top, *box.size),
             "corner_radius": self.radius * self._side,
             "mask": None,
+            "right_to_left": None,
             "ink": self._ink and self._ink.rgb,
         }
 
@@ -145,6 +146,7 @@ class MarkSubject(OutlineSubject):
             "mask": inks.mask,
             "picture_box": (left - across, top - down, width + 2 * across, height + 2 * down),
             "window": self._window,
+            "right_to_left": float(bool(self._mark.text and self._mark.text.right_to_left)),
             "corner_radius": None,
             "ink": None,
         }

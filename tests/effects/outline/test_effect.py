@@ -32,6 +32,32 @@ def test_contours_are_drawn_in_reading_order():
         assert quarters == [index < count for index in range(4)]
 
 
+@pytest.mark.parametrize(
+    ("word", "order"),
+    [
+        ("\u05d5  \u05d5  \u05d5", [2, 1, 0]),
+        ("\u0627  \u0627  \u0627", [2, 1, 0]),
+        ("\u05d5  I  I", [2, 0, 1]),
+        ("I  \u05d5  \u05d5", [0, 2, 1]),
+        ("i  i  i", [0, 1, 2]),
+    ],
+    ids=["Hebrew", "Arabic", "Latin in Hebrew", "Hebrew in Latin", "dots above"],
+)
+def test_each_letter_is_drawn_whole_and_in_its_writing_direction(word, order):
+    settings = {"word": word, "draw_seconds": 3, "overlap": 0, "fill": 0, "base": 1, "trail": 0, **LINES_ONLY}
+    pictures = [outline(time, **settings) > 100 for time in np.linspace(0, 3, 25)]
+    thirds = np.array([[part(one, x=x).any() for x in ((0, 0.43), (0.43, 0.57), (0.57, 1))] for one in pictures])
+    begins = thirds.argmax(axis=0)
+    assert begins.argsort().tolist() == order
+    assert np.diff(np.sort(begins)).min() >= 6  # a third of the time is 8 pictures
+
+
+@pytest.mark.parametrize(("word", "side"), [("HHHH", -1), ("\u05d4" * 4, 1)], ids=["Latin", "Hebrew"])
+def test_the_fill_sweeps_in_the_writing_direction(word, side):
+    half_filled = outline(0.5, word=word, draw_seconds=0, fill_seconds=1, base=0, trail=0, **LINES_ONLY)
+    assert side * (centre_of(lightness(half_filled))[0] - 0.5) > 0.05
+
+
 def test_a_logo_rests_in_its_exact_colours_with_no_light_left():
     settings = {"logo": LOGOS / "badge.svg", "ground": "#203040", "look": "siri"}
     rested = outline(3.2, **settings)
