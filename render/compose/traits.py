@@ -12,6 +12,12 @@ def is_filter(layer: Layer) -> bool:
     return layer.effect is not None and effect_class(layer.effect).is_filter(layer)
 
 
+def inputs_read(layer: Layer) -> set[str]:
+    """`Effect.reads` of the layer's own effect, plus the timeline lists that move its box."""
+    moves_box = layer.settings.click_zoom > 1 or layer.follows_pointer
+    return {*(effect_class(layer.effect).reads if layer.effect else ()), *(("pointer", "tap") if moves_box else ())}
+
+
 def effect_reads_sound(layer: Layer) -> bool:
     """Whether the layer's effect moves to the film's sound, if the film has any."""
     return layer.effect is not None and "sound" in effect_class(layer.effect).reads

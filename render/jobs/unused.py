@@ -1,9 +1,8 @@
 """Notices for settings and timeline entries that will have no effect on any output."""
 
-from ..effects import effect_class
+from ..compose.traits import inputs_read
 from ..errors import notice
 from ..export.formats import Output
-from ..scene.fields import FILM
 from ..scene.scene import Scene
 from ..scene.sequence import FRAME_NUMBER
 from ..scene.trace import TRACE_SUFFIXES
@@ -47,10 +46,12 @@ def note_unused_settings(scene: Scene, planned: list[Output]) -> None:
             notice("--start applies only to clips. To choose the time of a still, use --at")
     if clips or scene.sheet:
         _note_timeline_outside_clip(scene)
-    effects = {content.effect for content in scene.walk()} - {FILM}
-    read = {name for effect in effects for name in effect_class(effect).reads}
-    for unread in sorted({"pointer", "tap", "message"} - read):
-        if getattr(scene, unread) and not (scene.cursor and unread != "message"):
+    given = {name for name in ("pointer", "tap", "message") if getattr(scene, name)}
+    layers = scene.tree(laid_out=False).walk() if given else ()
+    # A transition sends its own messages.
+    read = {name for layer in layers if not layer.name.endswith("transition") for name in inputs_read(layer)}
+    for unread in sorted(given - read):
+        if not (scene.cursor and unread != "message"):
             notice(f"{scene.effect} does not respond to the timeline's {unread} entries")
 
 

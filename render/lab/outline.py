@@ -5,8 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..compose.traits import is_filter
-from ..effects import effect_class
+from ..compose.traits import inputs_read, is_filter
 from ..effects.shader.hosts import plan_of
 from ..effects.shader.params import ShaderParams
 from ..effects.shader.uniforms import uniform_signals
@@ -84,8 +83,24 @@ class LayerOutline:
                     values |= {("params", name, entry): item for entry, item in value.items()}
                 else:
                     values["params", name] = value
-            values |= {(name,): signal.at(one.own(time)) for name, signal in layer.transform.items() if signal.keys}
+            zoomed = ("scale", "origin") if layer.settings.click_zoom > 1 else ()  # their keys are not the user's
+            keyed = {name: signal for name, signal in layer.transform.items() if signal.keys and name not in zoomed}
+            values |= {(name,): signal.at(one.own(time)) for name, signal in keyed.items()}
             yield from ({"path": (*one.path, *setting), "value": plain(value)} for setting, value in values.items())
+
+    @cached_property
+    def zooming(self) -> list[OutlineEntry]:
+        """The entries whose origin moves, or that have `click_zoom`."""
+        return [one for one in self.entries if one.layer and _zooms(one.layer)]
+
+    def zooms(self, time: float) -> Iterator[dict[str, Any]]:
+        """For each zooming layer at this scene time: its pivot, and the factor by which `click_zoom` enlarges it."""
+        for one in self.zooming:
+            layer = one.layer
+            assert layer
+            pivot, scale = layer.pivot_at(one.own(time)), layer.transform["scale"].at(one.own(time))
+            factor = scale / layer.settings.scale if layer.settings.click_zoom > 1 and layer.settings.scale else 1
+            yield {"path": one.path, "pivot": (pivot.real, pivot.imag), "factor": factor}
 
     @cached_property
     def _uniform_signals(self) -> dict[KeyPath, dict[str, Signal]]:
@@ -112,6 +127,10 @@ class LayerOutline:
                 yield from self._walk(_inside(parent, path, entry, layer))
 
 
+def _zooms(layer: Layer) -> bool:
+    return layer.settings.click_zoom > 1 or layer.follows_pointer or not layer.transform["origin"].is_constant
+
+
 def _inside(parent: OutlineEntry, path: KeyPath, entry: LayerSettings, layer: Layer | None) -> OutlineEntry:
     if not layer:
         return OutlineEntry(path, entry, None, parent.offset, parent.rate)
@@ -124,7 +143,7 @@ def _as_json(one: OutlineEntry) -> dict[str, Any]:
     content = one.content
     # A transition sends its own messages, and does not respond to the performer.
     layers = [layer for layer in one.layer.walk() if not layer.name.endswith("transition")] if one.layer else []
-    reads = {name for layer in layers if layer.effect for name in effect_class(layer.effect).reads}
+    reads = {name for layer in layers for name in inputs_read(layer)}
     settings = {name: plain(value) for name, value in content}
     times = [entry.at for name in Timeline.model_fields for entry in getattr(content, name)]
     return {

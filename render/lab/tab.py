@@ -191,9 +191,7 @@ class Tab:
         request = self._view.request()
         if not request:
             return None
-        # The outline is of the scene on the stage, so that the reading includes unrecorded messages.
-        scene, version = request.subject.scene, request.version
-        for one in (version.outline if scene is version.scene else LayerOutline(scene, version.table)).entries:
+        for one in _staged_outline(request).entries:
             if one.path == tuple(layer) and one.layer and one.layer.effect:
                 kind = effect_class(one.layer.effect)
                 return kind.reading(one.layer, one.own(time), x, y) if issubclass(kind, Inspectable) else None
@@ -260,6 +258,7 @@ class Tab:
         folder = self._session.folder
         with folder.confined():
             keyed = list(request.version.outline.keyed_values(picture.time))
+            zooms = list(_staged_outline(request).zooms(picture.time)) if request.version.outline.zooming else []
         header = _as_json(
             {
                 "document": request.document,
@@ -269,6 +268,7 @@ class Tab:
                 "size": picture.size,
                 "seconds": picture.seconds,
                 "keyed": keyed,
+                "zooms": zooms,
                 "automatic": list(request.version.outline.automatic_values(picture.shown_values)),
                 "notices": [folder.shortened(notice) for notice in picture.notices],
             }
@@ -288,6 +288,12 @@ class Tab:
     async def _send(self, **message: Any) -> None:
         with suppress(ConnectionError):
             await self._socket.send_str(_as_json(message))
+
+
+def _staged_outline(request: FrameRequest) -> LayerOutline:
+    """The outline of the scene on the stage, which includes input that is not recorded yet."""
+    scene, version = request.subject.scene, request.version
+    return version.outline if scene is version.scene else LayerOutline(scene, version.table)
 
 
 def _as_json(message: dict[str, Any]) -> str:

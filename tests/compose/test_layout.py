@@ -10,7 +10,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from film_support import away_from_edges, data_url, fill, film, ink_box, picture, screenshot, text
-from lightrender import InputError, Renderer, build_scene, load_scene
+from lightrender import InputError, Renderer, build_scene, load_scene, render
 from lightrender.media.text import font_file
 from PIL import Image
 from support import frame, most_difference, schema_validator, tab_of
@@ -432,6 +432,12 @@ def test_a_zoom_about_the_pointer_keeps_the_click_in_place_and_moves_smoothly(sc
     path = np.array([layer.pivot_at(time) for time in np.arange(0, 3, 1 / 120)])
     assert np.abs(np.diff(path, 2)).max() < 0.25
     assert layer.pivot_at(2) == pytest.approx(96 - 50j)
+
+
+@pytest.mark.parametrize("keys", [{"click_zoom": 2}, {"origin": "pointer", "scale": 2}], ids=str)
+def test_taps_that_only_move_a_box_are_not_reported_as_unused(keys, tmp_path, caplog):
+    render(scene_of(square("4px", **keys), tap=[{"at": 1, "x": 0.5, "y": 0.5}]), tmp_path / "a.png")
+    assert "does not respond" not in caplog.text
 
 
 def test_click_zoom_closes_in_on_each_click_and_stays_in_between_close_ones():

@@ -179,6 +179,44 @@ def test_a_take_is_cancelled_without_losing_the_edit_before_it(page, key):
     assert page.table == before
 
 
+ZOOMING = """\
+effect = "fill"
+size = "160x90"
+seconds = 2
+
+[[layer]]
+effect = "fill"
+params = { color = "red" }
+width = 0.4
+height = 0.4
+click_zoom = 2
+"""
+
+
+@pytest.mark.parametrize("keys", ["", "keyframe = [{ at = 1, opacity = 0.9 }]\n"], ids=["alone", "with keyframes"])
+def test_the_selected_box_follows_click_zoom_and_the_scale_control_does_not(page, keys):
+    page.open(f"zoom-{len(keys)}.toml", ZOOMING + keys + "tap = [{ at = 0.9, x = 1, y = 0 }]\n")
+    page.pixels()
+    page.mouse.click(*page.ruler_at(0.6))
+    page.pixels()
+    page.mouse.click(*page.point(0.5, 0.5))
+    corners = page.locator(".overlay.box polygon").get_attribute("points").replace(",", " ").split()
+    assert list(map(float, corners)) == pytest.approx([-0.1, 0.3, 0.7, 0.3, 0.7, 1.1, -0.1, 1.1], abs=0.01)
+    assert not page.run("(await module('state')).state.picture.keyed.some((one) => one.path.at(-1) === 'scale')")
+
+
+def test_clicks_are_recorded_on_a_layer_that_only_zooms_in_on_them(page):
+    page.open("zoom-take.toml", ZOOMING.replace("seconds = 2", "seconds = 600"))
+    page.pixels()
+    page.mouse.click(*page.point(0.5, 0.5))
+    page.keyboard.press("r")
+    page.mouse.click(*page.point(0.6, 0.4))
+    page.wait_until("state.recording === 'on'")
+    stop_take(page)
+    (tap,) = saved(page, "zoom-take.toml")["layer"][0]["tap"]
+    assert (tap["x"], tap["y"]) == pytest.approx((0.75, 0.25), abs=0.02)
+
+
 def test_a_take_on_a_shot_starts_where_the_shot_shows(page):
     page.open(
         "second.toml",

@@ -1,8 +1,9 @@
 """Stacks, styled boxes and origins look the same on a page as in a video."""
 
-from film_support import fill, film, text
+import pytest
+from film_support import fill, film, picture, text
 from live_support import MIN_PSNR, live, live_psnr
-from support import frame
+from support import ROOT, frame
 
 
 def test_a_styled_stack_that_zooms_in_on_the_scripted_pointer(browser, tmp_path):
@@ -18,3 +19,14 @@ def test_a_styled_stack_that_zooms_in_on_the_scripted_pointer(browser, tmp_path)
     with live(browser, tmp_path, scene) as page:
         for time in (0.2, 0.8, 1.4, 1.8, 4):
             assert live_psnr(page.frame(time), frame(scene, time)) >= MIN_PSNR, time
+
+
+@pytest.mark.parametrize("loop", [False, True], ids=["once", "loop"])
+def test_a_window_zooms_in_on_the_scripted_clicks(browser, tmp_path, loop):
+    taps = [{"at": 1, "x": 0.9, "y": 0.1}, {"at": 2, "x": 0.25, "y": 0.75}]
+    window = picture(ROOT / "presets/outline/app.svg", width="auto", height=0.8, radius="4px", shadow="0 4px 9px #000a")
+    window |= {"click_zoom": 1.8, "tap": taps, "layer": [{"effect": "outline", "radius": "4px"}]}
+    scene = film({"effect": "gradient"}, window, size="200x120", seconds=4, loop=loop)
+    with live(browser, tmp_path, scene) as page:
+        scores = {time: live_psnr(page.frame(time), frame(scene, time)) for time in (0, 0.5, 1, 1.6, 2.4, 3.3, 3.9, 9)}
+    assert min(scores.values()) >= MIN_PSNR, scores

@@ -98,6 +98,15 @@ export function shownValue(layer, name) {
 }
 
 /**
+ * In the picture on the stage: the layer's origin in pixels from its centre, and how much click_zoom enlarges it.
+ * @param {Layer} layer
+ */
+export function shownZoom(layer) {
+  const zoom = state.picture?.zooms.find((one) => same(one.path, layer.path));
+  return zoom ?? { pivot: layer.box?.pivot ?? [0, 0], factor: 1 };
+}
+
+/**
  * The transform from fractions of the layer's box to the frame's pixels.
  * @param {Layer} layer
  * @returns {DOMMatrix}
@@ -126,12 +135,13 @@ export function sizeOf(layer) {
  */
 export function parentFromBox(layer) {
   if (!layer.box) return new DOMMatrix();
-  const { size, reference, offset, pivot } = layer.box;
+  const { size, reference, offset } = layer.box;
+  const { pivot, factor } = shownZoom(layer);
   const value = (/** @type {string} */ name) => shownValue(layer, name);
   return new DOMMatrix()
     .translate(offset[0] + value("x") * reference[0] + pivot[0], offset[1] + value("y") * reference[1] + pivot[1])
     .rotate(value("rotate"))
-    .scale(Math.max(value("scale"), 1e-3))
+    .scale(Math.max(value("scale") * factor, 1e-3))
     .translate(-pivot[0], -pivot[1])
     .scale(...size)
     .translate(-0.5, -0.5);

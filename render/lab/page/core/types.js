@@ -126,6 +126,7 @@
  * @property {[number, number]} size
  * @property {number} seconds  The time taken to draw it.
  * @property {{ path: Path, value: any }[]} keyed  The values of the keyframed settings at this time.
+ * @property {{ path: Path, pivot: [number, number], factor: number }[]} zooms  Moving origins and click_zoom.
  * @property {{ path: Path, value: any }[]} automatic  In an exact picture, the values of the parameters that are auto.
  * @property {string[]} notices
  */

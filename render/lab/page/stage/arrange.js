@@ -13,6 +13,7 @@ import {
   parentFromBox,
   parentOf,
   shownValue,
+  shownZoom,
   showsAt,
   sizeOf,
 } from "../core/layers.js";
@@ -91,7 +92,7 @@ export function startArranging(frame) {
     if (!layer?.box) return;
     press.stopPropagation();
     const { left, top, width, height } = frame.getBoundingClientRect();
-    const { pivot, size } = layer.box;
+    const [{ pivot }, { size }] = [shownZoom(layer), layer.box];
     const origin = outOfBox(layer, { x: 0.5 + pivot[0] / size[0], y: 0.5 + pivot[1] / size[1] });
     const distance = (/** @type {PointerEvent} */ event) =>
       Math.max(1, Math.hypot(event.clientX - left - origin.x * width, event.clientY - top - origin.y * height));
