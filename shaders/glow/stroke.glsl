@@ -3,8 +3,9 @@
 #include "lib/frame.glsl"
 
 uniform sampler2D ring;  // one full turn of the ring of colours
-uniform float ring_turn, bands;
+uniform float ring_turn, bands, glow_brightness;
 uniform vec2 deepening;    // the exponents that make a pale colour richer, for the sharp stroke and for its glow
+uniform vec2 luma_range;   // a sharp stroke is whitened or darkened until its luma lies in this range
 uniform float on_pale;     // 1 if the light is seen against a pale colour, and otherwise 0
 uniform vec2 frame_sides;  // the frame's width and height in short sides
 
@@ -19,7 +20,9 @@ vec4 light_color(float place, float strength, float heat) {
     vec3 color = textureLod(ring, vec2(place * bands + ring_turn, 0.5), 0.0).rgb;
     float strongest = max(max(color.r, color.g), max(color.b, 1e-4));
     color = strongest * pow(max(color / strongest, 1e-4), vec3(HAZE ? deepening.y : deepening.x));
-    if (HAZE) return vec4(color, 1.0) * strength / HAZE_HEADROOM;
+    if (HAZE) return vec4(glow_brightness * color, 1.0) * strength / HAZE_HEADROOM;
+    float luma = clamp(dot(color, vec3(0.2126, 0.7152, 0.0722)), 1e-4, 0.9999);
+    color = mix(color, vec3(1.0), max(luma_range.x - luma, 0.0) / (1.0 - luma)) * min(luma_range.y / luma, 1.0);
     return vec4(mix(color, vec3(1.0), heat * (1.0 - on_pale)), 1.0) * min(strength, 1.0);
 }
 

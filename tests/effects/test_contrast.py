@@ -6,6 +6,8 @@ from clips import encode
 from film_support import fill, film, picture, text
 from lightrender import Renderer, build_scene
 from lightrender.effects import effect_class, effect_names, params_class
+from lightrender.effects.kit.contrast import contrast_ratio
+from lightrender.scene.color import Color
 from PIL import Image, ImageDraw
 from support import frame, frames, most_difference
 
@@ -263,3 +265,65 @@ def test_a_transparent_fade_motion_shows_on_any_page_or_suits_the_given_one():
         assert min(contrast(on_page(pixels, 0)), contrast(on_page(pixels, 255))) >= READABLE
     for pixels in frames(alone("fade-motion", transparent=True, ground="black", start=1, speed=2, seconds=2, fps=1)):
         assert contrast(on_page(pixels, 0)) > 12
+
+
+LIGHTS = {
+    "bars": ("waveform", {}),
+    "warm bars": ("waveform", {"look": "warm"}),
+    "line": ("waveform", {"mode": "line", "count": 1, "thickness": 1}),
+    "ring": ("waveform", {"mode": "ring", "count": 24}),
+    "border": ("outline", {"base": 1, "line_width": 0.03, "margin": 0.2}),
+    "siri word": ("outline", {"word": "Hi", "look": "siri", "fill": 0, "base": 1, "line_width": 0.03, "margin": 0.2}),
+}
+GROUNDS = ["#2f6bff", "#ff3d9a", "#ff7a30", "#888888", "#ffe7cc", "#2fd8ff", "white", "#0b0b0d"]
+
+
+def share_of_strokes_lost(draw, light, beneath, time):
+    """Of the pixels that the strokes cover, the share whose contrast with what they cover is under 1.5."""
+    effect, params = LIGHTS[light]
+    strokes = draw(alone(effect, **params, glow=0, transparent=True, size="320x180"), time)[..., 3] > 200
+    lit, bare = (
+        draw(film(beneath, *layers, size="320x180"), time)[strokes] / 255
+        for layers in ([{"effect": effect, "params": params}], [])
+    )
+    return np.mean(contrast_ratio(lit, bare) < 1.5)
+
+
+@pytest.mark.parametrize("light", LIGHTS)
+def test_a_light_shows_over_the_default_gradient_and_over_any_plain_colour(draw, light):
+    cases = [({"effect": "gradient"}, time) for time in (4, 5.5, 7, 9)] + [(fill(one), 5.5) for one in GROUNDS]
+    lost = {str(case): share_of_strokes_lost(draw, light, *case) for case in cases}
+    assert max(lost.values()) < 0.1, lost
+
+
+@pytest.mark.parametrize("ground", GROUNDS)
+@pytest.mark.parametrize("look", ["warm", "siri"])
+def test_a_light_shows_on_a_ground_of_its_own_colour(draw, look, ground):
+    middle = draw(alone("waveform", look=look, ground=ground, thickness=1, bands=1))[45, 20:140] / 255
+    assert contrast_ratio(middle, Color.parse(ground).rgb).min() >= 1.5
+
+
+def test_a_lights_own_colours_are_kept_on_any_backdrop(draw):
+    bars = {"effect": "waveform", "params": {"colors": "#2f6bff", "thickness": 1, "count": 5}}
+    assert draw(film(fill("#3a35f5"), bars))[45, 80].tolist() == [47, 107, 255]
+
+
+def test_a_light_suits_the_part_of_the_backdrop_that_it_covers(draw):
+    card = fill("white", width=0.9, height=0.9)
+    border = {"effect": "outline", "params": {"base": 1, "line_width": 0.03, "glow": 0}}
+    on_frame, on_black = (draw(film(fill("black"), *beneath, border)) for beneath in ([card], []))
+    assert most_difference(on_frame[:3], on_black[:3]) <= 1
+
+
+def test_white_strokes_get_a_shadow_where_the_backdrop_is_white_too(draw):
+    bars = {"effect": "waveform", "params": {"margin": 0.05}}
+    beneath = fill("linear-gradient(90deg, #333, #888 60%, white 75%)")
+    middle = draw(film(beneath, bars, size="640x360"))[180, 490:540] / 255
+    assert contrast_ratio(middle.max(axis=0), middle.min(axis=0)) >= 1.5
+
+
+@pytest.mark.parametrize(("color", "is_reversed"), [("black", True), ("navy", True), ("yellow", False)])
+def test_an_outlined_logo_is_reversed_if_a_large_part_of_its_backdrop_would_hide_it(draw, logos, color, is_reversed):
+    beneath = fill("linear-gradient(90deg, #080818 42%, #c03070 42%)")
+    pixels = draw(film(beneath, {"effect": "outline", "params": {"logo": logos[color][0]}}), 5)
+    assert Color(*pixels[45, 40] / 255).hex == ("#ffffff" if is_reversed else LOGO_COLORS[color])

@@ -4,7 +4,7 @@ The strokes are first drawn on a small target and blurred, which gives the glow,
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,11 +19,12 @@ from ...scene.color import Color
 from ...scene.layer import Layer
 from ...scene.light import GlowParams
 from ...scene.units import Size
-from .contrast import BLACK, WHITE, is_dark, is_readable, visible_ground
+from .contrast import BLACK, WHITE, backdrop_samples, is_dark, is_readable, typical_color
+from .contrast import Region as BoxPart
 from .ring import RING_TURNS_PER_SECOND, ring_texture
+from .tone import MIN_LIGHT_CONTRAST, Tone, tone_for
 
 DARK_GROUND, PALE_GROUND = map(Color.parse, ("#0b0b0d", "#f5f4f1"))
-MIN_LIGHT_CONTRAST = 1.5  # the automatic ground stays dark under a light that is merely dim
 HAZE_TEXELS = 384 * 216  # the area of the small target, unless the frame is smaller
 HAZE_LINE_WIDTH = 0.012  # in short sides, as in stroke.glsl
 NARROW_SHARE = 0.17  # the width of the narrow blur, relative to the wide one
@@ -41,7 +42,7 @@ class Strokes(NamedTuple):
 
 
 def ground_for_light(params: GlowParams) -> Color:
-    """A ground on which the light's colours show."""
+    """A ground on which the light's colours show. It stays dark under a light that is merely dim."""
     shows = any(is_readable(color, DARK_GROUND, MIN_LIGHT_CONTRAST) for color in params.ring)
     return DARK_GROUND if shows else PALE_GROUND
 
@@ -49,6 +50,12 @@ def ground_for_light(params: GlowParams) -> Color:
 def short_sides(size: Size) -> tuple[float, float]:
     """A frame's width and height in units of its short side."""
     return size.width / min(size), size.height / min(size)
+
+
+def centred_part(size: Size, width: float, height: float) -> BoxPart:
+    """The part of a layer's box that a centred rectangle covers. Its sides are in short sides."""
+    across, down = np.divide((width, height), short_sides(size)).tolist()
+    return 0.5 - across / 2, 0.5 - down / 2, 0.5 + across / 2, 0.5 + down / 2
 
 
 def _without_grey(ring: tuple[Color, ...]) -> tuple[Color, ...]:
@@ -64,48 +71,48 @@ def _without_grey(ring: tuple[Color, ...]) -> tuple[Color, ...]:
     return opened + opened[-2:0:-1]
 
 
-def _deepening(params: GlowParams, on_pale: bool) -> tuple[float, float]:
-    """The exponents for the sharp strokes' colours and the glow's. They are 1 for a ring that has a rich colour.
-
-    A faint glow of a pale colour would look grey, and a pale stroke would not show on a pale ground.
-    """
-    paleness = min(min(color.rgb) / max(*color.rgb, 1e-4) for color in params.ring)
-
-    def exponent(wanted_paleness: float) -> float:
-        return min(max(math.log(wanted_paleness) / math.log(min(max(paleness, 1e-4), 0.999)), 1.0), 8.0)
-
-    if on_pale:
-        shows = any(is_readable(color, WHITE, MIN_LIGHT_CONTRAST) for color in params.ring)
-        return 1.0 if shows else exponent(0.22), exponent(0.3)
-    return 1.0 if params.colors else exponent(0.65), exponent(0.45)
-
-
 class Glow:
     """Draws one layer's strokes and their glow. The effect must have filled in an `auto` ground and glow width."""
 
-    def __init__(self, workspace: Workspace, layer: Layer, size: Size) -> None:
+    def __init__(self, workspace: Workspace, layer: Layer, size: Size, covered: Iterable[BoxPart]) -> None:
+        """`covered` are the parts of the layer's box in which the strokes lie."""
         self._workspace, self._layer = workspace, layer
         self._haze_size = size.scaled(min(math.sqrt(HAZE_TEXELS / (size.width * size.height)), 1))
         self._ring = workspace.bake(ring_texture, workspace.gpu, _without_grey(layer.params_of(GlowParams).ring))
-        self._backdrop = visible_ground(layer, None) if layer.transparent else None
+        self._samples = [colors for part in covered for colors in backdrop_samples(layer, part)]
+        self._backdrop = typical_color(self._samples)
+        self._tones: dict[bool, Tone] = {}
 
     def seen_against(self, ground: Color) -> Color:
         """The opaque colour behind the light."""
         return self._backdrop or BLACK.blend(ground._replace(alpha=1.0), ground.alpha)
 
+    def _tone(self, ground: Color) -> Tone:
+        """A keyframed ground has one tone for all its dark colours and one for its pale ones, so the light switches once."""
+        side = is_dark(self.seen_against(ground))
+        if side not in self._tones:
+            grounds = map(self.seen_against, self._layer.signals["ground"].values)
+            # Two keyframes may pass through a side that neither is on.
+            own = [one.rgb for one in grounds if is_dark(one) == side] or [(BLACK if side else WHITE).rgb]
+            behind = np.concatenate(self._samples or [own])
+            self._tones[side] = tone_for(self._layer.params_of(GlowParams), behind)
+        return self._tones[side]
+
     def prepare(self, time: float, params: GlowParams, strokes: Strokes, own: Mapping[str, Any]) -> dict[str, Any]:
         """Draws the glow, and returns all the uniforms for `draw_ground` and `draw_strokes`. `own` are the effect's."""
         assert params.ground
         layer, workspace, size = self._layer, self._workspace, self._haze_size
-        on_pale = not is_dark(self.seen_against(params.ground))
+        tone = self._tone(params.ground)
         turns = 0.0 if layer.reduced_motion else layer.clock.fit(RING_TURNS_PER_SECOND, 1) * layer.clock.wrap(time)
         uniforms = {
             **own,
             "ring": self._ring,
             "ring_turn": ramp(turns, 1),
             "bands": params.bands,
-            "deepening": _deepening(params, on_pale),
-            "on_pale": float(on_pale),
+            "deepening": tone.deepening,
+            "luma_range": tone.luma_range,
+            "glow_brightness": tone.glow_brightness,
+            "on_pale": float(tone.on_pale),
             "frame_sides": short_sides(layer.size),
         }
         # The target has an empty margin, because a blur repeats the texels at its edge.
@@ -121,7 +128,7 @@ class Glow:
         def gain(opacity: float, blur_width: float) -> float:
             """A blur dims a thin stroke, which this makes up for."""
             dimming = math.hypot(1, math.sqrt(math.tau) * blur_width / strokes.width)
-            return params.glow * opacity * dimming * (PALE_GLOW if on_pale else 1)
+            return params.glow * opacity * dimming * (PALE_GLOW if tone.on_pale else 1)
 
         haze = workspace.scratch("haze", size, dtype="nu2", smooth=True)
         workspace.gpu.program("glow/haze.frag").draw(

@@ -4,6 +4,7 @@ A logo whose colour would vanish, such as black on black, is reversed: that colo
 An image is not recoloured if it can be given a ground on which it shows.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import smoothstep
+from ...arrays import Floats, smoothstep
 from ...gpu.context import Gpu
 from ...media.material import Footage, Mark, StillImage
 from ...media.planes import LUMA, Plane, color_distance, erode
@@ -25,6 +26,8 @@ Rgb = tuple[float, float, float]
 SIMILAR = 0.2  # colours that are closer than this are hard to tell apart
 MAX_LOST_IN_LOGO = 0.3  # a logo is reversed if a larger share of its outline is lost in the ground
 MAX_LOST_IN_IMAGE = 0.15  # an image gets another ground if a larger share of its outline is lost
+MIN_MAIN_SHARE = 0.7  # a colour with this share of a logo's outline is its main colour
+MAX_HIDING_BACKDROP = 0.2  # the main colour is reversed if it is lost in a larger share of the backdrop
 MID_GREY = Color(0.5, 0.5, 0.52)  # the ground for an image that has both black and white parts
 PREVIEW_SIDE = 256
 MIN_TRANSPARENT_SHARE = 0.05  # an image with less, such as a screenshot with round corners, counts as opaque
@@ -57,6 +60,19 @@ def lost_color(mark: Mark, ground: Rgb) -> Rgb | None:
     colors, counts = np.unique(np.rint(lost * 16) / 16, axis=0, return_counts=True)
     red, green, blue = colors[counts.argmax()].tolist()
     return red, green, blue
+
+
+def lost_color_on_backdrop(mark: Mark, samples: Sequence[Floats], replacement: Rgb) -> Rgb | None:
+    """The logo's main colour, if a large part of a varied backdrop would hide it, and less would hide `replacement`."""
+    if mark.logo is None or not samples or not len(outline := _logo_outline(mark)):
+        return None
+    colors, counts = np.unique(np.rint(outline * 16) / 16, axis=0, return_counts=True)
+    main = colors[counts.argmax()]
+    if _is_lost(outline, main).mean() < MIN_MAIN_SHARE:
+        return None
+    own, replaced = (float(_is_lost(np.concatenate(samples), color).mean()) for color in (main, replacement))
+    red, green, blue = main.tolist()
+    return (red, green, blue) if own > max(replaced, MAX_HIDING_BACKDROP) else None
 
 
 def inks_of(mark: Mark, em_pixels: float, lost: Rgb | None) -> Inks:

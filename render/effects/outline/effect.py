@@ -17,14 +17,14 @@ from ...scene.ghost import Ghost
 from ...scene.layer import Layer
 from ...scene.sound import Sound
 from ...scene.units import Size
-from ..kit.contrast import DARK_TEXT, WHITE, contrasting, is_dark
+from ..kit.contrast import DARK_TEXT, WHITE, contrasting
 from ..kit.effect import Effect
 from ..kit.fronts import Fronts
 from ..kit.glow import DARK_GROUND, HAZE_LINE_WIDTH, PALE_GROUND, Glow, Strokes, ground_for_light
 from ..kit.inks import ground_for_image
 from ..kit.shown import image_of, repeats_in_loop, sounds_of
 from .params import OutlineParams
-from .subject import ImageSubject, MarkSubject, OutlineSubject, area_of, margin_of, mark_of
+from .subject import ImageSubject, MarkSubject, OutlineSubject, area_of, ink_on, margin_of, mark_of
 
 COLD = 7.2  # as in line.vert: a trail ends when cooling * age reaches this
 # In a loop, a mark is drawn and filled within this share of the lap, and fades out over this last share of it.
@@ -44,7 +44,6 @@ class Outline(Effect[OutlineParams, State]):
         mark, image = mark_of(layer), image_of(layer)
         layer = _with_auto_widths(_with_auto_ground(layer, image))
         super().__init__(layer, workspace, size)
-        self._glow = Glow(workspace, layer, size)
         self._fronts = Fronts(workspace, layer, COLD / self.signal("cooling").range[0], ghost=Ghost())
         self._subject: OutlineSubject
         if mark:
@@ -53,6 +52,7 @@ class Outline(Effect[OutlineParams, State]):
             self._subject = ImageSubject(workspace, layer, size, image)
         else:
             self._subject = OutlineSubject(workspace, layer, area_of(layer))
+        self._glow = Glow(workspace, layer, size, self._subject.covered)
         geometry = Geometry(moderngl.TRIANGLE_STRIP, self._subject.table.vertex_count)
         # Small letters have both more lines and more pens close together, and their glow would drown them.
         lit_width = HAZE_LINE_WIDTH * self._subject.crowding**2
@@ -114,7 +114,7 @@ class Outline(Effect[OutlineParams, State]):
 
     def _fill_color(self, params: OutlineParams) -> Color:
         assert params.ground
-        return params.fill_color or (WHITE if is_dark(self._glow.seen_against(params.ground)) else DARK_TEXT)
+        return params.fill_color or ink_on(self._glow.seen_against(params.ground))
 
     def state(self, time: float) -> State:
         params, is_still = self.params_at(time), self.layer.reduced_motion

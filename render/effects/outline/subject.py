@@ -9,9 +9,10 @@ from ...media.material import Footage, Mark, StillImage, read_mark
 from ...scene.color import Color
 from ...scene.layer import Layer
 from ...scene.units import Size
-from ..kit.glow import short_sides
+from ..kit.contrast import BLACK, DARK_TEXT, WHITE, backdrop_samples, is_dark, typical_color
+from ..kit.glow import centred_part, short_sides
 from ..kit.image import ImageTexture, fit_image, fitted_size
-from ..kit.inks import ink_textures, lost_color, reversed_color
+from ..kit.inks import ink_textures, lost_color, lost_color_on_backdrop, reversed_color
 from ..kit.shown import footage_time
 from .params import OutlineParams
 from .path import border_table, mark_table
@@ -48,6 +49,11 @@ def mark_of(layer: Layer) -> Mark | None:
     )
 
 
+def ink_on(behind: Color) -> Color:
+    """The automatic `fill_color`."""
+    return WHITE if is_dark(behind) else DARK_TEXT
+
+
 def _centred(inner: Size, outer: Size) -> Box:
     return Box(0, 0, *inner).moved((outer.width - inner.width) // 2, (outer.height - inner.height) // 2)
 
@@ -69,6 +75,9 @@ class OutlineSubject:
         # At the frame's edge, the line moves inwards so that all of its width shows.
         inset = min(max(layer.signals["line_width"].range[1] / 2 - margin_of(layer), 0), min(sides) / 4)
         self.width = sides[0]
+        left, top, right, bottom = centred_part(layer.size, sides[0] - 2 * inset, sides[1] - 2 * inset)
+        # The parts of the layer's box that the lines cross.
+        self.covered = [(x, top, x, bottom) for x in (left, right)] + [(left, y, right, y) for y in (top, bottom)]
         self.table = workspace.bake(
             border_table, workspace.gpu, sides[0] - 2 * inset, sides[1] - 2 * inset, self.radius - inset
         )
@@ -126,7 +135,11 @@ class MarkSubject(OutlineSubject):
             width = min(width, MAX_MARK_WIDTH * short_sides(layer.size)[0])
         em = min(width / mark.size[0], height / mark.size[1])
         self.width = em * mark.size[0]
+        self.covered = [centred_part(layer.size, self.width, em * mark.size[1])]
         self.table = workspace.bake(mark_table, workspace.gpu, mark, self.width)
+        samples = backdrop_samples(layer, self.covered[0])
+        ink = layer.params_of(OutlineParams).fill_color or ink_on(typical_color(samples) or BLACK)
+        self._lost = lost_color_on_backdrop(mark, samples, ink.rgb)
         self.crowding = max(self.table.length / (em * em * mark.size[0] * mark.size[1]) / USUAL_LINE_DENSITY, 1)
         self._em_pixels = min(em * min(size), (workspace.gpu.largest_texture - 4) / max(mark.size))
         width, height = (ems * em * min(size) for ems in mark.size)
@@ -137,7 +150,7 @@ class MarkSubject(OutlineSubject):
         )
 
     def uniforms(self, time: float, params: OutlineParams, behind: Color) -> dict[str, Any]:
-        workspace, lost = self._workspace, lost_color(self._mark, behind.rgb)
+        workspace, lost = self._workspace, self._lost or lost_color(self._mark, behind.rgb)
         inks = workspace.bake(ink_textures, workspace.gpu, self._mark, self._em_pixels, lost)
         left, top, width, height = self._window
         across, down = width / (inks.mask.width - 2), height / (inks.mask.height - 2)  # one texel, in samples

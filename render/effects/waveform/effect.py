@@ -17,7 +17,7 @@ from ...scene.defaults import with_defaults
 from ...scene.layer import Layer
 from ...scene.units import Size
 from ..kit.effect import Effect
-from ..kit.glow import HAZE_LINE_WIDTH, Glow, Strokes, ground_for_light, short_sides
+from ..kit.glow import HAZE_LINE_WIDTH, Glow, Strokes, centred_part, ground_for_light, short_sides
 from .params import WaveformParams
 
 LOWEST_HZ, HIGHEST_HZ = 90, 6000  # the range that speech and most music fill
@@ -42,7 +42,7 @@ class Waveform(Effect[WaveformParams, State]):
     def __init__(self, layer: Layer, workspace: Workspace, size: Size) -> None:
         layer = with_defaults(layer, ground=ground_for_light(layer.params_of(WaveformParams)))
         super().__init__(layer, workspace, size)
-        self._glow = Glow(workspace, layer, size)
+        self._glow = Glow(workspace, layer, size, [centred_part(layer.size, *self._area(self.params))])
         self._audio = None if layer.reduced_motion else layer.audio
 
     @classmethod
@@ -63,7 +63,6 @@ class Waveform(Effect[WaveformParams, State]):
         params = self.params_at(time)
         assert params.ground
         lap_time = STILL_TIME if self.layer.reduced_motion else self.clock.wrap(time)
-        width, height = (side - 2 * params.margin for side in short_sides(self.layer.size))
         spectrum = None
         if self._audio:
             copies = MIRRORED_COPIES[params.mode] if params.mirror else 1
@@ -75,7 +74,7 @@ class Waveform(Effect[WaveformParams, State]):
             },
             "spectrum": spectrum,
             "phases": tuple(ramp(self.clock.fit(rate) * lap_time, math.tau) for rate in PHASE_RATES),
-            "half_area": (width / 2, (height if params.mode == "ring" else min(height, MAX_HEIGHT * width)) / 2),
+            "half_area": tuple(side / 2 for side in self._area(params)),
             "segments": float(LINE_SEGMENTS),
             "ground": self.ground(params.ground),
         }
@@ -86,6 +85,11 @@ class Waveform(Effect[WaveformParams, State]):
         uniforms, strokes = state
         self._glow.draw_ground(canvas, uniforms)
         self._glow.draw_strokes(canvas, uniforms, strokes)
+
+    def _area(self, params: WaveformParams) -> tuple[float, float]:
+        """The width and height that the strokes can reach, in short sides."""
+        width, height = (side - 2 * params.margin for side in short_sides(self.layer.size))
+        return (min(width, height),) * 2 if params.mode == "ring" else (width, min(height, MAX_HEIGHT * width))
 
     def _strokes(self, params: WaveformParams) -> Strokes:
         constants = {"HAS_SOUND": self._audio is not None, "RING": params.mode == "ring"}
