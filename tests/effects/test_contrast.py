@@ -316,9 +316,9 @@ def test_a_light_suits_the_part_of_the_backdrop_that_it_covers(draw):
 
 
 def test_white_strokes_get_a_shadow_where_the_backdrop_is_white_too(draw):
-    bars = {"effect": "waveform", "params": {"margin": 0.05}}
-    beneath = fill("linear-gradient(90deg, #333, #888 60%, white 75%)")
-    middle = draw(film(beneath, bars, size="640x360"))[180, 490:540] / 255
+    bars = {"effect": "waveform", "params": {"mirror": False}}
+    beneath = fill("linear-gradient(90deg, #222, #777, white, #777, #222)")
+    middle = draw(film(beneath, bars, size="640x360"))[180, 313:327] / 255
     assert contrast_ratio(middle.max(axis=0), middle.min(axis=0)) >= 1.5
 
 

@@ -149,7 +149,13 @@ STAGES = {
     "shader": [{"source": "contours", "pointer": PRESSED}],
 }
 # Other values, for the parameters that are neither a number nor a colour.
-OTHER_VALUES = {"css": "30px 30px 0 red", "box": "100x300", "uniform": {"lines": 5}, "color": "tomato"}
+OTHER_VALUES = {
+    "colors": "red, gold, teal, navy, white",
+    "css": "30px 30px 0 red",
+    "box": "100x300",
+    "uniform": {"lines": 5},
+    "color": "tomato",
+}
 VISIBLE_LEVELS = 4
 
 KEYFRAMED = [

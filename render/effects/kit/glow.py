@@ -25,7 +25,8 @@ from .ring import RING_TURNS_PER_SECOND, ring_texture
 from .tone import MIN_LIGHT_CONTRAST, Tone, tone_for
 
 DARK_GROUND, PALE_GROUND = map(Color.parse, ("#0b0b0d", "#f5f4f1"))
-HAZE_TEXELS = 384 * 216  # the area of the small target, unless the frame is smaller
+HAZE_TEXELS = 384 * 216  # the greatest area of the small target
+MIN_HAZE_SCALE = 0.3  # a small layer's target is no coarser than that of a 720p frame
 HAZE_LINE_WIDTH = 0.012  # in short sides, as in stroke.glsl
 NARROW_SHARE = 0.17  # the width of the narrow blur, relative to the wide one
 NARROW_OPACITY, WIDE_OPACITY = 0.3, 0.24  # of each blur, in the middle of a long stroke of strength 1
@@ -71,13 +72,19 @@ def _without_grey(ring: tuple[Color, ...]) -> tuple[Color, ...]:
     return opened + opened[-2:0:-1]
 
 
+def _haze_size(size: Size, glow_width: float) -> Size:
+    """A small layer gets no more texels than its narrow blur can use, so it costs less than a whole frame does."""
+    useful = max(1 / (NARROW_SHARE * glow_width * min(size)), MIN_HAZE_SCALE)
+    return size.scaled(min(math.sqrt(HAZE_TEXELS / (size.width * size.height)), useful, 1))
+
+
 class Glow:
     """Draws one layer's strokes and their glow. The effect must have filled in an `auto` ground and glow width."""
 
     def __init__(self, workspace: Workspace, layer: Layer, size: Size, covered: Iterable[BoxPart]) -> None:
         """`covered` are the parts of the layer's box in which the strokes lie."""
         self._workspace, self._layer = workspace, layer
-        self._haze_size = size.scaled(min(math.sqrt(HAZE_TEXELS / (size.width * size.height)), 1))
+        self._haze_size = _haze_size(size, layer.signals["glow_width"].range[0])
         self._ring = workspace.bake(ring_texture, workspace.gpu, _without_grey(layer.params_of(GlowParams).ring))
         self._samples = [colors for part in covered for colors in backdrop_samples(layer, part)]
         self._backdrop = typical_color(self._samples)
@@ -94,7 +101,7 @@ class Glow:
             grounds = map(self.seen_against, self._layer.signals["ground"].values)
             # Two keyframes may pass through a side that neither is on.
             own = [one.rgb for one in grounds if is_dark(one) == side] or [(BLACK if side else WHITE).rgb]
-            behind = np.concatenate(self._samples or [own])
+            behind = np.concatenate(self._samples) if self._samples else np.array(own)
             self._tones[side] = tone_for(self._layer.params_of(GlowParams), behind)
         return self._tones[side]
 

@@ -10,8 +10,9 @@ from ...scene.defaults import with_defaults
 from ...scene.layer import Layer
 from ...scene.signal import Signal
 from ..kit.contrast import BLACK, DARK_TEXT, contrasting, is_dark, is_readable, typical_color, visible_ground
-from ..kit.glow import DARK_GROUND, MIN_LIGHT_CONTRAST, PALE_GROUND
+from ..kit.glow import DARK_GROUND, PALE_GROUND
 from ..kit.inks import ground_for_image, image_previews
+from ..kit.tone import MIN_LIGHT_CONTRAST
 from .params import RelayParams
 
 PALE_CARD, PALE_LABEL = PALE_GROUND, Color.parse("#d8d6d2")

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from effects.measures import centre_of, change, height_of, lightness, picture
 from lightrender import InputError, Renderer, build_scene, render
+from lightrender.gpu.program import Program
 from support import frame, mean_difference
 
 RATE = 32000
@@ -84,3 +85,19 @@ def test_only_a_silent_scene_loops_exactly_and_runs_live(tones, tmp_path, cli):
     assert "sound" not in ran.err
     with pytest.raises(InputError, match=r"layer 1: .* follows the sound cannot run live"):
         render(scene.replace(sound=tones), tmp_path / "b.js")
+
+
+def test_the_glow_of_a_small_box_is_much_less_work_than_a_whole_frames(monkeypatch):
+    targets, draw = [], Program.draw
+
+    def counted(program, target, *arguments, **uniforms):
+        targets.append(tuple(target.size))
+        draw(program, target, *arguments, **uniforms)
+
+    def glow_texels(*size):
+        targets.clear()
+        frame(build_scene("waveform", size=size), 1)
+        return sum(width * height for width, height in targets if (width, height) != size)
+
+    monkeypatch.setattr(Program, "draw", counted)
+    assert glow_texels(864, 288) < 0.75 * glow_texels(1280, 720)
