@@ -133,6 +133,8 @@ def test_defaults_follow_a_later_change(tmp_path):
         ("relay", {"image": LOGO}, ["card_width", "card_height"]),
         ("shader", {"source": "silk"}, ["buffer_rate"]),
         ("text", {}, ["min_font_size"]),
+        ("outline", {"image": LOGO}, ["radius"]),
+        ("raking-light", {}, ["trail_rate"]),
     ],
 )
 def test_the_value_that_the_lab_shows_for_auto_draws_the_same_picture(effect, given, names):

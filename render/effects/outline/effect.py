@@ -60,7 +60,7 @@ class Outline(Effect[OutlineParams, State]):
 
         params, clock = self.params, self.clock
         self._is_mark = mark is not None
-        self._start = clock.start if clock.loop else 0.0
+        self._start = clock.origin
         entrance = params.draw_seconds + params.fill_seconds if mark and not layer.reduced_motion else 0.0
         self._fades_out = clock.loop and entrance > 0
         haste = min(MAX_ENTRANCE_SHARE * clock.span / entrance, 1) if self._fades_out else float(entrance > 0)
@@ -110,7 +110,8 @@ class Outline(Effect[OutlineParams, State]):
 
     def shown_values(self, time: float) -> dict[str, Any]:
         params = self.params_at(time)
-        return super().shown_values(time) | {"margin": margin_of(self.layer), "fill_color": self._fill_color(params)}
+        values = super().shown_values(time) | {"margin": margin_of(self.layer), "fill_color": self._fill_color(params)}
+        return values | {"radius": 0.0 if self._is_mark else self._subject.radius}
 
     def _fill_color(self, params: OutlineParams) -> Color:
         assert params.ground

@@ -73,6 +73,12 @@ class RakingLight(Effect[RakingLightParams, RakingLightState]):
         is_switched = layer.reduced_motion and layer.input.taps
         return layer.signals.is_periodic(layer.clock) and has_steady_trail and not is_switched
 
+    def shown_values(self, time: float) -> dict[str, Any]:
+        values = super().shown_values(time)
+        return (
+            values | {"trail_rate": self._waking.trail_rate} if isinstance(self._waking, TrailWakefulness) else values
+        )
+
     def best_moment(self) -> float:
         return self._waking.best_moment()
 

@@ -46,7 +46,8 @@ class TrailWakefulness:
         )
         if params.touch:
             style = style._replace(rate=36.0, columns=128, wanderers=0.45)
-        self._trail = Trail(workspace, layer, style._replace(rate=params.trail_rate or style.rate))
+        self.trail_rate = params.trail_rate or style.rate
+        self._trail = Trail(workspace, layer, style._replace(rate=self.trail_rate))
         self._workspace, self._input = workspace, layer.input
 
     def at(self, time: float, awake: float) -> Wakefulness:
