@@ -60,6 +60,14 @@ def linear_from_srgb(encoded: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(np.where(encoded <= 0.04045, encoded / 12.92, curved))
 
 
+def bayer_matrix(side: int) -> NDArray[np.uint8]:
+    """The thresholds of an ordered dither, from 0 to just under 256. `side` is a power of two."""
+    order = np.zeros((1, 1), int)
+    while len(order) < side:
+        order = np.block([[4 * order, 4 * order + 2], [4 * order + 3, 4 * order + 1]])
+    return np.asarray(order * 256 // side**2, np.uint8)
+
+
 def smoothstep(progress: Any) -> Any:
     """GLSL's smoothstep. Eases from 0 to 1 as `progress` goes from 0 to 1, and is constant outside that range."""
     clamped = np.minimum(np.maximum(progress, 0.0), 1.0)  # several times faster than clip, for small arrays

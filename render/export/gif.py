@@ -7,7 +7,8 @@ frames are compressed.
 
 import math
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from PIL import GifImagePlugin, Image
 from ..arrays import Pixels, bounding_rectangle
 from ..scene.delivery import Delivery
 from .encoder import Encoder, EncoderSettings
-from .gif_band import Band, Indices, bands_of
+from .gif_band import Band, Indices, Motion, bands_of
 from .palette import COLOR_BITS, GifPalette, PackedColors, error_sample, palette_sample
 from .threads import OrderedTasks
 
@@ -43,6 +44,7 @@ class _Proposal(NamedTuple):
     """A palette that suits one frame."""
 
     frame: Pixels
+    motion: Motion | None
     sample: PackedColors  # of the pixels that the frame may need to store. It is empty if there are none
     palette: GifPalette | None
     error: float  # of the palette, on the sample
@@ -79,7 +81,8 @@ class GifEncoder(Encoder):
         screen = struct.pack("<HHBBB", *delivery.size, HAS_FULL_GLOBAL_TABLE, 0, 0)
         self._file.write(b"GIF89a" + screen + bytes(3 * 256) + LOOP_FOR_EVER)
         groups = math.ceil(self.threads.count / CORES_PER_GROUP)
-        self._proposals = OrderedTasks(self.threads, GROUP_FRAMES * self.frame_bytes, self._quantise_group, groups)
+        group_bytes = GROUP_FRAMES * self.frame_bytes * 3 // 2  # with the two masks of each frame
+        self._proposals = OrderedTasks(self.threads, group_bytes, self._quantise_group, groups)
         self._compressed: OrderedTasks[bytes] = OrderedTasks(self.threads, self.frame_bytes, self._file.write)
 
     def write(self, frame: Pixels) -> None:
@@ -103,30 +106,33 @@ class GifEncoder(Encoder):
 
     def _propose_palettes(self, earlier: list[Pixels], group: list[Pixels]) -> list[_Proposal]:
         """Makes a palette for the first frame of a group, and another whenever that no longer fits."""
-        frames, proposals, palette = earlier + group, [], None
-        for index, frame in enumerate(group, len(earlier)):
-            pixels = self._pixels_to_store(frame, frames[max(0, index - 2) : index])
+        proposals, palette = [], None
+        for frame, motion in zip(group, self._motions(earlier, group), strict=True):
+            packed = frame.view(np.uint32).ravel()
+            wanted = motion.active.ravel() if motion else packed > COLOR_BITS  # alpha is the highest byte
+            pixels = palette_sample(packed, wanted) & COLOR_BITS
             sample, error = error_sample(pixels), 0.0
             if sample.size and (palette is None or not palette.fits(error := palette.error(sample))):
                 palette = GifPalette(pixels, self._max_colors)
                 error = palette.first_error
-            proposals.append(_Proposal(frame, sample, palette, error))
+            proposals.append(_Proposal(frame, motion, sample, palette, error))
         return proposals
 
-    def _pixels_to_store(self, frame: Pixels, earlier: list[Pixels]) -> PackedColors:
-        """A sample of the pixels that a frame may store: those that are changing, or that have just stopped changing."""
-        packed = frame.view(np.uint32).ravel()
+    def _motions(self, earlier: list[Pixels], group: list[Pixels]) -> Iterator[Motion | None]:
+        """The motion of each frame in a group, or None for a transparent clip, whose frames are stored whole."""
         if self.delivery.transparent:
-            wanted = packed > COLOR_BITS  # alpha is the highest byte
-        else:
-            wanted = np.full(len(packed), not earlier)
-            for other in earlier:
-                wanted |= packed != other.view(np.uint32).ravel()
-        return palette_sample(packed, wanted) & COLOR_BITS
+            yield from [None] * len(group)
+            return
+        frames = [frame.view(np.uint32)[..., 0] for frame in earlier + group]
+        moved = frames[0] != frames[1] if earlier else np.False_
+        for index in range(len(earlier), len(frames)):
+            moving = frames[index] != frames[index - 1] if index else np.ones(frames[0].shape, bool)
+            yield Motion(moving, moving | moved)
+            moved = moving if index else np.False_
 
     def _quantise_group(self, proposals: list[_Proposal]) -> None:
         for proposal in proposals:
-            self._quantise(proposal.frame, self._choose_palette(proposal))
+            self._quantise(proposal.frame, proposal.motion, self._choose_palette(proposal))
 
     def _choose_palette(self, proposal: _Proposal) -> GifPalette:
         """Keeps the palette in use if that is nearly as good, because a new one changes the dither and takes bytes."""
@@ -144,10 +150,10 @@ class GifEncoder(Encoder):
             self._global_table = palette.table
         return palette
 
-    def _quantise(self, frame: Pixels, palette: GifPalette) -> None:
+    def _quantise(self, frame: Pixels, motion: Motion | None, palette: GifPalette) -> None:
         indices = np.empty(frame.shape[:2], np.uint8)
-        store = Band.store_opaque if self.delivery.transparent else Band.store_changed
-        list(self.threads.map(lambda band: store(band, frame, palette, indices), self._bands))
+        store = partial(Band.store_changed, motion=motion) if motion else Band.store_opaque
+        list(self.threads.map(lambda band: store(band, frame, palette=palette, indices=indices), self._bands))
         self._compressed.submit(self._compress, self._quantised, indices, palette, palette.table != self._global_table)
         self._quantised += 1
 

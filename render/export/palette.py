@@ -1,5 +1,6 @@
 """Chooses a GIF's palette, and the pair of palette colours with which any other colour is dithered."""
 
+import math
 from functools import lru_cache
 from typing import Any
 
@@ -17,6 +18,7 @@ AREA_POWER = 0.55  # gives rare colours more weight than their area, because the
 NEIGHBOURS = 6  # the number of nearby palette colours that are considered as the second of a pair
 INVISIBLE_ERROR = 3  # the squared distance of one level in each channel, which needs no dither
 ERROR_SAMPLES = 1500
+ROWS_PER_PRODUCT = 128  # numpy's BLAS would start threads for a larger product, which only take cores from the encoder
 COLOR_BITS = np.uint32(0xFFFFFF)
 
 
@@ -44,9 +46,11 @@ def _distances(colors: ColorRows, palette: ColorRows) -> ColorRows:
 
     For whole levels the result is exact, so it does not depend on which colours are computed together.
     """
-    with_ones = np.ones((len(colors), 4), np.float32)
-    with_ones[:, :3] = colors
-    distances: ColorRows = with_ones @ np.vstack([-2 * palette.T, np.einsum("kc,kc->k", palette, palette)])
+    stacks = math.ceil(len(colors) / ROWS_PER_PRODUCT)
+    with_ones = np.ones((stacks, ROWS_PER_PRODUCT, 4), np.float32)
+    with_ones.reshape(-1, 4)[: len(colors), :3] = colors
+    products = with_ones @ np.vstack([-2 * palette.T, np.einsum("kc,kc->k", palette, palette)])
+    distances: ColorRows = products.reshape(-1, len(palette))[: len(colors)]
     return distances
 
 
@@ -125,15 +129,18 @@ class GifPalette:
         colours, the steps of the gradient are too narrow to see, and dither would only add noise and bytes.
         """
         mixes = self._mixes.take(pixels)
-        if (new := np.sort(pixels[mixes == 0])).size:
+        if (missing := np.flatnonzero(mixes == 0)).size:
+            unknown = pixels.take(missing)
+            new = np.sort(unknown)
             new = new[np.append(True, new[1:] != new[:-1])]
             self._cached.append(new)
             for start in range(0, len(new), 1024):
                 self._find_mixes(new[start : start + 1024])
-            mixes = self._mixes.take(pixels)
-        share, step = (mixes >> 16).astype(np.uint8), (mixes >> 24).astype(np.uint8)
+            mixes[missing] = self._mixes.take(unknown)
+        first, second, share, step = ((mixes >> shift).astype(np.uint8) for shift in (0, 8, 16, 24))
         takes_second = (thresholds < share) & (step > slopes)
-        return (mixes >> takes_second * np.uint8(8)).astype(np.uint8)
+        chosen: NDArray[np.uint8] = first + (second - first) * takes_second.view(np.uint8)  # faster than `np.where`
+        return chosen
 
     def _find_mixes(self, packed: PackedColors) -> None:
         colors, count = unpacked(packed), len(packed)

@@ -2,9 +2,10 @@
 
 import math
 import struct
-import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
+
+from isal import isal_zlib
 
 from ..arrays import Pixels, changed_rectangle, without_alpha
 from ..scene.delivery import Delivery
@@ -81,4 +82,4 @@ def _compressed(frame: Pixels, delivery: Delivery, map_strips: Mapper) -> Iterat
 
 
 def _chunk(name: bytes, data: bytes = b"") -> bytes:
-    return b"".join([len(data).to_bytes(4), name, data, zlib.crc32(data, zlib.crc32(name)).to_bytes(4)])
+    return b"".join([len(data).to_bytes(4), name, data, isal_zlib.crc32(data, isal_zlib.crc32(name)).to_bytes(4)])

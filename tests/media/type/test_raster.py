@@ -8,7 +8,6 @@ from lightrender.scene.type import TypeStyle
 from media.type.specimens import ARABIC
 from PIL import Image
 
-
 BOX = (0, 0, 400, 80)
 PLACES = [PixelGrid(37.3, 37.3, 5 + step / 11, 5 + step / 7) for step in range(11)]
 

@@ -17,7 +17,7 @@ ARRAYS = {
     "colour noise": noise.color_noise,
     "grey noise": noise.grey_noise,
     "blue noise": noise.blue_noise,
-    "Bayer matrix": noise.bayer_matrix,
+    "Bayer matrix": noise.bayer_texels,
     "font": font.atlas,
     "sprite": surfaces.sprite,
     **surfaces.SURFACES,

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ....arrays import bayer_matrix
+
 Texels = NDArray[Any]  # bytes, with the top row first
 
 # Shaders get 3D noise from a single read because green at (x, y) is red at (x - 37, y - 17), in a texture that is not flipped.
@@ -46,8 +48,5 @@ def blue_noise(side: int) -> Texels:
     return np.tile(np.dstack(list(planes)), (2, 2, 1))
 
 
-def bayer_matrix(side: int) -> Texels:
-    order = np.zeros((1, 1), int)
-    while len(order) < side:
-        order = np.block([[4 * order, 4 * order + 2], [4 * order + 3, 4 * order + 1]])
-    return np.asarray(order * 256 // side**2, np.uint8)[..., None]
+def bayer_texels(side: int) -> Texels:
+    return bayer_matrix(side)[..., None]
