@@ -47,8 +47,7 @@ def _batch(
     quiet: QuietFlag = False,
     **settings: Any,
 ) -> None:
-    from ..jobs.batch.plan import Shard
-    from ..jobs.batch.run import BatchRequest, run_batch
+    from ..jobs.batch.start import batch_pool
 
     if not 0 <= tolerance <= 255:
         raise InputError(f"--tolerance: must be a number from 0 to 255, not {tolerance:g}")
@@ -56,24 +55,28 @@ def _batch(
         raise InputError(
             "--jobs: cannot be used with --cluster, where each thread of each worker draws one job at a time"
         )
-    request = BatchRequest(
-        paths=paths or [],
-        out=user_path(out),
-        overrides=settings,
-        force=force,
-        expect=expect,
-        compare=None if compare is None else user_path(compare),
-        tolerance=tolerance,
-        junit=None if junit is None else user_path(junit),
-        processes=jobs,
-        shard=None if shard is None else Shard.parse(shard),
-        cluster=cluster,
-    )
-    with confined_to(root), Console(quiet) as console:
-        batch = run_batch(
-            request, lambda one: _print_outcome(one, console), lambda done: console.progress("batch", done)
+    with batch_pool() as pool:
+        from ..jobs.batch.plan import Shard
+        from ..jobs.batch.run import BatchRequest, run_batch
+
+        request = BatchRequest(
+            paths=paths or [],
+            out=user_path(out),
+            overrides=settings,
+            force=force,
+            expect=expect,
+            compare=None if compare is None else user_path(compare),
+            tolerance=tolerance,
+            junit=None if junit is None else user_path(junit),
+            processes=jobs,
+            shard=None if shard is None else Shard.parse(shard),
+            cluster=cluster,
         )
-        _report_notices(batch.outcomes)
+        with confined_to(root), Console(quiet) as console:
+            batch = run_batch(
+                request, pool, lambda one: _print_outcome(one, console), lambda done: console.progress("batch", done)
+            )
+            _report_notices(batch.outcomes)
     counts = ", ".join(f"{count} {status}" for status, count in batch.counts.items())
     console.say(f"{counts} in {batch.elapsed_seconds:.1f} s. Gallery: {request.out / 'index.html'}")
     if as_json:

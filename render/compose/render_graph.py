@@ -1,6 +1,6 @@
 """The render graph: the nodes that draw one scene's tree of layers at any time."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -54,7 +54,7 @@ class RenderGraph:
         self.root = self._build_root("picture", self._drawn)
         self._cross_fade = CrossFade(frame, self._build_root("next lap", self._drawn)) if self.cross_fades else None
 
-    @property
+    @cached_property
     def still_time(self) -> float:
         """The time that a still shows: the user's choice, or else the best moment."""
         if self.tree.still_time is not None:

@@ -23,10 +23,11 @@ MAX_GROUP_ITEMS, GROUPS_PER_WORKER = 20, 4  # several groups each, so that the w
 
 
 class Pool:
-    """Up to `size` workers, which start when they are needed. Use it in a `with` block."""
+    """Up to `size` workers, which start when they are needed, and first import `preload`. Use it in a `with` block."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, preload: str = __name__) -> None:
         self.size = size
+        self._preload = preload
         self._idle: list[Worker] = []
         self._replies: SimpleQueue[tuple[Worker, Reply]] = SimpleQueue()
 
@@ -34,7 +35,12 @@ class Pool:
         return self
 
     def __exit__(self, *_: object) -> None:
+        stop_workers([worker for worker in self._idle if not worker.tasks_started])
         stop_workers(self._idle, SECONDS_TO_CLEAN_UP)
+
+    def start_worker(self) -> None:
+        """Starts one more worker, which loads while the caller prepares the tasks."""
+        self._idle.insert(0, Worker(lambda *reply: self._replies.put(reply), preload=self._preload))
 
     def run(
         self,
@@ -55,7 +61,7 @@ class Pool:
             count = min(len(waiting), min(self.size, at_once or self.size) - len(busy))
             # A large task waits for its worker to read it, so all the new workers are started first.
             while len(self._idle) < count:
-                self._idle.insert(0, Worker(lambda *reply: self._replies.put(reply)))
+                self.start_worker()
             for _ in range(count):
                 worker = self._idle.pop()
                 busy[worker] = waiting.popleft()

@@ -18,9 +18,14 @@ SELF_CONTAINED_FORMATS = (
 
 
 @contextmanager
-def open_container(path: Path) -> Iterator[InputContainer]:
-    """Opens a media file. Raises `av.FFmpegError` if it is damaged, or is not in one of the self-contained formats."""
+def open_container(path: Path, *, decodes: bool = True) -> Iterator[InputContainer]:
+    """Opens a media file. Raises `av.FFmpegError` if it is damaged, or is not in one of the self-contained formats.
+
+    FFmpeg decodes several frames to learn a stream's format. Without `decodes`, it only lists the streams.
+    """
     options = {"format_whitelist": SELF_CONTAINED_FORMATS, "protocol_whitelist": "none"}
+    if not decodes:
+        options["codec_whitelist"] = "none"
     # The file is reopened by its descriptor to hide its name, from which FFmpeg would guess the format.
     with (
         readable(path).open("rb") as named,

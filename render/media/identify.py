@@ -126,7 +126,7 @@ def _identify_streams(path: Path, version: tuple[int, ...]) -> MediaFile:
     from .container import default_stream, open_container
 
     try:
-        with open_container(path) as container:
+        with open_container(path, decodes=False) as container:
             streams = default_stream(container, "video"), default_stream(container, "audio")
             video, audio = (stream.index if stream else None for stream in streams)
     except (av.FFmpegError, OSError):

@@ -6,6 +6,8 @@ hangs in the GL driver. Unlike a `multiprocessing` child, it does not import the
 """
 
 import atexit
+import gc
+import importlib
 import os
 import pickle
 import signal
@@ -56,6 +58,7 @@ class Worker:
     """Starts a worker process. End it with `stop_workers`; it also ends when this process does.
 
     Replies go to `on_reply`, which is called from another thread. Without `on_reply`, get them from `result`.
+    The process imports the module `preload` without waiting for its first task.
     """
 
     def __init__(
@@ -64,13 +67,14 @@ class Worker:
         *,
         niceness: int = 0,
         log: IO[bytes] | None = None,
+        preload: str = __name__,
     ) -> None:
         self.tasks_started = 0
         self.is_alive = True  # while this is true, a submitted task is sure to get a reply
         self._replies: SimpleQueue[Reply] = SimpleQueue()
         self._on_reply = on_reply or (lambda _, reply: self._replies.put(reply))
         self._started: Future[subprocess.Popen[bytes]] = Future()
-        self._thread = threading.Thread(target=self._supervise, args=(niceness, log), daemon=True)
+        self._thread = threading.Thread(target=self._supervise, args=(niceness, log, preload), daemon=True)
         self._thread.start()
 
     def submit(self, task: Callable[..., Any], *arguments: Any) -> None:
@@ -111,14 +115,14 @@ class Worker:
                 if sum(one.memory_info().rss for one in [process, *process.children()]) > max_bytes:
                     raise MemoryError
 
-    def _supervise(self, niceness: int, log: IO[bytes] | None) -> None:
+    def _supervise(self, niceness: int, log: IO[bytes] | None, preload: str) -> None:
         """Starts the process and passes on its replies.
 
         The process is started from this thread because signal handlers never interrupt it, and because it lives as long
         as the process does, which `die_with_parent` needs.
         """
         try:
-            process = _start_process(niceness, log)
+            process = _start_process(niceness, log, preload)
         except OSError as error:
             self.is_alive = False
             self._started.set_exception(RenderError(f"cannot start a worker process: {error.strerror}"))
@@ -166,7 +170,7 @@ def next_reply(replies: SimpleQueue[T], while_waiting: Callable[[], None] = lamb
         while_waiting()
 
 
-def _start_process(niceness: int, log: IO[bytes] | None) -> "subprocess.Popen[bytes]":
+def _start_process(niceness: int, log: IO[bytes] | None, preload: str) -> "subprocess.Popen[bytes]":
     # The worker ignores Ctrl-C from its first instruction. This process handles Ctrl-C, and then stops the worker.
     flags = 0
     if sys.platform == "win32":
@@ -177,7 +181,7 @@ def _start_process(niceness: int, log: IO[bytes] | None) -> "subprocess.Popen[by
     folders = [
         name for name in sys.path if not _is_working_folder(name) or _is_working_folder(Path(__file__).parents[2])
     ]
-    code = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve({niceness})"
+    code = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve({niceness}, {preload!r})"
     return subprocess.Popen(
         [sys.executable, "-P", "-c", code, *map(str, folders)],
         stdin=subprocess.PIPE,
@@ -202,7 +206,7 @@ class _Cancelled(BaseException):
     """Raised by a task's progress callback. Like `KeyboardInterrupt`, it passes through `except Exception`."""
 
 
-def serve(niceness: int) -> None:
+def serve(niceness: int, preload: str) -> None:
     """Runs tasks until the parent closes the pipe or dies."""
     die_with_parent()
     atexit.register(os._exit, 1)  # runs after the other exit handlers, and skips the slow teardown of the interpreter
@@ -227,6 +231,10 @@ def serve(niceness: int) -> None:
             raise _Cancelled
         send(TaskProgress(values))
 
+    gc.disable()  # imports create many objects and no garbage
+    importlib.import_module(preload)
+    gc.freeze()
+    gc.enable()
     while request := tasks.get():
         try:
             task, arguments = pickle.loads(request)

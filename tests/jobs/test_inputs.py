@@ -8,6 +8,7 @@ import pytest
 from batch_support import preset, write
 from lightrender import InputError, Renderer, RenderError, build_scene, load_scene, render
 from lightrender.jobs.batch.run import BatchRequest, run_batch
+from lightrender.jobs.batch.start import batch_pool
 from lightrender.media.ffmpeg import run_ffmpeg
 from PIL import Image
 from support import SWIRL, files_under
@@ -127,7 +128,9 @@ def test_a_batch_never_caches_a_job_whose_input_changed_after_it_was_hashed(film
     preset("0-first.toml", outputs=["first.png"])
 
     def statuses(on_finished):
-        batch = run_batch(BatchRequest(["."], Path("out"), tolerance=3, processes=1), on_finished, lambda _: None)
+        request = BatchRequest(["."], Path("out"), tolerance=3, processes=1)
+        with batch_pool() as pool:
+            batch = run_batch(request, pool, on_finished, lambda _: None)
         return [outcome.status for outcome in batch.outcomes]
 
     assert statuses(lambda _: paint("blue")) == ["drawn", "failed"]

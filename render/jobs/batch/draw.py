@@ -45,13 +45,14 @@ def draw_job(
     `frames` supplies the clip's pictures if they were drawn elsewhere.
     """
 
+    began = reported = time.perf_counter()
+
     def report_progress(stage: str, done: float) -> None:
         nonlocal reported
         if (now := time.perf_counter()) - reported >= PROGRESS_SECONDS:
             reported = now
             progress(done)
 
-    began = reported = time.perf_counter()
     try:
         with gathered_notices() as notices:
             paths = [folder / output.path for output in job.outputs]

@@ -56,7 +56,7 @@ class PendingJob(NamedTuple):
 
 
 def run_batch(
-    request: BatchRequest, on_finished: Callable[[Outcome], None], progress: Callable[[float], None]
+    request: BatchRequest, pool: Pool, on_finished: Callable[[Outcome], None], progress: Callable[[float], None]
 ) -> Batch:
     """Runs a batch, and calls `on_finished` with each job's outcome. A job that fails does not stop the others.
 
@@ -65,8 +65,8 @@ def run_batch(
     began, started_at = time.perf_counter(), _now()
     _check_folders(request)
     outcomes: dict[str, Outcome] = {}
+    pool.size = batch_workers(request.processes)
     with ExitStack() as resources:
-        pool = resources.enter_context(Pool(batch_workers(request.processes)))
         jobs = plan_jobs(request.paths, request.out, request.overrides, request.expect, pool)
         _check_reports(request, jobs)
         jobs = [job for job in jobs if not request.shard or request.shard.includes(job)]

@@ -1,8 +1,9 @@
 """Lists the frames of a video by reading its packets without decoding them, and detects a file that is cut short."""
 
 from array import array
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from av import Packet
@@ -33,14 +34,16 @@ def timestamp_of(packet: "Packet[Any]") -> int | None:
     return packet.dts if packet.pts is None or lacks_presentation_times(packet.stream) else packet.pts
 
 
-def index_packets(path: Path, container: InputContainer, stream: VideoStream) -> PacketIndex:
+def index_packets(path: Path, stream: VideoStream, packets: Iterable["Packet[Any]"]) -> PacketIndex:
+    """`packets` are all those of the file, including its other streams."""
+    container = cast(InputContainer, stream.container)
     if _is_shorter_than_declared(path, container):
         raise damaged(path, "it ends too soon")
     assert stream.time_base
     usual_duration = round(1 / (stream.guessed_rate * stream.time_base)) if stream.guessed_rate else 0
     frames, key_frames = array("q"), array("q")
     end = None
-    for packet in container.demux():
+    for packet in packets:
         # A transport stream also sets this flag for a gap in its packet counter, where two recordings were joined.
         if packet.is_corrupt and container.format.name != "mpegts":
             raise damaged(path, "a frame is incomplete")

@@ -1,5 +1,6 @@
 """Footage that av decodes. Frames are identified by their timestamps, never by counting, so a seek cannot slip."""
 
+import itertools
 import struct
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
@@ -31,12 +32,13 @@ class Video(Footage):
         """Decodes the first frame, and reads all the packets."""
         self.file = file
         with self._open() as (container, stream):
-            first = next(decode(stream, container.demux(stream)), None)
+            to_decode, to_index = itertools.tee(container.demux())
+            first = next(decode(stream, (packet for packet in to_decode if packet.stream is stream)), None)
+            del to_decode  # which would otherwise keep every packet in memory
             if first is None:
                 raise damaged(file.path, "no frame can be decoded")
             self._read_format(stream, first.frame)
-        with self._open() as (container, stream):
-            packets = index_packets(file.path, container, stream)
+            packets = index_packets(file.path, stream, to_index)
             assert stream.time_base
             time_base, rate = Fraction(stream.time_base), Fraction(stream.guessed_rate or 0)
             file_start = (container.start_time or 0) / av.time_base
