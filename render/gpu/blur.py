@@ -26,25 +26,28 @@ class Patch(NamedTuple):
         return cls(texture, (box.left, box.top, *box.size))
 
 
-def box_to_blur(tile: Box, sigma: float) -> Box:
+def box_to_blur(tile: Box, sigma: float, min_texels: float = MIN_SIGMA_TEXELS) -> Box:
     """The box of samples that affect a tile of the blurred picture.
 
     The box starts on a texel of the smallest copy, so that all tiles share one grid of texels and show no seams.
     """
-    step = 2 ** _halvings(sigma)
+    step = 2 ** _halvings(sigma, min_texels)
     return tile.grown(RADIUS_SIGMAS * sigma + 4 * step).aligned(max(step, 2))
 
 
-def blurred(workspace: Workspace, name: str, source: Patch, sigma: float) -> Patch:
+def blurred(
+    workspace: Workspace, name: str, source: Patch, sigma: float, min_texels: float = MIN_SIGMA_TEXELS
+) -> Patch:
     """Blurs a patch, whose edge texels count as repeating outwards. `sigma` is in the source's texels.
 
+    A blur that is not seen directly can have a lower `min_texels`, and is then several times cheaper.
     The result is valid until the next call with the same workspace and name.
     """
     gpu = workspace.gpu
     texture = source.texture
     left, top, width, height = source.box
     texel_width, texel_height = width / texture.width, height / texture.height
-    halvings = _halvings(sigma)
+    halvings = _halvings(sigma, min_texels)
     for level in range(halvings):
         size = Size(math.ceil(texture.width / 2), math.ceil(texture.height / 2))
         half = workspace.scratch(f"{name} {level}", size, dtype="nu2", smooth=True)
@@ -72,5 +75,5 @@ def gaussian(gpu: Gpu, source: moderngl.Texture, sigma: float, scratch: Target, 
     return result.texture
 
 
-def _halvings(sigma: float) -> int:
-    return int(math.log2(max(sigma / MIN_SIGMA_TEXELS, 1)))
+def _halvings(sigma: float, min_texels: float) -> int:
+    return int(math.log2(max(sigma / min_texels, 1)))

@@ -1,5 +1,5 @@
 // Adds three glows of linear light to the picture with a screen blend, which approaches white and never clips.
-#include "lib/color.glsl"
+#include "finish/transfer.glsl"
 #include "lib/finish.glsl"
 #include "lib/patch.glsl"
 
@@ -17,8 +17,8 @@ void main() {
     vec3 glow = WEIGHTS.x * patch_at(tight, tight_box, pixel).rgb + WEIGHTS.y * patch_at(middle, middle_box, pixel).rgb
         + WEIGHTS.z * patch_at(wide, wide_box, pixel).rgb;
     glow = 1.0 - exp(-strength * glow);
-    vec3 light = linear_from_srgb(color.rgb);
-    vec3 lit = srgb_from_linear(light + glow * (1.0 - light));
+    vec3 light = fast_linear_from_srgb(color.rgb);
+    vec3 lit = fast_srgb_from_linear(light + glow * (1.0 - light));
     // Over transparent pixels, use the smallest alpha that can hold the glow.
     result = finish(vec4(lit, max(color.a, max(lit.r, max(lit.g, lit.b)))));
 }

@@ -4,21 +4,22 @@ uniform vec2 direction;  // one texel along the axis
 uniform float sigma;  // in texels
 out vec4 result;
 
-float weight_at(float texels) {
-    return exp(-0.5 * texels * texels / (sigma * sigma)) + 1e-12;
-}
-
 void main() {
-    vec2 size = vec2(textureSize(source, 0));
-    vec4 sum = textureLod(source, gl_FragCoord.xy / size, 0.0);
-    float total = 1.0;
+    vec2 texel = 1.0 / vec2(textureSize(source, 0));
+    vec2 centre = gl_FragCoord.xy * texel;
+    vec4 sum = textureLod(source, centre, 0.0);
+    // Each texel's weight is the previous one times `ratio`, which itself shrinks by a constant. So one `exp` is enough.
+    float ratio = exp(-0.5 / (sigma * sigma));
+    float shrink = ratio * ratio;
+    float far = 1.0, total = 1.0;
     for (int pair = 0; pair < PAIRS; pair++) {
-        float near = float(2 * pair + 1);
-        float weight = weight_at(near) + weight_at(near + 1.0);
-        vec2 offset = direction * (near + weight_at(near + 1.0) / weight);
-        sum += weight * textureLod(source, (gl_FragCoord.xy + offset) / size, 0.0);
-        sum += weight * textureLod(source, (gl_FragCoord.xy - offset) / size, 0.0);
-        total += 2.0 * weight;
+        float near = far * ratio;
+        ratio *= shrink;
+        far = near * ratio;
+        vec2 offset = direction * texel * (float(2 * pair + 1) + ratio / (1.0 + ratio));
+        ratio *= shrink;
+        sum += (near + far) * (textureLod(source, centre + offset, 0.0) + textureLod(source, centre - offset, 0.0));
+        total += 2.0 * (near + far);
     }
-    result = sum / total;
+    result = sum * (1.0 / total);
 }

@@ -15,6 +15,7 @@ from ..kit.filter import Filter
 from .params import HalftoneParams
 
 SMOOTHING = 0.22  # the source is blurred by this share of the dot pitch, because finer detail would tear the dots
+MIN_SIGMA_TEXELS = 0.9  # the dots hide the coarseness of the blurred copy
 CREAM = Color.parse("#f7f2e8")
 # Dots show at a lower contrast than text needs. Below this, as with yellow on cream, the print is too faint.
 MIN_INK_CONTRAST = 1.8
@@ -26,13 +27,13 @@ class Halftone(Filter[HalftoneParams]):
         super().__init__(with_defaults(layer, paper=paper), workspace, size)
 
     def reach(self, params: HalftoneParams, tile: Box) -> Box:
-        return box_to_blur(tile, SMOOTHING * self._pitch(params))
+        return box_to_blur(tile, SMOOTHING * self._pitch(params), MIN_SIGMA_TEXELS)
 
     def redraw(self, source: Patch, params: HalftoneParams, time: float, canvas: Canvas) -> None:
         assert params.paper
         # Process inks can only darken the paper, so on dark paper a pale ink prints the picture instead.
         ink = params.ink or (CREAM if contrast_ratio(params.paper.rgb, DARK_TEXT.rgb) < MIN_CONTRAST else None)
-        smooth = blurred(self.workspace, "smooth", source, SMOOTHING * self._pitch(params))
+        smooth = blurred(self.workspace, "smooth", source, SMOOTHING * self._pitch(params), MIN_SIGMA_TEXELS)
         canvas.draw(
             self.gpu.program("halftone/screen.frag", ONE_INK=ink is not None),
             source=smooth.texture,
