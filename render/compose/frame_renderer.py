@@ -177,10 +177,10 @@ class FrameRenderer:
             moments[0].node.draw(moments[0].time, output, progress)
             finished[8] = output
         if missing := depths - finished.keys():
-            finishing = FinishingPass(self._workspace, output, frame.supersample, is_single=len(moments) == 1)
-            for index, moment in enumerate(moments):
-                moment.node.draw(moment.time, finishing.samples, sub_progress(progress, index, len(moments)))
-                finishing.add(moment.weight)
+            weights = [moment.weight for moment in moments]
+            finishing = FinishingPass(self._workspace, output, frame.supersample, weights, opaque=not tree.transparent)
+            for index, canvas in enumerate(finishing.canvases()):
+                moments[index].node.draw(moments[index].time, canvas, sub_progress(progress, index, len(moments)))
             finished |= {bits: finishing.resolve(bits) for bits in missing}
         return finished
 

@@ -17,6 +17,7 @@ from .snapshot import PRECISE, copy
 BLACK, CLEAR = (0.0, 0.0, 0.0, 1.0), (0.0, 0.0, 0.0, 0.0)
 # Each layer that is composited directly onto an 8-bit canvas may add a rounding error of half a level.
 MAX_LAYERS_ON_EIGHT_BITS = 3
+LARGE_SHARE = 0.2  # of a tile. For a larger region, copying the whole target is cheaper than drawing a copy
 
 # Returns the layers that are present at a time, from the bottom to the top.
 LayersAt = Callable[[float], Sequence[LayerInstance]]
@@ -92,8 +93,12 @@ class LayerStack(Node):
             return
         # Soft light is summed in 16 bits, and then dithered and rounded once, however many layers there are.
         region = _union(layers, time, canvas.bounds).aligned(2).within(canvas.tile)
-        before, after = self._precise(canvas, "before"), self._precise(canvas, "total")
-        copy(self._workspace, canvas, before, region.grown(2))
+        before = canvas.on(self._workspace.scratch("before", canvas.tile.size, dtype="f1"))
+        after = self._precise(canvas, "total")
+        if region.area > LARGE_SHARE * canvas.tile.area:
+            before.target.copy_from(canvas.target.texture)
+        else:
+            copy(self._workspace, canvas, before, region.grown(2))
         copy(self._workspace, canvas, after, region.grown(2))
         _composite_all(layers, time, after, progress)
         # This dither has its own seed, because repeating the base's pattern would double its amplitude.

@@ -5,6 +5,8 @@ the frame into the pixel layout that an encoder or the caller needs.
 """
 
 import math
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from ..arrays import CODEC_BLOCK, P010, RGB24, YUVA420, Layout
 from ..scene.units import Size
@@ -12,33 +14,42 @@ from .canvas import Canvas
 from .target import Box, Target
 from .workspace import Workspace
 
+SAMPLERS = ("first", "second", "third", "fourth")  # one pass adds this many pictures, since blending floats is slow
+
 
 class FinishingPass:
-    """A weighted sum of pictures of one tile. Draw each picture on `samples` and `add` it; then `resolve` the sum."""
+    """A weighted sum of pictures of one tile. Draw each picture on a canvas from `canvases`; then `resolve` the sum."""
 
-    def __init__(self, workspace: Workspace, output: Canvas, supersample: int, *, is_single: bool = False) -> None:
-        """`is_single` says that only one picture will be added."""
+    def __init__(
+        self, workspace: Workspace, output: Canvas, supersample: int, weights: Sequence[float], *, opaque: bool
+    ) -> None:
         self._workspace = workspace
         self._output = output
         self._supersample = supersample
-        self._averages = supersample > 1 or not is_single
-        self._first = True
-        tile = Box(*(edge * supersample for edge in output.tile))
-        self.samples = Canvas(
-            workspace.scratch("samples", tile.size),
-            output.frame_size.scaled(supersample),
-            tile,
-            pixel_scale=supersample * output.pixel_scale,
-            seed=output.seed,
-        )
-        self._light = output.on(workspace.scratch("light", output.tile.size)) if self._averages else self.samples
+        self._weights = weights
+        self._opaque = opaque
+        self._averages = supersample > 1 or len(weights) > 1
+        self._light = output.on(workspace.scratch("light", output.tile.size))
 
-    def add(self, weight: float) -> None:
+    def canvases(self) -> Iterator[Canvas]:
+        """Yields a canvas for each weight. The caller must draw on each before it asks for the next."""
         if not self._averages:
+            yield self._light
             return
-        program = self._workspace.gpu.program("finish/accumulate.frag", SAMPLES_ACROSS=self._supersample)
-        self._light.draw(program, blend=None if self._first else "add", samples=self.samples.target, weight=weight)
-        self._first = False
+        output, scale = self._output, self._supersample
+        tile = Box(*(edge * scale for edge in output.tile))
+        for start in range(0, len(self._weights), len(SAMPLERS)):
+            weights = self._weights[start : start + len(SAMPLERS)]
+            pictures: dict[str, Any] = dict.fromkeys(SAMPLERS)
+            for name in SAMPLERS[: len(weights)]:
+                pictures[name] = target = self._workspace.scratch(f"{name} samples", tile.size, dtype="nu2")
+                yield Canvas(
+                    target, output.frame_size.scaled(scale), tile, scale * output.pixel_scale, seed=output.seed
+                )
+            program = self._workspace.gpu.program(
+                "finish/accumulate.frag", SAMPLES_ACROSS=scale, PICTURES=len(weights), OPAQUE=self._opaque
+            )
+            self._light.draw(program, blend="add" if start else None, weights=(*weights, 0, 0, 0)[:4], **pictures)
 
     def resolve(self, bits: int) -> Canvas:
         """The finished tile, in sRGB with straight alpha. It is dithered at 8 bits, but not at 16."""

@@ -6,9 +6,8 @@ uniform sampler2D before, after;
 out vec4 result;
 
 void main() {
-    ivec2 texel = ivec2(gl_FragCoord.xy);
-    vec4 color = texelFetch(after, texel, 0);
-    vec3 change = color.rgb - texelFetch(before, texel, 0).rgb;
+    vec4 color = own_texel(after, gl_FragCoord);
+    vec3 change = color.rgb - own_texel(before, gl_FragCoord).rgb;
     float touched = smoothstep(0.0, 0.5 / 255.0, max(abs(change.r), max(abs(change.g), abs(change.b))));
     result = finish(color, touched * would_band(vec4(change, 0.0)));
 }

@@ -8,7 +8,7 @@ uniform sampler2D light;
 out vec4 result;
 
 void main() {
-    vec4 sum = clamp(texelFetch(light, ivec2(gl_FragCoord.xy), 0), 0.0, 1.0);
+    vec4 sum = clamp(own_texel(light, gl_FragCoord), 0.0, 1.0);
     vec3 color = min(straight_from_premultiplied(sum), 1.0);
     if (IS_LINEAR) color = fast_srgb_from_linear(color);
     vec4 layer = vec4(color, 1.0) * sum.a;

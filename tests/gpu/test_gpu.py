@@ -51,30 +51,29 @@ def test_flat_colour_stays_flat_and_a_gradient_keeps_its_mean(canvas, paint):
 
 
 def test_samples_average_in_linear_light(gpu, canvas, paint):
-    finishing = FinishingPass(Workspace(gpu), canvas, 2)
-    paint(finishing.samples, "vec4(vec3(int(p.x) % 2), 1.0)")
-    finishing.add(1)
+    finishing = FinishingPass(Workspace(gpu), canvas, 2, [1], opaque=True)
+    for samples in finishing.canvases():
+        paint(samples, "vec4(vec3(int(p.x) % 2), 1.0)")
     assert (finishing.resolve(8).target.read() == (188, 188, 188, 255)).all()
 
 
-def test_moments_average_in_linear_light_and_alpha_comes_out_straight(gpu, canvas):
-    for colors, expected in [
-        (((0, 0, 0, 1), (1, 1, 1, 1)), (188, 188, 188, 255)),
-        (((0,) * 4, (1,) * 4), (255, 255, 255, 128)),
-    ]:
-        finishing = FinishingPass(Workspace(gpu), canvas, 1)
-        for color in colors:
-            finishing.samples.clear(color)
-            finishing.add(0.5)
+@pytest.mark.parametrize("moments", [2, 3, 4, 5, 9])
+@pytest.mark.parametrize(("dark", "expected"), [((0, 0, 0, 1), (188, 188, 188, 255)), ((0,) * 4, (255, 255, 255, 128))])
+def test_moments_average_in_linear_light_and_alpha_comes_out_straight(gpu, canvas, moments, dark, expected):
+    for white in range(moments):  # this moment has half of the weight
+        weights = [0.5 if index == white else 0.5 / (moments - 1) for index in range(moments)]
+        finishing = FinishingPass(Workspace(gpu), canvas, 1, weights, opaque=bool(dark[3]))
+        for index, samples in enumerate(finishing.canvases()):
+            samples.clear((1, 1, 1, 1) if index == white else dark)
         assert (finishing.resolve(8).target.read() == expected).all()
 
 
 def test_the_round_trip_through_linear_light_keeps_sixteen_bits(gpu, canvas, paint):
     results = []
-    for is_single in (True, False):
-        finishing = FinishingPass(Workspace(gpu), canvas, 1, is_single=is_single)
-        paint(finishing.samples, "vec4(floor(p.x) / 255.0, p.x / 2000.0, 1.0, 1.0)")
-        finishing.add(1)
+    for weights in ([1], [0.5, 0.5]):
+        finishing = FinishingPass(Workspace(gpu), canvas, 1, weights, opaque=False)
+        for samples in finishing.canvases():
+            paint(samples, "vec4(floor(p.x) / 255.0, p.x / 2000.0, 1.0, 1.0)")
         results.append(finishing.resolve(16).target.read().astype(int))
     assert (results[0][0, :, 0] == 257 * np.arange(256)).all()
     assert np.abs(results[0] - results[1]).max() <= 1
