@@ -154,9 +154,9 @@ def with_flags(document: PresetDocument, flags: Mapping[str, Any], folder: Path)
             value: Any = [*as_sources(table.get(VARS, [])), *typed]
         elif isinstance(file, Path):
             _, comma, settings = typed.partition(",") if file is not checked else ("", "", "")
-            value = _from(folder, file) + comma + settings
+            value = relative_to(folder, file) + comma + settings
         elif name == "sound":
-            value = [_from(folder, sound.file) for sound in checked]
+            value = [relative_to(folder, sound.file) for sound in checked]
         elif isinstance(checked, dict):
             value = {key: plain(item) for key, item in checked.items()}
         elif isinstance(checked, bool | int | float):
@@ -167,5 +167,5 @@ def with_flags(document: PresetDocument, flags: Mapping[str, Any], folder: Path)
     return table
 
 
-def _from(folder: Path, file: Path) -> str:
+def relative_to(folder: Path, file: Path) -> str:
     return Path(os.path.relpath(file, folder)).as_posix()

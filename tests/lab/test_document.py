@@ -19,6 +19,8 @@ from lightrender.lab.session import Session
 from lightrender.lab.tables import value_at, with_value
 from lightrender.lab.take import Take
 from lightrender.lab.view import TabView
+from PIL import Image
+from support import frame
 
 PRESET = """\
 # Ours.
@@ -301,6 +303,31 @@ def test_a_take_over_keys_that_hold_expressions(file, text, layer, keeps_express
     assert [tap.at for tap in kept.taps] == [4]
     last = {"at": "{{ late }}", "x": "{{ 1 - left }}", "y": 0.5, "ease": "{{ ease }}"}
     assert (value_at(tomllib.loads(file.read_text()), (*layer, "pointer", -1)) == last) == keeps_expressions
+
+
+@pytest.mark.parametrize(
+    ("text", "holder"),
+    [
+        ('preset = "parts/card.toml"\n', ()),
+        ('preset = "parts/card.toml"\nvars.tint = "blue"\n', ()),
+        ('vars.tint = "blue"\n[[layer]]\npreset = "parts/card.toml"\nvars = {}\n', ("layer", 0)),
+        ('preset = "film/speaker-card"\n', ()),
+    ],
+)
+def test_the_first_layer_added_to_a_nested_preset_keeps_its_variables_and_files(file, text, holder):
+    (parts := file.parent / "parts").mkdir()
+    Image.new("RGB", (8, 8), "green").save(parts / "photo.png")
+    (parts / "card.toml").write_text(
+        'vars.tint = "red"\nlayer = [{ effect = "fill", params.color = "{{ tint }}" }, '
+        '{ effect = "picture", params.image = "photo.png", scale = 0.5 }]\n'
+    )
+    file.write_text(text)
+    before = frame(load_scene(file, size="160x90"))
+    session = session_of(str(file), {})
+    session.edit([{"path": [*holder, "layer", 0], "insert": True, "value": {"effect": "fill", "opacity": 0}}])
+    session.save(None)
+    assert value_at(tomllib.loads(file.read_text()), (*holder, "layer", -1, "opacity")) == 0
+    assert np.array_equal(frame(load_scene(file, size="160x90")), before)
 
 
 def test_the_last_valid_scene_is_shown_when_a_keys_variable_is_removed_from_its_file(file):
