@@ -9,6 +9,8 @@ const int SLOTS = 256;
 // When a message finds the card full, the oldest front is retired. It dims for this long, and then the new one appears.
 const float RETIRING_SECONDS = 0.1;
 
+const float FADE_SHARE = 0.16;  // the share of a crossing in which a front lights up, and in which it dies away
+
 // Times are in seconds from the moment being drawn, so they are negative in the past.
 struct Crossing {
     float sent;       // when the front enters the card

@@ -1,10 +1,11 @@
 // The contours as one triangle strip. Each vertex works out its own light: from the pen that draws a mark on, from the
 // lights that lap steadily, and from the fronts of messages.
 #include "glow/stroke.glsl"
+#include "lib/cooling.glsl"
 #include "lib/fronts.glsl"
 
 uniform sampler2D path;  // two texels for each point: see effects/outline/path.py
-uniform float line_width, base, trail, cooling;
+uniform float line_width, base, trail;
 uniform float seconds;       // since the pen started
 uniform float draw_seconds;  // 0 if the contours are there from the start
 uniform float overlap, filled, fill, presence;
@@ -12,15 +13,13 @@ uniform float lap_seconds, lap_turn, lights;
 uniform float shape_width;
 
 const float PI = 3.14159265;
-const float COLD = 7.2;  // a trail ends when cooling * age reaches this
 const float HEAD_LENGTH = 0.07, TIP_LENGTH = 0.012;  // behind and ahead of a light, in short sides
 const float RUN_UP = 0.12;  // a message lights up and dies away over this share of a lap, before and after its own lap
 
 // The heat of a light's head and the warmth of its trail. `behind` is in short sides, and negative ahead of the light.
 vec2 light_behind(float behind, float age) {
     float tip = min(behind, 0.0) / TIP_LENGTH;
-    float warmth = max(exp(-cooling * max(age, 0.0)) - exp(-COLD), 0.0);
-    return exp(-tip * tip) * vec2(exp(-max(behind, 0.0) / HEAD_LENGTH), warmth);
+    return exp(-tip * tip) * vec2(exp(-max(behind, 0.0) / HEAD_LENGTH), warmth_of(age));
 }
 
 vec2 lap_light(float along, float contour_length) {

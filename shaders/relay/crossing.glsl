@@ -2,7 +2,7 @@
 #pragma few_vertices
 #include "lib/fronts.glsl"
 #include "relay/card.glsl"
-#include "relay/warmth.glsl"
+#include "lib/cooling.glsl"
 
 uniform float wire_seconds;  // the time that a dot spends on a wire, or 0 without wires
 

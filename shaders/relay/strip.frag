@@ -1,6 +1,6 @@
 // Draws the memory strip as a row of cells, which are amber when just crossed and cool through red to black.
 #include "lib/frame.glsl"
-#include "relay/warmth.glsl"
+#include "lib/cooling.glsl"
 
 uniform sampler2D slots;  // ages in row 0, unfiltered
 uniform vec4 bounds;      // left, top, right and bottom, in pixels

@@ -2,7 +2,7 @@
 // Age jumps at a front, and filtering between two slots would move that jump in visible steps. So each slot's warmth is
 // scaled by how far the front has passed it.
 #include "lib/fronts.glsl"
-#include "relay/warmth.glsl"
+#include "lib/cooling.glsl"
 
 out vec4 result;
 

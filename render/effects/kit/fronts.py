@@ -23,6 +23,7 @@ SLOTS, MAX_FRONTS, RETIRING_SECONDS = 256, 4, 0.1  # as in lib/fronts.glsl
 REMEMBERED_MESSAGES = 128  # and as many taps
 MAX_CROSSINGS = 2 * REMEMBERED_MESSAGES
 # The age given to a slot that was crossed longer ago than this, or never.
+COLD = 7.2  # as in lib/cooling.glsl: a trail ends when cooling * age reaches this
 OLDEST_SECONDS = 120.0
 DEFAULT_DURATION = Message(at=0).duration
 

@@ -19,14 +19,13 @@ from ...scene.sound import Sound
 from ...scene.units import Size
 from ..kit.contrast import DARK_TEXT, WHITE, contrasting
 from ..kit.effect import Effect
-from ..kit.fronts import Fronts
+from ..kit.fronts import COLD, Fronts
 from ..kit.glow import DARK_GROUND, HAZE_LINE_WIDTH, PALE_GROUND, Glow, Strokes, ground_for_light
 from ..kit.inks import ground_for_image
 from ..kit.shown import image_of, repeats_in_loop, sounds_of
 from .params import OutlineParams
 from .subject import ImageSubject, MarkSubject, OutlineSubject, area_of, ink_on, margin_of, mark_of
 
-COLD = 7.2  # as in line.vert: a trail ends when cooling * age reaches this
 # In a loop, a mark is drawn and filled within this share of the lap, and fades out over this last share of it.
 MAX_ENTRANCE_SHARE, FADE_OUT_SHARE = 0.65, 0.12
 FILL_LEAD = 0.12  # the fill begins this share of draw_seconds early, while the pen is slowing down

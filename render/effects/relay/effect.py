@@ -15,7 +15,7 @@ from ...scene.units import Size
 from ..kit.contrast import WHITE
 from ..kit.drift import Drift
 from ..kit.effect import Effect
-from ..kit.fronts import GHOST, OLDEST_SECONDS, SLOTS, Fronts, slot_age
+from ..kit.fronts import COLD, GHOST, OLDEST_SECONDS, SLOTS, Fronts, slot_age
 from ..kit.noise import noise_uniforms, slide_uniforms
 from ..kit.ring import RING_TURNS_PER_SECOND, ring_texture
 from ..kit.shown import image_of, repeats_in_loop, sounds_of
@@ -27,7 +27,6 @@ from .params import RelayParams
 
 BEST_PROGRESS = 0.62  # at this point of a crossing, the front has passed the label and has a trail behind it
 SMOKE_BLOBS_PER_SECOND = 0.16  # the smoke's speed at a drift of 1, in features of the noise
-COLD = 7.2  # as in warmth.glsl: a trail ends when cooling * age reaches this
 WIRE_SECONDS = 0.55
 # The wires along an axis fade in with a message, and fade out this long after the last one.
 WIRE_STAY_SECONDS, WIRE_FADE_SECONDS = 30.0, 0.2

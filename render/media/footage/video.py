@@ -5,6 +5,7 @@ import struct
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from fractions import Fraction
+from typing import Any
 
 import av
 import numpy as np
@@ -33,8 +34,9 @@ class Video(Footage):
         self.file = file
         with self._open() as (container, stream):
             to_decode, to_index = itertools.tee(container.demux())
-            first = next(decode(stream, (packet for packet in to_decode if packet.stream is stream)), None)
-            del to_decode  # which would otherwise keep every packet in memory
+            own: Iterator[Any] = (packet for packet in to_decode if packet.stream is stream)
+            first = next(decode(stream, own), None)
+            del to_decode, own  # which would otherwise keep every packet in memory
             if first is None:
                 raise damaged(file.path, "no frame can be decoded")
             self._read_format(stream, first.frame)

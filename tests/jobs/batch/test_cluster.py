@@ -14,6 +14,7 @@ from batch_support import drawn, leftovers, manifest, preset, shader_preset, sta
 from lightrender.jobs.batch.cluster import connection
 from lightrender.media.ffmpeg import run_ffmpeg
 from media.type.specimens import UNASSIGNED, box_font
+from PIL import Image
 from press import write_press
 from support import COMMAND, SWIRL, decode
 
@@ -211,6 +212,21 @@ def test_a_split_clip_keeps_its_sound(cli, farm):
     assert drawn(cli("batch", path, "--out", "near", "--json")) == ["a"]
     assert hashes("far") == hashes("near")
     assert b"mp4a" in Path("far/a.mp4").read_bytes()
+
+
+@pytest.mark.llvmpipe
+def test_a_value_that_follows_the_sound_is_the_same_in_every_chunk(cli, farm):
+    Path("callers-own").mkdir()
+    run_ffmpeg(["-f", "lavfi", "-i", "aevalsrc=sin(900*t)*sin(3*t)^2:duration=3", "callers-own/song.wav"])
+    meter = {"effect": "fill", "params": {"color": "white"}, "opacity": "{{ loudness }}"}
+    path = preset("callers-own/a.toml", seconds=2.5, sound="song.wav", layer=[meter], outputs=["%02d.png"], **CPU)
+    before = sum(map(farm.chunks, farm.workers))
+    assert drawn(cli("batch", path, "--out", "far", "--cluster", farm.address, "--json")) == ["a"]
+    assert drawn(cli("batch", path, "--out", "near", "--json")) == ["a"]
+    assert sum(map(farm.chunks, farm.workers)) > before + 1
+    assert hashes("far") == hashes("near")
+    corners = [Image.open(frame).getpixel((0, 0))[1] for frame in Path("far").glob("*.png")]
+    assert max(corners) - min(corners) > 100
 
 
 @pytest.mark.llvmpipe
