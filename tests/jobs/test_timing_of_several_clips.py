@@ -1,8 +1,12 @@
 """`lightrender timing` compares several recordings with each other."""
 
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from clips import encode
+from lightrender.jobs.timing.curve import ProbeCurve
+from lightrender.jobs.timing.report import Recording, TimingReport
 from PIL import Image
 
 
@@ -32,6 +36,19 @@ def test_recordings_that_start_at_different_moments_agree_if_their_trails_do(cli
     ]
     half_life = np.log(0.5) / np.log(0.05)
     assert [one["half_life_seconds"] for one in ran.json["rates"]] == pytest.approx([half_life] * 3, abs=0.02)
+
+
+@pytest.mark.parametrize(("offset", "half_life", "agrees"), [(0.9, 0.6, True), (-0.9, 0.6, True), (0, 0.7, False)])
+def test_an_encoders_noise_in_a_faint_tail_is_not_a_disagreement(offset, half_life, agrees):
+    def curve(fps, half_life, offset):
+        times = np.arange(5 * fps) / fps
+        return ProbeCurve(times, np.where(times < 0.5, 0, 100 * 0.5 ** ((times - 0.5) / half_life) + offset).clip(0))
+
+    curves = {
+        Recording("a", Fraction(60)): curve(60, 0.6, 0),
+        Recording("b", Fraction(144)): curve(144, half_life, offset),
+    }
+    assert TimingReport({(0.5, 0.5): curves}, []).ok == agrees
 
 
 def test_a_page_that_fades_by_frames_fails(cli, tmp_path):

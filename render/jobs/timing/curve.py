@@ -58,6 +58,22 @@ class ProbeCurve(NamedTuple):
                 durations[name] = self._crossing_time(level, samples) - peak_at
         return TimingFigures(peak_at, **durations)
 
+    def duration_range(self, name: str) -> tuple[float, float]:
+        """The least and the greatest value that a duration could have without an encoder's noise.
+
+        At the faint end of a trail, one level can take several frames. An event that did not happen might have happened
+        just after the last frame.
+        """
+        if self.levels.max() < NOISE_FLOOR:
+            return float(self.times[-1]), float(self.times[-1])
+        top = float(self.levels.max())
+        level = DECAY_FRACTIONS[name] * top
+        ends = [
+            self._crossing_time(one, samples) if (samples := self._last_fall(one)) else float(self.times[-1])
+            for one in (min(level + NOISE_FLOOR, top), level - NOISE_FLOOR)
+        ]
+        return ends[0] - self._peak_time(), ends[1] - self._peak_time()
+
     def deciding_samples(self) -> list[int]:
         """The indices of the samples that the figures are interpolated between."""
         rises = [self._first_rise(level) for level in self._levels_under_peak()]

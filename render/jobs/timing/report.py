@@ -92,6 +92,9 @@ class TimingReport:
 
         Each end of a duration can be a frame off, so durations also agree if they end at the same time.
         """
+        if any(isinstance(series, Recording) for series in self.curves[probe]):
+            shortest, longest = zip(*(curve.duration_range(name) for curve in self.curves[probe].values()), strict=True)
+            return float(max(shortest) - min(longest))
         durations, ends = [], []
         for rate, figures in self.figures[probe].items():
             start = 0 if name == "peak_at" else figures.peak_at or 0
@@ -99,8 +102,7 @@ class TimingReport:
             # An event that did not happen might have happened just after the last frame.
             ends.append(float(self.curves[probe][rate].times[-1]) if duration is None else start + duration)
             durations.append(ends[-1] - start)
-        starts_together = not any(isinstance(series, Recording) for series in self.curves[probe])
-        return min(max(values) - min(values) for values in (durations, ends if starts_together else durations))
+        return min(max(values) - min(values) for values in (durations, ends))
 
 
 def probes_to_measure(probe: Probe | None, expect: Sequence[Expect]) -> list[Probe]:
