@@ -4,8 +4,8 @@ from film_support import fill, ink_box
 from lightrender import InputError, Renderer, build_scene
 from lightrender.effects.captions.pages import Pager
 from lightrender.live.script import check_live
-from lightrender.media import text as text_module
 from lightrender.media.subtitles import read_subtitles
+from lightrender.media.type import paragraph_set
 from lightrender.scene.type import TypeStyle
 from support import ROOT, frame, frames, most_difference
 
@@ -105,8 +105,8 @@ def test_a_greatly_enlarged_layer_is_drawn(vtt):
 
 def test_an_hour_of_captions_lays_out_only_the_cue_on_screen(vtt, monkeypatch):
     cues = [(start, start + 3, f"cue number {start}") for start in range(0, 3594, 3)]
-    layouts, original = [], text_module.TextLayout
-    monkeypatch.setattr(text_module, "TextLayout", lambda *arguments: layouts.append(1) or original(*arguments))
+    layouts, original = [], paragraph_set.TextLayout
+    monkeypatch.setattr(paragraph_set, "TextLayout", lambda *arguments: layouts.append(1) or original(*arguments))
     late = frame(captions(vtt(*cues)), 3001)
     assert len(layouts) <= 4
     assert most_difference(late, frame(captions(vtt(cues[1000])), 3001)) == 0

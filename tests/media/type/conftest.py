@@ -3,7 +3,15 @@ from lightrender.media.type import paragraph_set
 
 
 @pytest.fixture
-def install(tmp_path, monkeypatch):
+def forgotten_texts():
+    """For a test that changes which fonts are installed. A text that was shaped before would keep its fonts."""
+    paragraph_set._cached.cache_clear()
+    yield
+    paragraph_set._cached.cache_clear()
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch, forgotten_texts):
     """Replaces the machine's font folders with an empty one. Returns a function that installs font files there."""
     folder = tmp_path / "share/fonts"
     folder.mkdir(parents=True)
@@ -14,6 +22,4 @@ def install(tmp_path, monkeypatch):
             (folder / file.name).symlink_to(file)
         return folder
 
-    paragraph_set._cached.cache_clear()
-    yield link
-    paragraph_set._cached.cache_clear()
+    return link

@@ -177,7 +177,7 @@ def test_a_colour_font_without_a_colour_glyph_for_the_emoji_is_not_chosen_for_it
 
 
 @pytest.mark.parametrize("assets", ["AssetsV2", "AssetsV2/PreinstalledAssetsV2/InstallWithOs"])
-def test_macos_fonts_are_found_among_its_assets(tmp_path, monkeypatch, assets):
+def test_macos_fonts_are_found_among_its_assets(tmp_path, monkeypatch, assets, forgotten_texts):
     folder = tmp_path / assets / "com_apple_MobileAsset_Font7/3419f2a4.asset/AssetData"
     folder.mkdir(parents=True)
     file = box_font(folder / "PingFang.ttf", fonts.UNASSIGNED, family="PingFang SC")
