@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,10 @@ MIN_FPS = 12
 MIN_LONGER_SIDE = 96
 MIN_LOSSLESS_FILL = 0.75  # the fraction of its budget that a lossless file should use
 MAX_REFINEMENTS = 8
+# A slow encoder first tries a few frames, and skips full quality if the whole clip would be this many times too large.
+EXCERPT_FRAMES, HOPELESS_EXCESS = 9, 1.5
+EXCERPT_BIAS = 1.25  # its keyframe makes an excerpt about this much larger than its share of the clip
+AMPLE_BITS_PER_PIXEL = 1  # such a budget usually holds full quality, so no excerpt is tried
 
 
 class Attempt(NamedTuple):
@@ -59,14 +64,16 @@ class BudgetEncoder(Encoder):
         self._best: Attempt | None = None
         self._target_bytes = (0.6 + 0.4 * encoder_class.budget_fill) * budget  # inside the range that ends the search
         self._attempt_path = path.with_stem("attempt")
-        # The first attempt is at full quality, and is encoded while the clip is being drawn.
         self._writers: list[Encoder] = []
         if self._layout not in settings.intermediates:  # otherwise another output is already storing the frames
             own = settings.intermediates[self._layout] = path.with_name("intermediate")
             self._writers.append(self.resources.enter_context(open_intermediate(own, settings, self._layout)))
         self._intermediate = settings.intermediates[self._layout]
-        self._full_quality = self.resources.enter_context(encoder_class.open(self._attempt_path, settings))
-        self._writers.append(self._full_quality)
+        self._estimate = 0  # of the bytes at full quality, if that attempt was skipped
+        self._excerpt = self._choose_excerpt()
+        if not self._excerpt:  # the first attempt is at full quality, and is encoded while the clip is being drawn
+            self._full_quality = self.resources.enter_context(encoder_class.open(self._attempt_path, settings))
+            self._writers.append(self._full_quality)
 
     def write(self, frame: Pixels) -> None:
         for writer in self._writers:
@@ -80,13 +87,38 @@ class BudgetEncoder(Encoder):
         progress(0)
         self._progress = progress
         self.end_input()
-        self._record((0, 1, self.delivery.size), self._full_quality)
-        if self._best is None:
+        if self._excerpt:
+            self._estimate_full_quality(self._excerpt)
+        else:
+            self._record((0, 1, self.delivery.size), self._full_quality)
+        if self._attempt(0, 1, self.delivery.size) > self._budget:
             self._search()
+        if self._best and self._estimate_may_be_wrong(self._best):
+            self._estimate = 0
+            self._attempt(0, 1, self.delivery.size)
         if self._best is None:
             raise RenderError(self._why_nothing_fits())
         self.traded = self._describe_trade(self._best.encoder)
         self.frames = self._best.encoder.frames
+
+    def _choose_excerpt(self) -> range | None:
+        """The frames from which the file's size is estimated, or None if it is quicker to encode the whole clip."""
+        bits_per_pixel = 8 * self._budget / (self.frames * math.prod(self.delivery.size))
+        is_worthwhile = bits_per_pixel < AMPLE_BITS_PER_PIXEL and self.frames >= 6 * EXCERPT_FRAMES
+        if not (is_worthwhile and self._encoder_class.is_slow(self.delivery)):
+            return None
+        return range(self.frames // 2, self.frames)[:EXCERPT_FRAMES]
+
+    def _estimate_full_quality(self, excerpt: range) -> None:
+        delivery = replace(self.delivery, clock=replace(self.delivery.clock, frames=len(excerpt)))
+        self._full_quality = self._encode(replace(self.settings, delivery=delivery, sound=None, cuts=()), excerpt)
+        estimate = round(self._attempt_path.stat().st_size * self.frames / len(excerpt) / EXCERPT_BIAS)
+        self._estimate = estimate if estimate > HOPELESS_EXCESS * self._budget else 0
+
+    def _estimate_may_be_wrong(self, best: Attempt) -> bool:
+        """Whether full quality might fit after all, since the budget is not used up and no attempt has exceeded it."""
+        has_room = best.bytes < self._encoder_class.budget_fill * self._budget
+        return bool(self._estimate) and has_room and all(one.bytes <= self._budget for one in self._attempts.values())
 
     def _search(self) -> None:
         size = self.delivery.size
@@ -117,7 +149,7 @@ class BudgetEncoder(Encoder):
         """
         size, too_large = self.delivery.size, 0.0
         if ratio := self._encoder_class.typical_compression_ratio(self.delivery):
-            for overshoot in (1, 2):
+            for overshoot in (1, 2, 4):
                 excess = self._attempt(too_large, 1, size) / self._target_bytes
                 compression = _on_step(too_large + overshoot * math.log(excess, ratio), self._steps, too_large, 2)
                 if compression >= 1:
@@ -161,8 +193,12 @@ class BudgetEncoder(Encoder):
     def _attempt(self, compression: float, stride: int, size: Size) -> int:
         """The size in bytes of the file with these settings. No combination is encoded twice."""
         key = (compression, stride, size)
+        if self._estimate and key == (0, 1, self.delivery.size):
+            return self._estimate
         if key not in self._attempts:
-            self._record(key, self._encode(compression, stride, size))
+            frames = range(0, self.delivery.clock.frames, stride)
+            delivery = replace(self.delivery.with_frames(len(frames)), size=size)
+            self._record(key, self._encode(replace(self.settings, delivery=delivery, compression=compression), frames))
         return self._attempts[key].bytes
 
     def _record(self, key: tuple[float, int, Size], encoder: Encoder) -> None:
@@ -173,19 +209,16 @@ class BudgetEncoder(Encoder):
             self._best = attempt
             self._attempt_path.replace(self.path)
 
-    def _encode(self, compression: float, stride: int, size: Size) -> Encoder:
-        drawn_frames = self.delivery.clock.frames
-        delivery = replace(self.delivery.with_frames(math.ceil(drawn_frames / stride)), size=size)
-        settings = replace(
-            self.settings, delivery=delivery, compression=compression, yuv=NV12 if self._layout == NV12 else None
-        )
+    def _encode(self, settings: EncoderSettings, wanted: range) -> Encoder:
+        """Encodes these frames of the intermediate file."""
+        settings, size = replace(settings, yuv=NV12 if self._layout == NV12 else None), settings.delivery.size
         frames = read_intermediate(self._intermediate, size, self._layout, resize=size != self.delivery.size)
         with self._encoder_class.open(self._attempt_path, settings) as encoder, closing(frames):
-            for index, frame in enumerate(frames):
-                if index % stride == 0:
-                    encoder.write(frame)
+            for index, frame in enumerate(islice(frames, wanted.start, wanted.stop, wanted.step)):
+                encoder.write(frame)
                 # The number of attempts is not known in advance, so each covers 30% of the remaining progress.
-                self._progress(1 - 0.7 ** (len(self._attempts) + index / drawn_frames))
+                done = 0 if wanted is self._excerpt else index / len(wanted)
+                self._progress(1 - 0.7 ** (len(self._attempts) + done))
             encoder.finish()
         return encoder
 

@@ -105,6 +105,11 @@ class Encoder(ABC):
         return None
 
     @classmethod
+    def is_slow(cls, delivery: Delivery) -> bool:
+        """Whether encoding takes much longer than drawing, so that `max_size` should avoid an attempt that cannot fit."""
+        return False
+
+    @classmethod
     def compression_steps(cls, delivery: Delivery) -> int | None:
         """If the encoder's settings are whole numbers, the number of equal steps from compression 0 to 1."""
         return None

@@ -196,6 +196,10 @@ class CompressedVideo(FfmpegEncoder):
         return CODECS[cls.codec_name(delivery)].compression_ratio
 
     @classmethod
+    def is_slow(cls, delivery: Delivery) -> bool:
+        return cls.codec_name(delivery) != "h264" and delivery.quality != "draft" and not cls.uses_hardware(delivery)
+
+    @classmethod
     def compression_steps(cls, delivery: Delivery) -> int | None:
         codec = CODECS[cls.codec_name(delivery)]
         return max(1, round(_steps_to_compressed(codec, delivery))) if codec.integer_crf else None

@@ -67,6 +67,25 @@ def test_a_webm_is_never_encoded_twice_with_the_same_settings_and_shares_its_int
     assert sum("-c:v rawvideo" in command for command in commands) == 1
 
 
+def test_a_slow_encoder_skips_full_quality_if_an_excerpt_shows_that_it_cannot_fit(tmp_path, monkeypatch):
+    (free,) = render(CLIP, tmp_path / "free.webm").outputs
+    attempts, original = [], WebmEncoder.finish
+    monkeypatch.setattr(WebmEncoder, "finish", lambda self, *rest: attempts.append(self) or original(self, *rest))
+    (written,) = render(CLIP.replace(max_size=free.bytes // 4), tmp_path / "a.webm").outputs
+    assert free.bytes / 6 < written.bytes <= free.bytes / 4
+    assert written.traded.endswith("instead of CRF 6")
+    assert [one.frames for one in attempts if not one.settings.compression] == [9]
+
+
+def test_a_clip_that_fits_keeps_its_full_quality_even_if_its_excerpt_is_its_busiest_part(tmp_path):
+    burst = {"effect": "grain", "params": {"amount": 0.3}, "at": 2.5, "seconds": 0.3}
+    clip = build_scene("fill", color="grey", size="160x90", seconds=5, layer=[burst])
+    (free,) = render(clip, tmp_path / "free.webm").outputs
+    (written,) = render(clip.replace(max_size=int(1.3 * free.bytes)), tmp_path / "a.webm").outputs
+    assert written.traded == ""
+    assert (tmp_path / "a.webm").read_bytes() == (tmp_path / "free.webm").read_bytes()
+
+
 def test_a_narrow_clip_keeps_its_shape_when_it_is_scaled_down(cli):
     ran = cli("fill", "--size", "640x40", "--seconds", 1, "--max-size", "1kB", "-o", "a.mp4")
     assert "256x16 instead of 640x40" in ran.err
