@@ -82,6 +82,10 @@ def matte(world: World) -> World:
         for panel in world.planes
         if any(panel.material.emission)
     ]
+    # A panel may lie flush with a wall, but Mitsuba would then hit either one at random.
+    for plane, own in zip(table["planes"], world.planes, strict=True):
+        if any(own.material.emission):
+            plane["position"] = np.add(own.position, np.multiply(0.0002, own.normal)).tolist()
     table["planes"] = [*table["planes"], *backs]
     for shape in (*table["spheres"], *table["planes"]):
         shape["material"]["smoothness"] = 0
