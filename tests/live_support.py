@@ -5,7 +5,7 @@ import io
 from contextlib import contextmanager
 
 import numpy as np
-from lightrender import render
+from lightrender import check_timing, render
 from lightrender.jobs.timing.curve import ProbeCurve, mean_difference, patch_at
 from PIL import Image
 
@@ -134,6 +134,13 @@ def live(browser, folder, scene, *, half_floats=False, paused=True, init=(), **o
         # The element ignores the pointer until the browser has reported that it is on screen.
         page.run("await new Promise((done) => new IntersectionObserver(() => setTimeout(done)).observe(element))")
         yield page
+
+
+def half_lives(browser, folder, live_scene, scripted_scene, probe):
+    """The half-life that `timing` finds offline, and those of the live scene at three refresh rates with the same pointer."""
+    expected = check_timing(scripted_scene, [30], probe).as_json()["rates"][0]["half_life_seconds"]
+    with live(browser, folder, live_scene) as page:
+        return expected, [page.half_life(scripted_scene, probe, rate) for rate in (30, 60, 144)]
 
 
 def premultiplied(pixels):

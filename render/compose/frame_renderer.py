@@ -117,9 +117,8 @@ class FrameRenderer:
 
     def draw_whole(self, time: float) -> Target:
         """Draws an 8-bit frame as one tile, and does not read it back."""
-        return self._draw_moments(Box(0, 0, *self._graph.frame.size), self._graph.moments(time), {8}, no_progress)[
-            8
-        ].target
+        whole = Box(0, 0, *self._graph.frame.size)
+        return self._draw_moments(whole, self._graph.moments(time), {8}, no_progress)[8].target
 
     def _draw_tiles(
         self, tiles: list[Box], moments: list[Moment], layouts: Collection[Layout], progress: Progress

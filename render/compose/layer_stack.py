@@ -17,7 +17,7 @@ from .snapshot import PRECISE, copy
 BLACK, CLEAR = (0.0, 0.0, 0.0, 1.0), (0.0, 0.0, 0.0, 0.0)
 # Each layer that is composited directly onto an 8-bit canvas may add a rounding error of half a level.
 MAX_LAYERS_ON_EIGHT_BITS = 3
-LARGE_SHARE = 0.2  # of a tile. For a larger region, copying the whole target is cheaper than drawing a copy
+LARGE_SHARE = 0.2  # if a region covers more of its tile than this, copying the whole tile is cheaper
 
 # Returns the layers that are present at a time, from the bottom to the top.
 LayersAt = Callable[[float], Sequence[LayerInstance]]

@@ -25,8 +25,8 @@ MIN_LOSSLESS_FILL = 0.75  # the fraction of its budget that a lossless file shou
 MAX_REFINEMENTS = 8
 # A slow encoder first tries a few frames, and skips full quality if the whole clip would be this many times too large.
 EXCERPT_FRAMES, HOPELESS_EXCESS = 9, 1.5
-EXCERPT_BIAS = 1.25  # its keyframe makes an excerpt about this much larger than its share of the clip
-AMPLE_BITS_PER_PIXEL = 1  # such a budget usually holds full quality, so no excerpt is tried
+EXCERPT_BIAS = 1.25  # an excerpt starts with a keyframe, so its average frame is about this much larger than the clip's
+AMPLE_BITS_PER_PIXEL = 1  # full quality usually fits in a budget this large, so no excerpt is tried
 
 
 class Attempt(NamedTuple):
@@ -111,7 +111,8 @@ class BudgetEncoder(Encoder):
 
     def _estimate_full_quality(self, excerpt: range) -> None:
         delivery = replace(self.delivery, clock=replace(self.delivery.clock, frames=len(excerpt)))
-        self._full_quality = self._encode(replace(self.settings, delivery=delivery, sound=None, cuts=()), excerpt)
+        settings = replace(self.settings, delivery=delivery, sound=None, cuts=())
+        self._full_quality = self._encode(settings, excerpt, lambda _: self._progress(0))
         estimate = round(self._attempt_path.stat().st_size * self.frames / len(excerpt) / EXCERPT_BIAS)
         self._estimate = estimate if estimate > HOPELESS_EXCESS * self._budget else 0
 
@@ -198,8 +199,13 @@ class BudgetEncoder(Encoder):
         if key not in self._attempts:
             frames = range(0, self.delivery.clock.frames, stride)
             delivery = replace(self.delivery.with_frames(len(frames)), size=size)
-            self._record(key, self._encode(replace(self.settings, delivery=delivery, compression=compression), frames))
+            settings = replace(self.settings, delivery=delivery, compression=compression)
+            self._record(key, self._encode(settings, frames, self._report_attempt))
         return self._attempts[key].bytes
+
+    def _report_attempt(self, done: float) -> None:
+        """The number of attempts is not known in advance, so each covers 30% of the remaining progress."""
+        self._progress(1 - 0.7 ** (len(self._attempts) + done))
 
     def _record(self, key: tuple[float, int, Size], encoder: Encoder) -> None:
         """Notes an attempt's size, and keeps its file if it is the largest so far that fits."""
@@ -209,16 +215,14 @@ class BudgetEncoder(Encoder):
             self._best = attempt
             self._attempt_path.replace(self.path)
 
-    def _encode(self, settings: EncoderSettings, wanted: range) -> Encoder:
+    def _encode(self, settings: EncoderSettings, wanted: range, progress: Callable[[float], None]) -> Encoder:
         """Encodes these frames of the intermediate file."""
         settings, size = replace(settings, yuv=NV12 if self._layout == NV12 else None), settings.delivery.size
         frames = read_intermediate(self._intermediate, size, self._layout, resize=size != self.delivery.size)
         with self._encoder_class.open(self._attempt_path, settings) as encoder, closing(frames):
             for index, frame in enumerate(islice(frames, wanted.start, wanted.stop, wanted.step)):
                 encoder.write(frame)
-                # The number of attempts is not known in advance, so each covers 30% of the remaining progress.
-                done = 0 if wanted is self._excerpt else index / len(wanted)
-                self._progress(1 - 0.7 ** (len(self._attempts) + done))
+                progress(index / len(wanted))
             encoder.finish()
         return encoder
 

@@ -23,7 +23,10 @@ MAX_GROUP_ITEMS, GROUPS_PER_WORKER = 20, 4  # several groups each, so that the w
 
 
 class Pool:
-    """Up to `size` workers, which start when they are needed, and first import `preload`. Use it in a `with` block."""
+    """Up to `size` workers, which start when they are needed. Use it in a `with` block.
+
+    Each worker imports the module `preload` as soon as it starts.
+    """
 
     def __init__(self, size: int, preload: str = __name__) -> None:
         self.size = size

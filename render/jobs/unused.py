@@ -47,9 +47,9 @@ def note_unused_settings(scene: Scene, planned: list[Output]) -> None:
     if clips or scene.sheet:
         _note_timeline_outside_clip(scene)
     given = {name for name in ("pointer", "tap", "message") if getattr(scene, name)}
-    layers = scene.tree(laid_out=False).walk() if given else ()
-    # A transition sends its own messages.
-    read = {name for layer in layers if not layer.name.endswith("transition") for name in inputs_read(layer)}
+    # Transitions are left out, because they send their own messages and never read the timeline.
+    layers = scene.tree(laid_out=False).walk(transitions=False) if given else ()
+    read = {name for layer in layers for name in inputs_read(layer)}
     for unread in sorted(given - read):
         if not (scene.cursor and unread != "message"):
             notice(f"{scene.effect} does not respond to the timeline's {unread} entries")

@@ -53,7 +53,7 @@ def _is_only_entry(table: Table, path: KeyPath) -> bool:
 
 
 def _inherited(table: Table, name: str, folder: Path) -> tuple[Any, list[Any]]:
-    """The list from the nearest preset that has it, and the sources of the variables of the presets on the way there."""
+    """Follows the chain of presets to the first that has the list `name`. Returns that list and those presets' `vars`."""
     own_folder = folder
     variables: list[Any] = []
 

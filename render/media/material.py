@@ -15,8 +15,8 @@ from .logo import Logo, extract_logo
 from .mark import Mark
 from .sound_file import SoundFile, open_sound
 from .still import StillImage
-from .text import TextBlock, check_text, files_and_notices
-from .type.paragraph_set import is_one_word
+from .text import TextBlock, files_and_notices
+from .type.paragraph_set import is_one_word, paragraph_set
 
 __all__ = [
     "Footage",
@@ -52,7 +52,7 @@ def read_word(
 
 def check_word(word: str, style: TypeStyle) -> None:
     """Gives the errors and notices of `read_word`, without the work of wrapping the text."""
-    for message in check_text(word, style):
+    for message in paragraph_set(word, style).notices:
         notice(message)
 
 

@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,19 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from ..arrays import Rectangle
 from ..scene.type import TypeStyle
-from .type.choice import FontChoice
 from .type.face import BUNDLED_FOLDER, font_file
 from .type.layout import align_fraction, ink_box
-from .type.paragraph_set import paragraph_set
+from .type.paragraph_set import font_notices, paragraph_set
 from .type.paragraphs import split_paragraphs
 from .type.pieces import Unit, group_graphemes
-from .type.raster import Bitmap, EmBox, PixelBox, PixelGrid, draw_glyphs
+from .type.raster import Bitmap, EmBox, PixelGrid, draw_glyphs
 from .type.shaping import Glyph
 
 __all__ = ["PixelGrid", "TextBlock", "TextPiece", "font_file", "measure_text", "users_font_files"]
-
-NOTICEABLE_WEIGHT_DIFFERENCE = 200  # between the requested weight and the font's nearest
 
 
 class TextPiece(NamedTuple):
@@ -43,7 +40,7 @@ class TextPiece(NamedTuple):
     def has_color(self) -> bool:
         return any(glyph.font.face.is_color_glyph(glyph.id) for glyph in self.glyphs)
 
-    def draw(self, grid: PixelGrid, box: PixelBox) -> Bitmap:
+    def draw(self, grid: PixelGrid, box: Rectangle) -> Bitmap:
         """Draws the pixels inside `box`. Pieces that are drawn on one grid add up to the whole text."""
         return draw_glyphs(self.glyphs, grid, box, self.snaps)
 
@@ -79,8 +76,7 @@ class TextBlock:
         self.origin = -left, -top  # the left end of the first baseline, in ems from the top left of the ink
         self.line_height = self._layout.line_height
         self.has_color = self.whole.has_color
-        # For the caller to show to the user.
-        self.notices = list(_notices(paragraphs.text, self._style, paragraphs.fonts))
+        self.notices = paragraphs.notices  # for the caller to show to the user
         self.files = paragraphs.files
 
     @property
@@ -107,7 +103,7 @@ class TextBlock:
         """The fraction of any spare width that belongs to the left of the text."""
         return align_fraction(self._style.align, self.right_to_left)
 
-    def fitted_grid(self, em_pixels: float) -> tuple[PixelGrid, PixelBox]:
+    def fitted_grid(self, em_pixels: float) -> tuple[PixelGrid, Rectangle]:
         """A grid of about `em_pixels` per em on which the ink spans a whole number of pixels, and those pixels."""
         width, height = (max(1, round(side * em_pixels)) for side in self.size)
         return PixelGrid(width / self.size[0], height / self.size[1]), (0, 0, width, height)
@@ -156,12 +152,6 @@ def measure_text(text: str, style: TypeStyle, max_width: float | None = None) ->
     return width, max(len(lines) * layout.line_height, *(bottom - top for _, top, _, bottom in boxes))
 
 
-def check_text(text: str, style: TypeStyle) -> list[str]:
-    """Raises `InputError` if the fonts cannot draw the text, and otherwise returns the notices about its fonts."""
-    paragraphs = paragraph_set(text, style)
-    return list(_notices(paragraphs.text, style, paragraphs.fonts))
-
-
 def users_font_files(text: str, style: TypeStyle) -> list[Path]:
     """The font files that the text needs, apart from those bundled with lightrender. Nothing is drawn."""
     return files_and_notices(text, style)[0]
@@ -171,15 +161,4 @@ def files_and_notices(text: str, style: TypeStyle) -> tuple[list[Path], list[str
     """The user's font files that a text needs, and the notices about its fonts. Nothing is laid out or drawn."""
     _, fonts = split_paragraphs(text, style)
     fonts.require_all()
-    return [path for path in fonts.files if path.parent != BUNDLED_FOLDER], list(_notices(text, style, fonts))
-
-
-def _notices(text: str, style: TypeStyle, fonts: FontChoice) -> Iterator[str]:
-    for font, graphemes in fonts.fallbacks.items():
-        missing = fonts.describe_missing([repr(grapheme) for grapheme in graphemes])
-        yield f"{missing}: using the installed font {font.face.family!r} ({font.face.path.name})"
-    first = fonts.listed[0]
-    if style.weight and abs(first.weight - style.weight) >= NOTICEABLE_WEIGHT_DIFFERENCE and not first.is_emboldened:
-        yield f"the font {str(style.fonts[0])!r} has no weight {style.weight:g}: using {first.weight:g}"
-    if "\\n" in text:
-        yield r"""\n is drawn as it is typed. To break a line, write $'one\ntwo' in bash or zsh, or "one\ntwo" in a preset"""
+    return [path for path in fonts.files if path.parent != BUNDLED_FOLDER], list(font_notices(text, style, fonts))

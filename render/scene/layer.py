@@ -218,12 +218,13 @@ class Layer:
             states.append(EntranceState(settings.exit, progress, is_exit=True))
         return states
 
-    def walk(self) -> Iterator["Layer"]:
-        """This layer and all its descendants, including masks and transitions."""
+    def walk(self, *, transitions: bool = True) -> Iterator["Layer"]:
+        """This layer and all its descendants, including masks and, by default, the layers that draw transitions."""
         yield self
-        for layer in (*self.layers, self.mask, self.transition and self.transition.layer):
+        transition = self.transition.layer if transitions and self.transition else None
+        for layer in (*self.layers, self.mask, transition):
             if layer:
-                yield from layer.walk()
+                yield from layer.walk(transitions=transitions)
 
     def with_settings(self, **changes: Any) -> "Layer":
         """A copy with other settings, which are not validated."""

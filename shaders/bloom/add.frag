@@ -1,5 +1,5 @@
 // Adds three glows of linear light to the picture with a screen blend, which approaches white and never clips.
-#include "finish/transfer.glsl"
+#include "lib/fast_color.glsl"
 #include "lib/finish.glsl"
 #include "lib/patch.glsl"
 

@@ -1,7 +1,7 @@
 // Averages each pixel's samples in linear light, and adds up the means of 1 to 4 PICTURES by their weights in the frame.
 // The input and the output have premultiplied alpha.
-#include "finish/transfer.glsl"
 #include "lib/color.glsl"
+#include "lib/fast_color.glsl"
 #include "lib/frame.glsl"
 
 uniform sampler2D first, second, third, fourth;

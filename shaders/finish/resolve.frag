@@ -1,7 +1,7 @@
 // Converts premultiplied linear light to the pixels that files hold: dithered, sRGB-encoded colour with straight alpha.
 // Without IS_LINEAR, the input is a single picture that is sRGB-encoded already.
-#include "finish/transfer.glsl"
 #include "lib/color.glsl"
+#include "lib/fast_color.glsl"
 #include "lib/finish.glsl"
 
 uniform sampler2D light;

@@ -13,7 +13,7 @@ vec4 clip_from_pixel(vec2 pixel) {
     return vec4((pixel - tile_origin) / tile_size * 2.0 - 1.0, 0.0, 1.0);
 }
 
-// Reads this fragment's texel of an unfiltered texture as large as the tile. llvmpipe's texelFetch is slower.
+// Reads the texel under this fragment from an unfiltered texture that covers the tile. On llvmpipe, texelFetch is slower.
 vec4 own_texel(sampler2D source, vec4 fragment) {
     return textureLod(source, fragment.xy / tile_size, 0.0);
 }

@@ -4,8 +4,7 @@ import gzip
 
 import pytest
 from lightrender import Renderer, build_scene, render
-from lightrender.jobs.timing import check_timing
-from live_support import MIN_PSNR, live, live_psnr
+from live_support import MIN_PSNR, half_lives, live, live_psnr
 from support import ROOT
 
 TRACE = [{"at": 0.2 + n / 16, "x": (20 + 24 * n) / 224, "y": (110 - n * n) / 126} for n in range(8)]
@@ -32,10 +31,7 @@ def test_a_visitor_takes_over_from_the_ghost_as_the_same_trace_does_offline(brow
 def test_the_pull_lasts_as_long_at_any_refresh_rate_as_offline(browser, tmp_path):
     visit = [{"at": 0.1, "x": 0.5, "y": 0.42}, {"at": 0.4, "x": 0.5, "y": 0.42}, {"at": 0.4001, "away": True}]
     settings, probe = {"ghost": False, "turbulence": 0, "seconds": 1}, (0.5, 0.75)
-    offline = scene(pointer=visit, **settings)
-    expected = check_timing(offline, [30], probe).as_json()["rates"][0]["half_life_seconds"]
-    with live(browser, tmp_path, scene(**settings)) as page:
-        measured = [page.half_life(offline, probe, rate) for rate in (30, 60, 144)]
+    expected, measured = half_lives(browser, tmp_path, scene(**settings), scene(pointer=visit, **settings), probe)
     assert expected > 0.1
     assert measured == pytest.approx([expected] * 3, abs=1 / 30)
 

@@ -5,8 +5,7 @@ import gzip
 import numpy as np
 import pytest
 from lightrender import Renderer, build_scene, render
-from lightrender.jobs.timing import check_timing
-from live_support import MIN_PSNR, live, live_psnr
+from live_support import MIN_PSNR, half_lives, live, live_psnr
 from support import ROOT
 
 BADGE = ROOT / "tests/logos/badge.svg"
@@ -31,10 +30,7 @@ def test_a_visitors_stroke_matches_the_same_trace_offline(browser, tmp_path, hal
 def test_the_trail_lasts_as_long_at_any_refresh_rate_as_offline(browser, tmp_path):
     stroke = [{"at": 0.1, "x": 0.3, "y": 0.5}, {"at": 0.5, "x": 0.7, "y": 0.5}]
     settings, probe = {"logo": None, "life_seconds": 1, "seconds": 1.5}, (0.55, 0.55)
-    offline = scene(pointer=stroke, **settings)
-    expected = check_timing(offline, [30], probe).as_json()["rates"][0]["half_life_seconds"]
-    with live(browser, tmp_path, scene(**settings)) as page:
-        measured = [page.half_life(offline, probe, rate) for rate in (30, 60, 144)]
+    expected, measured = half_lives(browser, tmp_path, scene(**settings), scene(pointer=stroke, **settings), probe)
     assert expected > 0.2
     assert measured == pytest.approx([expected] * 3, abs=1 / 30)
 

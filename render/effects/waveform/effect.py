@@ -1,12 +1,14 @@
 """The waveform effect. Python passes the sound's spectrum to a vertex shader, which shapes the strokes."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from ...arrays import Floats
 from ...gpu.canvas import Canvas
 from ...gpu.program import Geometry
 from ...gpu.recorder import ramp
@@ -102,9 +104,15 @@ class Waveform(Effect[WaveformParams, State]):
 def _levels(audio: LayerAudio, time: float, parts: float) -> NDArray[np.uint16]:
     """One row of levels from the lowest pitch to the highest, smoothed so that `parts` samples of it miss no note."""
     bands = np.mean([audio.spectrum(time - age) for age in RISE_SECONDS], axis=0)
-    pitches = np.log(FREQUENCIES / LOWEST_HZ) / math.log(HIGHEST_HZ / LOWEST_HZ)
-    offsets = (np.arange(SPECTRUM_TEXELS)[:, None] + 0.5) / SPECTRUM_TEXELS - pitches
-    weights = np.exp(-0.5 * (offsets / max(0.55 / parts, 0.012)) ** 2)
+    weights = _band_weights(parts)
     means = (weights @ bands**BAND_POWER / weights.sum(axis=1)) ** (1 / BAND_POWER)
     levels = (1 - SHARED_LEVEL) * means + SHARED_LEVEL * means.mean()
     return np.asarray(np.rint(65535 * levels[None] ** 0.75), np.uint16)
+
+
+@lru_cache(maxsize=8)
+def _band_weights(parts: float) -> Floats:
+    """How much each band of the spectrum counts for each texel: a row for each texel, and a column for each band."""
+    pitches = np.log(FREQUENCIES / LOWEST_HZ) / math.log(HIGHEST_HZ / LOWEST_HZ)
+    offsets = (np.arange(SPECTRUM_TEXELS)[:, None] + 0.5) / SPECTRUM_TEXELS - pitches
+    return np.asarray(np.exp(-0.5 * (offsets / max(0.55 / parts, 0.012)) ** 2))

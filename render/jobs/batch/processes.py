@@ -89,7 +89,7 @@ def _updated_renderer(scene: Scene, **options: Any) -> AbstractContextManager[Re
 
 
 def _check_quickly(job: Job) -> None:
-    """Leaves out the layout, which takes longer than the check. Without it, a layer may seem to exceed a limit on size."""
+    """Checks a job without solving its layout, which is slow. Layers' sizes are then wrong, so `_check_job` confirms an error."""
     with gathered_notices():  # discarded, because drawing reports them again with the job's name
         check_layers(job.scene.tree(laid_out=False))
 

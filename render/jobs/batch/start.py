@@ -1,4 +1,4 @@
-"""Starts a batch's first worker. This module is quick to import, so the worker can load while the caller still does."""
+"""Starts a batch's first worker. This module imports little, so that the worker and the command can load at the same time."""
 
 from ...processes.cores import usable_cores
 from ..pool import Pool

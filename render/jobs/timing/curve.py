@@ -59,20 +59,20 @@ class ProbeCurve(NamedTuple):
         return TimingFigures(peak_at, **durations)
 
     def duration_range(self, name: str) -> tuple[float, float]:
-        """The least and the greatest value that a duration could have without an encoder's noise.
+        """The shortest and the longest that a duration may really be, given that every level may be off by the noise floor.
 
-        At the faint end of a trail, one level can take several frames. An event that did not happen might have happened
-        just after the last frame.
+        The range is wide at the faint end of a trail, where the curve takes several frames to fall by one level. If the
+        curve never falls far enough, the duration ends at the last frame.
         """
-        if self.levels.max() < NOISE_FLOOR:
-            return float(self.times[-1]), float(self.times[-1])
-        top = float(self.levels.max())
-        level = DECAY_FRACTIONS[name] * top
-        ends = [
-            self._crossing_time(one, samples) if (samples := self._last_fall(one)) else float(self.times[-1])
+        top, last = float(self.levels.max()), float(self.times[-1])
+        if top < NOISE_FLOOR:
+            return last, last
+        level, peak_at = DECAY_FRACTIONS[name] * top, self._peak_time()
+        earliest, latest = (
+            self._crossing_time(one, samples) if (samples := self._last_fall(one)) else last
             for one in (min(level + NOISE_FLOOR, top), level - NOISE_FLOOR)
-        ]
-        return ends[0] - self._peak_time(), ends[1] - self._peak_time()
+        )
+        return earliest - peak_at, latest - peak_at
 
     def deciding_samples(self) -> list[int]:
         """The indices of the samples that the figures are interpolated between."""

@@ -79,9 +79,10 @@ class TimingReport:
             slowest = min(map(rate_of, by_rate))
             # Separate recordings do not start at the same moment, so only their durations can be compared.
             starts_together = not any(isinstance(series, Recording) for series in by_rate)
+            spread = self._spread if starts_together else self._spread_of_recordings
             for name in TimingFigures._fields[0 if starts_together else 1 :]:
                 found = {rate: getattr(figures, name) for rate, figures in by_rate.items()}
-                if set(found.values()) != {None} and self._spread(probe, name) > 1 / slowest + 10**-DECIMALS:
+                if set(found.values()) != {None} and spread(probe, name) > 1 / slowest + 10**-DECIMALS:
                     yield (
                         f"{name} at {format_probe(probe)} differs by more than a frame of {format_rate(slowest)} fps: "
                         f"it is {_listed(found)}"
@@ -92,9 +93,6 @@ class TimingReport:
 
         Each end of a duration can be a frame off, so durations also agree if they end at the same time.
         """
-        if any(isinstance(series, Recording) for series in self.curves[probe]):
-            shortest, longest = zip(*(curve.duration_range(name) for curve in self.curves[probe].values()), strict=True)
-            return float(max(shortest) - min(longest))
         durations, ends = [], []
         for rate, figures in self.figures[probe].items():
             start = 0 if name == "peak_at" else figures.peak_at or 0
@@ -103,6 +101,11 @@ class TimingReport:
             ends.append(float(self.curves[probe][rate].times[-1]) if duration is None else start + duration)
             durations.append(ends[-1] - start)
         return min(max(values) - min(values) for values in (durations, ends))
+
+    def _spread_of_recordings(self, probe: Probe, name: str) -> float:
+        """How many seconds apart the recordings put one duration, beyond the difference that encoder noise can explain."""
+        shortest, longest = zip(*(curve.duration_range(name) for curve in self.curves[probe].values()), strict=True)
+        return float(max(shortest) - min(longest))
 
 
 def probes_to_measure(probe: Probe | None, expect: Sequence[Expect]) -> list[Probe]:

@@ -1,12 +1,14 @@
 """A text that has been split and shaped once, and can then be wrapped at any width."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import InputError
 from ...scene.paths import file_version_or_none
 from ...scene.type import TypeStyle
+from .choice import FontChoice
 from .layout import TextLayout
 from .markup import normalize
 from .paragraphs import TextLine, split_paragraphs
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 AUTO_WRAP_SCALE = 0.5  # with `wrap` on auto, text is wrapped if it would otherwise shrink to this fraction of its size
 MAX_WRAPPINGS_KEPT = 8
+NOTICEABLE_WEIGHT_DIFFERENCE = 200  # between the requested weight and the font's nearest
 
 
 class Wrapping(NamedTuple):
@@ -25,7 +28,7 @@ class Wrapping(NamedTuple):
 
 
 class ParagraphSet:
-    """Raises `InputError` if the fonts cannot draw the text."""
+    """The shaped paragraphs of one text. Creating it raises `InputError` if the fonts cannot draw the text."""
 
     def __init__(self, text: str, style: TypeStyle) -> None:
         self.text, self.style = normalize(text), style
@@ -36,6 +39,7 @@ class ParagraphSet:
             raise InputError(f"{text!r} draws nothing in the font {str(style.fonts[0])!r}")
         self._can_wrap = style.wrap is not False and not is_one_word(self.text)
         self._wrappings: dict[tuple[tuple[int, int], ...], Wrapping] = {}
+        self.notices = list(font_notices(self.text, style, self.fonts))
         self.files = self.fonts.files
         self._versions = list(map(file_version_or_none, self.files))
 
@@ -109,3 +113,15 @@ def paragraph_set(text: str, style: TypeStyle) -> ParagraphSet:
 
 def is_one_word(text: str) -> bool:
     return text.isascii() and text.isalnum()
+
+
+def font_notices(text: str, style: TypeStyle, fonts: FontChoice) -> Iterator[str]:
+    """Tells the user where the text is not drawn as they may expect, such as in a substitute font."""
+    for font, graphemes in fonts.fallbacks.items():
+        missing = fonts.describe_missing([repr(grapheme) for grapheme in graphemes])
+        yield f"{missing}: using the installed font {font.face.family!r} ({font.face.path.name})"
+    first = fonts.listed[0]
+    if style.weight and abs(first.weight - style.weight) >= NOTICEABLE_WEIGHT_DIFFERENCE and not first.is_emboldened:
+        yield f"the font {str(style.fonts[0])!r} has no weight {style.weight:g}: using {first.weight:g}"
+    if "\\n" in text:
+        yield r"""\n is drawn as it is typed. To break a line, write $'one\ntwo' in bash or zsh, or "one\ntwo" in a preset"""

@@ -12,6 +12,7 @@ import uharfbuzz as hb
 from numpy.typing import NDArray
 from PIL import Image
 
+from ...arrays import Rectangle
 from .face import unreadable_font
 from .font import UNITS_PER_EM, FontInstance
 from .shaping import Glyph
@@ -25,9 +26,7 @@ MIN_SIDE_BEARING = 0.002  # in ems; a glyph with less space at one side counts a
 PROBE_PIXELS = 400  # the size at which a glyph is drawn to find its ink
 WHITE = hb.Color(255, 255, 255, 255)
 
-# Both are left, top, right and bottom, with y pointing down.
-EmBox = tuple[float, float, float, float]
-PixelBox = tuple[int, int, int, int]
+EmBox = tuple[float, float, float, float]  # left, top, right and bottom, with y pointing down
 
 
 class PixelGrid(NamedTuple):
@@ -41,7 +40,7 @@ class PixelGrid(NamedTuple):
     def with_origin_at(self, x_ems: float, y_ems: float) -> "PixelGrid":
         return PixelGrid(self.scale_x, self.scale_y, self.x + x_ems * self.scale_x, self.y + y_ems * self.scale_y)
 
-    def pixel_box(self, box: EmBox) -> PixelBox:
+    def pixel_box(self, box: EmBox) -> Rectangle:
         """The pixels that `box` touches."""
         start, end = self.with_origin_at(*box[:2]), self.with_origin_at(*box[2:])
         return math.floor(start.x), math.floor(start.y), math.ceil(end.x), math.ceil(end.y)
@@ -52,7 +51,7 @@ class Bitmap(NamedTuple):
     colors: NDArray[np.uint8] | None  # the colour glyphs alone, as premultiplied RGBA; None if there are none
 
 
-def draw_glyphs(glyphs: Iterable[Glyph], grid: PixelGrid, box: PixelBox, snaps: bool = False) -> Bitmap:
+def draw_glyphs(glyphs: Iterable[Glyph], grid: PixelGrid, box: Rectangle, snaps: bool = False) -> Bitmap:
     """Draws the part of the glyphs that lies inside `box`.
 
     With `snaps`, small glyphs move to the nearest quarter of a pixel, as in a browser, so that most are already cached.
@@ -87,7 +86,7 @@ def draw_glyphs(glyphs: Iterable[Glyph], grid: PixelGrid, box: PixelBox, snaps: 
 
 
 @lru_cache(maxsize=CACHED_GLYPHS)
-def _cells(font: FontInstance, glyph: int, grid: PixelGrid) -> list[PixelBox]:
+def _cells(font: FontInstance, glyph: int, grid: PixelGrid) -> list[Rectangle]:
     """Cuts a glyph's box into cells.
 
     HarfBuzz rounds differently where it clips an outline. Fixed cells give the same pixels whichever part is requested.
@@ -138,7 +137,7 @@ def _declared_bounds(font: FontInstance, glyph: int) -> EmBox:
 
 
 def _draw_glyph(
-    font: FontInstance, glyph: int, grid: PixelGrid, box: PixelBox, supersample: bool = True
+    font: FontInstance, glyph: int, grid: PixelGrid, box: Rectangle, supersample: bool = True
 ) -> NDArray[np.uint8]:
     """Returns one channel of coverage for a plain glyph, or premultiplied RGBA for a colour glyph."""
     if picture := _embedded_picture(font, glyph):
@@ -183,7 +182,7 @@ def _embedded_picture(font: FontInstance, glyph: int) -> Image.Image | None:
         raise unreadable_font(font.face.path, error) from error
 
 
-def _resample_picture(padded: Image.Image, bounds: EmBox, grid: PixelGrid, box: PixelBox) -> NDArray[np.uint8]:
+def _resample_picture(padded: Image.Image, bounds: EmBox, grid: PixelGrid, box: Rectangle) -> NDArray[np.uint8]:
     start, end = grid.with_origin_at(*bounds[:2]), grid.with_origin_at(*bounds[2:])
     in_picture_sizes = np.subtract(box, (start.x, start.y) * 2) / ((end.x - start.x, end.y - start.y) * 2)
     source = np.clip((in_picture_sizes + 1) / 3, 0, 1) * (padded.size * 2)
